@@ -1,0 +1,80 @@
+//! From a frame's kind and name to its fill and ink, in each theme.
+
+mod page;
+mod scheme;
+
+use std::fmt;
+
+use palette::color_difference::Wcag21RelativeContrast;
+use palette::{FromColor, Okhsl, Srgb};
+
+pub use page::{Background, Page};
+pub use scheme::Shade;
+
+/// The colours of a picture.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Theme {
+    /// Dark text on a white page.
+    #[default]
+    Light,
+    /// Light text on a dark page.
+    Dark,
+    /// Whichever the reader's system prefers. Where that is unknown, as in a PNG, it is light.
+    Auto,
+}
+
+/// What a [`Theme`] comes to when a picture is shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    Light,
+    Dark,
+}
+
+/// The least contrast between any text and what is behind it (WCAG 2.1, level AA).
+const MIN_CONTRAST: f32 = 4.5;
+
+/// How much of its fill a frame keeps while others are highlighted.
+pub const FADED_OPACITY: f32 = 0.3;
+
+/// An sRGB colour. It displays as `#rrggbb`, the one notation that every renderer knows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Color(Srgb<u8>);
+
+impl Color {
+    const BLACK: Self = Self::hex(0x000000);
+    const WHITE: Self = Self::hex(0xffffff);
+
+    const fn hex(rgb: u32) -> Self {
+        Self(Srgb::new((rgb >> 16) as u8, (rgb >> 8) as u8, rgb as u8))
+    }
+
+    /// Every colour in Okhsl is inside sRGB, so no hue is bent by clipping.
+    fn okhsl(hue: f64, saturation: f64, lightness: f64) -> Self {
+        Self(Srgb::from_color(Okhsl::new(hue, saturation, lightness)).into_format())
+    }
+
+    fn contrast(self, other: Self) -> f32 {
+        self.0.into_format::<f32>().relative_contrast(other.0.into_format())
+    }
+
+    /// The first of `choices` that is legible on this colour, or else black or white.
+    fn legible(self, choices: &[Self]) -> Self {
+        let mut choices = choices.iter().chain(&[Self::BLACK]);
+        *choices.find(|&&ink| self.contrast(ink) >= MIN_CONTRAST).unwrap_or(&Self::WHITE)
+    }
+
+    /// The colour of a label on this fill.
+    pub fn ink(self) -> Self {
+        self.legible(&[Self::hex(0x14161a), Self::hex(0xf3f4f6)])
+    }
+}
+
+impl fmt::Display for Color {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "#{:x}", self.0)
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,192 @@
+//! The colour scheme: a family of shades for each kind of frame.
+//!
+//! Cool hues belong to Java, warm ones to native code, and violets to scripts and allocated types.
+//! Red-green colour blindness leaves only lightness and a blue-yellow axis, so the families that
+//! would meet on that axis stand at different lightnesses.
+
+use std::hash::Hasher;
+
+use super::{Color, Mode};
+use crate::names::{self, java, module};
+use crate::profile::FrameKind;
+
+/// A range of related colours, in Okhsl.
+#[derive(Debug, PartialEq)]
+struct Ramp {
+    hues: (f64, f64),
+    saturation: f64,
+    /// In the light theme and in the dark one.
+    lightness: (f64, f64),
+}
+
+/// A ramp, by name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Family {
+    Java { platform: bool, tier: Tier },
+    Jit,
+    Native,
+    Cpp,
+    InlinedNative,
+    Kernel,
+    Script,
+    Object,
+    ObjectArray,
+    Primitives,
+    Thread,
+    Waker,
+    Marker,
+    Unknown,
+    Highlight,
+}
+
+/// How a Java method ran. The hue is its package's, so this shows as lightness.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Tier {
+    Compiled,
+    Inlined,
+    Interpreted,
+}
+
+impl Family {
+    fn ramp(self) -> Ramp {
+        let (hues, saturation, lightness) = match self {
+            Self::Java { platform, tier } => {
+                let lightness = match tier {
+                    Tier::Compiled => (0.755, 0.70),
+                    Tier::Inlined => (0.85, 0.79),
+                    Tier::Interpreted => (0.66, 0.61),
+                };
+                ((146.0, 280.0), if platform { 0.26 } else { 0.70 }, lightness)
+            }
+            Self::Jit => ((118.0, 126.0), 0.62, (0.79, 0.72)),
+            Self::Native => ((18.0, 32.0), 0.74, (0.665, 0.60)),
+            Self::Cpp => ((84.0, 98.0), 0.80, (0.885, 0.81)),
+            Self::InlinedNative => ((30.0, 50.0), 0.72, (0.86, 0.78)),
+            Self::Kernel => ((62.0, 66.0), 0.98, (0.76, 0.70)),
+            Self::Script => ((298.0, 322.0), 0.72, (0.66, 0.60)),
+            Self::Object => ((310.0, 380.0), 0.80, (0.78, 0.70)),
+            Self::ObjectArray => ((310.0, 380.0), 0.80, (0.66, 0.59)),
+            Self::Primitives => ((55.0, 100.0), 0.90, (0.80, 0.73)),
+            Self::Thread => ((262.0, 262.0), 0.16, (0.82, 0.38)),
+            Self::Waker => ((200.0, 215.0), 0.85, (0.76, 0.68)),
+            Self::Marker => ((262.0, 262.0), 0.06, (0.91, 0.25)),
+            Self::Unknown => ((70.0, 70.0), 0.06, (0.82, 0.36)),
+            Self::Highlight => ((335.0, 335.0), 1.0, (0.46, 0.66)),
+        };
+        Ramp { hues, saturation, lightness }
+    }
+}
+
+/// A frame's colour before the theme is known. The same frame has the same one everywhere.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Shade {
+    pub(super) family: Family,
+    /// The place in the family's hues, below [`Self::HUES`].
+    pub(super) hue: u8,
+    /// A small change of lightness, below [`Self::TONES`], which sets neighbours apart.
+    pub(super) tone: u8,
+}
+
+impl Shade {
+    pub(super) const HUES: u8 = 12;
+    pub(super) const TONES: u8 = 3;
+    const TONE_STEP: f64 = 0.018;
+
+    /// The fill of a frame that a search has matched.
+    pub const HIGHLIGHT: Self = Self::typical(Family::Highlight);
+    /// The fill of what stands for several frames, or for none.
+    pub const MARKER: Self = Self::typical(Family::Marker);
+
+    const fn typical(family: Family) -> Self {
+        Self { family, hue: Self::HUES / 2, tone: Self::TONES / 2 }
+    }
+
+    /// The shade of a frame. `package` is that of a Java method.
+    pub fn of_frame(
+        kind: FrameKind,
+        name: &str,
+        package: Option<&str>,
+        module: Option<&str>,
+    ) -> Self {
+        let by = |text: &str| Self { hue: pick(text, Self::HUES), ..Self::of_kind(kind) };
+        let shade = match kind {
+            FrameKind::Marker => return Self::MARKER,
+            FrameKind::AllocationType => return Self::of_type(name),
+            FrameKind::Native => by(module.map_or(name, module::file_name)),
+            FrameKind::Cpp | FrameKind::InlinedNative => by(names::namespace(name)),
+            _ if kind.is_java() => {
+                package.map_or(Self::of_kind(kind), |package| Self::of_package(package, kind))
+            }
+            _ => by(name),
+        };
+        // The method alone is spelled alike in every format.
+        let own_name = java::Method::split(name)
+            .filter(|_| kind.is_java())
+            .map_or(name, |parts| &name[parts.method]);
+        Self { tone: pick(own_name, Self::TONES), ..shade }
+    }
+
+    /// The shade that stands for a whole kind.
+    pub fn of_kind(kind: FrameKind) -> Self {
+        let java = |tier| Family::Java { platform: false, tier };
+        let family = match kind {
+            FrameKind::Java | FrameKind::C1Compiled => java(Tier::Compiled),
+            FrameKind::Inlined => java(Tier::Inlined),
+            FrameKind::Interpreted => java(Tier::Interpreted),
+            FrameKind::Jit => Family::Jit,
+            FrameKind::Native => Family::Native,
+            FrameKind::Cpp => Family::Cpp,
+            FrameKind::InlinedNative => Family::InlinedNative,
+            FrameKind::Kernel => Family::Kernel,
+            FrameKind::Script => Family::Script,
+            FrameKind::AllocationType => Family::Object,
+            FrameKind::Thread => Family::Thread,
+            FrameKind::Waker => Family::Waker,
+            FrameKind::Marker => Family::Marker,
+            FrameKind::Unknown => Family::Unknown,
+        };
+        Self::typical(family)
+    }
+
+    /// The shade of the methods of one package that ran in one way.
+    pub fn of_package(package: &str, kind: FrameKind) -> Self {
+        let mut shade = Self { hue: pick(package, Self::HUES), ..Self::of_kind(kind) };
+        if let Family::Java { platform, .. } = &mut shade.family {
+            *platform = java::is_platform_package(package);
+        }
+        shade
+    }
+
+    /// The shade of an allocated type. An array has the hue of its elements.
+    pub fn of_type(name: &str) -> Self {
+        let element = name.trim_end_matches("[]");
+        let family = match element {
+            "boolean" | "byte" | "char" | "short" | "int" | "long" | "float" | "double" => {
+                Family::Primitives
+            }
+            _ if element.len() < name.len() => Family::ObjectArray,
+            _ => Family::Object,
+        };
+        Self { family, hue: pick(element, Self::HUES), tone: pick(name, Self::TONES) }
+    }
+
+    pub fn fill(self, mode: Mode) -> Color {
+        let Ramp { hues: (first, last), saturation, lightness: (light, dark) } = self.family.ramp();
+        let hue = first + (last - first) * f64::from(self.hue) / f64::from(Self::HUES - 1);
+        let tone = (f64::from(self.tone) - f64::from(Self::TONES / 2)) * Self::TONE_STEP;
+        match mode {
+            Mode::Light => Color::okhsl(hue, saturation, light + tone),
+            // Full saturation glares on a dark page.
+            Mode::Dark => Color::okhsl(hue, saturation * 0.92, dark + tone),
+        }
+    }
+}
+
+/// One of `choices`, by a hash that is the same on every machine.
+fn pick(text: &str, choices: u8) -> u8 {
+    let mut hasher = fnv::FnvHasher::default();
+    hasher.write(text.as_bytes());
+    // FNV mixes its last bytes poorly, and names often differ only there.
+    let mixed = hasher.finish().wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32;
+    ((mixed * u64::from(choices)) >> 32) as u8
+}

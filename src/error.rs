@@ -1,0 +1,155 @@
+//! The one error type, and the warnings that accompany a profile.
+
+use std::{fmt, io};
+
+/// The result of anything in this crate that can fail.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a profile could not be read or drawn.
+///
+/// It displays as one line that says where and what; [`Error::hint`] says what to try.
+#[derive(Debug)]
+pub struct Error(Box<Details>);
+
+#[derive(Debug)]
+struct Details {
+    kind: ErrorKind,
+    file: Option<String>,
+    position: Option<Position>,
+    message: String,
+    hint: Option<String>,
+}
+
+/// The broad cause of an [`Error`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A file or stream could not be read or written.
+    Io(io::ErrorKind),
+    /// The input is in no format that flamesmith reads.
+    UnknownFormat,
+    /// The input is damaged, or breaks the rules of its format.
+    Malformed,
+    /// The input holds nothing to draw.
+    NoSamples,
+    /// The input can't give what was asked for, such as a metric that it lacks.
+    Mismatch,
+    /// An option's value is not valid for any input.
+    InvalidOption,
+    /// The input or the picture is larger than a documented limit.
+    TooLarge,
+}
+
+/// A place in an input, after decompression.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Position {
+    Line(u64),
+}
+
+impl Error {
+    pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        Self(Box::new(Details {
+            kind,
+            file: None,
+            position: None,
+            message: message.into(),
+            hint: None,
+        }))
+    }
+
+    pub(crate) fn io(action: &str, cause: &io::Error) -> Self {
+        Self::new(ErrorKind::Io(cause.kind()), format!("cannot {action}: {cause}"))
+    }
+
+    pub(crate) fn in_file(mut self, file: impl fmt::Display) -> Self {
+        self.0.file.get_or_insert_with(|| file.to_string());
+        self
+    }
+
+    pub(crate) fn at(mut self, position: Position) -> Self {
+        self.0.position = Some(position);
+        self
+    }
+
+    pub(crate) fn with_hint(mut self, hint: impl Into<String>) -> Self {
+        self.0.hint = Some(hint.into());
+        self
+    }
+
+    /// The broad cause.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// What to try next, where there is an obvious remedy.
+    pub fn hint(&self) -> Option<&str> {
+        self.0.hint.as_deref()
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let details = &self.0;
+        match (&details.file, details.position) {
+            (Some(file), Some(Position::Line(line))) => write!(f, "{file}:{line}: ")?,
+            (Some(file), None) => write!(f, "{file}: ")?,
+            (None, _) => {}
+        }
+        f.write_str(&details.message)
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// Something that the reader of a picture should know, such as input that was skipped.
+///
+/// It displays as one line, like an [`Error`].
+#[derive(Clone, Debug)]
+pub struct Warning {
+    file: Option<String>,
+    position: Option<Position>,
+    message: String,
+    hint: Option<String>,
+    lost_input: bool,
+}
+
+impl Warning {
+    /// Advice about input that was read whole.
+    pub(crate) fn advice(message: impl Into<String>) -> Self {
+        Self { file: None, position: None, message: message.into(), hint: None, lost_input: false }
+    }
+
+    /// Input was left out from `position` on. A strict read fails instead.
+    pub(crate) fn skipped(position: Position, message: impl Into<String>) -> Self {
+        Self { position: Some(position), lost_input: true, ..Self::advice(message) }
+    }
+
+    pub(crate) fn with_hint(mut self, hint: impl Into<String>) -> Self {
+        self.hint = Some(hint.into());
+        self
+    }
+
+    pub(crate) fn set_file(&mut self, file: &str) {
+        self.file = Some(file.to_owned());
+    }
+
+    pub(crate) fn lost_input(&self) -> bool {
+        self.lost_input
+    }
+
+    pub(crate) fn to_error(&self) -> Error {
+        let Self { file, position, message, hint, .. } = self.clone();
+        Error(Box::new(Details { kind: ErrorKind::Malformed, file, position, message, hint }))
+    }
+
+    /// What to try next, where there is an obvious remedy.
+    pub fn hint(&self) -> Option<&str> {
+        self.hint.as_deref()
+    }
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.to_error().fmt(f)
+    }
+}

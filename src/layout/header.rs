@@ -1,0 +1,102 @@
+//! Setting the title, the notes and the legend above the frames.
+
+use super::legend::Section;
+use super::{GLYPH_WIDTH, MARGIN, label};
+use crate::color::Shade;
+
+const TITLE_SIZE: f64 = 17.0;
+const NOTE_SIZE: f64 = 12.0;
+const LEGEND_SIZE: f64 = 11.0;
+const LEGEND_LINE: f64 = 18.0;
+pub const SWATCH_SIZE: f64 = 10.0;
+
+/// How much a text stands out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Emphasis {
+    Title,
+    Normal,
+    Muted,
+}
+
+/// One line of text. `y` is its baseline.
+#[derive(Clone, Debug)]
+pub struct Text {
+    pub x: f64,
+    pub y: f64,
+    pub size: f64,
+    pub emphasis: Emphasis,
+    pub text: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct Swatch {
+    pub x: f64,
+    pub y: f64,
+    pub shade: Shade,
+}
+
+/// All that stands above the frames.
+#[derive(Clone, Debug)]
+pub struct Header {
+    pub texts: Vec<Text>,
+    pub swatches: Vec<Swatch>,
+    pub height: f64,
+    span: f64,
+}
+
+impl Header {
+    /// Lays out a header that is `span` wide between its margins.
+    pub fn new(span: f64, title: &str, subtitle: &str, notes: &str, legend: &[Section]) -> Self {
+        let mut header =
+            Self { texts: Vec::new(), swatches: Vec::new(), height: MARGIN - 2.0, span };
+        header.paragraph(title, TITLE_SIZE, Emphasis::Title);
+        header.paragraph(subtitle, NOTE_SIZE + 1.0, Emphasis::Normal);
+        header.paragraph(notes, NOTE_SIZE, Emphasis::Muted);
+        header.legend(legend);
+        header.height = (header.height + MARGIN + 4.0).ceil();
+        header
+    }
+
+    fn paragraph(&mut self, text: &str, size: f64, emphasis: Emphasis) {
+        let room = (self.span / (size * GLYPH_WIDTH)) as usize;
+        for line in label::wrap(text, room).into_iter().filter(|line| !line.is_empty()) {
+            self.height += (size * 1.45).round();
+            self.texts.push(Text { x: MARGIN, y: self.height - 3.0, size, emphasis, text: line });
+        }
+    }
+
+    fn legend(&mut self, sections: &[Section]) {
+        let column = LEGEND_SIZE * GLYPH_WIDTH;
+        let width = |text: &str| label::columns(text) as f64 * column;
+        let widest_heading =
+            sections.iter().map(|section| width(section.heading)).fold(0.0, f64::max);
+        let (left, right) = (MARGIN + widest_heading + 2.0 * column, MARGIN + self.span);
+        self.height += if sections.is_empty() { 0.0 } else { 5.0 };
+        for section in sections {
+            self.height += LEGEND_LINE;
+            self.legend_text(MARGIN, section.heading.to_owned(), Emphasis::Muted);
+            let mut x = left;
+            for entry in &section.entries {
+                let fixed = SWATCH_SIZE + 2.0 * column + width(&entry.share);
+                let name = label::cut(&entry.label, ((right - left - fixed) / column) as usize);
+                if x > left && x + fixed + width(&name) > right {
+                    (x, self.height) = (left, self.height + LEGEND_LINE);
+                }
+                self.swatches.push(Swatch {
+                    x,
+                    y: self.height - 3.0 - SWATCH_SIZE + 1.0,
+                    shade: entry.shade,
+                });
+                x += SWATCH_SIZE + column * 0.75;
+                let share_x = x + width(&name) + column;
+                self.legend_text(x, name, Emphasis::Normal);
+                self.legend_text(share_x, entry.share.clone(), Emphasis::Muted);
+                x = share_x + width(&entry.share) + 2.5 * column;
+            }
+        }
+    }
+
+    fn legend_text(&mut self, x: f64, text: String, emphasis: Emphasis) {
+        self.texts.push(Text { x, y: self.height - 3.0, size: LEGEND_SIZE, emphasis, text });
+    }
+}

@@ -1,0 +1,80 @@
+//! Where each visible frame goes. `viewer/place.js` follows the same rules.
+
+use std::str::FromStr;
+
+use crate::profile::Weight;
+use crate::tree::CallTree;
+
+/// Neighbours that are too narrow to draw are shown as one block, so that they don't pass for
+/// their parent's self weight. A click on a block has to get closer, so it is at most this share
+/// of the picture.
+pub const MAX_BLOCK_SHARE: f64 = 1.0 / 10.0;
+
+/// The narrowest frame that is drawn.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum MinWidth {
+    Pixels(f64),
+    Percent(f64),
+}
+
+impl MinWidth {
+    /// In pixels, when all the frames together are `span` wide.
+    pub fn pixels(self, span: f64) -> f64 {
+        match self {
+            Self::Pixels(pixels) => pixels,
+            Self::Percent(percent) => span * percent / 100.0,
+        }
+    }
+}
+
+impl FromStr for MinWidth {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let number =
+            |text: &str| text.trim().parse().ok().filter(|n: &f64| n.is_finite() && *n >= 0.0);
+        match text.strip_suffix('%') {
+            Some(percent) => number(percent).filter(|&percent| percent <= 100.0).map(Self::Percent),
+            None => number(text.trim_end_matches("px")).map(Self::Pixels),
+        }
+        .ok_or("expected a number of pixels, or a percentage such as 0.5%")
+    }
+}
+
+/// A node, or a block of narrow siblings, that is wide enough to draw.
+#[derive(Clone, Debug)]
+pub struct Placed {
+    /// The node, or the first of a block.
+    pub node: usize,
+    /// How many siblings it stands for.
+    pub count: usize,
+    pub weight: Weight,
+}
+
+/// What to draw of `tree`, in preorder, when its root is `span` pixels wide.
+pub fn place(tree: &CallTree, span: f64, min_width: MinWidth) -> Vec<Placed> {
+    let (scale, min_width) = (span / tree.total() as f64, min_width.pixels(span));
+    let pixels = |weight: Weight| weight as f64 * scale;
+    let mut placed = vec![Placed { node: 0, count: 1, weight: tree.total() }];
+    let mut index = 1;
+    while let Some(node) = tree.nodes.get(index) {
+        let mut item = Placed { node: index, count: 1, weight: node.width };
+        if pixels(node.width) >= min_width {
+            index += 1;
+        } else {
+            index = node.end as usize;
+            while let Some(next) = tree.nodes.get(index)
+                && next.depth == node.depth
+                && pixels(next.width) < min_width
+                && pixels(item.weight + next.width) <= span * MAX_BLOCK_SHARE
+            {
+                (item.count, item.weight) = (item.count + 1, item.weight + next.width);
+                index = next.end as usize;
+            }
+        }
+        if pixels(item.weight) >= min_width {
+            placed.push(item);
+        }
+    }
+    placed
+}

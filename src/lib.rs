@@ -1,0 +1,54 @@
+//! A flame graph renderer: a profile goes in, an interactive SVG comes out.
+//!
+//! ```
+//! # let folder = tempfile::tempdir().unwrap();
+//! # let (input, output) = (folder.path().join("perf.txt"), folder.path().join("graph.svg"));
+//! # std::fs::write(&input, "main;parse 3\n").unwrap();
+//! let profile = flamesmith::Profile::read(input)?;
+//! let graph = flamesmith::FlameGraph::new().title("Start-up");
+//! graph.save(profile, output)?;
+//! # Ok::<(), flamesmith::Error>(())
+//! ```
+//!
+//! The format and the compression are recognised by content. Nothing here prints or exits: see
+//! [`Error`] and [`Profile::warnings`].
+//!
+//! The default features are `cli`, for the `flamesmith` command, and `png`.
+
+// Some options can only be reached from the command line.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
+// Each module imports only from those before it.
+mod limits;
+
+mod error;
+
+mod profile;
+
+mod names;
+
+mod read;
+
+mod transform;
+
+mod tree;
+
+mod summary;
+
+mod color;
+
+mod layout;
+
+mod write;
+
+mod flame_graph;
+
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+
+pub use color::Theme;
+pub use error::{Error, ErrorKind, Result, Warning};
+pub use flame_graph::FlameGraph;
+pub use profile::Profile;
+pub use read::ReadOptions;

@@ -1,0 +1,17 @@
+//! Every limit on input and output. `docs/reference.md` lists the same figures.
+
+/// The longest line, or run of lines that make one sample, in bytes.
+pub const MAX_RECORD_BYTES: usize = 256 << 20;
+
+/// Digits after the decimal point that a weight keeps; the rest are rounded.
+pub const MAX_WEIGHT_DECIMALS: u8 = 18;
+
+/// The range of a picture's width, in pixels.
+pub const PICTURE_WIDTHS: std::ops::RangeInclusive<u32> = 100..=100_000;
+
+/// The range of one frame's height, in pixels.
+pub const FRAME_HEIGHTS: std::ops::RangeInclusive<u32> = 1..=1_000;
+
+/// The most pixels in a PNG. Each takes four bytes while it is drawn.
+#[cfg(feature = "png")]
+pub const MAX_PNG_PIXELS: u64 = 200_000_000;

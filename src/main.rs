@@ -1,0 +1,5 @@
+//! The `flamesmith` command.
+
+fn main() -> std::process::ExitCode {
+    flamesmith::cli::main()
+}

@@ -1,0 +1,41 @@
+//! Turning linker symbols back into C++ and Rust names.
+
+use cpp_demangle::DemangleOptions;
+
+/// The source-level name of a mangled symbol, without its arguments or hash.
+pub fn demangle(symbol: &str) -> Option<String> {
+    // `@plt` and `@@GLIBCXX_3.4` follow the mangled part.
+    let (mangled, version) = symbol.split_at(symbol.find('@').unwrap_or(symbol.len()));
+    // Rust goes first: its older mangling is also valid C++, which would leave the hash on.
+    let name = rust(mangled).or_else(|| cpp(mangled)).or_else(|| half_mangled_rust(mangled))?;
+    Some(name + version)
+}
+
+fn rust(symbol: &str) -> Option<String> {
+    let name = rustc_demangle::try_demangle(symbol).ok().filter(|_| symbol.starts_with('_'))?;
+    Some(format!("{name:#}"))
+}
+
+fn cpp(symbol: &str) -> Option<String> {
+    // Without this check a C function called `f` would be demangled as the type `float`.
+    if !symbol.starts_with("_Z") && !symbol.starts_with("__Z") {
+        return None;
+    }
+    let options = DemangleOptions::new().no_params().no_return_type();
+    cpp_demangle::Symbol::new(symbol).ok()?.demangle_with_options(&options).ok()
+}
+
+/// A C++ demangler leaves Rust names as `_$LT$T$GT$::f::h0123456789abcdef`. Mangling such a path
+/// again lets Rust's own demangler finish the job.
+fn half_mangled_rust(name: &str) -> Option<String> {
+    let path = without_rust_hash(name).or(name.contains("$LT$").then_some(name))?;
+    let parts: String = path.split("::").map(|part| format!("{}{part}", part.len())).collect();
+    let escaped = path.contains(['$', '.']) && !path.contains(['<', '{']);
+    escaped.then(|| rust(&format!("_ZN{parts}E"))).flatten().or_else(|| Some(path.to_owned()))
+}
+
+/// The part of a Rust name before its hash, if it has one.
+pub fn without_rust_hash(name: &str) -> Option<&str> {
+    let (path, last) = name.split_at_checked(name.len().checked_sub(19)?)?;
+    last.strip_prefix("::h")?.bytes().all(|byte| byte.is_ascii_hexdigit()).then_some(path)
+}

@@ -1,0 +1,37 @@
+//! What can be told from, and done to, the text of a name. Nothing here touches a file.
+
+mod brackets;
+mod demangle;
+pub mod java;
+mod kind;
+pub mod module;
+mod shorten;
+mod tidy;
+
+use std::borrow::Cow;
+
+pub use kind::{kind_from_module, kind_from_name, kind_from_suffix};
+pub use shorten::Shortening;
+pub use tidy::tidy;
+
+/// Replaces each character that XML forbids or a terminal obeys with U+FFFD.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    // Without an early exit, the compiler checks many bytes at a time.
+    let plain_ascii = text.bytes().fold(true, |plain, byte| plain & (b' '..=b'~').contains(&byte));
+    let forbidden = |c: char| c.is_control() || matches!(c, '\u{FFFE}' | '\u{FFFF}');
+    if plain_ascii || !text.contains(forbidden) {
+        Cow::Borrowed(text)
+    } else {
+        Cow::Owned(text.replace(forbidden, "\u{FFFD}"))
+    }
+}
+
+/// The outermost namespace or crate of a C++ or Rust name.
+pub fn namespace(name: &str) -> &str {
+    let name = name.trim_start_matches(['<', '&']);
+    name.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or(name)
+}
+
+fn is_number(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}

@@ -1,0 +1,62 @@
+//! What the path of an executable, library or symbol map says about the code in it.
+
+use super::is_number;
+
+/// The last part of a module's path.
+pub fn file_name(path: &str) -> &str {
+    let path = path.strip_suffix(" (deleted)").unwrap_or(path);
+    // A bracketed name such as `[anon:dalvik-/data/app/base.apk]` is no path.
+    if path.starts_with('[') { path } else { path.rsplit('/').next().unwrap_or(path) }
+}
+
+pub fn is_kernel(path: &str) -> bool {
+    let name = file_name(path);
+    if let Some(inner) = name.strip_prefix('[').and_then(|name| name.strip_suffix(']')) {
+        // Loadable modules appear as `[ext4]`, like these mappings of a user process.
+        let is_mapping =
+            matches!(inner, "unknown" | "heap" | "stack" | "vectors" | "uprobes" | "anon");
+        return !is_mapping && !is_vdso(path) && !inner.contains([' ', ':']);
+    }
+    name.starts_with("vmlinux")
+        || name.starts_with("bpf_")
+        || name.ends_with(".ko")
+        || name.contains(".ko.")
+}
+
+/// Whether this is the code that the kernel lends to a process, which runs in user mode.
+pub fn is_vdso(path: &str) -> bool {
+    path.starts_with("[vdso") || path == "[vsyscall]"
+}
+
+/// Whether this is a `perf-PID.map` file, in which a runtime lists the code it generated.
+pub fn is_perf_map(path: &str) -> bool {
+    let pid = file_name(path).strip_prefix("perf-").and_then(|name| name.strip_suffix(".map"));
+    pid.is_some_and(is_number) || path.starts_with("[JIT] tid ")
+}
+
+/// Whether this holds code that was generated at run time.
+pub fn is_jit(path: &str) -> bool {
+    let name = file_name(path);
+    is_perf_map(path)
+        || name.starts_with("jitted-")
+        || name.starts_with("[JIT")
+        || name.contains("jit-") && name.contains("cache")
+}
+
+/// The extension of a module's file.
+pub(super) fn extension(path: &str) -> &str {
+    file_name(path).rsplit_once('.').map_or("", |(_, extension)| extension)
+}
+
+pub(super) fn is_virtual_machine(path: &str) -> bool {
+    matches!(file_name(path), "libjvm.so" | "libart.so" | "libartd.so")
+}
+
+/// The name of a frame with no symbol: `[libz.so.1]`, and `[libz.so.1 <7f3a>]` with its address.
+pub fn placeholder(path: Option<&str>, address: Option<&str>) -> String {
+    let module = path.map_or("unknown", file_name);
+    match address {
+        Some(address) => format!("[{module} <{address}>]"),
+        None => format!("[{module}]"),
+    }
+}

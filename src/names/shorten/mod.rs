@@ -1,0 +1,120 @@
+//! Shortening a name in steps, each of which keeps what best tells frames apart.
+//!
+//! A step only ever removes text, so all the steps of a name fit in one list of runs that says how
+//! long each part survives. The viewer gets that list, and needs no knowledge of any language.
+
+mod java;
+mod native;
+mod script;
+
+use std::ops::Range;
+
+use super::java::{Method, split_class};
+use crate::profile::FrameKind;
+
+/// The first step that no longer shows a part of a name.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Until {
+    /// Never shown: the `L` of a descriptor.
+    Noise,
+    /// Arguments, template parameters, a return type, a script's folder.
+    Details,
+    /// All but the first letter of each package or namespace.
+    Abbreviation,
+    Package,
+    /// An outer class, or a Go package's own name.
+    Outer,
+    Class,
+    End,
+}
+
+/// A stretch of a name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Run {
+    /// Its length in bytes.
+    pub length: usize,
+    /// How many steps show it, from the first.
+    pub steps: u8,
+    /// Whether it is shown as one dot, as the separators of a Java name are.
+    pub as_dot: bool,
+}
+
+/// The labels that one name can have, from the longest to the shortest.
+#[derive(Clone, Debug)]
+pub struct Shortening {
+    runs: Vec<Run>,
+}
+
+impl Shortening {
+    pub const STEPS: u8 = Until::End as u8;
+
+    pub fn of(name: &str, kind: FrameKind) -> Self {
+        let mut marks = Marks { name, until: vec![Until::End; name.len()], dots: Vec::new() };
+        let method = kind.is_java().then(|| Method::split(name)).flatten();
+        match (kind, method) {
+            (_, Some(method)) => marks.java_method(&method),
+            (FrameKind::AllocationType, _) => marks.java_package(split_class(name, 0).0),
+            (FrameKind::Script, _) => marks.script(),
+            (FrameKind::Thread | FrameKind::Marker | FrameKind::Unknown, _) => {}
+            _ => marks.native(),
+        }
+        Self { runs: marks.into_runs() }
+    }
+
+    pub fn runs(&self) -> &[Run] {
+        &self.runs
+    }
+
+    /// The label of `name` at a step below [`Self::STEPS`].
+    pub fn step(&self, name: &str, step: u8) -> String {
+        let mut label = String::with_capacity(name.len());
+        let mut rest = name;
+        for run in &self.runs {
+            let (text, after) = rest.split_at(run.length);
+            if step < run.steps {
+                label.push_str(if run.as_dot { "." } else { text });
+            }
+            rest = after;
+        }
+        label
+    }
+}
+
+/// How long each byte of a name survives.
+struct Marks<'a> {
+    name: &'a str,
+    until: Vec<Until>,
+    /// In order, and never adjacent.
+    dots: Vec<Range<usize>>,
+}
+
+impl Marks<'_> {
+    fn drop(&mut self, range: Range<usize>, until: Until) {
+        self.until[range].iter_mut().for_each(|mark| *mark = until.min(*mark));
+    }
+
+    /// Marks one level of a package, and the separator of this length that follows it.
+    fn package_level(&mut self, level: Range<usize>, separator: usize) {
+        let initial = self.name[level.clone()].chars().next().map_or(0, char::len_utf8);
+        self.drop(level.start + initial..level.end, Until::Abbreviation);
+        self.drop(level.start..level.end + separator, Until::Package);
+    }
+
+    fn into_runs(self) -> Vec<Run> {
+        let mut runs: Vec<Run> = Vec::new();
+        let mut dots = self.dots.into_iter().peekable();
+        for (at, until) in self.until.into_iter().enumerate() {
+            dots.next_if(|dot| dot.end <= at);
+            let (steps, as_dot) = (until as u8, dots.peek().is_some_and(|dot| dot.start <= at));
+            match runs.last_mut() {
+                Some(run) if !self.name.is_char_boundary(at) => run.length += 1,
+                Some(run) if (run.steps, run.as_dot) == (steps, as_dot) => run.length += 1,
+                _ => runs.push(Run { length: 1, steps, as_dot }),
+            }
+        }
+        runs
+    }
+}
+
+#[cfg(test)]
+mod tests;

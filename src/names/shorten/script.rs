@@ -1,0 +1,42 @@
+//! Scripts, whose names come with a file: the folder goes first, then the file.
+
+use super::{Marks, Until};
+use crate::names::kind::{SCRIPT_PREFIXES, script_file_end};
+
+impl Marks<'_> {
+    /// `JS:*draw /srv/ui.js:3:9`, `draw (srv/ui.py:3)`, `py::draw:/srv/ui.py`, `/srv/ui.py:draw:3`.
+    pub(super) fn script(&mut self) {
+        let name = self.name;
+        if name.starts_with("RegExp:") {
+            return;
+        }
+        let bare = SCRIPT_PREFIXES.iter().find_map(|prefix| name.strip_prefix(prefix));
+        let bare = bare.map_or(name, |bare| bare.trim_start_matches(['*', '~', '^', '+', ' ']));
+        let start = name.len() - bare.len();
+        self.drop(0..start, Until::Details);
+
+        let file_end = script_file_end(bare).unwrap_or(bare.len());
+        let before_file = [" (", " - ", " ", ":/"].iter().find_map(|gap| {
+            let at = bare[..file_end].find(gap)?;
+            Some(start + at..start + at + gap.trim_end_matches('/').len())
+        });
+        let path_start = before_file.as_ref().map_or(start, |gap| gap.end);
+        let file_end = start + file_end;
+        if let Some(slash) = name[path_start..file_end].rfind(['/', '\\']) {
+            self.drop(path_start..path_start + slash + 1, Until::Details);
+        }
+        let after_file = name[file_end..].strip_prefix(':').unwrap_or_default();
+        match before_file {
+            Some(gap) => {
+                self.drop(gap.start..name.len(), Until::Package);
+                if let Some(dot) = name[start..gap.start].rfind('.') {
+                    self.drop(start..start + dot + 1, Until::Class);
+                }
+            }
+            None if after_file.starts_with(|c: char| !c.is_ascii_digit()) => {
+                self.drop(start..file_end + 1, Until::Package);
+            }
+            None => {}
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! What a sample has besides its stack: who ran it, and what it allocated.
+
+use ahash::RandomState;
+use indexmap::IndexSet;
+
+use super::{TextId, next_handle};
+
+/// The attributes of a sample. They become frames only when a profile is arranged for drawing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Context {
+    /// The command name, in a recording of Linux processes.
+    pub process: Option<TextId>,
+    pub pid: Option<i64>,
+    pub thread: Option<TextId>,
+    pub tid: Option<i64>,
+    /// The root frame that this sample's format has by default.
+    pub usual_root: Option<TextId>,
+}
+
+/// A context in [`Contexts`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ContextId(u32);
+
+impl ContextId {
+    /// The context of a sample of which nothing is known.
+    pub const NONE: Self = Self(0);
+
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// The distinct contexts of a profile.
+#[derive(Clone)]
+pub struct Contexts(IndexSet<Context, RandomState>);
+
+impl Default for Contexts {
+    fn default() -> Self {
+        Self(IndexSet::from_iter([Context::default()]))
+    }
+}
+
+impl Contexts {
+    pub fn intern(&mut self, context: Context) -> ContextId {
+        ContextId(next_handle(self.0.insert_full(context).0))
+    }
+
+    /// The contexts, in the order of their handles.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &Context> {
+        self.0.iter()
+    }
+}
+
+impl std::ops::Index<ContextId> for Contexts {
+    type Output = Context;
+
+    fn index(&self, id: ContextId) -> &Context {
+        &self.0[id.index()]
+    }
+}

@@ -1,0 +1,136 @@
+//! Functions, and the kinds of code they can be.
+
+use super::index::Index;
+use super::{Frame, TextId, next_handle};
+
+/// What sort of thing a frame stands for. It decides the frame's colour.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum FrameKind {
+    /// A Java method that was compiled, or of which the recording doesn't say how it ran.
+    Java,
+    /// A Java method compiled by HotSpot's quick first tier.
+    C1Compiled,
+    /// A Java method that was compiled into its caller.
+    Inlined,
+    /// An interpreted Java method, or the JVM's interpreter itself.
+    Interpreted,
+    /// Generated code that is neither Java nor a script, such as a stub.
+    Jit,
+    Native,
+    /// Native code with namespaces: C++, Rust, and the inside of a virtual machine.
+    Cpp,
+    /// Any function but a Java method that was compiled into its caller.
+    InlinedNative,
+    Kernel,
+    Script,
+    /// The type of an allocated object.
+    AllocationType,
+    /// A process or a thread.
+    Thread,
+    /// The stack of the thread that woke a blocked one.
+    Waker,
+    /// A mark that is no code: the root, a separator, frames left out.
+    Marker,
+    Unknown,
+}
+
+impl FrameKind {
+    /// The words that a picture uses for this kind.
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Java => "Java",
+            Self::C1Compiled => "C1-compiled",
+            Self::Inlined => "inlined",
+            Self::Interpreted => "interpreted",
+            Self::Jit => "JIT",
+            Self::Native => "native",
+            Self::Cpp => "C++/Rust/VM",
+            Self::InlinedNative => "inlined native",
+            Self::Kernel => "kernel",
+            Self::Script => "script",
+            Self::AllocationType => "allocated type",
+            Self::Thread => "thread",
+            Self::Waker => "waker",
+            Self::Marker => "marker",
+            Self::Unknown => "unknown",
+        }
+    }
+
+    /// Whether this is one of the ways in which a Java method can run.
+    pub fn is_java(self) -> bool {
+        matches!(self, Self::Java | Self::C1Compiled | Self::Inlined | Self::Interpreted)
+    }
+}
+
+/// How folded text spells a function, where its name alone doesn't say.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Notation {
+    Plain,
+    /// It was read with a suffix such as `_[k]`, of which this is the letter.
+    Suffix(u8),
+    /// A Linux command name, which by convention has `_` for each space.
+    Command,
+}
+
+/// What a frame is a call of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Function {
+    pub name: TextId,
+    pub kind: FrameKind,
+    /// The path of the executable or library.
+    pub module: Option<TextId>,
+    /// The source file.
+    pub file: Option<TextId>,
+    pub notation: Notation,
+}
+
+impl Function {
+    pub fn new(name: TextId, kind: FrameKind) -> Self {
+        Self { name, kind, module: None, file: None, notation: Notation::Plain }
+    }
+}
+
+/// A function in [`Functions`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct FunctionId(pub(super) u32);
+
+impl FunctionId {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+
+    pub fn at_line(self, line: u32) -> Frame {
+        Frame { function: self, line }
+    }
+}
+
+/// The distinct functions of a profile.
+#[derive(Clone, Default)]
+pub struct Functions {
+    rows: Vec<Function>,
+    index: Index<Function>,
+}
+
+impl Functions {
+    pub fn intern(&mut self, function: Function) -> FunctionId {
+        let fresh = next_handle(self.rows.len());
+        let row = self.index.row(function.name.index(), function, fresh, |row| self.rows[row]);
+        if row == fresh {
+            self.rows.push(function);
+        }
+        FunctionId(row)
+    }
+
+    /// The handles of all the functions so far.
+    pub fn ids(&self) -> impl ExactSizeIterator<Item = FunctionId> + use<> {
+        (0..next_handle(self.rows.len())).map(FunctionId)
+    }
+}
+
+impl std::ops::Index<FunctionId> for Functions {
+    type Output = Function;
+
+    fn index(&self, id: FunctionId) -> &Function {
+        &self.rows[id.index()]
+    }
+}

@@ -1,0 +1,42 @@
+//! A hash index that hashes as little as it can.
+
+use std::hash::Hash;
+
+use ahash::AHashMap;
+
+/// Finds the row of a table that has a given key.
+///
+/// Every key here starts with a dense handle, its *lead*, and most leads occur in one key only: a
+/// name belongs to one function, a stack to one thread. The first row of each lead is therefore
+/// found in an array, and only the others cost a hash table entry.
+#[derive(Clone)]
+pub struct Index<K> {
+    first: Vec<u32>,
+    others: AHashMap<K, u32>,
+}
+
+const VACANT: u32 = u32::MAX;
+
+impl<K> Default for Index<K> {
+    fn default() -> Self {
+        Self { first: Vec::new(), others: AHashMap::new() }
+    }
+}
+
+impl<K: Hash + Eq> Index<K> {
+    /// Returns the row that has `key`, or else records and returns `fresh`.
+    #[inline]
+    pub fn row(&mut self, lead: usize, key: K, fresh: u32, key_of: impl Fn(usize) -> K) -> u32 {
+        if lead >= self.first.len() {
+            self.first.resize(lead + 1, VACANT);
+        }
+        match self.first[lead] {
+            VACANT => {
+                self.first[lead] = fresh;
+                fresh
+            }
+            row if key_of(row as usize) == key => row,
+            _ => *self.others.entry(key).or_insert(fresh),
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! Adding one profile to another.
+
+use super::{Context, ContextId, Function, FunctionId, Profile, StackId, TextId};
+
+impl Profile {
+    /// Adds all of `other`. Metrics are matched by name and unit, and new ones go last.
+    pub(crate) fn absorb(&mut self, other: Profile) {
+        let texts: Vec<TextId> = other.texts.iter().map(|text| self.texts.intern(text)).collect();
+        let text = |id: TextId| texts[id.index()];
+        drop(other.texts);
+
+        let functions: Vec<FunctionId> = (other.functions.ids())
+            .map(|id| {
+                let function = other.functions[id];
+                self.functions.intern(Function {
+                    name: text(function.name),
+                    module: function.module.map(text),
+                    file: function.file.map(text),
+                    ..function
+                })
+            })
+            .collect();
+        drop(other.functions);
+
+        let mut stacks = Vec::with_capacity(other.stacks.len());
+        stacks.push(StackId::EMPTY);
+        for (_, caller, frame) in other.stacks.iter() {
+            let frame = functions[frame.function.index()].at_line(frame.line);
+            stacks.push(self.stacks.call(stacks[caller.index()], frame));
+        }
+        drop(other.stacks);
+
+        let contexts: Vec<ContextId> = (other.contexts.iter())
+            .map(|context| {
+                self.contexts.intern(Context {
+                    process: context.process.map(text),
+                    thread: context.thread.map(text),
+                    usual_root: context.usual_root.map(text),
+                    ..*context
+                })
+            })
+            .collect();
+
+        for metric in other.metrics {
+            let index = self.metric_index(&metric.name, &metric.unit);
+            self.metrics[index]
+                .add_all(&metric, |row| (stacks[row.stack.index()], contexts[row.context.index()]));
+        }
+        if let Some((first, last)) = other.time_span {
+            self.saw_time(first);
+            self.saw_time(last);
+        }
+        for format in other.formats {
+            if !self.formats.contains(&format) {
+                self.formats.push(format);
+            }
+        }
+        self.warnings.extend(other.warnings);
+    }
+}

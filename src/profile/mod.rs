@@ -1,0 +1,95 @@
+//! The model: readers fill a [`Profile`], and every later stage works from it.
+//!
+//! It is a set of flat tables joined by handles. It keeps sums, not samples, so its size follows
+//! the number of distinct stacks and not the length of the recording. The order of the tables
+//! depends on how the input was shared among threads, so it must never reach an output.
+
+mod context;
+mod function;
+mod index;
+mod merge;
+mod metric;
+mod stacks;
+mod texts;
+mod weight;
+
+pub use context::{Context, ContextId, Contexts};
+pub use function::{FrameKind, Function, FunctionId, Functions, Notation};
+pub use metric::{Metric, Row, Unit};
+pub use stacks::{Callees, Frame, StackId, Stacks};
+pub use texts::{TextId, Texts};
+pub use weight::{Decimal, DecimalError, Weight};
+
+use crate::error::Warning;
+
+/// The weighted call stacks of one or more recordings, ready to be drawn.
+#[derive(Clone, Default)]
+pub struct Profile {
+    pub(crate) texts: Texts,
+    pub(crate) functions: Functions,
+    pub(crate) stacks: Stacks,
+    pub(crate) contexts: Contexts,
+    /// Never empty once read. The first is the one that is drawn.
+    pub(crate) metrics: Vec<Metric>,
+    /// The names of the formats it was read from.
+    pub(crate) formats: Vec<&'static str>,
+    /// The first and last time stamp, in nanoseconds.
+    pub(crate) time_span: Option<(u64, u64)>,
+    pub(crate) warnings: Vec<Warning>,
+}
+
+impl Profile {
+    /// What was skipped or looked wrong while reading. The library never prints these.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
+    }
+
+    /// The metric that is drawn.
+    pub(crate) fn metric(&self) -> &Metric {
+        &self.metrics[0]
+    }
+
+    /// Adds a function of which only the name and kind are known.
+    pub(crate) fn function(&mut self, name: &str, kind: FrameKind) -> FunctionId {
+        let name = self.texts.intern(name);
+        self.functions.intern(Function::new(name, kind))
+    }
+
+    pub(crate) fn name_of(&self, function: FunctionId) -> &str {
+        &self.texts[self.functions[function].name]
+    }
+
+    /// The position in `metrics` of the one with this name and unit, which is added if new.
+    pub(crate) fn metric_index(&mut self, name: &str, unit: &Unit) -> usize {
+        let known = self.metrics.iter().position(|m| m.name == name && m.unit == *unit);
+        known.unwrap_or_else(|| {
+            self.metrics.push(Metric::new(name, unit.clone()));
+            self.metrics.len() - 1
+        })
+    }
+
+    /// Makes the metric at `index` the one that is drawn.
+    pub(crate) fn prefer_metric(&mut self, index: usize) {
+        self.metrics[..=index].rotate_right(1);
+    }
+
+    pub(crate) fn saw_time(&mut self, nanoseconds: u64) {
+        let (first, last) = self.time_span.unwrap_or((nanoseconds, nanoseconds));
+        self.time_span = Some((first.min(nanoseconds), last.max(nanoseconds)));
+    }
+}
+
+impl std::fmt::Debug for Profile {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let metrics: Vec<_> = self.metrics.iter().map(|metric| &metric.name).collect();
+        f.debug_struct("Profile")
+            .field("formats", &self.formats)
+            .field("metrics", &metrics)
+            .finish_non_exhaustive()
+    }
+}
+
+/// The handle that the next row of a table with `len` rows gets.
+fn next_handle(len: usize) -> u32 {
+    u32::try_from(len).expect("memory runs out long before four billion rows")
+}

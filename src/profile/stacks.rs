@@ -1,0 +1,131 @@
+//! Call stacks, stored once each as a caller's stack plus one frame.
+
+use super::index::Index;
+use super::{FunctionId, next_handle};
+
+/// One call in a stack.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Frame {
+    pub function: FunctionId,
+    /// The source line, or 0 if it is not known.
+    pub line: u32,
+}
+
+impl From<FunctionId> for Frame {
+    fn from(function: FunctionId) -> Self {
+        function.at_line(0)
+    }
+}
+
+/// A stack in [`Stacks`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct StackId(u32);
+
+impl StackId {
+    /// The stack of no frames, from which all others grow.
+    pub const EMPTY: Self = Self(0);
+
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Call {
+    caller: StackId,
+    frame: Frame,
+}
+
+/// The distinct stacks of a profile.
+///
+/// A caller is always stored before its callees, so one forward pass maps every stack and one
+/// backward pass settles every total.
+#[derive(Clone)]
+pub struct Stacks {
+    calls: Vec<Call>,
+    /// Holds only the calls that are not stored directly after their caller. A new stack adds its
+    /// frames in a row, so that is about one call per stack, however deep it is.
+    branches: Index<Call>,
+}
+
+impl Default for Stacks {
+    fn default() -> Self {
+        let empty = Call { caller: StackId::EMPTY, frame: FunctionId(u32::MAX).into() };
+        Self { calls: vec![empty], branches: Index::default() }
+    }
+}
+
+impl Stacks {
+    /// The stack in which `caller` calls `frame`.
+    #[inline]
+    pub fn call(&mut self, caller: StackId, frame: Frame) -> StackId {
+        let call = Call { caller, frame };
+        let fresh = next_handle(self.calls.len());
+        let row = match self.calls.get(caller.index() + 1) {
+            None => fresh,
+            Some(next) if *next == call => caller.0 + 1,
+            Some(_) => self.branches.row(frame.function.index(), call, fresh, |i| self.calls[i]),
+        };
+        if row == fresh {
+            self.calls.push(call);
+        }
+        StackId(row)
+    }
+
+    /// The stack in which `caller` calls these frames, outermost first.
+    pub fn extend(&mut self, caller: StackId, frames: impl IntoIterator<Item = Frame>) -> StackId {
+        frames.into_iter().fold(caller, |stack, frame| self.call(stack, frame))
+    }
+
+    /// The number of stacks, counting the empty one.
+    pub fn len(&self) -> usize {
+        self.calls.len()
+    }
+
+    /// The caller and the innermost frame of a stack that is not empty.
+    pub fn split(&self, stack: StackId) -> Option<(StackId, Frame)> {
+        let Call { caller, frame } = self.calls[stack.index()];
+        (stack != StackId::EMPTY).then_some((caller, frame))
+    }
+
+    /// The frames of a stack, innermost first.
+    pub fn frames(&self, mut stack: StackId) -> impl Iterator<Item = Frame> {
+        std::iter::from_fn(move || {
+            let (caller, frame) = self.split(stack)?;
+            stack = caller;
+            Some(frame)
+        })
+    }
+
+    /// Every stack but the empty one, with its caller and innermost frame. Callers come first.
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = (StackId, StackId, Frame)> {
+        let numbered = self.calls.iter().enumerate().skip(1);
+        numbered.map(|(row, call)| (StackId(row as u32), call.caller, call.frame))
+    }
+
+    /// Lists each stack's callees, for walks that start at the root.
+    pub fn callees(&self) -> Callees {
+        let none = vec![StackId::EMPTY; self.len()];
+        let mut callees = Callees { first: none.clone(), next: none };
+        for (stack, caller, _) in self.iter() {
+            callees.next[stack.index()] = callees.first[caller.index()];
+            callees.first[caller.index()] = stack;
+        }
+        callees
+    }
+}
+
+/// The stacks that are one frame longer than each stack, as linked lists. The empty stack, which
+/// is nobody's callee, ends a list.
+pub struct Callees {
+    first: Vec<StackId>,
+    next: Vec<StackId>,
+}
+
+impl Callees {
+    pub fn of(&self, caller: StackId) -> impl Iterator<Item = StackId> {
+        let first = self.first[caller.index()];
+        std::iter::successors(Some(first), |stack| Some(self.next[stack.index()]))
+            .take_while(|&stack| stack != StackId::EMPTY)
+    }
+}

@@ -1,0 +1,145 @@
+//! Text in blocks of whole records, which several threads can parse at once.
+
+use std::io::{self, Read};
+use std::sync::Mutex;
+use std::thread;
+
+use super::source::Source;
+use super::text::lines;
+use crate::error::{Error, ErrorKind, Position, Result};
+use crate::limits::MAX_RECORD_BYTES;
+
+/// Small enough to still be in the core's cache when it is parsed.
+const BLOCK_BYTES: usize = 128 << 10;
+
+/// Starting a thread, and merging what it found, only pays for input longer than this.
+const BLOCKS_PER_NEW_THREAD: usize = 16;
+
+/// Given whole lines, returns the length of a prefix that ends between two records.
+pub type Boundary = fn(&[u8]) -> Option<usize>;
+
+/// The [`Boundary`] of a format in which every line stands alone.
+pub fn after_any_line(lines: &[u8]) -> Option<usize> {
+    Some(lines.len())
+}
+
+/// Some whole records.
+#[derive(Default)]
+pub struct Block {
+    buffer: Vec<u8>,
+    length: usize,
+    first_line: u64,
+}
+
+impl Block {
+    /// Each line with its number, without the white space at its end.
+    pub fn lines(&self) -> impl Iterator<Item = (u64, &[u8])> {
+        (self.first_line..).zip(lines(&self.buffer[..self.length]))
+    }
+}
+
+/// Cuts a text into blocks.
+pub struct Blocks {
+    source: Source,
+    boundary: Boundary,
+    /// The start of a record whose end has not been read yet.
+    carried: Vec<u8>,
+    next_line: u64,
+    finished: bool,
+}
+
+impl Blocks {
+    pub fn new(source: Source, boundary: Boundary) -> Self {
+        Self { source, boundary, carried: Vec::new(), next_line: 1, finished: false }
+    }
+
+    /// Fills `block` with the next records, or returns `false` at the end of the text.
+    pub fn next_into(&mut self, block: &mut Block) -> Result<bool> {
+        if self.finished {
+            return Ok(false);
+        }
+        self.fill(block).inspect_err(|_| self.finished = true)?;
+        block.first_line = self.next_line;
+        self.next_line += memchr::memchr_iter(b'\n', &block.buffer[..block.length]).count() as u64;
+        Ok(true)
+    }
+
+    fn fill(&mut self, block: &mut Block) -> Result<()> {
+        let mut filled = self.carried.len();
+        let buffer = &mut block.buffer;
+        buffer.resize(buffer.len().max(filled), 0);
+        buffer[..filled].copy_from_slice(&self.carried);
+        block.length = loop {
+            // Doubling keeps the search for a boundary linear in the length of a long record.
+            let wanted = (filled * 2).clamp(BLOCK_BYTES, MAX_RECORD_BYTES);
+            if wanted <= filled {
+                let message =
+                    format!("a line or sample is longer than {} MiB", MAX_RECORD_BYTES >> 20);
+                return Err(
+                    Error::new(ErrorKind::TooLarge, message).at(Position::Line(self.next_line))
+                );
+            }
+            buffer.resize(buffer.len().max(wanted), 0);
+            filled += read_fully(&mut self.source, &mut buffer[filled..wanted])
+                .map_err(|cause| Error::io("read", &cause))?;
+            if filled < wanted {
+                self.finished = true;
+                break filled;
+            }
+            let whole_lines = memchr::memrchr(b'\n', &buffer[..filled]).map(|end| &buffer[..=end]);
+            if let Some(length @ 1..) = whole_lines.and_then(self.boundary) {
+                break length;
+            }
+        };
+        self.carried.clear();
+        self.carried.extend_from_slice(&buffer[block.length..filled]);
+        Ok(())
+    }
+
+    /// Shares the blocks among up to `jobs` parsers, each on a thread of its own, and returns the
+    /// parsers. Which blocks each one saw is a matter of chance.
+    pub fn parse_in_parallel<P: Send>(
+        self,
+        jobs: usize,
+        new_parser: impl Fn() -> P + Sync,
+        parse: impl Fn(&mut P, &Block) + Sync,
+    ) -> Result<Vec<P>> {
+        let blocks = Mutex::new(self);
+        let work = |after_block: &mut dyn FnMut()| {
+            let (mut parser, mut block) = (new_parser(), Block::default());
+            // Reading and decompressing happen under the lock, while other threads parse.
+            while blocks.lock().expect("a reader panicked").next_into(&mut block)? {
+                parse(&mut parser, &block);
+                after_block();
+            }
+            Ok(parser)
+        };
+        thread::scope(|scope| {
+            let (mut helpers, mut parsed) = (Vec::new(), 0);
+            let own = work(&mut || {
+                parsed += 1;
+                if parsed % BLOCKS_PER_NEW_THREAD == 0 && helpers.len() + 1 < jobs {
+                    // If the system refuses a thread, the others do its share.
+                    helpers.extend(thread::Builder::new().spawn_scoped(scope, || work(&mut || ())));
+                }
+            });
+            let others =
+                helpers.into_iter().map(|helper| helper.join().expect("a parser panicked"));
+            [own].into_iter().chain(others).collect()
+        })
+    }
+}
+
+/// Reads until `buffer` is full or the stream ends, and returns the number of bytes.
+pub fn read_fully(stream: &mut impl Read, buffer: &mut [u8]) -> io::Result<usize> {
+    let mut filled = 0;
+    while filled < buffer.len() {
+        match stream.read(&mut buffer[filled..]) {
+            Ok(0) => break,
+            Ok(length) => filled += length,
+            Err(cause) if cause.kind() == io::ErrorKind::Interrupted => {}
+            Err(cause) => return Err(cause),
+        }
+    }
+    Ok(filled)
+}

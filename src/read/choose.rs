@@ -1,0 +1,59 @@
+//! Choosing the metric to draw, and adding up inputs that each have their own.
+
+use super::perf_script::plain_event_name;
+use crate::error::{Error, ErrorKind, Result, Warning};
+use crate::profile::{Profile, Unit};
+
+/// Puts the metric called `name` first. Returns whether the profile has one.
+pub fn prefer(profile: &mut Profile, name: &str) -> bool {
+    let find = |name: &str| profile.metrics.iter().position(|m| m.name.eq_ignore_ascii_case(name));
+    let index = find(name).or_else(|| find(plain_event_name(name))).or_else(|| {
+        let counted =
+            profile.metric().counted().filter(|_| name.eq_ignore_ascii_case("samples"))?;
+        profile.metrics.push(counted);
+        Some(profile.metrics.len() - 1)
+    });
+    index.map(|index| profile.prefer_metric(index)).is_some()
+}
+
+/// The error for a profile that has no metric called `name`.
+pub fn missing(profile: &Profile, name: &str) -> Error {
+    let mut names: Vec<_> = profile.metrics.iter().map(|metric| metric.name.as_str()).collect();
+    if profile.metric().samples().is_some() && !names.contains(&"samples") {
+        names.push("samples");
+    }
+    let message = format!("there is no metric `{name}`; the input has {}", names.join(", "));
+    Error::new(ErrorKind::Mismatch, message)
+}
+
+/// Tells someone who chose no metric that there was a choice.
+pub fn others(profile: &Profile) -> Option<Warning> {
+    let others: Vec<_> = profile.metrics[1..].iter().map(|metric| metric.name.as_str()).collect();
+    let message =
+        format!("showing {}; the input also has {}", profile.metric().name, others.join(", "));
+    (!others.is_empty()).then(|| Warning::advice(message).with_hint("--metric NAME chooses one"))
+}
+
+/// Adds `next` to `sum`, such that the metric to be drawn has a share of both.
+pub fn combine(sum: &mut Profile, mut next: Profile) -> Result<()> {
+    let (name, unit) = (sum.metric().name.clone(), sum.metric().unit.clone());
+    let has_same = next.metrics.iter().any(|metric| metric.name == name && metric.unit == unit);
+    let theirs = &mut next.metrics[0];
+    if has_same {
+    } else if unit == Unit::Unstated {
+        (sum.metrics[0].name, sum.metrics[0].unit) = (theirs.name.clone(), theirs.unit.clone());
+    } else if theirs.unit == unit || theirs.unit == Unit::Unstated {
+        (theirs.name, theirs.unit) = (name, unit);
+    } else {
+        let message = format!(
+            "its {} is in {}, which cannot be added to the {} of the inputs before it",
+            theirs.name,
+            theirs.unit.name(),
+            unit.name()
+        );
+        return Err(Error::new(ErrorKind::Mismatch, message)
+            .with_hint("--metric samples counts the samples of each, or draw them apart"));
+    }
+    sum.absorb(next);
+    Ok(())
+}

@@ -1,0 +1,95 @@
+//! Saying what an input looks like when it is in none of the formats, and what to do about it.
+
+use super::skipped::excerpt;
+use super::text::lines;
+use crate::error::{Error, ErrorKind};
+
+const FOLD_IT: &str = "convert it to folded stacks first: lines like `main;parse 12`";
+
+/// What some files start with, what they are, and what to do.
+const SIGNATURES: &[(&[u8], &str, &str)] = &[
+    (b"PERFILE2", "a perf.data recording", "run `perf script -i FILE | flamesmith`"),
+    (
+        b"\x7fELF",
+        "an executable",
+        "record it first: `perf record -g PROGRAM && perf script | flamesmith`",
+    ),
+    (b"PK\x03\x04", "a zip archive", "unpack it and pass the profile inside"),
+    (b"BZh9", "a bzip2 file", "run `bzcat FILE | flamesmith`"),
+    (b"\x89PNG", "a picture", "pass the profile that it was drawn from"),
+    (b"<svg", "a picture", "pass the profile that it was drawn from"),
+    (b"<?xml", "an XML or SVG document", FOLD_IT),
+    (b"<!DOCTYPE", "a web page", "pass the profile itself"),
+];
+
+/// What some texts hold, what they are, and what to do.
+const PHRASES: &[(&str, &str, &str)] = &[
+    ("# Overhead", "the output of `perf report`", "use `perf script` instead"),
+    ("# Children", "the output of `perf report`", "use `perf script` instead"),
+    (
+        "Performance counter stats",
+        "the output of `perf stat`",
+        "use `perf record -g`, then `perf script`",
+    ),
+    ("Call graph:", "the output of macOS `sample`", FOLD_IT),
+    ("\n@[", "the output of bpftrace", FOLD_IT),
+];
+
+fn unknown(what: &str, hint: &str) -> Error {
+    let message = format!("this looks like {what}, which is not a format that flamesmith reads");
+    Error::new(ErrorKind::UnknownFormat, message).with_hint(hint)
+}
+
+/// The error for a file whose first bytes rule out every format.
+pub fn by_signature(head: &[u8]) -> Option<Error> {
+    if let [1..=255, 0, 1..=255, 0, ..] | [0, 1..=255, 0, 1..=255, ..] = head {
+        return Some(unknown("UTF-16 text with no byte order mark", "save it as UTF-8"));
+    }
+    if memchr::memchr(b'\n', head).is_none() && memchr::memchr(b'\r', head.trim_ascii()).is_some() {
+        return Some(unknown(
+            "text whose lines end in CR alone",
+            "run `tr '\\r' '\\n' < FILE | flamesmith`",
+        ));
+    }
+    let (_, what, hint) = SIGNATURES.iter().find(|(signature, ..)| head.starts_with(signature))?;
+    Some(unknown(what, hint))
+}
+
+fn content(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    lines(text).filter(|line| !line.is_empty() && !line.starts_with(b"#"))
+}
+
+/// Whether `head` has so many lines that reading on would not reveal a format.
+pub fn has_said_enough(head: &[u8]) -> bool {
+    content(head).nth(100).is_some()
+}
+
+/// The error for an input that no format claimed.
+pub fn by_content<'a>(head: &[u8], formats: impl Iterator<Item = &'a str>) -> Error {
+    let holds = |phrase: &str| memchr::memmem::find(head, phrase.as_bytes()).is_some();
+    if let Some((_, what, hint)) = PHRASES.iter().find(|(phrase, ..)| holds(phrase)) {
+        return unknown(what, hint);
+    }
+    let Some(first_line) = content(head).next() else {
+        let message = if head.trim_ascii().is_empty() {
+            "the input is empty"
+        } else {
+            "the input has only comments"
+        };
+        return Error::new(ErrorKind::NoSamples, message).with_hint(
+            "check that the recording ran while the program was busy, and ended cleanly",
+        );
+    };
+    let hint =
+        format!("the formats are {}; --format chooses one", formats.collect::<Vec<_>>().join(", "));
+    match first_line.trim_ascii_start() {
+        _ if head.contains(&0) => unknown("binary data", &hint),
+        [b'{', ..] | [b'['] | [b'[', b'{' | b'"' | b' ', ..] => unknown("JSON", FOLD_IT),
+        line if line.contains(&b';') => unknown(
+            &format!("stacks with no weight after a space ({})", excerpt(line)),
+            "end each line like `main;parse 12`",
+        ),
+        _ if holds("`") && holds("+0x") => unknown("the output of DTrace", FOLD_IT),
+        line => unknown(&format!("text that starts with {}", excerpt(line)), &hint),
+    }
+}

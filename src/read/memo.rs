@@ -1,0 +1,78 @@
+//! A bounded cache of what some text parsed to, so that a repeated frame is not parsed again.
+
+use std::hash::{BuildHasher, Hasher};
+
+use ahash::RandomState;
+use hashbrown::HashTable;
+
+/// When either bound is reached the cache starts afresh. Input with few repeats then costs a copy
+/// of each key, and never more memory than this.
+const MAX_ENTRIES: usize = 100_000;
+const MAX_KEY_BYTES: usize = 16 << 20;
+
+/// Remembers a value for each key. A key is two stretches of a line, so that a reader can leave
+/// out something between them that varies, such as an offset.
+pub struct Memo<V> {
+    keys: Vec<u8>,
+    entries: HashTable<Entry<V>>,
+    hasher: RandomState,
+}
+
+struct Entry<V> {
+    start: u32,
+    lengths: [u32; 2],
+    value: V,
+}
+
+impl<V> Entry<V> {
+    fn key<'a>(&self, keys: &'a [u8]) -> [&'a [u8]; 2] {
+        let (first, rest) = keys[self.start as usize..].split_at(self.lengths[0] as usize);
+        [first, &rest[..self.lengths[1] as usize]]
+    }
+}
+
+impl<V> Default for Memo<V> {
+    fn default() -> Self {
+        Self { keys: Vec::new(), entries: HashTable::new(), hasher: RandomState::new() }
+    }
+}
+
+impl<V: Clone> Memo<V> {
+    /// The value for `key`, which `parse` gives if it is not known.
+    #[inline]
+    pub fn get(&mut self, key: [&[u8]; 2], parse: impl FnOnce() -> V) -> V {
+        let hash = hash(&self.hasher, key);
+        match self.entries.find(hash, |entry| entry.key(&self.keys) == key) {
+            Some(entry) => entry.value.clone(),
+            None => self.insert(hash, key, parse()),
+        }
+    }
+
+    #[cold]
+    fn insert(&mut self, key_hash: u64, key: [&[u8]; 2], value: V) -> V {
+        if self.entries.len() >= MAX_ENTRIES || self.keys.len() >= MAX_KEY_BYTES {
+            self.entries.clear();
+            self.keys.clear();
+        }
+        // No record is long enough to overflow these.
+        let (start, lengths) = (self.keys.len() as u32, key.map(|part| part.len() as u32));
+        key.iter().for_each(|part| self.keys.extend_from_slice(part));
+        let rehash = |entry: &Entry<V>| hash(&self.hasher, entry.key(&self.keys));
+        self.entries.insert_unique(
+            key_hash,
+            Entry { start, lengths, value: value.clone() },
+            rehash,
+        );
+        value
+    }
+}
+
+#[inline]
+fn hash(hasher: &RandomState, [first, second]: [&[u8]; 2]) -> u64 {
+    let mut hasher = hasher.build_hasher();
+    hasher.write(first);
+    if !second.is_empty() {
+        hasher.write(second);
+    }
+    hasher.finish()
+}

@@ -1,0 +1,173 @@
+//! From files and streams to a [`Profile`]: one file or folder per format, and what they share.
+
+mod blocks;
+mod choose;
+mod folded;
+mod formats;
+mod lookalikes;
+mod memo;
+mod perf_script;
+mod skipped;
+mod source;
+mod text;
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::num::NonZeroUsize;
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+
+pub use formats::{FORMATS, Format};
+
+use self::source::{Counted, Source};
+use crate::error::{Error, ErrorKind, Result};
+use crate::profile::{Profile, Unit};
+
+/// How much of an input decides its format. It is fixed, so that a pipe and a file agree.
+const HEAD_BYTES: usize = 64 << 10;
+
+/// Each thread keeps a tree of its own, and beyond this many they wait for the input anyway.
+const MAX_DEFAULT_JOBS: usize = 8;
+
+impl Profile {
+    /// Reads the profile at `path`. Its format and compression are recognised by content.
+    ///
+    /// [`ReadOptions`] gives more control.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self> {
+        ReadOptions::new().read(path)
+    }
+}
+
+/// How to read a [`Profile`].
+#[derive(Clone, Debug, Default)]
+pub struct ReadOptions {
+    pub(crate) format: Option<&'static Format>,
+    pub(crate) metric: Option<String>,
+    pub(crate) strict: bool,
+    pub(crate) raw_names: bool,
+    /// Whether frames with no symbol stay apart by address.
+    pub(crate) addresses: bool,
+    pub(crate) jobs: Option<NonZeroUsize>,
+    /// Counts the bytes read so far, for another thread to watch.
+    pub(crate) progress: Arc<AtomicU64>,
+}
+
+/// Where a profile comes from.
+#[derive(Clone, Copy)]
+pub enum Input<'a> {
+    File(&'a Path),
+    Standard,
+}
+
+impl Input<'_> {
+    fn name(self) -> String {
+        match self {
+            Self::File(path) => path.display().to_string(),
+            Self::Standard => "standard input".to_owned(),
+        }
+    }
+
+    fn open(self, progress: &Arc<AtomicU64>) -> Result<Source> {
+        let stream: Box<dyn Read + Send> = match self {
+            Self::File(path) => {
+                Box::new(File::open(path).map_err(|cause| Error::io("open", &cause))?)
+            }
+            Self::Standard => Box::new(io::stdin()),
+        };
+        Source::new(Counted { stream, bytes: Arc::clone(progress) })
+            .map_err(|cause| Error::io("read", &cause))
+    }
+}
+
+impl ReadOptions {
+    /// The defaults: the input's first metric, and a warning for lines that make no sense.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Chooses what the widths measure: the name of an event, or `samples`.
+    #[must_use]
+    pub fn metric(mut self, name: impl Into<String>) -> Self {
+        self.metric = Some(name.into());
+        self
+    }
+
+    /// Makes input that would be skipped with a warning an error.
+    #[must_use]
+    pub fn strict(mut self, strict: bool) -> Self {
+        self.strict = strict;
+        self
+    }
+
+    /// Reads the profile at `path`.
+    pub fn read(&self, path: impl AsRef<Path>) -> Result<Profile> {
+        self.read_all(&[Input::File(path.as_ref())])
+    }
+
+    /// Reads one or more inputs, one at a time, and adds them up.
+    pub(crate) fn read_all(&self, inputs: &[Input]) -> Result<Profile> {
+        let mut sum = None;
+        for input in inputs {
+            let name = input.name();
+            let next = self.read_one(*input, &name).map_err(|error| error.in_file(&name))?;
+            match &mut sum {
+                Some(sum) => choose::combine(sum, next).map_err(|error| error.in_file(&name))?,
+                None => sum = Some(next),
+            }
+        }
+        let mut profile = sum.expect("there is at least one input");
+        match &self.metric {
+            Some(name)
+                if profile.metric().unit == Unit::Unstated
+                    && !choose::prefer(&mut profile, name) =>
+            {
+                return Err(choose::missing(&profile, name));
+            }
+            Some(_) => {}
+            None => profile.warnings.extend(choose::others(&profile)),
+        }
+        if let Some(metric) = profile.metrics.iter().find(|metric| metric.has_overflowed()) {
+            let message = format!("the weights of {} add up to more than 38 digits", metric.name);
+            return Err(Error::new(ErrorKind::TooLarge, message));
+        }
+        Ok(profile)
+    }
+
+    fn read_one(&self, input: Input, name: &str) -> Result<Profile> {
+        let (format, source) = formats::detect(input.open(&self.progress)?, self.format)?;
+        let mut profile = (format.read)(source, self)?;
+        profile.formats.push(format.name);
+        profile.warnings.iter_mut().for_each(|warning| warning.set_file(name));
+        if let Some(warning) =
+            profile.warnings.iter().find(|warning| self.strict && warning.lost_input())
+        {
+            return Err(warning.to_error());
+        }
+        if let Some(metric) = self.metric.as_ref().filter(|_| !profile.metrics.is_empty()) {
+            // Folded input takes on the metric of the other inputs, so it is checked last.
+            if !choose::prefer(&mut profile, metric) && profile.metric().unit != Unit::Unstated {
+                return Err(choose::missing(&profile, metric));
+            }
+        }
+        if profile.metrics.first().is_none_or(|metric| metric.total() == 0) {
+            return Err(no_samples(&profile, format));
+        }
+        Ok(profile)
+    }
+
+    fn job_count(&self) -> usize {
+        let cores = || std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
+        self.jobs.map_or_else(|| cores().min(MAX_DEFAULT_JOBS), NonZeroUsize::get)
+    }
+}
+
+fn no_samples(profile: &Profile, format: &Format) -> Error {
+    let has_rows = profile.metrics.first().is_some_and(|metric| !metric.rows().is_empty());
+    let lack = if has_rows { "every weight is 0" } else { "it has no samples" };
+    let hint = match profile.warnings.first() {
+        Some(warning) => warning.to_string(),
+        None => "check that the recording ran while the program was busy".to_owned(),
+    };
+    Error::new(ErrorKind::NoSamples, format!("read as {}, {lack}", format.name)).with_hint(hint)
+}

@@ -1,0 +1,62 @@
+//! From the name of a perf event to a metric.
+
+use crate::profile::Unit;
+
+/// An event's name without what only says how or where it was counted, so that `cycles:ppp` and
+/// `cpu_atom/cycles/P` are both `cycles`.
+pub fn plain_name(event: &str) -> &str {
+    let is_modifiers = |text: &str| text.chars().all(|c| "ukhIGHpPSDWebRX".contains(c));
+    let event = match event.rsplit_once(':') {
+        Some((name, modifiers)) if is_modifiers(modifiers) => name,
+        _ => event,
+    };
+    let Some((unit, rest)) = event.split_once('/') else { return event };
+    let terms = rest.rsplit_once('/').map_or(rest, |(terms, _modifiers)| terms);
+    let first = terms.split(',').next().unwrap_or(terms);
+    let is_core = unit == "cpu"
+        || unit.starts_with("cpu_")
+        || unit.starts_with("armv")
+        || unit.starts_with("apple_");
+    match (is_core, first.contains('=') || first.is_empty()) {
+        (true, false) => plain_name(first),
+        // Raw codes, which differ between core types.
+        (true, true) => event,
+        // Settings of a named event: `cycles/period=1000/`.
+        (false, true) if !first.starts_with("event=") && !first.starts_with("config=") => unit,
+        (false, _) => event,
+    }
+}
+
+/// What the weights of an event's samples measure.
+pub fn unit(name: &str, has_period: bool) -> Unit {
+    match name {
+        // Every hit of a tracepoint is recorded, so its period is 1 even where perf leaves it out.
+        _ if name.contains(':') => Unit::count("events"),
+        _ if !has_period => Unit::count("samples"),
+        "cpu-clock" | "task-clock" | "offcpu-time" => Unit::Nanoseconds,
+        "cycles" | "cpu-cycles" => Unit::count("cycles"),
+        _ if name.ends_with('s') && !name.contains('/') => Unit::count(name),
+        _ => Unit::count(&format!("{name} events")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::plain_name;
+
+    #[test]
+    fn modifiers_and_core_types_go() {
+        for (event, expected) in [
+            ("cycles:uppp", "cycles"),
+            ("cpu_atom/cycles/P", "cycles"),
+            ("cpu_core/cycles:Pu/", "cycles"),
+            ("cpu/mem-loads,ldlat=30/P", "mem-loads"),
+            ("cpu-clock/period=1000/u", "cpu-clock"),
+            ("sched:sched_switch", "sched:sched_switch"),
+            ("cpu/event=0x3c/", "cpu/event=0x3c/"),
+            ("uncore_imc/data_reads/", "uncore_imc/data_reads/"),
+        ] {
+            assert_eq!(plain_name(event), expected);
+        }
+    }
+}

@@ -1,0 +1,236 @@
+//! The text that `perf script` prints: for each sample a header, then its frames from the innermost.
+
+mod event;
+mod frame;
+mod header;
+mod samples;
+
+pub use event::plain_name as plain_event_name;
+
+use self::frame::{FrameLine, Frames};
+use self::header::Header;
+use self::samples::{Sample, Samples};
+use super::blocks::{self, Block, Blocks};
+use super::skipped::Skipped;
+use super::source::Source;
+use super::text::lines;
+use super::{HEAD_BYTES, ReadOptions};
+use crate::error::{Error, Result};
+use crate::profile::Profile;
+
+/// How much a text's headers say, which decides how far they can be told from stray lines.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Layout {
+    /// Headers have a time or an event, and are recognised by them.
+    Full,
+    /// As from `-F comm,ip,sym`: whatever comes before a call chain is its header.
+    BareChains,
+    /// The same fields without call chains: one sample a line.
+    BareLines,
+}
+
+impl Layout {
+    fn of(head: &[u8]) -> Option<Self> {
+        let (mut headers, mut frames, mut single_lines, mut others) = (0, 0, 0, 0);
+        for line in lines(head).filter(|line| !line.is_empty() && !is_comment(line)) {
+            if line.starts_with(b"\t") {
+                // Other tools indent with a tab too, but don't pad an address to 16 columns.
+                let padded = line.len() >= 17 && matches!(line.get(17), None | Some(b' '));
+                *(if padded && FrameLine::split(line).is_some() {
+                    &mut frames
+                } else {
+                    &mut others
+                }) += 1;
+                continue;
+            }
+            let header = Header::parse(line);
+            if header.is_convincing() && header.time.is_some() && header.tid.is_some() {
+                return Some(Self::Full);
+            } else if header.is_convincing() {
+                headers += 1;
+            } else if header.own_frame().is_some_and(is_named_address) {
+                single_lines += 1;
+            } else if line.starts_with(b" ")
+                && FrameLine::split(line).is_some()
+                && line.ends_with(b")")
+            {
+                frames += 1;
+            } else {
+                others += 1;
+            }
+        }
+        if headers > 0 && (frames > others || headers > others) {
+            Some(Self::Full)
+        } else if frames > 0 && 2 * frames >= others {
+            Some(Self::BareChains)
+        } else {
+            (single_lines > others).then_some(Self::BareLines)
+        }
+    }
+}
+
+/// A table has padded numbers too, but not as long as an address, nor one space before a name.
+fn is_named_address(frame: &[u8]) -> bool {
+    let space = frame.iter().position(|&byte| byte == b' ');
+    space.is_some_and(|space| {
+        space >= 6 && frame.get(space + 1).is_some_and(|next| !b" 0123456789".contains(next))
+    })
+}
+
+pub fn sniff(head: &[u8]) -> bool {
+    Layout::of(head).is_some()
+}
+
+pub fn read(mut source: Source, options: &ReadOptions) -> Result<Profile> {
+    let head = source.head(HEAD_BYTES).map_err(|cause| Error::io("read", &cause))?;
+    let layout = Layout::of(head).unwrap_or(Layout::Full);
+    let boundary = match layout {
+        Layout::Full => before_last_sample,
+        Layout::BareChains => after_last_blank_line,
+        Layout::BareLines => blocks::after_any_line,
+    };
+    let new_parser = || Parser::new(layout, options);
+    let parsers = Blocks::new(source, boundary).parse_in_parallel(
+        options.job_count(),
+        new_parser,
+        Parser::parse,
+    )?;
+    let (mut samples, mut skipped) = (None::<Samples>, Skipped::default());
+    for parser in parsers {
+        drop(parser.frames);
+        skipped.absorb(parser.skipped);
+        match &mut samples {
+            Some(samples) => samples.absorb(parser.samples),
+            None => samples = Some(parser.samples),
+        }
+    }
+    let mut profile = samples.unwrap_or_default().into_profile();
+    profile.warnings.extend(skipped.into_warning());
+    Ok(profile)
+}
+
+/// The start of the last line for which `is_boundary` holds.
+fn last_line_where(text: &[u8], is_boundary: impl Fn(&[u8]) -> bool) -> Option<usize> {
+    let mut end = text.len();
+    memchr::memrchr_iter(b'\n', &text[..end - 1]).map(|newline| newline + 1).find(|&start| {
+        let line = &text[start..std::mem::replace(&mut end, start)];
+        is_boundary(line.trim_ascii_end())
+    })
+}
+
+fn before_last_sample(text: &[u8]) -> Option<usize> {
+    last_line_where(text, |line| {
+        line.is_empty() || !line.starts_with(b"\t") && Header::parse(line).is_convincing()
+    })
+}
+
+fn after_last_blank_line(text: &[u8]) -> Option<usize> {
+    last_line_where(text, <[u8]>::is_empty)
+}
+
+/// `--header` prints lines that start with `# `. A command that starts with `#` has no space there.
+fn is_comment(line: &[u8]) -> bool {
+    matches!(line, b"#" | [b'#', b' ' | b'\t', ..])
+}
+
+struct Parser<'a> {
+    layout: Layout,
+    samples: Samples,
+    frames: Frames<'a>,
+    skipped: Skipped,
+}
+
+/// The sample whose lines are being read.
+struct Open<'a> {
+    sample: Sample,
+    /// The frame in its header, which counts only if no call chain follows.
+    own_frame: Option<FrameLine<'a>>,
+}
+
+impl<'a> Parser<'a> {
+    fn new(layout: Layout, options: &'a ReadOptions) -> Self {
+        Self {
+            layout,
+            samples: Samples::default(),
+            frames: Frames::new(options),
+            skipped: Skipped::default(),
+        }
+    }
+
+    fn parse(&mut self, block: &Block) {
+        let mut open = None;
+        for (number, line) in block.lines() {
+            if open.is_some()
+                && line.starts_with(b"\t")
+                && let Some(frame) = FrameLine::split(line)
+            {
+                self.frames.push(&mut self.samples.profile, &frame);
+            } else if line.is_empty() {
+                self.close(open.take());
+            } else if !self.parse_other_line(&mut open, number, line) {
+                self.skipped.malformed(number, line, "a sample's header or one of its frames");
+            }
+        }
+        self.close(open);
+    }
+
+    /// Handles any line but a blank one or a plain frame, and returns whether it made sense.
+    fn parse_other_line<'b>(
+        &mut self,
+        open: &mut Option<Open<'b>>,
+        number: u64,
+        line: &'b [u8],
+    ) -> bool {
+        // `-F +srccode` prints source text after a bar.
+        if is_comment(line) || line.starts_with(b"|") {
+            return true;
+        }
+        let header = if line.starts_with(b"\t") { Header::default() } else { Header::parse(line) };
+        let is_indented = line[0].is_ascii_whitespace();
+        let frame = FrameLine::split(line).filter(|_| is_indented);
+        let starts_sample = match self.layout {
+            Layout::Full => header.is_convincing(),
+            Layout::BareChains => open.is_none() && frame.is_none(),
+            Layout::BareLines => header.own_frame().is_some(),
+        };
+        if header.is_sideband() {
+            self.close(open.take());
+        } else if starts_sample {
+            self.close(open.take());
+            let own_frame = header.own_frame().and_then(FrameLine::split);
+            *open = Some(Open { sample: self.samples.begin(&header, number), own_frame });
+        } else if let Some(frame) = frame {
+            if open.is_none() && self.layout == Layout::BareChains {
+                *open = Some(Open {
+                    sample: self.samples.begin(&Header::default(), number),
+                    own_frame: None,
+                });
+            }
+            if open.is_none() {
+                return false;
+            }
+            self.frames.push(&mut self.samples.profile, &frame);
+        } else if let Some(open) = open.as_mut().filter(|_| is_indented) {
+            self.use_own_frame(open);
+            let is_machine_state =
+                [&b" ilen:"[..], b" insn:", b" ABI:"].iter().any(|field| line.starts_with(field));
+            return is_machine_state || self.frames.annotate(&mut self.samples.profile, line);
+        } else {
+            return false;
+        }
+        true
+    }
+
+    fn use_own_frame(&mut self, open: &mut Open) {
+        if let Some(frame) = open.own_frame.take().filter(|_| self.frames.stack.is_empty()) {
+            self.frames.push(&mut self.samples.profile, &frame);
+        }
+    }
+
+    fn close(&mut self, open: Option<Open>) {
+        if let Some(mut open) = open {
+            self.use_own_frame(&mut open);
+            self.samples.add(&open.sample, self.frames.stack.drain(..).rev());
+        }
+    }
+}

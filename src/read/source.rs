@@ -1,0 +1,79 @@
+//! An input stream: decompressed, with a head that can be examined before it is consumed.
+
+use std::io::{self, Cursor, Read};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+type Stream = Box<dyn Read + Send>;
+
+/// A stream of bytes from a file or a pipe.
+pub struct Source {
+    head: Cursor<Vec<u8>>,
+    rest: Stream,
+    rest_is_empty: bool,
+}
+
+impl Source {
+    /// Opens a stream, looking through gzip, zstd or xz compression.
+    pub fn new(stream: impl Read + Send + 'static) -> io::Result<Self> {
+        let mut source = Self::plain(Box::new(stream));
+        let decoded: Stream = match source.head(6)? {
+            [0x1f, 0x8b, ..] => Box::new(flate2::read::MultiGzDecoder::new(source)),
+            // pzstd starts with a skippable frame.
+            [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => {
+                Box::new(zstd::Decoder::new(source)?)
+            }
+            b"\xfd7zXZ\0" => Box::new(xz2::read::XzDecoder::new_multi_decoder(source)),
+            _ => return Ok(source),
+        };
+        Ok(Self::plain(decoded))
+    }
+
+    fn plain(rest: Stream) -> Self {
+        Self { head: Cursor::default(), rest, rest_is_empty: false }
+    }
+
+    /// The same stream as text: UTF-16 becomes UTF-8, and a byte order mark goes.
+    pub fn into_text(self) -> Self {
+        let mut decoder = DecodeReaderBytesBuilder::new();
+        Self::plain(Box::new(decoder.utf8_passthru(true).strip_bom(true).build(self)))
+    }
+
+    /// The first `length` bytes, or all of a shorter stream. Only valid before the first read.
+    pub fn head(&mut self, length: usize) -> io::Result<&[u8]> {
+        let head = self.head.get_mut();
+        let missing = length.saturating_sub(head.len());
+        if missing > 0 && !self.rest_is_empty {
+            head.reserve(missing);
+            self.rest_is_empty =
+                self.rest.by_ref().take(missing as u64).read_to_end(head)? < missing;
+        }
+        Ok(&head[..length.min(head.len())])
+    }
+}
+
+impl Read for Source {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        match self.head.read(buffer)? {
+            // A terminal would wait for more if it were read again after its end.
+            0 if !self.rest_is_empty => self.rest.read(buffer),
+            length => Ok(length),
+        }
+    }
+}
+
+/// A stream that counts what is read from it.
+pub struct Counted {
+    pub stream: Stream,
+    pub bytes: Arc<AtomicU64>,
+}
+
+impl Read for Counted {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = self.stream.read(buffer)?;
+        self.bytes.fetch_add(length as u64, Ordering::Relaxed);
+        Ok(length)
+    }
+}

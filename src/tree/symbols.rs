@@ -1,0 +1,77 @@
+//! Deciding which functions are the same frame, and in which order siblings stand.
+
+use std::borrow::Cow;
+
+use crate::names::{self, java};
+use crate::profile::{FrameKind, FunctionId, Notation, Profile};
+
+/// The identity of a frame. Its order is the order of names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Symbol(u32);
+
+impl Symbol {
+    pub const ROOT: Self = Self(u32::MAX - 1);
+    pub const OMITTED: Self = Self(u32::MAX);
+}
+
+/// The symbol of each function.
+pub struct Symbols {
+    of_function: Vec<Symbol>,
+    /// For each symbol, the function whose spelling it shows.
+    spelling: Vec<FunctionId>,
+}
+
+impl Symbols {
+    pub fn new(profile: &Profile) -> Self {
+        let mut keys: Vec<_> = profile.functions.ids().map(|id| (key(profile, id), id)).collect();
+        keys.sort_unstable_by(|(a, _), (b, _)| a.cmp(b));
+
+        let mut of_function = vec![Symbol(0); keys.len()];
+        let mut spelling = Vec::new();
+        for same in keys.chunk_by(|(a, _), (b, _)| a == b) {
+            let functions = same.iter().map(|(_, id)| *id);
+            functions
+                .clone()
+                .for_each(|id| of_function[id.index()] = Symbol(spelling.len() as u32));
+            spelling.extend(functions.min_by_key(|&id| profile.name_of(id)));
+        }
+        Self { of_function, spelling }
+    }
+
+    pub fn of(&self, function: FunctionId) -> Symbol {
+        self.of_function[function.index()]
+    }
+
+    /// The name to show. It is the input's, except for a descriptor with its `;`, which only the
+    /// JVM would recognise.
+    pub fn name(&self, profile: &Profile, symbol: Symbol) -> String {
+        match symbol {
+            Symbol::ROOT => "all".to_owned(),
+            Symbol::OMITTED => "omitted".to_owned(),
+            Symbol(index) => {
+                let function = self.spelling[index as usize];
+                let name = profile.name_of(function);
+                let is_tidied_descriptor =
+                    name.contains(';') && !name.starts_with('L') && !name.contains('(');
+                if is_tidied_descriptor { key(profile, function).0 } else { names::printable(name) }
+                    .into_owned()
+            }
+        }
+    }
+}
+
+/// Functions merge by name and kind. A Java method is the same in every spelling and however it
+/// ran, unless a suffix in folded input says how.
+fn key(profile: &Profile, id: FunctionId) -> (Cow<'_, str>, FrameKind) {
+    let function = &profile.functions[id];
+    let name = profile.name_of(id);
+    let Some(method) = function.kind.is_java().then(|| java::Method::split(name)).flatten() else {
+        return (names::printable(name), function.kind);
+    };
+    let kind =
+        if let Notation::Suffix(_) = function.notation { function.kind } else { FrameKind::Java };
+    match java::dotted(name, &method) {
+        Cow::Borrowed(name) => (names::printable(name), kind),
+        Cow::Owned(name) => (names::printable(&name).into_owned().into(), kind),
+    }
+}

@@ -1,0 +1,47 @@
+//! Writing a file such that a failure leaves the old one as it was.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+use crate::error::{Error, Result};
+
+const BUFFER_BYTES: usize = 64 << 10;
+
+/// Runs `write` with a buffer in front of `out`.
+pub fn buffered(
+    out: impl Write,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
+    let mut out = BufWriter::with_capacity(BUFFER_BYTES, out);
+    write(&mut out)?;
+    out.flush()
+}
+
+/// Creates or replaces the file at `path` in one step, once `write` has succeeded.
+pub fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    try_replace(path, write).map_err(|cause| Error::io("write", &cause).in_file(path.display()))
+}
+
+fn try_replace(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
+    let existing = fs::metadata(path).ok();
+    // A device or a pipe can't be replaced, and has nothing to lose.
+    if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
+        return buffered(File::create(path)?, write);
+    }
+    // A symbolic link stays, and its target is replaced.
+    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    let folder = path.parent().unwrap_or(&path);
+    // Created like any new file, it gets the usual permissions and not a temporary file's.
+    let mut draft = tempfile::Builder::new()
+        .prefix(".flamesmith-")
+        .make_in(folder, |path| File::create_new(path))?;
+    if let Some(existing) = existing {
+        draft.as_file().set_permissions(existing.permissions())?;
+    }
+    buffered(draft.as_file_mut(), write)?;
+    draft.persist(&path).map(drop).map_err(|failure| failure.error)
+}

@@ -1,0 +1,56 @@
+//! A PNG: the static SVG, drawn by resvg with a font that is built in.
+
+use std::sync::Arc;
+
+use resvg::tiny_skia::{Pixmap, Transform};
+use resvg::usvg::{self, Font, FontData, FontKey, FontResolver};
+
+use super::svg::{self, Interactivity};
+use crate::error::{Error, ErrorKind, Result};
+use crate::layout::Scene;
+use crate::limits::MAX_PNG_PIXELS;
+
+/// Draws `scene` with `scale` pixels for each of its own, and returns the file's bytes.
+pub fn render(scene: Scene, scale: f32) -> Result<Vec<u8>> {
+    let [width, height] =
+        [scene.width(), scene.height()].map(|length| (length * f64::from(scale)).ceil() as u32);
+    let too_large = |cause: &dyn std::fmt::Display| {
+        Error::new(
+            ErrorKind::TooLarge,
+            format!("cannot draw a PNG of {width} by {height} pixels: {cause}"),
+        )
+        .with_hint("lower --scale or --height, raise --minwidth, or write an SVG")
+    };
+    if u64::from(width) * u64::from(height) > MAX_PNG_PIXELS {
+        return Err(too_large(&format!("the limit is {} million", MAX_PNG_PIXELS / 1_000_000)));
+    }
+    let document = svg::document(scene, Interactivity::Static).to_string();
+    let resolvers = usvg::Resolvers { font: &BuiltInFont, ..Default::default() };
+    let tree = usvg::Tree::from_str(&document, &usvg::Options::default(), &resolvers)
+        .map_err(|cause| too_large(&cause))?;
+    let mut pixels = Pixmap::new(width, height).ok_or_else(|| too_large(&"it is too wide"))?;
+    resvg::render(&tree, Transform::from_scale(scale, scale), &mut pixels.as_mut());
+    pixels.encode_png().map_err(|cause| too_large(&cause))
+}
+
+/// DejaVu Sans Mono, whichever family is asked for.
+struct BuiltInFont;
+
+const REGULAR: FontKey = FontKey(0);
+const BOLD: FontKey = FontKey(1);
+
+impl FontResolver for BuiltInFont {
+    fn select_font(&self, font: &Font) -> Option<FontKey> {
+        Some(if font.weight() > 500 { BOLD } else { REGULAR })
+    }
+
+    fn select_fallback(&self, _: char, _: &Font, _: &[FontKey]) -> Option<FontKey> {
+        None
+    }
+
+    fn load(&self, key: FontKey) -> Option<FontData> {
+        let file =
+            if key == BOLD { dejavu::sans_mono::bold() } else { dejavu::sans_mono::regular() };
+        Some(FontData { data: Arc::new(file), index: 0 })
+    }
+}

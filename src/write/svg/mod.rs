@@ -1,0 +1,108 @@
+//! An SVG: a picture that is complete without a script, and the viewer that takes over from it.
+//!
+//! It has no ids, and no style rule that reaches outside it, so that any number can share a page.
+
+mod frames;
+mod paint;
+
+use std::io::{self, Write};
+use std::sync::Arc;
+
+use svg::Document;
+use svg::node::element::{Description, Element, Group, Rectangle, Title};
+use svg::node::{self, Node};
+
+use self::frames::Frames;
+use self::paint::{AUTO_CLASS, AUTO_STYLE, Painter};
+use super::viewer;
+use crate::color::{Background, Theme};
+use crate::layout::{Emphasis, FONT_FAMILY, SWATCH_SIZE, Scene};
+
+/// Whether a picture carries the viewer and its data.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Interactivity {
+    Interactive,
+    Static,
+}
+
+pub fn write(scene: Scene, interactivity: Interactivity, out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out, "{}", document(scene, interactivity))
+}
+
+pub(super) fn document(scene: Scene, interactivity: Interactivity) -> Document {
+    let scene = Arc::new(scene);
+    let title = if scene.style.title.is_empty() { "Flame graph" } else { &scene.style.title };
+    let mut document = Document::new()
+        .set("width", scene.width())
+        .set("height", scene.height())
+        .set("viewBox", (0, 0, scene.width(), scene.height()))
+        .set("role", "img")
+        .set("aria-label", title)
+        .add(Title::new(title))
+        .add(Description::new().add(node::Text::new(description(&scene))));
+    if scene.style.theme() == Theme::Auto {
+        document = document.set("class", AUTO_CLASS).add(element("style", AUTO_STYLE));
+    }
+    document = document.add(picture(&scene));
+    if interactivity == Interactivity::Interactive {
+        let mut data = element("metadata", viewer::data(&scene));
+        data.assign("class", "flamesmith-data");
+        document = document.add(data).add(element("script", viewer::script()));
+    }
+    document
+}
+
+/// An element that holds only text, which is escaped.
+fn element(name: &str, text: impl Into<String>) -> Element {
+    let mut element = Element::new(name);
+    element.append(node::Text::new(text));
+    element
+}
+
+/// What a screen reader says of the picture.
+fn description(scene: &Scene) -> String {
+    let mut text = format!("A flame graph of {}.", scene.notes.join("; "));
+    if !scene.style.subtitle.is_empty() {
+        text = format!("{}. {text}", scene.style.subtitle.trim_end_matches('.'));
+    }
+    for section in &scene.legend {
+        let entries: Vec<_> = section
+            .entries
+            .iter()
+            .map(|entry| format!("{} {}", entry.label, entry.share))
+            .collect();
+        text += &format!(" {}: {}.", section.heading, entries.join(", "));
+    }
+    text
+}
+
+fn picture(scene: &Arc<Scene>) -> Group {
+    let painter = Painter::new(&scene.style);
+    let mut group = Group::new().set("class", "flamesmith-picture").set("font-family", FONT_FAMILY);
+    if scene.style.background != Background::Transparent {
+        let page = Rectangle::new().set("width", "100%").set("height", "100%");
+        group.append(painter.page(|page| page.background).apply(page));
+    }
+    for text in &scene.header.texts {
+        let mut line = element("text", &text.text);
+        line.assign("x", frames::Pixels(text.x).to_string());
+        line.assign("y", text.y);
+        line.assign("font-size", text.size);
+        if text.emphasis == Emphasis::Title {
+            line.assign("font-weight", "bold");
+        }
+        let ink = painter
+            .page(|page| if text.emphasis == Emphasis::Muted { page.muted } else { page.text });
+        group.append(ink.apply(line));
+    }
+    for swatch in &scene.header.swatches {
+        let square =
+            Rectangle::new().set("x", frames::Pixels(swatch.x).to_string()).set("y", swatch.y);
+        let square = square.set("width", SWATCH_SIZE).set("height", SWATCH_SIZE).set("rx", 2);
+        group.append(painter.fill(swatch.shade).apply(square));
+    }
+    let frames = Group::new()
+        .set("class", "flamesmith-frames")
+        .set("font-size", scene.style.font_size().unwrap_or(0.0));
+    group.add(frames.add(Frames(Arc::clone(scene))))
+}

@@ -1,0 +1,219 @@
+// All that stands above the frames: headings, the search box, switches, the legend and the filters.
+
+import { button, html } from "./dom.js";
+import { formatCount, formatPercent } from "./format.js";
+import { weightOf } from "./place.js";
+
+/** @import { Colors } from "./unpack.js" */
+/** @import { View } from "./view.js" */
+/** @import { Viewer } from "./viewer.js" */
+
+/**
+ * @param {Element} element
+ * @param {boolean} isOn
+ */
+function setPressed(element, isOn) {
+  element.setAttribute("aria-pressed", String(isOn));
+}
+
+class SearchBox {
+  /** @param {Viewer} viewer */
+  constructor(viewer) {
+    const hints = { placeholder: "Search  /", "aria-label": "Search by regular expression" };
+    this.input = html("input", {
+      type: "text",
+      spellcheck: "false",
+      autocapitalize: "off",
+      ...hints,
+    });
+    this.input.addEventListener("input", () => viewer.search(this.input.value));
+    this.matchCase = button("Aa", "Match case", () => viewer.toggle("matchCase"));
+    this.element = html("div", { class: "search" }, this.input, this.matchCase);
+
+    this.status = html("span", { role: "status" });
+    this.actions = [
+      button("‹", "Previous match (N)", () => viewer.goToMatch(-1)),
+      button("›", "Next match (n)", () => viewer.goToMatch(1)),
+      button("Only these", "Show only the stacks that match (o)", () => viewer.keepMatches()),
+    ];
+    this.results = html("div", { class: "results" }, this.status, ...this.actions);
+  }
+
+  /**
+   * @param {View} view
+   * @param {number} current The rank of the match that the reader has stepped to, or -1.
+   */
+  show(view, current) {
+    if (this.input.value !== view.state.search) this.input.value = view.state.search;
+    setPressed(this.matchCase, view.state.matchCase);
+    this.input.setAttribute("aria-invalid", String(view.search.problem !== ""));
+    this.status.className = view.search.problem ? "problem" : "";
+    this.status.textContent = view.search.problem || describeMatches(view, current);
+    for (const action of this.actions) action.hidden = !view.matches?.nodes.length;
+  }
+}
+
+/**
+ * @param {View} view
+ * @param {number} current
+ */
+function describeMatches(view, current) {
+  const { matches, profile, tree, zoom } = view;
+  if (!matches) return "";
+  const { hasOmitted } = profile.data;
+  const count = matches.nodes.length;
+  if (count === 0) return hasOmitted ? "No match outside the omitted calls" : "No match";
+  const counted =
+    current < 0
+      ? `${formatCount(count)} ${count === 1 ? "match" : "matches"}`
+      : `${formatCount(current + 1)} of ${formatCount(count)}`;
+  const shares = [`${formatPercent(matches.covered[0], profile.total)} of all`];
+  const zoomed = weightOf(tree, zoom);
+  if (zoomed < profile.total) {
+    shares.push(
+      `${formatPercent(view.matchedInZoom(), zoomed)} of ${zoom.first > 0 ? "zoomed" : "shown"}`,
+    );
+  }
+  return `${counted}: ${hasOmitted ? "at least " : ""}${shares.join(", ")}`;
+}
+
+class Legend {
+  /** @param {Viewer} viewer */
+  constructor(viewer) {
+    this.element = html("div", { class: "legend" });
+    this.items = viewer.profile.data.legend.flatMap(({ heading, entries }) => {
+      const items = entries.map((entry) => {
+        const choose = () =>
+          viewer.change({ legend: viewer.view.state.legend === entry.label ? "" : entry.label });
+        const element = button(`${entry.label} `, "Highlight these frames", choose);
+        const swatch = html("i");
+        element.prepend(swatch);
+        element.append(html("span", { class: "muted" }, entry.share));
+        return { entry, element, swatch };
+      });
+      this.element.append(
+        html("span", { class: "muted" }, heading),
+        html("div", {}, ...items.map((item) => item.element)),
+      );
+      return items;
+    });
+  }
+
+  /**
+   * @param {View} view
+   * @param {Colors} colors
+   */
+  show(view, colors) {
+    for (const { entry, element, swatch } of this.items) {
+      swatch.style.background = colors.fills[entry.shade];
+      setPressed(element, entry.label === view.state.legend);
+    }
+  }
+}
+
+/** What narrows the picture, each with a way to take it back. */
+class Filters {
+  /** @param {Viewer} viewer */
+  constructor(viewer) {
+    this.viewer = viewer;
+    this.element = html("div", { class: "filters" });
+  }
+
+  /** @param {View} view */
+  show({ state, selection, tree, profile }) {
+    /** @type {(text: string, remove: () => void) => HTMLElement} */
+    const chip = (text, remove) =>
+      html(
+        "span",
+        { class: "chip" },
+        html("span", {}, text),
+        button("×", `Remove: ${text}`, remove),
+      );
+    const parts = selection.descriptions.map((text, index) =>
+      chip(text, () =>
+        this.viewer.change({ filters: state.filters.filter((_, other) => other !== index) }),
+      ),
+    );
+    if (state.pivot) {
+      parts.push(
+        chip(`${state.bottomUp ? "callers" : "callees"} of ${state.pivot}`, () =>
+          this.viewer.leavePivot(),
+        ),
+      );
+    }
+    this.element.hidden = parts.length === 0;
+    this.element.replaceChildren(
+      html("span", { class: "muted" }, `Showing ${formatPercent(tree.width[0], profile.total)}`),
+      ...parts,
+      button("Undo", "Take back the last of these (u)", () => this.viewer.undo()),
+    );
+  }
+}
+
+export class Controls {
+  /** @param {Viewer} viewer */
+  constructor(viewer) {
+    const { title, subtitle, notes } = viewer.profile.data;
+    this.searchBox = new SearchBox(viewer);
+    this.legend = new Legend(viewer);
+    this.filters = new Filters(viewer);
+    this.switches = {
+      icicle: button("Icicle", "Draw downwards (i)", () => viewer.toggle("icicle")),
+      bottomUp: button("Bottom-up", "Start from the innermost frames (b)", () =>
+        viewer.toggle("bottomUp"),
+      ),
+      byWeight: button("By weight", "Put the heaviest first, not in order of name (w)", () =>
+        viewer.toggle("byWeight"),
+      ),
+    };
+    this.reset = button("Reset", "Back to the whole picture (r)", () => viewer.reset());
+    const buttons = [
+      html("div", { class: "joined" }, ...Object.values(this.switches)),
+      this.reset,
+      button("◐", "Light or dark (t)", () => viewer.toggleTheme()),
+      button("?", "Help (?)", () => viewer.toggleHelp()),
+    ];
+    const summary = html(
+      "div",
+      { class: "summary" },
+      html("span", {}, subtitle),
+      html("span", { class: "muted" }, notes.join(" · ")),
+    );
+    this.element = html(
+      "header",
+      {},
+      html(
+        "div",
+        { class: "line" },
+        html("h1", {}, title),
+        this.searchBox.element,
+        html("div", { class: "buttons" }, ...buttons),
+      ),
+      html("div", { class: "line" }, summary, this.searchBox.results),
+      this.legend.element,
+      this.filters.element,
+    );
+  }
+
+  /**
+   * @param {View} view
+   * @param {Colors} colors
+   * @param {number} currentMatch
+   */
+  show(view, colors, currentMatch) {
+    const { state } = view;
+    this.searchBox.show(view, currentMatch);
+    this.legend.show(view, colors);
+    this.filters.show(view);
+    setPressed(this.switches.icicle, state.icicle);
+    setPressed(this.switches.bottomUp, state.bottomUp);
+    setPressed(this.switches.byWeight, state.byWeight);
+    this.reset.disabled = !(
+      state.zoom ||
+      state.search ||
+      state.legend ||
+      state.pivot ||
+      state.filters.length > 0
+    );
+  }
+}

@@ -1,0 +1,56 @@
+// Making elements. Text only ever enters the page through here, as text nodes.
+
+const XHTML = "http://www.w3.org/1999/xhtml";
+const SVG = "http://www.w3.org/2000/svg";
+
+/** @typedef {Record<string, string | number>} Attributes */
+
+/**
+ * @param {Element} element
+ * @param {Attributes} attributes
+ */
+export function setAttributes(element, attributes) {
+  for (const name in attributes) element.setAttribute(name, String(attributes[name]));
+}
+
+/**
+ * In an SVG document, only the namespace makes an element HTML.
+ * @template {keyof HTMLElementTagNameMap} Name
+ * @param {Name} name
+ * @param {Attributes} attributes
+ * @param {(Node | string)[]} children
+ */
+export function html(name, attributes = {}, ...children) {
+  const element = /** @type {HTMLElementTagNameMap[Name]} */ (
+    document.createElementNS(XHTML, name)
+  );
+  setAttributes(element, attributes);
+  element.append(...children);
+  return element;
+}
+
+/**
+ * @template {keyof SVGElementTagNameMap} Name
+ * @param {Name} name
+ * @param {Attributes} attributes
+ * @param {(Node | string)[]} children
+ */
+export function shape(name, attributes = {}, ...children) {
+  const element = document.createElementNS(SVG, name);
+  setAttributes(element, attributes);
+  element.append(...children);
+  return element;
+}
+
+/**
+ * @param {string} text
+ * @param {string} description
+ * @param {() => void} action
+ */
+export function button(text, description, action) {
+  const element = html("button", { type: "button", title: description }, text);
+  // A sign means nothing to a screen reader.
+  if (text.length <= 2) element.setAttribute("aria-label", description);
+  element.addEventListener("click", action);
+  return element;
+}

@@ -1,0 +1,60 @@
+// Weights and shares as people read them, by the rules of layout/values.rs.
+
+/** @import { Unit } from "./unpack.js" */
+
+/**
+ * `1.2 s`, `34 MiB` or `1,204 objects`.
+ * @param {number} weight
+ * @param {Unit} unit
+ */
+export function formatWeight(weight, unit) {
+  if (unit.multiples.length === 0) {
+    const number = withSeparators(decimal(BigInt(weight) * BigInt(unit.quantum), unit.scale));
+    return `${number} ${number === "1" ? unit.singular : unit.plural}`;
+  }
+  const amount = (weight * Number(unit.quantum)) / 10 ** unit.scale;
+  const [size, name] = unit.multiples.findLast(([size]) => amount >= size) ?? unit.multiples[0];
+  const value = amount / size;
+  return `${withSeparators(rounded(value, Number(value < 100) + Number(value < 10)))} ${name}`;
+}
+
+/**
+ * A share, with enough digits that a small one is not 0% and a large one is not 100%.
+ * @param {number} part
+ * @param {number} whole
+ */
+export function formatPercent(part, whole) {
+  const percent = whole > 0 ? (part / whole) * 100 : 0;
+  const decimals = percent > 0 && percent < 0.1 ? 1 - Math.floor(Math.log10(percent)) : 2;
+  const text = rounded(percent, Math.min(decimals, 30));
+  return text === "100" && part < whole ? ">99.99%" : `${text}%`;
+}
+
+/** @param {number} count */
+export function formatCount(count) {
+  return withSeparators(String(count));
+}
+
+/**
+ * @param {number} value
+ * @param {number} decimals
+ */
+function rounded(value, decimals) {
+  return decimal(BigInt(Math.round(value * 10 ** decimals)), decimals);
+}
+
+/**
+ * `digits / 10^scale`, with no trailing zeros.
+ * @param {bigint} digits
+ * @param {number} scale
+ */
+function decimal(digits, scale) {
+  const text = String(digits).padStart(scale + 1, "0");
+  const point = text.length - scale;
+  return `${text.slice(0, point)}.${text.slice(point)}`.replace(/\.?0*$/, "");
+}
+
+/** @param {string} number */
+function withSeparators(number) {
+  return number.replace(/^\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ","));
+}

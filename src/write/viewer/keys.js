@@ -1,0 +1,138 @@
+// The keyboard. One table says what each key does, and is also the help.
+
+import { html } from "./dom.js";
+
+/** @import { Placed } from "./place.js" */
+/** @import { Viewer } from "./viewer.js" */
+
+/**
+ * @typedef {object} Binding
+ * @property {Record<string, (viewer: Viewer) => void>} keys
+ * @property {string} help
+ * @property {string} [shown] How the help names the keys, if not as they are.
+ */
+
+/** @type {Binding[]} */
+const BINDINGS = [
+  {
+    keys: {
+      ArrowLeft: (viewer) => moveSideways(viewer, -1),
+      ArrowRight: (viewer) => moveSideways(viewer, 1),
+      ArrowUp: (viewer) => moveInDepth(viewer, !viewer.view.state.icicle),
+      ArrowDown: (viewer) => moveInDepth(viewer, viewer.view.state.icicle),
+    },
+    shown: "← → ↑ ↓",
+    help: "Move between frames",
+  },
+  {
+    keys: { Enter: (viewer) => viewer.zoomTo(viewer.target()) },
+    help: "Zoom to the frame, as a click does",
+  },
+  {
+    keys: { Escape: (viewer) => viewer.escape() },
+    shown: "Esc",
+    help: "Zoom out, then clear the search",
+  },
+  { keys: { "/": (viewer) => viewer.focusSearch() }, help: "Search by regular expression" },
+  {
+    keys: { n: (viewer) => viewer.goToMatch(1), N: (viewer) => viewer.goToMatch(-1) },
+    help: "Next and previous match, heaviest first",
+  },
+  { keys: { o: (viewer) => viewer.keepMatches() }, help: "Show only the stacks that match" },
+  { keys: { d: (viewer) => viewer.dropTarget() }, help: "Drop the frame and all that it calls" },
+  {
+    keys: { p: (viewer) => viewer.pivotOnTarget(true), e: (viewer) => viewer.pivotOnTarget(false) },
+    help: "Show the function's callers, or its callees",
+  },
+  { keys: { u: (viewer) => viewer.undo() }, help: "Undo the last of those three" },
+  {
+    keys: { c: (viewer) => viewer.copyName(), C: (viewer) => viewer.copyStack() },
+    help: "Copy the frame's name, or its stack",
+  },
+  { keys: { i: (viewer) => viewer.toggle("icicle") }, help: "Flame or icicle" },
+  { keys: { b: (viewer) => viewer.toggle("bottomUp") }, help: "Top-down or bottom-up" },
+  { keys: { w: (viewer) => viewer.toggle("byWeight") }, help: "Sort by name or by weight" },
+  { keys: { t: (viewer) => viewer.toggleTheme() }, help: "Light or dark" },
+  { keys: { r: (viewer) => viewer.reset() }, help: "Reset" },
+  { keys: { "?": (viewer) => viewer.toggleHelp() }, help: "This help" },
+];
+
+/**
+ * @param {Viewer} viewer
+ * @param {KeyboardEvent} event
+ */
+export function handleKey(viewer, event) {
+  const action = actionFor(viewer, event);
+  if (!action) return;
+  event.preventDefault();
+  event.stopPropagation();
+  action(viewer);
+}
+
+/**
+ * @param {Viewer} viewer
+ * @param {KeyboardEvent} event
+ * @returns {((viewer: Viewer) => void) | undefined}
+ */
+function actionFor(viewer, event) {
+  const { key } = event;
+  const [origin] = event.composedPath();
+  if (event.isComposing || event.altKey) return undefined;
+  // The browser's own search would find only the labels that happen to be drawn.
+  if (event.ctrlKey || event.metaKey) return key === "f" ? () => viewer.focusSearch() : undefined;
+  if (origin === viewer.controls.searchBox.input) {
+    if (key === "Enter") return () => viewer.goToMatch(event.shiftKey ? -1 : 1);
+    return key === "Escape" ? () => viewer.leaveSearch() : undefined;
+  }
+  if (key === "Enter" && origin instanceof HTMLButtonElement) return undefined;
+  return BINDINGS.find((binding) => Object.hasOwn(binding.keys, key))?.keys[key];
+}
+
+/**
+ * @param {Viewer} viewer
+ * @param {number} direction
+ */
+function moveSideways(viewer, direction) {
+  move(viewer, (item, rows) => rows[item.depth][rows[item.depth].indexOf(item) + direction]);
+}
+
+/**
+ * Moves to the widest child, or to the parent.
+ * @param {Viewer} viewer
+ * @param {boolean} toChild
+ */
+function moveInDepth(viewer, toChild) {
+  const { parent } = viewer.view.tree;
+  move(viewer, (item, rows) => {
+    if (!toChild) return rows[item.depth - 1]?.find((other) => other.first === parent[item.first]);
+    const children =
+      rows[item.depth + 1]?.filter((other) => parent[other.first] === item.first) ?? [];
+    return children.sort((a, b) => b.width - a.width)[0];
+  });
+}
+
+/**
+ * @param {Viewer} viewer
+ * @param {(item: Placed, rows: Placed[][]) => Placed | undefined} neighbour
+ */
+function move(viewer, neighbour) {
+  const { graph, view } = viewer;
+  const { rows } = graph.placement;
+  const item = graph.itemOf(viewer.cursor ?? view.zoom);
+  viewer.moveCursor(
+    item ? (neighbour(item, rows) ?? item) : rows[view.tree.depth[view.zoom.first]][0],
+  );
+  graph.pane.focus({ preventScroll: true });
+}
+
+export function helpPanel() {
+  const rows = BINDINGS.map(({ keys, shown, help }) => {
+    const caps = (shown?.split(" ") ?? Object.keys(keys)).map((key) => html("kbd", {}, key));
+    return html("tr", {}, html("td", {}, ...caps), html("td", {}, help));
+  });
+  const introduction =
+    "A frame is as wide as its share of the weight, and stands on its caller. Left to right is not time. " +
+    "Keys act on the frame under the pointer, or else on the outlined one.";
+  const attributes = { class: "help", role: "dialog", "aria-label": "Help", hidden: "" };
+  return html("div", attributes, html("p", {}, introduction), html("table", {}, ...rows));
+}

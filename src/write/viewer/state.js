@@ -1,0 +1,122 @@
+// Everything that the reader has chosen, and its form in a URL. Saved links depend on that form.
+
+/** @import { Data } from "./unpack.js" */
+
+/**
+ * A filter on the stacks. A drop names a node, and the tree in which it was chosen.
+ * @typedef {{ type: "drop", id: string, bottomUp: boolean, pivot: string }} Drop
+ * @typedef {{ type: "keep", pattern: string, matchCase: boolean }} Keep
+ * @typedef {Drop | Keep} Filter
+ */
+
+/**
+ * @typedef {object} State
+ * @property {string} zoom The id of a node, or of two siblings joined by `-`. Empty for the root.
+ * @property {string} search
+ * @property {boolean} matchCase
+ * @property {string} legend The label of the legend entry that is highlighted.
+ * @property {boolean} icicle
+ * @property {boolean} bottomUp
+ * @property {boolean} byWeight
+ * @property {string} pivot
+ * @property {string} theme
+ * @property {Filter[]} filters In the order in which they apply.
+ */
+
+const TEXT_KEYS = /** @type {const} */ ({
+  zoom: "zoom",
+  search: "s",
+  legend: "legend",
+  pivot: "fn",
+  theme: "theme",
+});
+const FLAG_KEYS = /** @type {const} */ ({
+  matchCase: "case",
+  icicle: "icicle",
+  bottomUp: "up",
+  byWeight: "weight",
+});
+
+/**
+ * The picture as it was drawn.
+ * @param {Data} data
+ * @returns {State}
+ */
+export function initialState(data) {
+  return {
+    zoom: "",
+    search: data.highlight,
+    matchCase: data.highlight !== "",
+    legend: "",
+    icicle: data.inverted,
+    bottomUp: data.reversed,
+    byWeight: false,
+    pivot: "",
+    theme: data.theme,
+    filters: [],
+  };
+}
+
+/**
+ * @template {object} T
+ * @param {T} object
+ */
+function keysOf(object) {
+  return /** @type {(keyof T)[]} */ (Object.keys(object));
+}
+
+/**
+ * The URL's fragment for `state`, which names only what differs from `initial`.
+ * @param {State} state
+ * @param {State} initial
+ */
+export function toFragment(state, initial) {
+  const parameters = new URLSearchParams();
+  for (const field of keysOf(TEXT_KEYS)) {
+    if (state[field] !== initial[field]) parameters.set(TEXT_KEYS[field], state[field]);
+  }
+  for (const field of keysOf(FLAG_KEYS)) {
+    if (state[field] !== initial[field]) parameters.set(FLAG_KEYS[field], state[field] ? "1" : "0");
+  }
+  for (const filter of state.filters) {
+    const fields =
+      filter.type === "drop"
+        ? [Number(filter.bottomUp), filter.id, filter.pivot]
+        : [Number(filter.matchCase), filter.pattern];
+    parameters.append(filter.type, fields.join("_"));
+  }
+  return parameters.toString();
+}
+
+/**
+ * @param {{ search: string, hash: string }} url
+ * @param {State} initial
+ */
+export function fromUrl(url, initial) {
+  /** @type {State} */
+  const state = { ...initial, filters: [] };
+  // As in flamegraph.pl, `?s=` is case-sensitive, and its `+` is a quantifier and not a space.
+  const query = new URLSearchParams(url.search.replaceAll("+", "%2B")).get("s");
+  if (query !== null) Object.assign(state, { search: query, matchCase: true });
+
+  const parameters = new URLSearchParams(url.hash.slice(1));
+  for (const field of keysOf(TEXT_KEYS))
+    state[field] = parameters.get(TEXT_KEYS[field]) ?? state[field];
+  for (const field of keysOf(FLAG_KEYS)) {
+    if (parameters.has(FLAG_KEYS[field])) state[field] = parameters.get(FLAG_KEYS[field]) === "1";
+  }
+  for (const [type, value] of parameters) {
+    const [flag, ...rest] = value.split("_");
+    if (type === "keep") {
+      state.filters.push({ type, matchCase: flag === "1", pattern: rest.join("_") });
+    } else if (type === "drop") {
+      state.filters.push({
+        type,
+        bottomUp: flag === "1",
+        id: rest[0] ?? "",
+        pivot: rest.slice(1).join("_"),
+      });
+    }
+  }
+  return state;
+}

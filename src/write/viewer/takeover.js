@@ -1,0 +1,110 @@
+// Putting the viewer in place of an SVG's static picture.
+//
+// The SVG may be a document of its own, in a tab or an <object>, or one element among others in a
+// page. Then it leaves the page's URL, keyboard and styles alone.
+
+import { html, shape } from "./dom.js";
+import { handleKey } from "./keys.js";
+import { fromUrl, initialState, toFragment } from "./state.js";
+import { Profile } from "./unpack.js";
+import { Viewer } from "./viewer.js";
+
+/**
+ * @param {Element} script The running script, which is a child of the SVG.
+ * @param {string} css
+ */
+export function takeOver(script, css) {
+  const svg = /** @type {SVGSVGElement} */ (script.closest("svg"));
+  const profile = new Profile(JSON.parse(svg.querySelector(".flamesmith-data")?.textContent ?? ""));
+  const initial = initialState(profile.data);
+  const isDocument = svg === /** @type {Element} */ (document.documentElement);
+  const viewer = new Viewer(
+    profile,
+    (state, isNewStep) => isDocument && remember(toFragment(state, initial), isNewStep),
+  );
+
+  // The empty title keeps the SVG's own from showing as a tooltip.
+  const host = html("div", { title: "" });
+  host.attachShadow({ mode: "open" }).append(html("style", {}, css), viewer.element);
+  const holder = shape("foreignObject", { width: "100%", height: "100%" }, host);
+  const showViewer = viewerSwitch(svg, holder, isDocument, profile.data.geometry.fixedWidth);
+  if (isDocument && window === top) {
+    holder.append(
+      html("meta", { name: "viewport", content: "width=device-width, initial-scale=1" }),
+    );
+  }
+  svg.append(holder);
+  showViewer(true);
+  addEventListener("beforeprint", () => showViewer(false));
+  addEventListener("afterprint", () => showViewer(true));
+
+  const keyboard = isDocument ? window : host;
+  keyboard.addEventListener("keydown", (event) =>
+    handleKey(viewer, /** @type {KeyboardEvent} */ (event)),
+  );
+  if (isDocument) addEventListener("popstate", () => viewer.show(fromUrl(location, initial)));
+  viewer.show(isDocument ? fromUrl(location, initial) : initial);
+  followSize(svg, viewer, isDocument);
+}
+
+/**
+ * Returns a function that shows the viewer, or the static picture as it was.
+ * @param {SVGSVGElement} svg
+ * @param {SVGElement} holder
+ * @param {boolean} isDocument
+ * @param {number | null} fixedWidth
+ */
+function viewerSwitch(svg, holder, isDocument, fixedWidth) {
+  const picture = /** @type {SVGElement} */ (svg.querySelector(".flamesmith-picture"));
+  const viewBox = svg.getAttribute("viewBox") ?? "";
+  /** @param {boolean} isLive */
+  return (isLive) => {
+    picture.style.display = isLive ? "none" : "";
+    holder.style.display = isLive ? "" : "none";
+    svg.setAttribute("role", isLive ? "group" : "img");
+    if (isLive) svg.removeAttribute("viewBox");
+    else svg.setAttribute("viewBox", viewBox);
+    // The width and height attributes stay, because an <object> takes its size from them.
+    svg.style.width = isLive && fixedWidth ? `${fixedWidth}px` : "100%";
+    svg.style.height = isLive && isDocument ? "100%" : "";
+    svg.style.display = "block";
+  };
+}
+
+/**
+ * @param {SVGSVGElement} svg
+ * @param {Viewer} viewer
+ * @param {boolean} isDocument
+ */
+function followSize(svg, viewer, isDocument) {
+  const { element } = viewer;
+  let width = element.clientWidth;
+  const fit = () => {
+    if (element.clientWidth !== width) viewer.redraw();
+    width = element.clientWidth;
+    viewer.graph.drawIfNeeded();
+    if (!isDocument && width > 0) svg.style.height = `${element.offsetHeight}px`;
+  };
+  // Changing sizes from within the observer would make it report a loop.
+  new ResizeObserver(() => requestAnimationFrame(fit)).observe(element);
+  element.classList.toggle("whole-window", isDocument);
+  fit();
+}
+
+/**
+ * Puts the view in the URL. A picture inside a page adds nothing to that page's history.
+ * @param {string} fragment
+ * @param {boolean} isNewStep
+ */
+function remember(fragment, isNewStep) {
+  const url = new URL(location.href);
+  url.hash = fragment;
+  if (url.searchParams.has("s")) url.searchParams.delete("s");
+  if (url.href === location.href) return;
+  try {
+    if (isNewStep && window === top) history.pushState(null, "", url);
+    else history.replaceState(null, "", url);
+  } catch {
+    // A sandbox or a data: URL has no history to write to. The view still works.
+  }
+}

@@ -1,0 +1,214 @@
+// The data that a picture carries. data.rs describes its packed fields.
+
+/**
+ * @typedef {object} Geometry
+ * @property {number | null} fixedWidth
+ * @property {number} margin
+ * @property {number} gap
+ * @property {number} rowHeight
+ * @property {number} barHeight
+ * @property {number} minPixels
+ * @property {number} minPercent
+ * @property {number} maxBlockShare
+ * @property {string} fontFamily
+ * @property {number | null} fontSize
+ * @property {number} glyphWidth
+ * @property {number} baseline
+ * @property {number} labelInset
+ * @property {number} minColumns
+ * @property {number} fadedOpacity
+ */
+
+/**
+ * @typedef {{ plural: string, singular: string, multiples: [number, string][], quantum: string, scale: number }} Unit
+ * @typedef {{ background: string, text: string, muted: string, fills: string[], inks: string[] }} Colors
+ * @typedef {{ label: string, share: string, shade: number, kind: number | null }} LegendEntry
+ */
+
+/**
+ * @typedef {object} Data
+ * @property {string} title
+ * @property {string} subtitle
+ * @property {string[]} notes
+ * @property {string} theme
+ * @property {boolean} transparent
+ * @property {boolean} inverted
+ * @property {boolean} reversed Whether the stored stacks start at their innermost frame.
+ * @property {boolean} hasOmitted
+ * @property {string} highlight
+ * @property {Geometry} geometry
+ * @property {Unit} unit
+ * @property {Colors} light
+ * @property {Colors} dark
+ * @property {{ heading: string, entries: LegendEntry[] }[]} legend
+ * @property {string[]} kinds
+ * @property {string[]} paths
+ * @property {string} wide
+ * @property {string} zeroWidth
+ * @property {string} alphabet
+ * @property {string} names
+ * @property {string} labels
+ * @property {string} frames
+ * @property {string} nodes
+ * @property {string} splits
+ */
+
+/**
+ * @typedef {object} Frame
+ * @property {number} name Its index among the names, which is also its rank in their order.
+ * @property {number} kind
+ * @property {number} shade
+ * @property {number} legendEntry The package or type that lists it, or -1.
+ * @property {boolean} highlighted
+ * @property {string} module
+ * @property {string} source
+ */
+
+export const MARKER_SHADE = 0;
+export const HIGHLIGHT_SHADE = 1;
+
+/** Reads the numbers of a packed string, one at a time. */
+class Numbers {
+  /**
+   * @param {string} text
+   * @param {string} alphabet
+   */
+  constructor(text, alphabet) {
+    this.text = text;
+    this.at = 0;
+    this.base = alphabet.length / 2;
+    this.digits = new Uint8Array(128);
+    for (let digit = 0; digit < alphabet.length; digit++) {
+      this.digits[alphabet.charCodeAt(digit)] = digit;
+    }
+  }
+
+  hasMore() {
+    return this.at < this.text.length;
+  }
+
+  next() {
+    let number = 0;
+    for (let place = 1; ; place *= this.base) {
+      const digit = this.digits[this.text.charCodeAt(this.at++)];
+      if (!(digit >= this.base)) return number + digit * place;
+      number += (digit - this.base) * place;
+    }
+  }
+}
+
+/** A stored profile: its names, its frames, and its tree of stacks in preorder. */
+export class Profile {
+  /** @param {Data} data */
+  constructor(data) {
+    this.data = data;
+    /** @type {string[]} */
+    this.names = [];
+    /**
+     * How long each stretch of each name survives shortening.
+     * @type {number[][]}
+     */
+    this.runs = [];
+    this.unpackNames();
+    this.frames = this.unpackFrames();
+    const { frame, parent, own } = this.unpackNodes();
+    this.nodeFrame = Int32Array.from(frame);
+    this.nodeParent = Int32Array.from(parent);
+    this.nodeOwn = Float64Array.from(own);
+    this.splits = this.unpackSplits();
+    this.total = this.nodeOwn.reduce((sum, weight) => sum + weight, 0);
+    /** Names from this one on are the root's and that of omitted calls, which are no function. */
+    this.rootName = this.frames[frame[0]].name;
+    this.wide = new Set(data.wide);
+    this.zeroWidth = new Set(data.zeroWidth);
+  }
+
+  unpackNames() {
+    const numbers = new Numbers(this.data.labels, this.data.alphabet);
+    let name = "";
+    for (const ending of this.data.names.split("\n").slice(0, -1)) {
+      name = name.slice(0, numbers.next()) + ending;
+      this.names.push(name);
+      const runs = [];
+      for (let count = numbers.next(); count > 0; count--) runs.push(numbers.next());
+      this.runs.push(runs);
+    }
+  }
+
+  unpackFrames() {
+    const numbers = new Numbers(this.data.frames, this.data.alphabet);
+    const path = () => this.data.paths[numbers.next() - 1] ?? "";
+    /** @type {Frame[]} */
+    const frames = [];
+    for (let name = -1; numbers.hasMore(); ) {
+      const flags = numbers.next();
+      name += flags & 1;
+      const shade = numbers.next();
+      const legendEntry = numbers.next() - 1;
+      const module = path();
+      const file = path();
+      const line = file ? numbers.next() : 0;
+      const source = line ? `${file}:${line}` : file;
+      const highlighted = (flags & 2) !== 0;
+      frames.push({ name, kind: flags >> 2, shade, legendEntry, highlighted, module, source });
+    }
+    return frames;
+  }
+
+  unpackNodes() {
+    const numbers = new Numbers(this.data.nodes, this.data.alphabet);
+    /** @type {Record<"frame" | "parent" | "own", number[]>} */
+    const nodes = { frame: [], parent: [], own: [] };
+    while (numbers.hasMore()) {
+      let parent = nodes.frame.length - 1;
+      nodes.frame.push(numbers.next());
+      const shape = numbers.next();
+      for (let levels = shape >> 1; levels > 0; levels--) parent = nodes.parent[parent];
+      nodes.parent.push(parent);
+      nodes.own.push(shape & 1 ? numbers.next() : 0);
+    }
+    return nodes;
+  }
+
+  unpackSplits() {
+    const numbers = new Numbers(this.data.splits, this.data.alphabet);
+    /** @type {Map<number, { kind: number, weight: number }[]>} */
+    const splits = new Map();
+    while (numbers.hasMore()) {
+      const node = numbers.next();
+      const part = () => ({ kind: numbers.next(), weight: numbers.next() });
+      splits.set(node, Array.from({ length: numbers.next() }, part));
+    }
+    return splits;
+  }
+
+  /**
+   * A name as it is at one step of shortening. Step 0 is whole; beyond the last it is empty.
+   * @param {number} name
+   * @param {number} step
+   */
+  shortened(name, step) {
+    const text = this.names[name];
+    let label = "";
+    let at = 0;
+    for (const run of this.runs[name]) {
+      const end = run >> 4 ? at + (run >> 4) : text.length;
+      if (step < ((run >> 1) & 7)) label += run & 1 ? "." : text.slice(at, end);
+      at = end;
+    }
+    return label;
+  }
+
+  /**
+   * Whether the first step of a name differs from the name, as it does for `java/util/List.size`.
+   * @param {number} name
+   */
+  isRespelled(name) {
+    return this.runs[name].some((run) => run & 1);
+  }
+
+  /** @param {string} character */
+  columnsOf(character) {
+    return this.wide.has(character) ? 2 : Number(!this.zeroWidth.has(character));
+  }
+}

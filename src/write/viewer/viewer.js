@@ -1,0 +1,319 @@
+// The viewer: it holds the current view, and turns what the reader does into the next one.
+
+import { Controls } from "./controls.js";
+import { Details, Tooltip } from "./details.js";
+import { html } from "./dom.js";
+import { Graph } from "./graph.js";
+import { helpPanel } from "./keys.js";
+import { spanOf, weightOf } from "./place.js";
+import { initialState } from "./state.js";
+import { View } from "./view.js";
+
+/** @import { Span } from "./place.js" */
+/** @import { Filter, State } from "./state.js" */
+/** @import { Profile } from "./unpack.js" */
+
+/** A match is shown by zooming until it has at least this share of the width. */
+const MIN_MATCH_SHARE = 0.02;
+const NOTICE_MILLISECONDS = 2500;
+const PREFERS_DARK = matchMedia("(prefers-color-scheme: dark)");
+
+export class Viewer {
+  /**
+   * @param {Profile} profile
+   * @param {(state: State, isNewStep: boolean) => void} onChange Hears what the reader chooses.
+   */
+  constructor(profile, onChange) {
+    this.profile = profile;
+    this.onChange = onChange;
+    this.view = new View(profile, initialState(profile.data));
+    /** @type {Span | undefined} */
+    this.hovered = undefined;
+    /** @type {Span | undefined} */
+    this.cursor = undefined;
+    this.currentMatch = -1;
+    this.noticeTimer = 0;
+
+    this.controls = new Controls(this);
+    this.graph = new Graph(this.view);
+    this.details = new Details(this);
+    this.tooltip = new Tooltip();
+    this.help = helpPanel();
+    this.notice = html("div", { class: "notice", role: "alert", hidden: "" });
+    const parts = [this.controls.element, this.graph.pane, this.details.element];
+    this.element = html(
+      "div",
+      { class: "viewer" },
+      ...parts,
+      this.tooltip.element,
+      this.help,
+      this.notice,
+    );
+    this.listen();
+  }
+
+  listen() {
+    const { canvas, pane } = this.graph;
+    canvas.addEventListener("pointermove", (event) => {
+      if (event.pointerType === "touch") return;
+      this.hover(this.graph.itemAt(event, 1));
+      this.tooltip.follow(event, this.element.getBoundingClientRect());
+    });
+    canvas.addEventListener("pointerleave", () => this.hover(undefined));
+    pane.addEventListener("wheel", () => this.hover(undefined), { passive: true });
+    canvas.addEventListener("click", (event) => {
+      const item = this.graph.itemAt(event, event.pointerType === "touch" ? 8 : 1);
+      if (item) this.zoomTo(item);
+    });
+    this.help.addEventListener("click", () => this.toggleHelp());
+    PREFERS_DARK.addEventListener("change", () => this.redraw());
+  }
+
+  /**
+   * Shows a state, and returns whether it could.
+   * @param {State} state
+   */
+  show(state) {
+    const previous = this.view;
+    try {
+      this.view = new View(this.profile, state, previous);
+    } catch (error) {
+      if (!(error instanceof RangeError)) throw error;
+      this.tell(error.message);
+    }
+    if (this.view.matches !== previous.matches) this.currentMatch = -1;
+    if (this.view.tree !== previous.tree || state.zoom !== previous.state.zoom)
+      this.cursor = undefined;
+    this.hovered = undefined;
+    this.redraw();
+    if (state.zoom !== previous.state.zoom) this.graph.reveal(this.view.zoom.first);
+    return this.view !== previous;
+  }
+
+  redraw() {
+    const { data } = this.profile;
+    const colors = this.isDark() ? data.dark : data.light;
+    const { style } = this.element;
+    style.colorScheme = this.isDark() ? "dark" : "light";
+    style.background = data.transparent ? "none" : colors.background;
+    for (const name of /** @type {const} */ (["background", "text", "muted"]))
+      style.setProperty(`--${name}`, colors[name]);
+    style.setProperty("--monospace", data.geometry.fontFamily);
+    this.controls.show(this.view, colors, this.currentMatch);
+    this.details.show(this.view, this.target());
+    this.graph.show(this.view, colors, this.element.clientWidth);
+    this.showTarget();
+  }
+
+  isDark() {
+    const { theme } = this.view.state;
+    return theme === "dark" || (theme === "auto" && PREFERS_DARK.matches);
+  }
+
+  /**
+   * @param {Partial<State>} changes
+   * @param {boolean} isNewStep Whether Back should return to the state before.
+   */
+  change(changes, isNewStep = true) {
+    const state = { ...this.view.state, ...changes };
+    if (this.show(state)) this.onChange(state, isNewStep);
+  }
+
+  /** The frame that the details and the actions are about. */
+  target() {
+    return this.hovered ?? this.cursor ?? this.view.zoom;
+  }
+
+  /** That frame's node, if it is one function. */
+  targetFunction() {
+    const { first, last } = this.target();
+    return first === last && this.view.tree.isFunction(first) ? first : undefined;
+  }
+
+  showTarget() {
+    this.details.show(this.view, this.target());
+    this.tooltip.show(this.view, this.hovered);
+    this.graph.outline(this.hovered, this.cursor);
+  }
+
+  /** @param {Span | undefined} span */
+  hover(span) {
+    if (span === this.hovered) return;
+    this.hovered = span;
+    this.showTarget();
+  }
+
+  /** @param {Span} span */
+  moveCursor(span) {
+    this.cursor = span;
+    this.hovered = undefined;
+    this.graph.reveal(span.first);
+    this.showTarget();
+  }
+
+  /** @param {Span} span */
+  zoomTo(span) {
+    this.change({ zoom: this.view.idOf(span) });
+  }
+
+  /** @param {"icicle" | "bottomUp" | "byWeight" | "matchCase"} field */
+  toggle(field) {
+    // One frame is still there after sorting, but a row of neighbours is not.
+    const { zoom } = this.view.state;
+    const losesZoom = field === "bottomUp" || (field === "byWeight" && zoom.includes("-"));
+    this.change({ [field]: !this.view.state[field], zoom: losesZoom ? "" : zoom });
+  }
+
+  toggleTheme() {
+    this.change({ theme: this.isDark() ? "light" : "dark" }, false);
+  }
+
+  toggleHelp() {
+    this.help.hidden = !this.help.hidden;
+  }
+
+  focusSearch() {
+    this.controls.searchBox.input.focus();
+    this.controls.searchBox.input.select();
+  }
+
+  /** @param {string} pattern */
+  search(pattern) {
+    // Back undoes a whole search, not each of its letters.
+    this.change({ search: pattern }, !pattern || !this.view.state.search);
+  }
+
+  leaveSearch() {
+    this.search("");
+    this.graph.pane.focus({ preventScroll: true });
+  }
+
+  /** @param {number} direction */
+  goToMatch(direction) {
+    const { matches, tree, zoom } = this.view;
+    if (!matches?.nodes.length) return;
+    const ranked = matches.ranked();
+    const from = this.currentMatch < 0 && direction < 0 ? 0 : this.currentMatch;
+    this.currentMatch = (from + direction + ranked.length) % ranked.length;
+    const node = ranked[this.currentMatch];
+
+    const { minPixels, minPercent } = this.profile.data.geometry;
+    const minShare = Math.max(
+      MIN_MATCH_SHARE,
+      minPercent / 100,
+      (1.1 * minPixels) / this.element.clientWidth,
+    );
+    const widest = tree.width[node] / minShare;
+    const isPlain =
+      node >= zoom.first && node < tree.end[zoom.last] && weightOf(tree, zoom) <= widest;
+    let around = node;
+    while (around > 0 && tree.width[tree.parent[around]] <= widest) around = tree.parent[around];
+    this.change({ zoom: this.view.idOf(isPlain ? zoom : spanOf(around)) }, false);
+    this.moveCursor(spanOf(node));
+  }
+
+  /**
+   * @param {Filter} filter
+   * @param {Partial<State>} changes
+   */
+  addFilter(filter, changes) {
+    this.change({ ...changes, filters: [...this.view.state.filters, filter] });
+  }
+
+  keepMatches() {
+    const { matches, state, zoom } = this.view;
+    if (!matches?.nodes.length) return;
+    const stays = this.view.matchedInZoom() > 0 && zoom.first === zoom.last;
+    this.addFilter(
+      { type: "keep", pattern: state.search, matchCase: state.matchCase },
+      { zoom: stays ? state.zoom : "" },
+    );
+  }
+
+  dropTarget() {
+    const node = this.targetFunction();
+    if (node === undefined) return;
+    const { tree, state, zoom } = this.view;
+    if (tree.width[node] === tree.width[0]) return this.tell("That would leave nothing to show");
+    const stays =
+      node > zoom.first && zoom.first === zoom.last && tree.width[node] < tree.width[zoom.first];
+    const { bottomUp, pivot } = state;
+    this.addFilter(
+      { type: "drop", id: tree.idOf(node), bottomUp, pivot },
+      { zoom: stays ? state.zoom : "" },
+    );
+  }
+
+  /** @param {boolean} toCallers */
+  pivotOnTarget(toCallers) {
+    const node = this.targetFunction();
+    if (node !== undefined)
+      this.change({ pivot: this.view.tree.nameOf(node), bottomUp: toCallers, zoom: "" });
+  }
+
+  leavePivot() {
+    this.change({ pivot: "", bottomUp: this.profile.data.reversed, zoom: "" });
+  }
+
+  undo() {
+    const { filters, pivot } = this.view.state;
+    const last = filters.at(-1);
+    const droppedFromPivot = last?.type === "drop" && last.pivot === pivot;
+    if (pivot && !droppedFromPivot) this.leavePivot();
+    else if (last) this.change({ filters: filters.slice(0, -1) });
+  }
+
+  reset() {
+    const { pivot, bottomUp } = this.view.state;
+    const direction = pivot ? this.profile.data.reversed : bottomUp;
+    this.change({ zoom: "", search: "", legend: "", pivot: "", filters: [], bottomUp: direction });
+    // The button has just been disabled, and would take the keyboard with it.
+    this.graph.pane.focus({ preventScroll: true });
+  }
+
+  escape() {
+    const { zoom, search, legend } = this.view.state;
+    this.cursor = undefined;
+    if (!this.help.hidden) this.toggleHelp();
+    else if (zoom) this.change({ zoom: "" });
+    else if (search || legend) this.change({ search: "", legend: "" });
+    this.showTarget();
+  }
+
+  copyName() {
+    const node = this.targetFunction();
+    if (node !== undefined) this.copy(this.view.tree.nameOf(node), "Copied the name");
+  }
+
+  copyStack() {
+    const { tree, state } = this.view;
+    const names = [];
+    for (let node = this.targetFunction() ?? 0; node > 0; node = tree.parent[node])
+      names.push(tree.nameOf(node));
+    if (names.length > 0)
+      this.copy((state.bottomUp ? names : names.reverse()).join("\n"), "Copied the stack");
+  }
+
+  /**
+   * @param {string} text
+   * @param {string} success
+   */
+  async copy(text, success) {
+    try {
+      await navigator.clipboard.writeText(text);
+      this.tell(success);
+    } catch {
+      this.tell("The browser does not let this page copy. Select the name below instead.");
+    }
+  }
+
+  /** @param {string} message */
+  tell(message) {
+    this.notice.textContent = message;
+    this.notice.hidden = false;
+    clearTimeout(this.noticeTimer);
+    this.noticeTimer = setTimeout(() => {
+      this.notice.hidden = true;
+    }, NOTICE_MILLISECONDS);
+  }
+}

@@ -1,0 +1,135 @@
+//! Real profiles with their right answers, from the folder that `FLAMESMITH_CORPUS` names.
+//!
+//! `NAME.expected.folded` is what `NAME.EXT --to folded` prints, and `NAME.X+Y.expected.folded`
+//! the same with the flags or metrics `X` and `Y`. Any of the files may be gzipped.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use crate::run::{frames, piped, run};
+
+/// The corpus folder of this name, if there is a corpus.
+pub fn folder(name: &str) -> Option<PathBuf> {
+    let corpus = std::env::var_os("FLAMESMITH_CORPUS");
+    if corpus.is_none() {
+        // Unlike `eprintln!`, this is not hidden when the test passes.
+        let note = format!("left out: corpus/{name}, as FLAMESMITH_CORPUS is not set\n");
+        io::stderr().write_all(note.as_bytes()).unwrap();
+    }
+    Some(Path::new(&corpus?).join(name))
+}
+
+fn file_names(folder: &Path) -> Vec<String> {
+    let mut names: Vec<_> = fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+        .collect();
+    names.sort();
+    names
+}
+
+fn unpacked(path: &Path) -> String {
+    let (mut file, mut text) = (File::open(path).unwrap(), String::new());
+    match path.extension().unwrap().to_str() {
+        Some("gz") => flate2::read::GzDecoder::new(file).read_to_string(&mut text),
+        _ => file.read_to_string(&mut text),
+    }
+    .unwrap();
+    text
+}
+
+fn flags(variant: &str) -> Vec<String> {
+    let flag = |word: &str| match word {
+        "by-package" => vec!["--by=package".to_owned(), "--metric=samples".to_owned()],
+        "alloc" | "calls" => vec![format!("--metric={word}")],
+        _ if word.starts_with("alloc_") || word.starts_with("live_") => {
+            vec![format!("--metric={word}")]
+        }
+        _ => vec![format!("--{word}")],
+    };
+    variant.split('+').filter(|word| !word.is_empty()).flat_map(flag).collect()
+}
+
+/// Checks each answer in a folder, and that its input also gives a well-formed picture.
+fn check_answers(name: &str, at_least: usize) {
+    let Some(folder) = folder(name) else { return };
+    let files = file_names(&folder);
+    let (mut checked, mut wrong) = (0, Vec::new());
+    for answer in &files {
+        let Some((case, _)) = answer.split_once(".expected.folded") else { continue };
+        let (stem, variant) = case.split_once('.').unwrap_or((case, ""));
+        let input = files
+            .iter()
+            .find(|file| file.starts_with(&format!("{stem}.")) && !file.contains(".expected"))
+            .unwrap();
+        let mut args = flags(variant);
+        args.push(folder.join(input).to_str().unwrap().to_owned());
+        assert!(frames(run(&args).text()).len() > 1, "{answer}");
+
+        args.push("--to=folded".to_owned());
+        let (expected, outcome) = (unpacked(&folder.join(answer)), run(&args));
+        if outcome.text() != expected {
+            let first_difference =
+                outcome.text().lines().zip(expected.lines()).find(|(ours, theirs)| ours != theirs);
+            wrong.push(format!("{answer}: {first_difference:#?}"));
+        }
+        checked += 1;
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+    assert!(checked >= at_least, "only {checked} answers in {name}");
+}
+
+#[test]
+fn folded() {
+    check_answers("folded", 6);
+}
+
+#[test]
+fn perf_script() {
+    check_answers("perf-script", 22);
+}
+
+#[test]
+fn reports() {
+    check_answers("reports", 32);
+}
+
+#[test]
+fn clean_recordings_give_no_warning_of_lost_input() {
+    let Some(folder) = folder("perf-script") else { return };
+    for file in file_names(&folder).iter().filter(|file| file.ends_with(".txt")) {
+        piped(fs::read(folder.join(file)).unwrap(), &["--strict", "--to=folded"]).text();
+    }
+}
+
+#[test]
+fn other_formats_are_refused_and_not_misread() {
+    let others = [
+        "bpftrace",
+        "dtrace",
+        "firefox",
+        "ghc",
+        "macos-sample",
+        "ostra",
+        "perf-data",
+        "pprof",
+        "simpleperf",
+        "speedscope",
+        "trace-event",
+        "v8",
+        "vsprof",
+        "vtune",
+        "xctrace",
+    ];
+    for folder in others.into_iter().map_while(folder) {
+        let is_profile = |file: &&String| {
+            !["expected", "README", "symfs", ".tsv"].iter().any(|part| file.contains(part))
+        };
+        for file in file_names(&folder).iter().filter(is_profile) {
+            let outcome = run(&[folder.join(file)]);
+            assert_eq!(outcome.code, Some(1), "{file}");
+            outcome.assert_fails(1, "this looks like");
+        }
+    }
+}

@@ -1,0 +1,6 @@
+//! Tests that run the `flamesmith` command. They share one executable, which links faster.
+
+#![cfg(feature = "cli")]
+
+mod corpus;
+mod run;
