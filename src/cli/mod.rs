@@ -12,7 +12,7 @@ use clap::{CommandFactory, Parser};
 
 use self::args::{Args, To};
 use self::output::Destination;
-use crate::error::{ErrorKind, Result};
+use crate::error::{ErrorKind, Result, Warning};
 use crate::flame_graph::Drawing;
 use crate::names::printable;
 use crate::profile::Profile;
@@ -70,7 +70,9 @@ fn run(args: &Args) -> Result<()> {
 }
 
 fn report_warnings(profile: &Profile, args: &Args) {
-    for warning in profile.warnings().iter().filter(|_| !args.quiet) {
+    // Advice is about the picture, so `--info` has no use for it.
+    let matters = |warning: &&Warning| !args.quiet && (!args.info || warning.lost_input());
+    for warning in profile.warnings().iter().filter(matters) {
         tell("warning", &warning.to_string(), warning.hint());
     }
 }

@@ -15,6 +15,8 @@ use crate::profile::FrameKind;
 struct Ramp {
     hues: (f64, f64),
     saturation: f64,
+    /// The share of that saturation which half of the hues have.
+    softening: f64,
     /// In the light theme and in the dark one.
     lightness: (f64, f64),
 }
@@ -56,14 +58,14 @@ impl Family {
                     Tier::Inlined => (0.85, 0.79),
                     Tier::Interpreted => (0.66, 0.61),
                 };
-                ((146.0, 280.0), if platform { 0.26 } else { 0.70 }, lightness)
+                ((164.0, 280.0), if platform { 0.33 } else { 0.80 }, lightness)
             }
             Self::Jit => ((118.0, 126.0), 0.62, (0.79, 0.72)),
-            Self::Native => ((18.0, 32.0), 0.74, (0.665, 0.60)),
-            Self::Cpp => ((84.0, 98.0), 0.80, (0.885, 0.81)),
+            Self::Native => ((20.0, 34.0), 0.78, (0.645, 0.585)),
+            Self::Cpp => ((84.0, 98.0), 0.86, (0.885, 0.83)),
             Self::InlinedNative => ((30.0, 50.0), 0.72, (0.86, 0.78)),
             Self::Kernel => ((62.0, 66.0), 0.98, (0.76, 0.70)),
-            Self::Script => ((298.0, 322.0), 0.72, (0.66, 0.60)),
+            Self::Script => ((298.0, 322.0), 0.72, (0.645, 0.585)),
             Self::Object => ((310.0, 380.0), 0.80, (0.78, 0.70)),
             Self::ObjectArray => ((310.0, 380.0), 0.80, (0.66, 0.59)),
             Self::Primitives => ((55.0, 100.0), 0.90, (0.80, 0.73)),
@@ -73,7 +75,8 @@ impl Family {
             Self::Unknown => ((70.0, 70.0), 0.06, (0.82, 0.36)),
             Self::Highlight => ((335.0, 335.0), 1.0, (0.46, 0.66)),
         };
-        Ramp { hues, saturation, lightness }
+        let softening = if let Self::Java { platform: false, .. } = self { 0.68 } else { 1.0 };
+        Ramp { hues, saturation, softening, lightness }
     }
 }
 
@@ -88,7 +91,7 @@ pub struct Shade {
 }
 
 impl Shade {
-    pub(super) const HUES: u8 = 12;
+    pub(super) const HUES: u8 = 24;
     pub(super) const TONES: u8 = 3;
     const TONE_STEP: f64 = 0.018;
 
@@ -171,8 +174,12 @@ impl Shade {
     }
 
     pub fn fill(self, mode: Mode) -> Color {
-        let Ramp { hues: (first, last), saturation, lightness: (light, dark) } = self.family.ramp();
+        let Ramp { hues: (first, last), saturation, softening, lightness: (light, dark) } =
+            self.family.ramp();
         let hue = first + (last - first) * f64::from(self.hue) / f64::from(Self::HUES - 1);
+        // The eye tells few hues apart within a family, so every other one is softer as well.
+        let saturation =
+            if self.hue.is_multiple_of(2) { saturation } else { saturation * softening };
         let tone = (f64::from(self.tone) - f64::from(Self::TONES / 2)) * Self::TONE_STEP;
         match mode {
             Mode::Light => Color::okhsl(hue, saturation, light + tone),

@@ -138,7 +138,7 @@ fn the_main_kinds_stay_apart_under_red_green_colour_blindness() {
 fn a_method_has_its_colour_in_every_spelling_and_on_every_machine() {
     for name in ["org.shop.Cart.total", "org/shop/Cart:::total"] {
         let shade = Shade::of_frame(FrameKind::Java, name, Some("org.shop"), None);
-        assert_eq!(shade.fill(Mode::Light).to_string(), "#000000");
+        assert_eq!(shade.fill(Mode::Light).to_string(), "#74c6c0");
     }
-    assert_eq!(Shade::of_type("byte[]").fill(Mode::Dark).to_string(), "#000000");
+    assert_eq!(Shade::of_type("byte[]").fill(Mode::Dark).to_string(), "#dea336");
 }

@@ -24,6 +24,11 @@ impl<K> Default for Index<K> {
 }
 
 impl<K: Hash + Eq> Index<K> {
+    /// An empty index with room for as much as this one holds.
+    pub fn emptied(&self) -> Self {
+        Self { first: Vec::new(), others: AHashMap::with_capacity(self.others.len()) }
+    }
+
     /// Returns the row that has `key`, or else records and returns `fresh`.
     #[inline]
     pub fn row(&mut self, lead: usize, key: K, fresh: u32, key_of: impl Fn(usize) -> K) -> u32 {

@@ -56,6 +56,13 @@ impl Default for Stacks {
 }
 
 impl Stacks {
+    /// An empty table with room for about as many stacks as this one has.
+    pub fn emptied(&self) -> Self {
+        let mut empty = Self { branches: self.branches.emptied(), ..Self::default() };
+        empty.calls.reserve(self.len() + self.len() / 4);
+        empty
+    }
+
     /// The stack in which `caller` calls `frame`.
     #[inline]
     pub fn call(&mut self, caller: StackId, frame: Frame) -> StackId {

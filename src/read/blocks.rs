@@ -1,7 +1,7 @@
 //! Text in blocks of whole records, which several threads can parse at once.
 
 use std::io::{self, Read};
-use std::sync::Mutex;
+use std::sync::{Mutex, MutexGuard};
 use std::thread;
 
 use super::source::Source;
@@ -108,7 +108,7 @@ impl Blocks {
         let work = |after_block: &mut dyn FnMut()| {
             let (mut parser, mut block) = (new_parser(), Block::default());
             // Reading and decompressing happen under the lock, while other threads parse.
-            while blocks.lock().expect("a reader panicked").next_into(&mut block)? {
+            while lock(&blocks).next_into(&mut block)? {
                 parse(&mut parser, &block);
                 after_block();
             }
@@ -128,6 +128,15 @@ impl Blocks {
             [own].into_iter().chain(others).collect()
         })
     }
+}
+
+/// Waking a thread that has gone to sleep takes longer than reading a block, so this waits awake
+/// for about that long first.
+fn lock(blocks: &Mutex<Blocks>) -> MutexGuard<'_, Blocks> {
+    const TRIES: usize = 100;
+    let awake =
+        (0..TRIES).find_map(|_| blocks.try_lock().inspect_err(|_| thread::yield_now()).ok());
+    awake.unwrap_or_else(|| blocks.lock().expect("a reader panicked"))
 }
 
 /// Reads until `buffer` is full or the stream ends, and returns the number of bytes.

@@ -1,7 +1,7 @@
 //! Choosing the metric to draw, and adding up inputs that each have their own.
 
 use super::perf_script::plain_event_name;
-use crate::error::{Error, ErrorKind, Result, Warning};
+use crate::error::{Error, ErrorKind, Result};
 use crate::profile::{Profile, Unit};
 
 /// Puts the metric called `name` first. Returns whether the profile has one.
@@ -26,20 +26,13 @@ pub fn missing(profile: &Profile, name: &str) -> Error {
     Error::new(ErrorKind::Mismatch, message)
 }
 
-/// Tells someone who chose no metric that there was a choice.
-pub fn others(profile: &Profile) -> Option<Warning> {
-    let others: Vec<_> = profile.metrics[1..].iter().map(|metric| metric.name.as_str()).collect();
-    let message =
-        format!("showing {}; the input also has {}", profile.metric().name, others.join(", "));
-    (!others.is_empty()).then(|| Warning::advice(message).with_hint("--metric NAME chooses one"))
-}
-
 /// Adds `next` to `sum`, such that the metric to be drawn has a share of both.
 pub fn combine(sum: &mut Profile, mut next: Profile) -> Result<()> {
     let (name, unit) = (sum.metric().name.clone(), sum.metric().unit.clone());
     let has_same = next.metrics.iter().any(|metric| metric.name == name && metric.unit == unit);
     let theirs = &mut next.metrics[0];
     if has_same {
+        // It is merged by its name, like the others.
     } else if unit == Unit::Unstated {
         (sum.metrics[0].name, sum.metrics[0].unit) = (theirs.name.clone(), theirs.unit.clone());
     } else if theirs.unit == unit || theirs.unit == Unit::Unstated {

@@ -20,7 +20,7 @@ pub fn sniff(head: &[u8]) -> bool {
     let (mut stacks, mut deep_stacks, mut others) = (0, 0, 0);
     for line in lines(head).filter_map(content) {
         match split_weight(line) {
-            Ok((stack, _)) if !stack.contains(&0) => {
+            Ok((stack, _)) if !stack.contains(&0) && !is_table_row(stack) => {
                 stacks += 1;
                 deep_stacks += usize::from(stack.contains(&b';'));
             }
@@ -28,6 +28,10 @@ pub fn sniff(head: &[u8]) -> bool {
         }
     }
     stacks > 2 * others || deep_stacks * 2 >= stacks && deep_stacks * 8 > others
+}
+
+fn is_table_row(text: &[u8]) -> bool {
+    !text.contains(&b';') && memchr::memmem::find(text, b"  ").is_some()
 }
 
 pub fn read(source: Source, options: &ReadOptions) -> Result<Profile> {

@@ -117,15 +117,10 @@ impl ReadOptions {
             }
         }
         let mut profile = sum.expect("there is at least one input");
-        match &self.metric {
-            Some(name)
-                if profile.metric().unit == Unit::Unstated
-                    && !choose::prefer(&mut profile, name) =>
-            {
-                return Err(choose::missing(&profile, name));
-            }
-            Some(_) => {}
-            None => profile.warnings.extend(choose::others(&profile)),
+        if let Some(name) = self.metric.as_ref().filter(|_| profile.metric().unit == Unit::Unstated)
+            && !choose::prefer(&mut profile, name)
+        {
+            return Err(choose::missing(&profile, name));
         }
         if let Some(metric) = profile.metrics.iter().find(|metric| metric.has_overflowed()) {
             let message = format!("the weights of {} add up to more than 38 digits", metric.name);

@@ -26,7 +26,8 @@ pub fn reverse(profile: &mut Profile) {
 
 /// Gives each row the stack that `place` builds for it in a new table.
 fn restack(profile: &mut Profile, mut place: impl FnMut(&Stacks, &mut Stacks, &Row) -> StackId) {
-    let old = std::mem::take(&mut profile.stacks);
+    let empty = profile.stacks.emptied();
+    let old = std::mem::replace(&mut profile.stacks, empty);
     for metric in &mut profile.metrics {
         let mut moved = metric.emptied();
         moved.add_all(metric, |row| (place(&old, &mut profile.stacks, row), row.context));

@@ -51,8 +51,11 @@ impl<'a> Branches<'a> {
             totals[caller.index()] += totals[stack.index()];
         }
         let root = Branch { symbol: Symbol::ROOT, total: totals[0], members: 0..1, children: None };
-        let members = vec![(Symbol::ROOT, StackId::EMPTY)];
-        let mut branches = Self { profile, totals, members, all: vec![root] };
+        // Room that is never touched costs nothing, while growing leaves copies behind.
+        let (members, all) = (Vec::with_capacity(totals.len()), Vec::with_capacity(totals.len()));
+        let mut branches = Self { profile, totals, members, all };
+        branches.members.push((Symbol::ROOT, StackId::EMPTY));
+        branches.all.push(root);
         branches.grow(symbols, budget);
         branches
     }

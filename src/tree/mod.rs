@@ -146,6 +146,7 @@ impl Builder<'_> {
     /// Lists the kept branches in preorder, and returns the weight of the others.
     fn flatten(&mut self, branches: &Branches) -> Weight {
         let mut all_omitted = 0;
+        self.nodes.reserve(branches.all.len());
         let mut tasks = vec![Task::Enter { branch: 0, depth: 0, start: 0 }];
         while let Some(task) = tasks.pop() {
             match task {

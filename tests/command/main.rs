@@ -3,4 +3,11 @@
 #![cfg(feature = "cli")]
 
 mod corpus;
+mod folded;
+mod golden;
+mod inputs;
+mod outputs;
+mod perf_script;
+mod picture;
+mod properties;
 mod run;

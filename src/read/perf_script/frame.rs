@@ -11,6 +11,7 @@ use crate::read::text::number;
 
 /// A frame's line, cut where it is cheap to cut.
 pub struct FrameLine<'a> {
+    /// Perhaps with its padding.
     address: &'a [u8],
     /// The text before and after the offset. Without an offset, all of it is in the first.
     text: [&'a [u8]; 2],
@@ -19,14 +20,7 @@ pub struct FrameLine<'a> {
 impl<'a> FrameLine<'a> {
     #[inline]
     pub fn split(line: &'a [u8]) -> Option<Self> {
-        let line = line.trim_ascii_start();
-        let (address, text) = line.split_at(hex_length(line));
-        let text = match text {
-            _ if address.is_empty() => return None,
-            [] => text,
-            [b' ', text @ ..] => text,
-            _ => return None,
-        };
+        let (address, text) = split_padded_address(line).or_else(|| split_address(line))?;
         for plus in memchr::memrchr_iter(b'+', text) {
             if let Some(offset) = text[plus..].strip_prefix(b"+0x")
                 && let after @ ([] | [b' ', ..]) = &offset[hex_length(offset)..]
@@ -39,6 +33,26 @@ impl<'a> FrameLine<'a> {
 
     fn is_in_kernel_space(&self) -> bool {
         self.address.len() == 16 && self.address.starts_with(b"ffff")
+    }
+}
+
+/// Splits off the address as perf pads it. Checking 16 columns at once, with no branch that depends
+/// on the address, is several times as fast as finding its ends.
+#[inline]
+fn split_padded_address(line: &[u8]) -> Option<(&[u8], &[u8])> {
+    let ([b'\t', address @ .., b' '], text) = line.split_first_chunk::<18>()? else { return None };
+    let is_digit = |byte: u8| (byte.wrapping_sub(b'0') < 10) | (byte.wrapping_sub(b'a') < 6);
+    let fits = address.iter().fold(true, |fits, &byte| fits & (is_digit(byte) | (byte == b' ')));
+    (fits && is_digit(address[15])).then_some((address, text))
+}
+
+fn split_address(line: &[u8]) -> Option<(&[u8], &[u8])> {
+    let line = line.trim_ascii_start();
+    match line.split_at(hex_length(line)) {
+        ([], _) => None,
+        (address, []) => Some((address, &[])),
+        (address, [b' ', text @ ..]) => Some((address, text)),
+        _ => None,
     }
 }
 
@@ -80,7 +94,8 @@ impl<'a> Frames<'a> {
         let options = self.options;
         match self.known.get(line.text, || parse(profile, line.text, None, options)) {
             Functions::ByAddress => {
-                let functions = parse(profile, line.text, Some(line.address), options);
+                let functions =
+                    parse(profile, line.text, Some(line.address.trim_ascii_start()), options);
                 self.push_functions(functions, line);
             }
             functions => self.push_functions(functions, line),

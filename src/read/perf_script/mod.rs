@@ -15,7 +15,7 @@ use super::skipped::Skipped;
 use super::source::Source;
 use super::text::lines;
 use super::{HEAD_BYTES, ReadOptions};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, Warning};
 use crate::profile::Profile;
 
 /// How much a text's headers say, which decides how far they can be told from stray lines.
@@ -106,7 +106,18 @@ pub fn read(mut source: Source, options: &ReadOptions) -> Result<Profile> {
     }
     let mut profile = samples.unwrap_or_default().into_profile();
     profile.warnings.extend(skipped.into_warning());
+    if options.metric.is_none() {
+        profile.warnings.extend(other_events(&profile));
+    }
     Ok(profile)
+}
+
+/// Tells someone who recorded several events, and chose none, that only one is drawn.
+fn other_events(profile: &Profile) -> Option<Warning> {
+    let (first, others) = profile.metrics.split_first().filter(|(_, others)| !others.is_empty())?;
+    let others: Vec<_> = others.iter().map(|metric| metric.name.as_str()).collect();
+    let message = format!("showing {}; the input also has {}", first.name, others.join(", "));
+    Some(Warning::advice(message).with_hint("--metric NAME chooses one"))
 }
 
 /// The start of the last line for which `is_boundary` holds.
@@ -131,6 +142,11 @@ fn after_last_blank_line(text: &[u8]) -> Option<usize> {
 /// `--header` prints lines that start with `# `. A command that starts with `#` has no space there.
 fn is_comment(line: &[u8]) -> bool {
     matches!(line, b"#" | [b'#', b' ' | b'\t', ..])
+}
+
+/// What `-F +srccode`, `+insn` and `+uregs` print after a call chain.
+fn is_extra_field(line: &[u8]) -> bool {
+    [&b"|"[..], b" ilen:", b" insn:", b" ABI:"].iter().any(|start| line.starts_with(start))
 }
 
 struct Parser<'a> {
@@ -181,8 +197,7 @@ impl<'a> Parser<'a> {
         number: u64,
         line: &'b [u8],
     ) -> bool {
-        // `-F +srccode` prints source text after a bar.
-        if is_comment(line) || line.starts_with(b"|") {
+        if is_comment(line) || is_extra_field(line) {
             return true;
         }
         let header = if line.starts_with(b"\t") { Header::default() } else { Header::parse(line) };
@@ -190,7 +205,7 @@ impl<'a> Parser<'a> {
         let frame = FrameLine::split(line).filter(|_| is_indented);
         let starts_sample = match self.layout {
             Layout::Full => header.is_convincing(),
-            Layout::BareChains => open.is_none() && frame.is_none(),
+            Layout::BareChains => open.is_none() && !line.starts_with(b"\t"),
             Layout::BareLines => header.own_frame().is_some(),
         };
         if header.is_sideband() {
@@ -212,9 +227,7 @@ impl<'a> Parser<'a> {
             self.frames.push(&mut self.samples.profile, &frame);
         } else if let Some(open) = open.as_mut().filter(|_| is_indented) {
             self.use_own_frame(open);
-            let is_machine_state =
-                [&b" ilen:"[..], b" insn:", b" ABI:"].iter().any(|field| line.starts_with(field));
-            return is_machine_state || self.frames.annotate(&mut self.samples.profile, line);
+            return self.frames.annotate(&mut self.samples.profile, line);
         } else {
             return false;
         }

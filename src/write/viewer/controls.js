@@ -1,6 +1,6 @@
 // All that stands above the frames: headings, the search box, switches, the legend and the filters.
 
-import { button, html } from "./dom.js";
+import { button, html, signButton } from "./dom.js";
 import { formatCount, formatPercent } from "./format.js";
 import { weightOf } from "./place.js";
 
@@ -27,13 +27,13 @@ class SearchBox {
       ...hints,
     });
     this.input.addEventListener("input", () => viewer.search(this.input.value));
-    this.matchCase = button("Aa", "Match case", () => viewer.toggle("matchCase"));
+    this.matchCase = signButton("Aa", "Match case", () => viewer.toggle("matchCase"));
     this.element = html("div", { class: "search" }, this.input, this.matchCase);
 
     this.status = html("span", { role: "status" });
     this.actions = [
-      button("‹", "Previous match (N)", () => viewer.goToMatch(-1)),
-      button("›", "Next match (n)", () => viewer.goToMatch(1)),
+      signButton("‹", "Previous match (N)", () => viewer.goToMatch(-1)),
+      signButton("›", "Next match (n)", () => viewer.goToMatch(1)),
       button("Only these", "Show only the stacks that match (o)", () => viewer.keepMatches()),
     ];
     this.results = html("div", { class: "results" }, this.status, ...this.actions);
@@ -127,7 +127,7 @@ class Filters {
         "span",
         { class: "chip" },
         html("span", {}, text),
-        button("×", `Remove: ${text}`, remove),
+        signButton("×", `Remove: ${text}`, remove),
       );
     const parts = selection.descriptions.map((text, index) =>
       chip(text, () =>
@@ -170,8 +170,8 @@ export class Controls {
     const buttons = [
       html("div", { class: "joined" }, ...Object.values(this.switches)),
       this.reset,
-      button("◐", "Light or dark (t)", () => viewer.toggleTheme()),
-      button("?", "Help (?)", () => viewer.toggleHelp()),
+      signButton("◐", "Light or dark (t)", () => viewer.toggleTheme()),
+      signButton("?", "Help (?)", () => viewer.toggleHelp()),
     ];
     const summary = html(
       "div",

@@ -49,8 +49,18 @@ export function shape(name, attributes = {}, ...children) {
  */
 export function button(text, description, action) {
   const element = html("button", { type: "button", title: description }, text);
-  // A sign means nothing to a screen reader.
-  if (text.length <= 2) element.setAttribute("aria-label", description);
   element.addEventListener("click", action);
+  return element;
+}
+
+/**
+ * A button whose text means nothing to a screen reader.
+ * @param {string} sign
+ * @param {string} description
+ * @param {() => void} action
+ */
+export function signButton(sign, description, action) {
+  const element = button(sign, description, action);
+  element.setAttribute("aria-label", description);
   return element;
 }

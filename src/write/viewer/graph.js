@@ -230,15 +230,21 @@ export class Graph {
   }
 
   /**
-   * Scrolls no more than it takes to show a node's row and a few around it.
+   * Scrolls no more than it takes to show a node's row, its parent's, and some of what it calls.
    * @param {number} node
    */
   reveal(node) {
     const { rowHeight } = this.geometry;
+    const { clientHeight, scrollTop } = this.pane;
     const y = this.rowOf(this.view.tree.depth[node]) * rowHeight;
-    const room = Math.min(3 * rowHeight, (this.pane.clientHeight - rowHeight) / 2);
-    const lowest = y + rowHeight + room - this.pane.clientHeight;
-    this.pane.scrollTop = Math.min(Math.max(this.pane.scrollTop, lowest), y - room);
+    const [forCallers, forCallees] = [Math.min(3 * rowHeight, clientHeight / 3), clientHeight / 3];
+    const [above, below] = this.view.state.icicle
+      ? [forCallers, forCallees]
+      : [forCallees, forCallers];
+    this.pane.scrollTop = Math.min(
+      Math.max(scrollTop, y + rowHeight + below - clientHeight),
+      y - above,
+    );
     this.drawIfNeeded();
   }
 }

@@ -1,0 +1,100 @@
+// The benchmark's cases, and its tables.
+
+import { mkdtempSync, rmSync, statSync } from "node:fs";
+import { cpus, tmpdir } from "node:os";
+import { join } from "node:path";
+import { compare } from "./processes.js";
+import { measureViewers } from "./viewer.js";
+
+const FLAMESMITH = "target/release/flamesmith";
+const workloads = process.env.WORKLOADS ?? "";
+const scratch = mkdtempSync(join(tmpdir(), "flamesmith-bench-"));
+const [ourPicture, theirPicture] = [join(scratch, "ours.svg"), join(scratch, "theirs.svg")];
+
+/** @param {string} file */
+const inferno = (file) => [["inferno-flamegraph", join(workloads, file)]];
+const infernoOnPerf = [
+  ["inferno-collapse-perf", join(workloads, "perf-script.txt")],
+  ["inferno-flamegraph"],
+];
+
+/**
+ * Each workload, and the peer's pipeline.
+ * @type {Record<string, string[][]>}
+ */
+const CASES = {
+  "perf-script.txt": infernoOnPerf,
+  "stacks.folded": inferno("stacks.folded"),
+  "sorted.folded": inferno("sorted.folded"),
+  "wide.folded": inferno("wide.folded"),
+  "deep.folded": inferno("deep.folded"),
+  "small.folded": inferno("small.folded"),
+};
+
+/** @param {string} name */
+const isWanted = (name) => process.argv.length === 2 || process.argv.includes(name);
+/** @param {(string | number)[]} cells */
+const printRow = (...cells) => console.log(`| ${cells.join(" | ")} |`);
+/** @param {number} bytes */
+const megabytes = (bytes) => `${(bytes / 1e6).toFixed(bytes < 2e7 ? 1 : 0)} MB`;
+/** @param {number} time */
+const milliseconds = (time) => `${time.toFixed(0)} ms`;
+
+/** @param {string[]} headings */
+function printHeadings(...headings) {
+  console.log();
+  printRow(...headings);
+  printRow(...headings.map(() => "---"));
+}
+
+console.log(`${cpus().length} cores of ${cpus()[0].model}`);
+printHeadings(
+  "Workload",
+  "Time",
+  "Peer's",
+  "Times as fast",
+  "Memory",
+  "Peer's",
+  "Share",
+  "SVG",
+  "Peer's",
+);
+for (const [name, peer] of Object.entries(CASES).filter(([name]) => isWanted(name))) {
+  const [ours, theirs, speedup] = compare(
+    { pipeline: [[FLAMESMITH, join(workloads, name)]], output: ourPicture },
+    { pipeline: peer, output: theirPicture },
+    Number(process.env.RUNS ?? 9),
+  );
+  const times = [milliseconds(ours.time), milliseconds(theirs.time), speedup.toFixed(1)];
+  const memory = [
+    megabytes(ours.memory),
+    megabytes(theirs.memory),
+    (ours.memory / theirs.memory).toFixed(2),
+  ];
+  printRow(
+    name,
+    ...times,
+    ...memory,
+    ...[ourPicture, theirPicture].map((path) => megabytes(statSync(path).size)),
+  );
+}
+
+if (isWanted("viewer")) {
+  printHeadings(
+    "100,000 nodes in Chromium",
+    "File",
+    "Load",
+    "Zoom",
+    "Slowest",
+    "Search",
+    "Slowest",
+  );
+  for (const row of await measureViewers(FLAMESMITH, join(workloads, "stacks.folded"), scratch)) {
+    printRow(
+      row.name,
+      megabytes(row.bytes),
+      ...[row.load, ...row.zoom, ...row.search].map(milliseconds),
+    );
+  }
+}
+rmSync(scratch, { recursive: true });

@@ -1,0 +1,170 @@
+// Drawing pictures with the command, and driving them in Chromium as a reader would.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, join } from "node:path";
+import { after, test } from "node:test";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { chromium } from "playwright-core";
+
+const project = fileURLToPath(new URL("../..", import.meta.url));
+const flamesmith = process.env.FLAMESMITH ?? join(project, "target/debug/flamesmith");
+const folder = mkdtempSync(join(tmpdir(), "flamesmith-"));
+const onPath = process.env.PATH.split(delimiter).map((place) => join(place, "chromium"));
+const executablePath = process.env.CHROMIUM ?? onPath.find((path) => existsSync(path));
+assert(executablePath, "put chromium on PATH, or name it in CHROMIUM");
+const browser = await chromium.launch({ executablePath });
+
+after(async () => {
+  await browser.close();
+  rmSync(folder, { recursive: true });
+});
+
+export const STACKS = `main 10
+main;parse;lex 20
+main;parse;walk;walk;alloc 10
+main;emit;alloc 25
+main;emit;Write_[k] 15
+idle 20
+`;
+
+/** The SVG of `input`, or of the files among `flags` if there is none. */
+export function svg(input, ...flags) {
+  return execFileSync(flamesmith, flags, {
+    input,
+    cwd: project,
+    encoding: "utf8",
+    maxBuffer: 1 << 28,
+  });
+}
+
+let files = 0;
+
+/** Saves a text and returns its URL. */
+export function save(text, extension = "svg") {
+  const path = join(folder, `${files++}.${extension}`);
+  writeFileSync(path, text);
+  return pathToFileURL(path).href;
+}
+
+/** A test that also fails on any console message, dialog or request for something but a file. */
+export function browserTest(name, body, options = {}) {
+  test(name, async () => {
+    const permissions = ["clipboard-read", "clipboard-write"];
+    const context = await browser.newContext({
+      viewport: { width: 1020, height: 600 },
+      permissions,
+      ...options,
+    });
+    context.setDefaultTimeout(10_000);
+    const page = await context.newPage();
+    const problems = [];
+    page.on("console", (message) => problems.push(message.text()));
+    page.on("pageerror", (error) => problems.push(error.stack));
+    page.on("dialog", (dialog) => problems.push(`dialog: ${dialog.message()}`) && dialog.dismiss());
+    page.on(
+      "request",
+      (request) => /^file:.*\/\d+\.(svg|html)/.test(request.url()) || problems.push(request.url()),
+    );
+    try {
+      await body(new Picture(page, page), page);
+    } finally {
+      await context.close();
+    }
+    assert.deepEqual(problems, []);
+  });
+}
+
+/** One viewer: in a page, in a frame, or under a locator. */
+export class Picture {
+  constructor(page, scope) {
+    this.page = page;
+    this.scope = scope;
+  }
+
+  async open(input = STACKS, ...flags) {
+    await this.page.goto(save(svg(input, ...flags)));
+  }
+
+  find(selector) {
+    return this.scope.locator(`.viewer ${selector}`);
+  }
+
+  text(selector) {
+    return this.find(selector).textContent();
+  }
+
+  press(name) {
+    return this.scope.getByRole("button", { name, exact: true }).click();
+  }
+
+  async keys(...keys) {
+    for (const key of keys) await this.page.keyboard.press(key);
+  }
+
+  async search(pattern) {
+    await this.find("input").click();
+    await this.page.keyboard.type(pattern);
+  }
+
+  /** The labelled frames, row by row from the top. */
+  frames() {
+    return this.find(".frames").evaluate((frames) =>
+      Array.from(frames.querySelectorAll("rect"), (rect) => {
+        const { x, y, width } = rect.getBoundingClientRect();
+        const faded = rect.getAttribute("fill-opacity") !== "1";
+        return {
+          label: rect.nextSibling.textContent,
+          x,
+          y,
+          width,
+          fill: rect.getAttribute("fill"),
+          faded,
+        };
+      }),
+    );
+  }
+
+  async frame(label) {
+    const frame = (await this.frames()).find((frame) => frame.label === label);
+    assert(frame, `no frame is labelled ${label}`);
+    return frame;
+  }
+
+  /** The labels as text: a space between neighbours, a slash between rows. */
+  async rows() {
+    const frames = await this.frames();
+    return frames
+      .map(
+        ({ label, y }, index) =>
+          (index === 0 ? "" : y === frames[index - 1].y ? " " : " / ") + label,
+      )
+      .join("");
+  }
+
+  async centre(label) {
+    const index = (await this.frames()).findIndex((frame) => frame.label === label);
+    assert(index >= 0, `no frame is labelled ${label}`);
+    const { x, y, width, height } = await this.find(".frames rect").nth(index).boundingBox();
+    return [x + width / 2, y + height / 2];
+  }
+
+  async hover(label) {
+    await this.page.mouse.move(...(await this.centre(label)));
+  }
+
+  /** Clicks a frame, then takes the pointer off the picture. */
+  async click(label) {
+    await this.page.mouse.click(...(await this.centre(label)));
+    await this.page.mouse.move(1, 1);
+  }
+
+  /** Waits until what has been done is painted. */
+  settle() {
+    return this.page.evaluate(async () => {
+      for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);
+    });
+  }
+}

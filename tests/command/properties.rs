@@ -1,0 +1,85 @@
+//! What holds for any profile.
+
+use std::collections::BTreeMap;
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use crate::run::{folded, frames, piped};
+
+type Stacks = Vec<(Vec<String>, u64)>;
+
+/// Few names, some the start of others, so that stacks share frames and sort awkwardly.
+fn stacks() -> impl Strategy<Value = Stacks> {
+    let name = r"(a|a2|a b|a_\[k\]|x\.Y\.z|x/Y\.z|<é>|-)";
+    prop::collection::vec((prop::collection::vec(name, 1..7), 1..1000_u64), 1..40)
+}
+
+fn text(stacks: &Stacks) -> String {
+    stacks.iter().map(|(frames, weight)| format!("{} {weight}\n", frames.join(";"))).collect()
+}
+
+fn weight(tooltip: &str) -> u64 {
+    tooltip
+        .rsplit_once(" (")
+        .unwrap()
+        .1
+        .split(' ')
+        .next()
+        .unwrap()
+        .replace(',', "")
+        .parse()
+        .unwrap()
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 48, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn folded_output_is_the_sorted_sums(stacks in stacks()) {
+        let mut sums = BTreeMap::<_, u64>::new();
+        for (frames, weight) in &stacks {
+            *sums.entry(frames.join(";")).or_default() += weight;
+        }
+        let mut lines: Vec<_> = sums.iter().map(|(stack, weight)| format!("{stack} {weight}\n")).collect();
+        lines.sort();
+        let outcome = folded(text(&stacks), &[]);
+        prop_assert_eq!(outcome.clean_text(), lines.concat());
+    }
+
+    #[test]
+    fn each_row_holds_the_weight_of_the_stacks_that_reach_it(stacks in stacks(), reverse: bool) {
+        let args = ["--minwidth=0", "--inverted", if reverse { "--reverse" } else { "--static" }];
+        let frames = frames(piped(text(&stacks), &args).clean_text());
+        for depth in 0..8 {
+            let row = frames.iter().filter(|frame| frame.y == frames[0].y + 16.0 * depth as f64);
+            let reaching = stacks.iter().filter(|(frames, _)| frames.len() >= depth);
+            prop_assert_eq!(row.map(|frame| weight(&frame.tooltip)).sum::<u64>(), reaching.map(|(_, weight)| weight).sum());
+        }
+    }
+
+    #[test]
+    fn children_lie_inside_their_parent_without_overlap(stacks in stacks(), budget in 1..60, narrowest in 0..30) {
+        const ROUNDING: f64 = 0.02;
+        const GAP: f64 = 0.5;
+        let args = [format!("--max-nodes={budget}"), format!("--minwidth={narrowest}"), "--inverted".into()];
+        let frames = frames(piped(text(&stacks), &args).clean_text());
+        for (index, frame) in frames.iter().enumerate().skip(1) {
+            let parent = frames[..index].iter().rfind(|other| other.y == frame.y - 16.0).unwrap();
+            prop_assert!(frame.x >= parent.x - ROUNDING);
+            prop_assert!(frame.x + frame.width <= parent.x + parent.width + GAP + ROUNDING);
+            if let Some(left) = frames[..index].iter().rfind(|other| other.y == frame.y) {
+                prop_assert!(left.x + left.width <= frame.x + ROUNDING);
+            }
+        }
+    }
+
+    #[test]
+    fn the_order_of_lines_does_not_matter(
+        (stacks, shuffled) in stacks().prop_flat_map(|stacks| (Just(stacks.clone()), Just(stacks).prop_shuffle())),
+        budget in 1..60,
+    ) {
+        let args = [format!("--max-nodes={budget}")];
+        prop_assert!(piped(text(&stacks), &args).clean_text() == piped(text(&shuffled), &args).clean_text());
+    }
+}
