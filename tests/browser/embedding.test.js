@@ -16,18 +16,18 @@ function bothDrawings() {
   ];
   const ofPath = (path) =>
     Array.from(path.getAttribute("d").matchAll(/M(\S+) (\S+?)h(\S+?)v/g), ([, x, y, width]) => [
-      +x,
+      x / 100,
       +y,
-      +width,
+      width / 100,
       path.getAttribute("fill"),
       "",
     ]);
-  const live = document.querySelector("foreignObject > div").shadowRoot.querySelector(".frames");
+  const live = document.querySelector("foreignObject > div").shadowRoot.querySelector(".graph");
   return [
     Array.from(document.querySelectorAll(".flamesmith-frames rect"), ofRect),
     [
-      ...Array.from(live.querySelectorAll("rect"), ofRect),
-      ...Array.from(live.querySelectorAll("path:not(.ticks)"), ofPath).flat(),
+      ...Array.from(live.querySelectorAll(".labelled rect"), ofRect),
+      ...Array.from(live.querySelectorAll(".unlabelled path"), ofPath).flat(),
     ],
   ].map((frames) => {
     const top = Math.min(...frames.map(([, y]) => y));
@@ -78,7 +78,7 @@ browserTest("the viewer and the static picture print the same numbers", async (p
 browserTest("no label leaves its frame", async (picture) => {
   await picture.open("", "golden/shop.perf.xz", "golden/names.folded", "--metric=samples");
   const overflows = await picture
-    .find(".frames > text")
+    .find(".labelled > text")
     .evaluateAll((labels) =>
       labels.map(
         (label) =>

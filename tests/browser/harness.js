@@ -110,21 +110,18 @@ export class Picture {
   }
 
   /** The labelled frames, row by row from the top. */
-  frames() {
-    return this.find(".frames").evaluate((frames) =>
-      Array.from(frames.querySelectorAll("rect"), (rect) => {
+  async frames() {
+    const frames = await this.find(".labelled rect").evaluateAll((rects) =>
+      rects.map((rect) => {
         const { x, y, width } = rect.getBoundingClientRect();
-        const faded = rect.getAttribute("fill-opacity") !== "1";
-        return {
-          label: rect.nextSibling.textContent,
-          x,
-          y,
-          width,
-          fill: rect.getAttribute("fill"),
-          faded,
-        };
+        const [fill, faded] = [
+          rect.getAttribute("fill"),
+          rect.getAttribute("fill-opacity") !== "1",
+        ];
+        return { label: rect.nextSibling.textContent, x, y, width, fill, faded };
       }),
     );
+    return frames.sort((a, b) => a.y - b.y || a.x - b.x);
   }
 
   async frame(label) {
@@ -145,10 +142,10 @@ export class Picture {
   }
 
   async centre(label) {
-    const index = (await this.frames()).findIndex((frame) => frame.label === label);
-    assert(index >= 0, `no frame is labelled ${label}`);
-    const { x, y, width, height } = await this.find(".frames rect").nth(index).boundingBox();
-    return [x + width / 2, y + height / 2];
+    const frame = await this.frame(label);
+    // In an <object>, frames know only their place in its window.
+    const origin = (await (await this.scope.frameElement?.())?.boundingBox()) ?? { x: 0, y: 0 };
+    return [origin.x + frame.x + frame.width / 2, origin.y + frame.y + 7];
   }
 
   async hover(label) {

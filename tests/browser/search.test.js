@@ -41,7 +41,7 @@ browserTest("next and previous reach matches however small", async (picture) => 
   await picture.open("main;big 999999996\nmain;rare;needle1 1\nmain;rare;needle2 3\n");
   await picture.search("needle");
   assert.equal(await status(picture), "2 matches: 0.0000004% of all");
-  assert.equal(await picture.find(".ticks").count(), 1);
+  assert.match(await picture.find(".ticks").getAttribute("d"), /^M1009 /);
   await picture.keys("Enter");
   assert.equal(await picture.rows(), "needle1 needle2 / rare / main / all");
   assert.equal(await status(picture), "1 of 2: 0.0000004% of all, 100% of zoomed");

@@ -132,9 +132,13 @@ browserTest(
     const isInWindow = ({ y }) => y >= 0 && y < 600;
     await picture.open(`${"down;".repeat(10_000)}leaf 1\n`);
     assert(isInWindow(await picture.frame("all")));
-    await page.mouse.move(500, 300);
+    await picture.search("(");
+    await page.setViewportSize({ width: 400, height: 600 });
+    await picture.settle();
+    assert((await picture.frame("all")).y < (await picture.find(".details").boundingBox()).y);
+    await page.mouse.move(200, 300);
     await page.mouse.wheel(0, -1e6);
-    await picture.find(".frames").getByText("leaf").waitFor();
+    await picture.find(".labelled").getByText("leaf").waitFor();
     assert(isInWindow(await picture.frame("leaf")));
     assert(isInWindow(await picture.find("input").boundingBox()));
     assert(isInWindow(await picture.find(".details").boundingBox()));

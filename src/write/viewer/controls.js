@@ -49,7 +49,7 @@ class SearchBox {
     this.input.setAttribute("aria-invalid", String(view.search.problem !== ""));
     this.status.className = view.search.problem ? "problem" : "";
     this.status.textContent = view.search.problem || describeMatches(view, current);
-    for (const action of this.actions) action.hidden = !view.matches?.nodes.length;
+    for (const action of this.actions) action.hidden = !view.matches?.count;
   }
 }
 
@@ -61,7 +61,7 @@ function describeMatches(view, current) {
   const { matches, profile, tree, zoom } = view;
   if (!matches) return "";
   const { hasOmitted } = profile.data;
-  const count = matches.nodes.length;
+  const { count } = matches;
   if (count === 0) return hasOmitted ? "No match outside the omitted calls" : "No match";
   const counted =
     current < 0

@@ -9,10 +9,8 @@ import { HIGHLIGHT_SHADE, MARKER_SHADE } from "./unpack.js";
 /** @import { Colors } from "./unpack.js" */
 /** @import { View } from "./view.js" */
 
-/** @param {number} length */
-function hundredths(length) {
-  return Math.round(length * 100) / 100;
-}
+/** Positions are rounded to this part of a pixel, as in the static picture. */
+const GRID = 100;
 
 export class Graph {
   /** @param {View} view */
@@ -22,23 +20,39 @@ export class Graph {
     this.colors = view.profile.data.light;
     /** @type {Placement} */
     this.placement = { rows: [], ticks: [] };
+    this.width = 0;
     /** A zoom never makes the picture lower, so that frames stay under the pointer. */
     this.rowCount = 0;
     this.unzoomedRowCount = 0;
-    this.drawnRows = { from: 0, to: 0 };
+    this.drawnDepths = { from: 0, to: 0 };
+    /** @type {{ item: Placed, rect: Element, text: Element }[]} */
+    this.labelled = [];
+    /**
+     * Frames with no label are most of a picture, and are far quicker as one path per colour.
+     * @type {{ item: Placed, outline: string }[]}
+     */
+    this.unlabelled = [];
 
-    this.frames = shape("g", { class: "frames" });
+    this.labels = shape("g", { class: "labelled" });
+    // Whole numbers are much quicker to print and to parse.
+    this.paths = shape("g", { class: "unlabelled", transform: `scale(${1 / GRID} 1)` });
+    this.ticks = shape("path", { class: "ticks" });
     this.hoverOutline = shape("rect", { class: "outline hover", rx: 2 });
     this.cursorOutline = shape("rect", { class: "outline cursor", rx: 2 });
-    const { fontFamily, fontSize } = this.geometry;
-    const font = { "font-family": fontFamily, "font-size": fontSize ?? 0 };
-    this.canvas = shape("svg", font, this.frames, this.hoverOutline, this.cursorOutline);
+    const font = {
+      "font-family": this.geometry.fontFamily,
+      "font-size": this.geometry.fontSize ?? 0,
+    };
+    const layers = [this.paths, this.labels, this.ticks, this.hoverOutline, this.cursorOutline];
+    this.canvas = shape("svg", font, ...layers);
     const description = "Flame graph. The arrow keys move between frames, and Enter zooms.";
-    this.pane = html(
-      "div",
-      { class: "graph", tabindex: 0, role: "application", "aria-label": description },
-      this.canvas,
-    );
+    const attributes = {
+      class: "graph",
+      tabindex: 0,
+      role: "application",
+      "aria-label": description,
+    };
+    this.pane = html("div", attributes, this.canvas);
     this.pane.addEventListener("scroll", () => this.drawIfNeeded());
   }
 
@@ -48,28 +62,47 @@ export class Graph {
    * @param {number} width
    */
   show(view, colors, width) {
-    // The root's edge stays where it is as the picture grows or shrinks, unless all else changes.
-    const fromRoot =
-      view.tree === this.view.tree && view.state.icicle === this.view.state.icicle
-        ? this.scrollFromRoot()
-        : 0;
+    const isNewShape = view.tree !== this.view.tree || view.state.icicle !== this.view.state.icicle;
+    const hasZoomed = view.state.zoom !== this.view.state.zoom;
     this.view = view;
     this.colors = colors;
     this.placement = place(view.tree, view.zoom, width, view.matches?.covered);
     const needed = Math.max(this.placement.rows.length, this.placement.ticks.length);
     if (view.zoom.first === 0) this.unzoomedRowCount = needed;
-    this.rowCount = Math.max(needed, this.unzoomedRowCount);
-    setAttributes(this.canvas, { width, height: this.rowCount * this.geometry.rowHeight });
-    this.pane.scrollTop = view.state.icicle ? fromRoot : this.scrollRange() - fromRoot;
+    const rowCount = Math.max(needed, this.unzoomedRowCount);
+    // Setting text is the slow part, and a search or a theme leaves it where it is.
+    if (!isNewShape && !hasZoomed && width === this.width && rowCount === this.rowCount) {
+      this.paint();
+      return;
+    }
+
+    // Measuring lays out what is drawn, so the old frames go first.
+    this.labels.replaceChildren();
+    this.paths.replaceChildren();
+    [this.width, this.rowCount] = [width, rowCount];
+    setAttributes(this.canvas, { width, height: rowCount * this.geometry.rowHeight });
+    this.pane.classList.toggle("upright", !view.state.icicle);
+    if (isNewShape) this.pane.scrollTop = 0;
+    if (isNewShape || hasZoomed) this.scrollTo(view.zoom.first);
     this.draw();
   }
 
-  scrollRange() {
-    return this.pane.scrollHeight - this.pane.clientHeight;
+  /** The pane scrolls from the root's edge, so upwards for a flame. */
+  scrolled() {
+    return Math.abs(this.pane.scrollTop);
   }
 
-  scrollFromRoot() {
-    return this.view.state.icicle ? this.pane.scrollTop : this.scrollRange() - this.pane.scrollTop;
+  /**
+   * Scrolls no more than it takes to show a node's row, its parent's, and some of what it calls.
+   * @param {number} node
+   */
+  scrollTo(node) {
+    const { rowHeight } = this.geometry;
+    const third = this.pane.clientHeight / 3;
+    const offset = this.view.tree.depth[node] * rowHeight;
+    const [least, most] = [offset + rowHeight - 2 * third, offset - Math.min(3 * rowHeight, third)];
+    const distance = Math.max(Math.min(Math.max(this.scrolled(), least), most), 0);
+    this.pane.scrollTop = this.view.state.icicle ? distance : -distance;
   }
 
   /**
@@ -81,79 +114,85 @@ export class Graph {
   }
 
   /**
-   * The rows in the pane's window, and within this share of its height above and below.
+   * The depths in the pane's window, and within this share of its height above and below.
    * @param {number} beyond
    */
-  rowsInView(beyond) {
-    const { scrollTop, clientHeight } = this.pane;
-    const from = Math.floor((scrollTop - beyond * clientHeight) / this.geometry.rowHeight);
-    const to = Math.ceil((scrollTop + (1 + beyond) * clientHeight) / this.geometry.rowHeight);
+  depthsInView(beyond) {
+    const [start, height] = [this.scrolled(), this.pane.clientHeight];
+    const from = Math.floor((start - beyond * height) / this.geometry.rowHeight);
+    const to = Math.ceil((start + (1 + beyond) * height) / this.geometry.rowHeight);
     return { from: Math.max(from, 0), to: Math.min(to, this.rowCount) };
   }
 
   drawIfNeeded() {
-    const { from, to } = this.rowsInView(0.1);
-    if (from < this.drawnRows.from || to > this.drawnRows.to) this.draw();
+    const { from, to } = this.depthsInView(0.03);
+    if (from < this.drawnDepths.from || to > this.drawnDepths.to) this.draw();
   }
 
   draw() {
-    this.drawnRows = this.rowsInView(0.5);
-    const { rowHeight, barHeight, gap } = this.geometry;
+    this.drawnDepths = this.depthsInView(0.15);
+    this.labelled = [];
+    this.unlabelled = [];
+    const { rowHeight, barHeight: height, gap } = this.geometry;
     const drawing = document.createDocumentFragment();
-    /**
-     * Frames with no label are most of a picture, and are far quicker as one path per colour.
-     * @type {Map<number, string>}
-     */
-    const outlines = new Map();
-    let ticks = "";
-    for (let row = this.drawnRows.from; row < this.drawnRows.to; row++) {
-      const [depth, y] = [this.rowOf(row), row * rowHeight];
+    for (let depth = this.drawnDepths.from; depth < this.drawnDepths.to; depth++) {
+      const y = this.rowOf(depth) * rowHeight;
       for (const item of this.placement.rows[depth] ?? []) {
-        const [x, width] = [
-          hundredths(item.x),
-          hundredths(item.width >= 4 * gap ? item.width - gap : item.width),
-        ];
-        const { shade, opacity } = this.paintOf(item);
+        const left = Math.round(item.x * GRID);
+        const length = Math.round((item.width >= 4 * gap ? item.width - gap : item.width) * GRID);
         const label = this.labelOf(item);
         if (label) {
-          const fill = { fill: this.colors.fills[shade], "fill-opacity": opacity };
-          drawing.append(shape("rect", { x, y, width, height: barHeight, rx: 2, ...fill }));
-          drawing.append(
-            this.text(label, opacity < 1 ? this.colors.text : this.colors.inks[shade], x, y, width),
-          );
+          const [x, width] = [left / GRID, length / GRID];
+          const rect = shape("rect", { x, y, width, height, rx: 2 });
+          const text = this.text(label, x, y, width);
+          this.labelled.push({ item, rect, text });
+          drawing.append(rect, text);
         } else {
-          const key = shade * 2 + Number(opacity < 1);
-          outlines.set(
-            key,
-            `${outlines.get(key) ?? ""}M${x} ${y}h${width}v${barHeight}h-${width}z`,
-          );
+          this.unlabelled.push({ item, outline: `M${left} ${y}h${length}v${height}H${left}` });
         }
       }
-      for (const x of this.placement.ticks[depth] ?? []) ticks += `M${x} ${y}h1v${barHeight}h-1z`;
     }
-    for (const [key, d] of outlines) {
-      const opacity = key & 1 ? this.geometry.fadedOpacity : 1;
-      drawing.prepend(
-        shape("path", { d, fill: this.colors.fills[key >> 1], "fill-opacity": opacity }),
-      );
+    this.paint();
+    this.labels.replaceChildren(drawing);
+  }
+
+  paint() {
+    const { fills, inks, text: fadedInk } = this.colors;
+    const { rowHeight, barHeight, fadedOpacity } = this.geometry;
+    for (const { item, rect, text } of this.labelled) {
+      const { shade, isFaded } = this.paintOf(item);
+      setAttributes(rect, { fill: fills[shade], "fill-opacity": isFaded ? fadedOpacity : 1 });
+      text.setAttribute("fill", isFaded ? fadedInk : inks[shade]);
     }
-    if (ticks)
-      drawing.append(
-        shape("path", { class: "ticks", d: ticks, fill: this.colors.fills[HIGHLIGHT_SHADE] }),
-      );
-    this.frames.replaceChildren(drawing);
+
+    /** @type {Map<number, string>} */
+    const outlines = new Map();
+    for (const { item, outline } of this.unlabelled) {
+      const { shade, isFaded } = this.paintOf(item);
+      const key = shade * 2 + Number(isFaded);
+      outlines.set(key, (outlines.get(key) ?? "") + outline);
+    }
+    const paths = Array.from(outlines, ([key, d]) =>
+      shape("path", { d, fill: fills[key >> 1], "fill-opacity": key & 1 ? fadedOpacity : 1 }),
+    );
+    this.paths.replaceChildren(...paths);
+
+    let ticks = "";
+    for (let depth = this.drawnDepths.from; depth < this.drawnDepths.to; depth++) {
+      const rest = ` ${this.rowOf(depth) * rowHeight}h1v${barHeight}h-1`;
+      for (const x of this.placement.ticks[depth] ?? []) ticks += `M${x}${rest}`;
+    }
+    setAttributes(this.ticks, { d: ticks, fill: fills[HIGHLIGHT_SHADE] });
   }
 
   /** @param {Placed} item */
   paintOf(item) {
-    const { tree, matches, isInLegendEntry } = this.view;
+    const { tree, matches, isInLegendEntry, zoom } = this.view;
     const frame = item.count === 1 ? tree.frameOf(item.first) : undefined;
     const isMatch = frame && matches?.has(item.first);
     const isSingledOut = isMatch || (frame && isInLegendEntry?.(frame));
-    const isAncestor = item.first < this.view.zoom.first;
-    const isFaded = matches || isInLegendEntry ? !isSingledOut : isAncestor;
-    const shade = isMatch ? HIGHLIGHT_SHADE : (frame?.shade ?? MARKER_SHADE);
-    return { shade, opacity: isFaded ? this.geometry.fadedOpacity : 1 };
+    const isFaded = matches || isInLegendEntry ? !isSingledOut : item.first < zoom.first;
+    return { shade: isMatch ? HIGHLIGHT_SHADE : (frame?.shade ?? MARKER_SHADE), isFaded };
   }
 
   /** @param {Placed} item */
@@ -167,26 +206,25 @@ export class Graph {
     }
     const { tree, profile } = this.view;
     if (item.first === 0 && tree.width[0] < profile.total) return "shown";
-    return fitLabel(profile, tree.frameOf(item.first).name, room);
+    return fitLabel(profile, tree.name[item.first], room);
   }
 
   /**
    * @param {string} label
-   * @param {string} fill
    * @param {number} x
    * @param {number} y
    * @param {number} width
    */
-  text(label, fill, x, y, width) {
-    const { labelInset, baseline, barHeight } = this.geometry;
+  text(label, x, y, width) {
+    const { labelInset, baseline, barHeight: height } = this.geometry;
     if (isAscii(label.replace("…", ""))) {
-      return shape("text", { x: hundredths(x + labelInset), y: y + baseline, fill }, label);
+      return shape("text", { x: x + labelInset, y: y + baseline }, label);
     }
     // A fallback font can be wider than its columns, so such a label is clipped as well.
     return shape(
       "svg",
-      { x, y, width, height: barHeight },
-      shape("text", { x: labelInset, y: baseline, fill }, label),
+      { x, y, width, height },
+      shape("text", { x: labelInset, y: baseline }, label),
     );
   }
 
@@ -196,8 +234,10 @@ export class Graph {
    * @param {number} reach
    */
   itemAt({ clientX, clientY }, reach) {
-    const toCanvas = this.canvas.getScreenCTM()?.inverse();
-    const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(toCanvas);
+    const box = this.canvas.getBoundingClientRect();
+    const [x, y] = [clientX - box.left, clientY - box.top].map(
+      (length) => (length * this.width) / box.width,
+    );
     const row = this.placement.rows[this.rowOf(Math.floor(y / this.geometry.rowHeight))] ?? [];
     /** @param {number} slack */
     const within = (slack) =>
@@ -227,24 +267,5 @@ export class Graph {
     };
     surround(this.hoverOutline, this.itemOf(hovered));
     surround(this.cursorOutline, this.itemOf(cursor));
-  }
-
-  /**
-   * Scrolls no more than it takes to show a node's row, its parent's, and some of what it calls.
-   * @param {number} node
-   */
-  reveal(node) {
-    const { rowHeight } = this.geometry;
-    const { clientHeight, scrollTop } = this.pane;
-    const y = this.rowOf(this.view.tree.depth[node]) * rowHeight;
-    const [forCallers, forCallees] = [Math.min(3 * rowHeight, clientHeight / 3), clientHeight / 3];
-    const [above, below] = this.view.state.icicle
-      ? [forCallers, forCallees]
-      : [forCallees, forCallers];
-    this.pane.scrollTop = Math.min(
-      Math.max(scrollTop, y + rowHeight + below - clientHeight),
-      y - above,
-    );
-    this.drawIfNeeded();
   }
 }

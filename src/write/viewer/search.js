@@ -18,10 +18,10 @@ export function matchNames(profile, pattern, matchCase) {
   }
   const expression = new RegExp(pattern, matchCase ? "" : "i");
   for (let name = 0; name < profile.rootName; name++) {
-    const isMatch =
-      expression.test(profile.names[name]) ||
-      (profile.isRespelled(name) && expression.test(profile.shortened(name, 0)));
-    matches[name] = Number(isMatch);
+    if (expression.test(profile.names[name])) matches[name] = 1;
+  }
+  for (const [name, spelling] of profile.respellings) {
+    if (expression.test(spelling)) matches[name] = 1;
   }
   return matches;
 }
@@ -37,27 +37,31 @@ export class Matches {
     this.names = names;
     /** The matched weight in each subtree. A match inside another counts once. */
     this.covered = new Float64Array(tree.count);
-    /** @type {number[]} */
-    this.nodes = [];
-    this.isRanked = false;
+    this.count = 0;
+    /** @type {number[] | undefined} */
+    this.ranking = undefined;
+    const { covered } = this;
+    const { name, parent, width } = tree;
     for (let node = tree.count - 1; node > 0; node--) {
-      if (this.has(node)) {
-        this.covered[node] = tree.width[node];
-        this.nodes.push(node);
+      if (names[name[node]] === 1) {
+        covered[node] = width[node];
+        this.count++;
       }
-      this.covered[tree.parent[node]] += this.covered[node];
+      covered[parent[node]] += covered[node];
     }
   }
 
   /** @param {number} node */
   has(node) {
-    return this.names[this.tree.frameOf(node).name] === 1;
+    return this.names[this.tree.name[node]] === 1;
   }
 
   /** The matching nodes, heaviest first. */
   ranked() {
-    if (!this.isRanked) this.nodes.sort((a, b) => this.tree.width[b] - this.tree.width[a] || a - b);
-    this.isRanked = true;
-    return this.nodes;
+    const { width } = this.tree;
+    this.ranking ??= Array.from(width.keys())
+      .filter((node) => this.has(node))
+      .sort((a, b) => width[b] - width[a]);
+    return this.ranking;
   }
 }

@@ -43,8 +43,8 @@ export function takeOver(script, css) {
     handleKey(viewer, /** @type {KeyboardEvent} */ (event)),
   );
   if (isDocument) addEventListener("popstate", () => viewer.show(fromUrl(location, initial)));
-  viewer.show(isDocument ? fromUrl(location, initial) : initial);
   followSize(svg, viewer, isDocument);
+  if (isDocument && (location.hash || location.search)) viewer.show(fromUrl(location, initial));
 }
 
 /**
@@ -78,12 +78,9 @@ function viewerSwitch(svg, holder, isDocument, fixedWidth) {
  */
 function followSize(svg, viewer, isDocument) {
   const { element } = viewer;
-  let width = element.clientWidth;
   const fit = () => {
-    if (element.clientWidth !== width) viewer.redraw();
-    width = element.clientWidth;
-    viewer.graph.drawIfNeeded();
-    if (!isDocument && width > 0) svg.style.height = `${element.offsetHeight}px`;
+    viewer.fit();
+    if (!isDocument && viewer.width > 0) svg.style.height = `${element.offsetHeight}px`;
   };
   // Changing sizes from within the observer would make it report a loop.
   new ResizeObserver(() => requestAnimationFrame(fit)).observe(element);

@@ -151,6 +151,7 @@ export class Tree {
     const totals = totalsOf(this.merged.parent, this.merged.own);
     this.count = totals.reduce((count, total) => count + Number(total > 0), 0) || 1;
     this.frame = new Int32Array(this.count);
+    this.name = new Int32Array(this.count);
     this.parent = new Int32Array(this.count);
     this.depth = new Int32Array(this.count);
     /** The first node after each one's subtree. */
@@ -193,6 +194,7 @@ export class Tree {
       this.position[node] = index;
       this.origin[index] = node;
       this.frame[index] = frame[node];
+      this.name[index] = frames[frame[node]].name;
       this.parent[index] = above;
       this.width[index] = totals[node];
       this.end[index] = index + 1;
@@ -219,7 +221,7 @@ export class Tree {
 
   /** @param {number} node */
   nameOf(node) {
-    return this.profile.names[this.frameOf(node).name];
+    return this.profile.names[this.name[node]];
   }
 
   /**
@@ -227,7 +229,7 @@ export class Tree {
    * @param {number} node
    */
   isFunction(node) {
-    return this.frameOf(node).name < this.profile.rootName;
+    return this.name[node] < this.profile.rootName;
   }
 
   /**
@@ -267,7 +269,7 @@ export class Tree {
     this.hashes = new Int32Array(this.count);
     for (let node = 1; node < this.count; node++) {
       const above = this.hashes[this.parent[node]];
-      this.hashes[node] = mix((above << 13) | (above >>> 19), nameHashes[this.frameOf(node).name]);
+      this.hashes[node] = mix((above << 13) | (above >>> 19), nameHashes[this.name[node]]);
     }
     return this.hashes;
   }

@@ -109,6 +109,11 @@ export class Profile {
      * @type {number[][]}
      */
     this.runs = [];
+    /**
+     * The first step of each name that differs from it, as for `java/util/List.size`.
+     * @type {Map<number, string>}
+     */
+    this.respellings = new Map();
     this.unpackNames();
     this.frames = this.unpackFrames();
     const { frame, parent, own } = this.unpackNodes();
@@ -131,7 +136,8 @@ export class Profile {
       this.names.push(name);
       const runs = [];
       for (let count = numbers.next(); count > 0; count--) runs.push(numbers.next());
-      this.runs.push(runs);
+      const index = this.runs.push(runs) - 1;
+      if (runs.some((run) => run & 1)) this.respellings.set(index, this.shortened(index, 0));
     }
   }
 
@@ -197,14 +203,6 @@ export class Profile {
       at = end;
     }
     return label;
-  }
-
-  /**
-   * Whether the first step of a name differs from the name, as it does for `java/util/List.size`.
-   * @param {number} name
-   */
-  isRespelled(name) {
-    return this.runs[name].some((run) => run & 1);
   }
 
   /** @param {string} character */

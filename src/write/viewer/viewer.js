@@ -33,6 +33,7 @@ export class Viewer {
     this.cursor = undefined;
     this.currentMatch = -1;
     this.noticeTimer = 0;
+    this.width = 0;
 
     this.controls = new Controls(this);
     this.graph = new Graph(this.view);
@@ -50,6 +51,8 @@ export class Viewer {
       this.notice,
     );
     this.listen();
+    // The first zoom would otherwise wait for this.
+    setTimeout(() => this.view.tree.pathHashes());
   }
 
   listen() {
@@ -86,7 +89,6 @@ export class Viewer {
       this.cursor = undefined;
     this.hovered = undefined;
     this.redraw();
-    if (state.zoom !== previous.state.zoom) this.graph.reveal(this.view.zoom.first);
     return this.view !== previous;
   }
 
@@ -100,9 +102,16 @@ export class Viewer {
       style.setProperty(`--${name}`, colors[name]);
     style.setProperty("--monospace", data.geometry.fontFamily);
     this.controls.show(this.view, colors, this.currentMatch);
-    this.details.show(this.view, this.target());
-    this.graph.show(this.view, colors, this.element.clientWidth);
+    this.graph.show(this.view, colors, this.width);
     this.showTarget();
+  }
+
+  /** Catches up with the size that the page gives the viewer. */
+  fit() {
+    const width = this.element.clientWidth;
+    if (width === this.width) return this.graph.drawIfNeeded();
+    this.width = width;
+    this.redraw();
   }
 
   isDark() {
@@ -147,7 +156,8 @@ export class Viewer {
   moveCursor(span) {
     this.cursor = span;
     this.hovered = undefined;
-    this.graph.reveal(span.first);
+    this.graph.scrollTo(span.first);
+    this.graph.drawIfNeeded();
     this.showTarget();
   }
 
@@ -191,18 +201,14 @@ export class Viewer {
   /** @param {number} direction */
   goToMatch(direction) {
     const { matches, tree, zoom } = this.view;
-    if (!matches?.nodes.length) return;
+    if (!matches?.count) return;
     const ranked = matches.ranked();
     const from = this.currentMatch < 0 && direction < 0 ? 0 : this.currentMatch;
     this.currentMatch = (from + direction + ranked.length) % ranked.length;
     const node = ranked[this.currentMatch];
 
     const { minPixels, minPercent } = this.profile.data.geometry;
-    const minShare = Math.max(
-      MIN_MATCH_SHARE,
-      minPercent / 100,
-      (1.1 * minPixels) / this.element.clientWidth,
-    );
+    const minShare = Math.max(MIN_MATCH_SHARE, minPercent / 100, (1.1 * minPixels) / this.width);
     const widest = tree.width[node] / minShare;
     const isPlain =
       node >= zoom.first && node < tree.end[zoom.last] && weightOf(tree, zoom) <= widest;
@@ -222,7 +228,7 @@ export class Viewer {
 
   keepMatches() {
     const { matches, state, zoom } = this.view;
-    if (!matches?.nodes.length) return;
+    if (!matches?.count) return;
     const stays = this.view.matchedInZoom() > 0 && zoom.first === zoom.last;
     this.addFilter(
       { type: "keep", pattern: state.search, matchCase: state.matchCase },
