@@ -44,6 +44,7 @@ pub enum ErrorKind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Position {
     Line(u64),
+    Byte(u64),
 }
 
 impl Error {
@@ -55,6 +56,10 @@ impl Error {
             message: message.into(),
             hint: None,
         }))
+    }
+
+    pub(crate) fn malformed(position: Position, message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Malformed, message).at(position)
     }
 
     pub(crate) fn io(action: &str, cause: &io::Error) -> Self {
@@ -92,6 +97,7 @@ impl fmt::Display for Error {
         let details = &self.0;
         match (&details.file, details.position) {
             (Some(file), Some(Position::Line(line))) => write!(f, "{file}:{line}: ")?,
+            (Some(file), Some(Position::Byte(byte))) => write!(f, "{file}: byte {byte}: ")?,
             (Some(file), None) => write!(f, "{file}: ")?,
             (None, _) => {}
         }

@@ -102,7 +102,7 @@ impl FlameGraph {
 
     /// Writes an SVG to `out`, which needs no buffer of its own.
     pub fn write_svg(&self, profile: Profile, out: impl Write) -> Result<()> {
-        let drawing = self.draw_svg(self.arrangement.apply(profile))?;
+        let drawing = self.draw_svg(self.arrangement.apply(profile)?)?;
         file::buffered(out, drawing).map_err(|cause| Error::io("write", &cause))
     }
 
@@ -111,7 +111,7 @@ impl FlameGraph {
     /// If that fails, a file that was already there stays as it was.
     pub fn save(&self, profile: Profile, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
-        let profile = self.arrangement.apply(profile);
+        let profile = self.arrangement.apply(profile)?;
         match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
             Some("svg") => file::replace(path, self.draw_svg(profile)?),
             #[cfg(feature = "png")]
@@ -148,7 +148,7 @@ impl FlameGraph {
         let budget =
             if interactivity == Interactivity::Static { usize::MAX } else { DEFAULT_MAX_NODES };
         let tree = CallTree::merge(&profile, self.max_nodes.unwrap_or(budget));
-        let content = Content { tree, shares, metric: profile.metric(), reversed: self.reversed };
+        let content = Content { tree, shares, profile: &profile, reversed: self.reversed };
         Ok(Scene::new(content, self.style.clone()))
     }
 }

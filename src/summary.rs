@@ -24,6 +24,10 @@ impl Shares {
         for row in profile.metric().rows().iter().filter(|row| row.weight > 0) {
             let mut functions = profile.stacks.frames(row.stack).map(|frame| frame.function);
             let Some(mut innermost) = functions.next() else { continue };
+            // A thread as the leaf says whose weight it is, not what sort.
+            if profile.functions[innermost].kind == FrameKind::Thread {
+                innermost = functions.next().unwrap_or(innermost);
+            }
             let kind = profile.functions[innermost].kind;
             *kinds.entry(kind).or_default() += row.weight;
             if kind == FrameKind::AllocationType {
@@ -34,9 +38,8 @@ impl Shares {
                 *methods.entry(innermost).or_default() += row.weight;
             }
         }
-        let packages = (methods.into_iter()).filter_map(|(method, weight)| {
-            Some((java::package_of(profile.name_of(method), false)?, weight))
-        });
+        let packages = (methods.into_iter())
+            .filter_map(|(method, weight)| Some((java::package_of(profile, method)?, weight)));
         let types = types.into_iter().map(|(id, weight)| (profile.name_of(id), weight));
         Self { kinds, packages: heaviest_first(packages), types: heaviest_first(types) }
     }

@@ -7,14 +7,17 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Parser, ValueEnum};
 use regex::Regex;
 
+use super::aliases::Aliases;
 use crate::color::{Background, Theme};
 use crate::layout::MinWidth;
+use crate::profile::Decimal;
 use crate::read::{FORMATS, Format};
-use crate::transform::Root;
+use crate::transform::{Grouping, Leaf, Root};
 
 const EXAMPLES: &str = "\
 Examples:
   perf script | flamesmith > graph.svg
+  flamesmith recording.jfr --metric alloc -o alloc.svg
   flamesmith stacks.folded.gz -o graph.png --title 'Start-up'";
 
 /// Draws a profile as an interactive flame graph.
@@ -50,8 +53,8 @@ pub struct Args {
     #[command(flatten, next_help_heading = "Picture")]
     pub picture: PictureArgs,
 
-    #[command(flatten, next_help_heading = "As in stackcollapse-perf.pl")]
-    pub perf: PerfArgs,
+    #[command(flatten)]
+    pub aliases: Aliases,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -64,13 +67,25 @@ pub enum To {
 
 #[derive(Debug, clap::Args)]
 pub struct InputArgs {
-    /// What widths measure: an event, or samples
+    /// What widths measure; --info lists the choices
     #[arg(long, value_name = "NAME")]
     pub metric: Option<String>,
 
     /// The input's format, if its content doesn't tell
     #[arg(long, value_name = "NAME", value_parser = format(), hide_short_help = true)]
     pub format: Option<&'static Format>,
+
+    /// Count the threads in this state, such as blocked, sleeping or all
+    #[arg(long, value_name = "NAME", value_delimiter = ',', hide_short_help = true)]
+    pub state: Vec<String>,
+
+    /// Multiply every weight, as for a recorder that samples one event in N
+    #[arg(long, value_name = "N", value_parser = factor, hide_short_help = true)]
+    pub factor: Option<Decimal>,
+
+    /// Restore obfuscated Java names; may be repeated
+    #[arg(long, value_name = "FILE", hide_short_help = true)]
+    pub proguard_mapping: Vec<PathBuf>,
 
     /// Fail if any input has to be skipped
     #[arg(long, hide_short_help = true)]
@@ -83,9 +98,29 @@ pub struct InputArgs {
 
 #[derive(Debug, clap::Args)]
 pub struct GroupingArgs {
+    /// What a frame is: function, line, package or module
+    #[arg(long, value_parser = one_of(GROUPINGS), hide_possible_values = true)]
+    pub by: Option<Grouping>,
+
     /// The outermost frame: none, process, pid, thread or tid
     #[arg(long, value_parser = one_of(ROOTS), hide_possible_values = true)]
     pub root: Option<Root>,
+
+    /// The innermost frame: type (of an allocation), thread or none
+    #[arg(long, value_parser = one_of(LEAVES), group = "leaves", hide_possible_values = true, hide_short_help = true)]
+    pub leaf: Option<Leaf>,
+
+    /// Keep only the N outermost calls of each stack
+    #[arg(long, value_name = "N", hide_short_help = true)]
+    pub depth: Option<NonZeroUsize>,
+
+    /// Abbreviate Java packages: j.u.HashMap.put
+    #[arg(long, hide_short_help = true)]
+    pub shorten_packages: bool,
+
+    /// Turn the digits in names into X, so that numbered ones merge
+    #[arg(long, hide_short_help = true)]
+    pub mask_digits: bool,
 
     /// Merge from the innermost frames, to see who calls them
     #[arg(long)]
@@ -156,43 +191,20 @@ pub struct PictureArgs {
     pub scale: f32,
 }
 
-#[derive(Debug, clap::Args)]
-pub struct PerfArgs {
-    /// --root pid
-    #[arg(long, conflicts_with = "root", hide_short_help = true)]
-    pub pid: bool,
-
-    /// --root tid
-    #[arg(long, conflicts_with = "root", hide_short_help = true)]
-    pub tid: bool,
-
-    /// Add _[k] to kernel frames in folded output
-    #[arg(long, hide_short_help = true)]
-    pub kernel: bool,
-
-    /// Add _[j] to generated code in folded output
-    #[arg(long, hide_short_help = true)]
-    pub jit: bool,
-
-    /// --kernel --jit
-    #[arg(long, hide_short_help = true)]
-    pub all: bool,
-
-    /// Name frames that have no symbol by their address
-    #[arg(long, hide_short_help = true)]
-    pub addrs: bool,
-
-    /// --metric EVENT
-    #[arg(long, value_name = "EVENT", conflicts_with = "metric", hide_short_help = true)]
-    pub event_filter: Option<String>,
-}
-
 const ROOTS: &[(&str, Root)] = &[
     ("none", Root::None),
     ("process", Root::Process),
     ("pid", Root::Pid),
     ("thread", Root::Thread),
     ("tid", Root::Tid),
+];
+const LEAVES: &[(&str, Leaf)] =
+    &[("type", Leaf::Type), ("thread", Leaf::Thread), ("none", Leaf::None)];
+const GROUPINGS: &[(&str, Grouping)] = &[
+    ("function", Grouping::Function),
+    ("line", Grouping::Line),
+    ("package", Grouping::Package),
+    ("module", Grouping::Module),
 ];
 const THEMES: &[(&str, Theme)] =
     &[("light", Theme::Light), ("dark", Theme::Dark), ("auto", Theme::Auto)];
@@ -209,6 +221,13 @@ fn one_of<T: Copy + Send + Sync>(
 fn format() -> impl TypedValueParser<Value = &'static Format> {
     PossibleValuesParser::new(FORMATS.iter().map(|format| format.name))
         .try_map(|given| FORMATS.iter().find(|format| format.name == given).ok_or("unknown"))
+}
+
+fn factor(text: &str) -> Result<Decimal, &'static str> {
+    Decimal::parse(text.as_bytes())
+        .ok()
+        .filter(|factor| factor.digits > 0)
+        .ok_or("expected a number above 0")
 }
 
 fn pattern(text: &str) -> Result<Regex, String> {

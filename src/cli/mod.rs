@@ -1,5 +1,6 @@
 //! The command line: flags to options, messages and exit codes. It is not part of the library's API.
 
+mod aliases;
 mod args;
 mod options;
 mod output;
@@ -40,13 +41,13 @@ pub fn main() -> ExitCode {
 }
 
 fn run(args: &Args) -> Result<()> {
-    let (inputs, read_options, graph) = (args.inputs(), args.read_options(), args.flame_graph());
+    let (inputs, read_options, graph) = (args.inputs(), args.read_options(), args.flame_graph()?);
     graph.style.validate()?;
     let (to, destination) = output::choose(args, &inputs)?;
 
     let profile =
         progress::watch(&read_options.progress, args.quiet, || read_options.read_all(&inputs))?;
-    let mut profile = if args.info { profile } else { graph.arrangement.apply(profile) };
+    let mut profile = if args.info { profile } else { graph.arrangement.apply(profile)? };
     report_warnings(&profile, args);
 
     let annotations = args.annotations();

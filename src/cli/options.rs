@@ -2,11 +2,13 @@
 
 use std::num::NonZeroUsize;
 
+use super::aliases::Aliases;
 use super::args::Args;
+use crate::error::Result;
 use crate::flame_graph::FlameGraph;
 use crate::layout::Style;
-use crate::read::{Input, ReadOptions};
-use crate::transform::{Arrangement, Root};
+use crate::read::{self, Input, ReadOptions};
+use crate::transform::{Arrangement, Grouping, Leaf, Root};
 use crate::write::folded::Annotations;
 
 impl Args {
@@ -19,43 +21,74 @@ impl Args {
     }
 
     pub fn read_options(&self) -> ReadOptions {
+        let Aliases { perf, art, .. } = &self.aliases;
+        let metrics = [
+            self.input.metric.as_deref(),
+            perf.event_filter.as_deref(),
+            art.use_size.then_some("alloc_bytes"),
+        ];
         ReadOptions {
             format: self.input.format,
-            metric: self.input.metric.clone().or(self.perf.event_filter.clone()),
+            metric: first(metrics).map(str::to_owned),
+            states: self.input.state.clone(),
+            factor: self.input.factor,
             strict: self.input.strict,
             raw_names: self.grouping.raw_names,
-            addresses: self.perf.addrs,
+            addresses: perf.addrs,
             jobs: self.input.jobs,
             progress: Default::default(),
         }
     }
 
-    pub fn flame_graph(&self) -> FlameGraph {
-        FlameGraph {
-            arrangement: self.arrangement(),
-            reversed: self.grouping.reverse,
+    pub fn flame_graph(&self) -> Result<FlameGraph> {
+        Ok(FlameGraph {
+            arrangement: self.arrangement()?,
+            reversed: self.grouping.reverse || self.aliases.art.reverse_stack,
             max_nodes: self.picture.max_nodes.map(NonZeroUsize::get),
             style: self.style(),
             interactive: !self.picture.is_static,
             #[cfg(feature = "png")]
             scale: self.picture.scale,
-        }
+        })
     }
 
     pub fn annotations(&self) -> Annotations {
-        Annotations {
-            kernel: self.perf.kernel || self.perf.all,
-            jit: self.perf.jit || self.perf.all,
-        }
+        let perf = &self.aliases.perf;
+        Annotations { kernel: perf.kernel || perf.all, jit: perf.jit || perf.all }
     }
 
-    fn arrangement(&self) -> Arrangement {
-        let root = self
-            .grouping
-            .root
-            .or(self.perf.tid.then_some(Root::Tid))
-            .or(self.perf.pid.then_some(Root::Pid));
-        Arrangement { root: root.unwrap_or_default() }
+    fn arrangement(&self) -> Result<Arrangement> {
+        let (grouping, Aliases { perf, java, art }) = (&self.grouping, &self.aliases);
+        let leaves = [
+            grouping.leaf,
+            art.type_only.then_some(Leaf::Type),
+            art.thread_only.then_some(Leaf::Thread),
+            art.ignore_type.then_some(Leaf::None),
+        ];
+        let roots = [
+            grouping.root,
+            java.discard_thread.then_some(Root::None),
+            java.include_tid.then_some(Root::Thread),
+            perf.tid.then_some(Root::Tid),
+            perf.pid.then_some(Root::Pid),
+        ];
+        Ok(Arrangement {
+            mappings: self
+                .input
+                .proguard_mapping
+                .iter()
+                .map(|path| read::mapping(path))
+                .collect::<Result<_>>()?,
+            depth: grouping
+                .depth
+                .or(art.depth_limit.and_then(NonZeroUsize::new))
+                .map(NonZeroUsize::get),
+            leaf: first(leaves).unwrap_or_default(),
+            grouping: grouping.by.or(java.discard_lineno.then_some(Grouping::Function)),
+            shorten_packages: grouping.shorten_packages || java.shorten_pkgs,
+            mask_digits: grouping.mask_digits,
+            root: first(roots).unwrap_or_default(),
+        })
     }
 
     fn style(&self) -> Style {
@@ -74,4 +107,9 @@ impl Args {
             highlight: picture.highlight.clone(),
         }
     }
+}
+
+/// The first of several ways to say one thing that was used.
+fn first<T>(ways: impl IntoIterator<Item = Option<T>>) -> Option<T> {
+    ways.into_iter().flatten().next()
 }

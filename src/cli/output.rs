@@ -46,7 +46,13 @@ pub fn choose(args: &Args, inputs: &[Input]) -> Result<(To, Destination)> {
         _ => Destination::Standard,
     };
     if let Destination::Given(path) | Destination::Default(path) = &destination
-        && is_among(path, inputs)
+        && is_among(
+            path,
+            inputs
+                .iter()
+                .copied()
+                .chain(args.input.proguard_mapping.iter().map(|path| Input::File(path))),
+        )
     {
         let error = Error::new(ErrorKind::InvalidOption, "the output would replace an input");
         return Err(error.in_file(path.display()).with_hint("name another file with -o"));
@@ -85,11 +91,11 @@ fn named_after(input: Input, to: To) -> PathBuf {
     name.with_extension(extension(to))
 }
 
-fn is_among(output: &Path, inputs: &[Input]) -> bool {
+fn is_among<'a>(output: &Path, mut inputs: impl Iterator<Item = Input<'a>>) -> bool {
     let Some(output) = fs::canonicalize(output).ok().filter(|path| path.is_file()) else {
         return false;
     };
-    inputs.iter().any(|input| {
+    inputs.any(|input| {
         let path = match input {
             Input::File(path) => path,
             Input::Standard => Path::new("/dev/stdin"),

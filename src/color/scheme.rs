@@ -7,7 +7,7 @@
 use std::hash::Hasher;
 
 use super::{Color, Mode};
-use crate::names::{self, java, module};
+use crate::names::{self, java, java_type, module};
 use crate::profile::FrameKind;
 
 /// A range of related colours, in Okhsl.
@@ -137,7 +137,7 @@ impl Shade {
             FrameKind::Inlined => java(Tier::Inlined),
             FrameKind::Interpreted => java(Tier::Interpreted),
             FrameKind::Jit => Family::Jit,
-            FrameKind::Native => Family::Native,
+            FrameKind::Native | FrameKind::NativeMethod => Family::Native,
             FrameKind::Cpp => Family::Cpp,
             FrameKind::InlinedNative => Family::InlinedNative,
             FrameKind::Kernel => Family::Kernel,
@@ -162,12 +162,12 @@ impl Shade {
 
     /// The shade of an allocated type. An array has the hue of its elements.
     pub fn of_type(name: &str) -> Self {
-        let element = name.trim_end_matches("[]");
+        let (element, brackets) = java_type::split_array(name);
         let family = match element {
             "boolean" | "byte" | "char" | "short" | "int" | "long" | "float" | "double" => {
                 Family::Primitives
             }
-            _ if element.len() < name.len() => Family::ObjectArray,
+            _ if !brackets.is_empty() => Family::ObjectArray,
             _ => Family::Object,
         };
         Self { family, hue: pick(element, Self::HUES), tone: pick(name, Self::TONES) }

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::values::percent;
 use crate::color::Shade;
+use crate::names::java;
 use crate::profile::{FrameKind, Weight};
 use crate::summary::Shares;
 use crate::tree::CallTree;
@@ -53,7 +54,7 @@ pub fn sections(tree: &CallTree, shares: &Shares) -> Vec<Section> {
     });
 
     let packages = shares.packages.iter().take(MAX_NAMES).map(|(package, weight)| {
-        let label = if package.is_empty() { "(default package)" } else { package };
+        let label = java::package_label(package);
         entry(
             Subject::Package(package.clone()),
             label,

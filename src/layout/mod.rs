@@ -16,7 +16,7 @@ use self::place::Placed;
 use self::values::{Measure, percent};
 use crate::color::Shade;
 use crate::names::{self, Shortening, java};
-use crate::profile::{FrameKind, Metric, Unit, Weight};
+use crate::profile::{FrameKind, Profile, Unit, Weight};
 use crate::summary::Shares;
 use crate::tree::{CallTree, Description};
 
@@ -35,7 +35,7 @@ pub const GLYPH_WIDTH: f64 = 0.603;
 pub struct Content<'a> {
     pub tree: CallTree,
     pub shares: Shares,
-    pub metric: &'a Metric,
+    pub profile: &'a Profile,
     /// Whether the tree starts from the innermost frames.
     pub reversed: bool,
 }
@@ -82,12 +82,12 @@ pub struct Scene {
 
 impl Scene {
     pub fn new(content: Content, mut style: Style) -> Self {
-        let Content { tree, shares, metric, reversed } = content;
+        let Content { tree, shares, profile, reversed } = content;
         for text in [&mut style.title, &mut style.subtitle].into_iter().chain(&mut style.count_name)
         {
             *text = names::printable(text).into_owned();
         }
-        let mut measure = Measure::of(metric);
+        let mut measure = Measure::of(profile.metric());
         if let Unit::Count(things) = &mut measure.unit {
             *things = names::printable(things).into_owned();
         }
@@ -100,7 +100,7 @@ impl Scene {
         let placed = place::place(&tree, span, style.min_width);
         let rows = placed.iter().map(|item| tree.nodes[item.node].depth + 1).max().unwrap_or(1);
 
-        let notes = notes(&tree, metric, &measure);
+        let notes = notes(&tree, profile, &measure);
         let mut shown_notes = notes.clone();
         shown_notes.extend(reversed.then(|| "bottom-up".to_owned()));
         shown_notes.extend(
@@ -182,7 +182,8 @@ impl Scene {
 
 fn look(tree: &CallTree, frame: &Description, legend: &[Section], style: &Style) -> Look {
     let name = tree.name_of(frame);
-    let package = frame.kind.is_java().then(|| java::package_of(name, false)).flatten();
+    let package =
+        frame.kind.is_java().then(|| java::package(name, frame.package.as_deref())).flatten();
     let lists_it = |subject: &Subject| match subject {
         Subject::Kind(_) => false,
         Subject::Package(listed) => package.as_deref() == Some(listed),
@@ -202,7 +203,8 @@ fn look(tree: &CallTree, frame: &Description, legend: &[Section], style: &Style)
     }
 }
 
-fn notes(tree: &CallTree, metric: &Metric, measure: &Measure) -> Vec<String> {
+fn notes(tree: &CallTree, profile: &Profile, measure: &Measure) -> Vec<String> {
+    let metric = profile.metric();
     let mut total = measure.format(tree.total());
     if !metric.unit.name().starts_with(&metric.name) {
         total += &format!(" ({})", names::printable(&metric.name));
@@ -216,7 +218,11 @@ fn notes(tree: &CallTree, metric: &Metric, measure: &Measure) -> Vec<String> {
             percent(tree.omitted, tree.total())
         )
     });
-    [Some(total), samples, omitted].into_iter().flatten().collect()
+    let idle = profile.idle.as_ref().map(|idle| {
+        let measure = Measure { step: idle.amount(1), ..measure.clone() };
+        format!("{} idle, left out", measure.format(idle.total()))
+    });
+    [Some(total), samples, idle, omitted].into_iter().flatten().collect()
 }
 
 fn highlight_note(tree: &CallTree, looks: &[Look], pattern: &str) -> String {

@@ -11,6 +11,8 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use crate::profile::{FunctionId, Profile};
+
 /// Where the parts of a method's name lie. Before the package there may be a return type or an
 /// `L`; after the method, a signature or a line number.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -132,11 +134,25 @@ pub fn dotted<'a>(name: &'a str, parts: &Method) -> Cow<'a, str> {
     [&path.replace('/', "."), class, dot, &name[parts.method.start..]].concat().into()
 }
 
-/// The package of a method or an allocated type, with dots. It is empty for the default package.
-pub fn package_of(name: &str, is_type: bool) -> Option<Cow<'_, str>> {
-    let range = if is_type { split_class(name, 0).0 } else { Method::split(name)?.package };
-    let package = &name[range];
+/// The class of a method, with its package and with dots.
+pub fn dotted_class(name: &str, parts: &Method) -> String {
+    name[parts.package.start..parts.class.start].replace('/', ".") + &name[parts.class.clone()]
+}
+
+/// The package of a Java method, with dots. It is empty for the default package.
+pub fn package_of(profile: &Profile, id: FunctionId) -> Option<Cow<'_, str>> {
+    let function = Some(&profile.functions[id]).filter(|function| function.kind.is_java())?;
+    package(profile.name_of(id), profile.texts.get(function.package))
+}
+
+/// The same for a method's name, unless its package is stated.
+pub fn package<'a>(name: &'a str, stated: Option<&'a str>) -> Option<Cow<'a, str>> {
+    let package = stated.or_else(|| Some(&name[Method::split(name)?.package]))?;
     Some(if package.contains('/') { package.replace('/', ".").into() } else { package.into() })
+}
+
+pub fn package_label(package: &str) -> &str {
+    if package.is_empty() { "(default package)" } else { package }
 }
 
 /// Whether a package comes with the JDK, or with Android's copy of it.

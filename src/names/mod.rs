@@ -3,8 +3,10 @@
 mod brackets;
 mod demangle;
 pub mod java;
+pub mod java_type;
 mod kind;
 pub mod module;
+pub mod proguard;
 mod shorten;
 mod tidy;
 
@@ -30,6 +32,13 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 pub fn namespace(name: &str) -> &str {
     let name = name.trim_start_matches(['<', '&']);
     name.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or(name)
+}
+
+/// The namespaces of a C++ or Rust name, or the folders of a Go one, and then the rest.
+pub fn levels(name: &str) -> Vec<&str> {
+    let separator = if name.contains("::") || name.contains(' ') { "::" } else { "/" };
+    let levels = brackets::split_outside(name, separator).into_iter().map(|level| &name[level]);
+    levels.filter(|level| !level.is_empty()).collect()
 }
 
 fn is_number(text: &str) -> bool {

@@ -9,6 +9,11 @@ pub fn file_name(path: &str) -> &str {
     if path.starts_with('[') { path } else { path.rsplit('/').next().unwrap_or(path) }
 }
 
+/// A module's name in a picture. That of generated code has a process id, so all are `[jit]`.
+pub fn label(path: &str) -> &str {
+    if is_jit(path) { "[jit]" } else { file_name(path) }
+}
+
 pub fn is_kernel(path: &str) -> bool {
     let name = file_name(path);
     if let Some(inner) = name.strip_prefix('[').and_then(|name| name.strip_suffix(']')) {

@@ -13,8 +13,12 @@ pub struct Context {
     pub pid: Option<i64>,
     pub thread: Option<TextId>,
     pub tid: Option<i64>,
+    /// The type of the object, if the sample is an allocation.
+    pub allocated: Option<TextId>,
     /// The root frame that this sample's format has by default.
     pub usual_root: Option<TextId>,
+    /// The innermost frame that it has by default, where that is not the allocated type.
+    pub usual_leaf: Option<TextId>,
 }
 
 /// A context in [`Contexts`].

@@ -14,6 +14,8 @@ pub enum FrameKind {
     Inlined,
     /// An interpreted Java method, or the JVM's interpreter itself.
     Interpreted,
+    /// A Java method that is declared `native`.
+    NativeMethod,
     /// Generated code that is neither Java nor a script, such as a stub.
     Jit,
     Native,
@@ -42,6 +44,7 @@ impl FrameKind {
             Self::C1Compiled => "C1-compiled",
             Self::Inlined => "inlined",
             Self::Interpreted => "interpreted",
+            Self::NativeMethod => "native method",
             Self::Jit => "JIT",
             Self::Native => "native",
             Self::Cpp => "C++/Rust/VM",
@@ -58,7 +61,10 @@ impl FrameKind {
 
     /// Whether this is one of the ways in which a Java method can run.
     pub fn is_java(self) -> bool {
-        matches!(self, Self::Java | Self::C1Compiled | Self::Inlined | Self::Interpreted)
+        matches!(
+            self,
+            Self::Java | Self::C1Compiled | Self::Inlined | Self::Interpreted | Self::NativeMethod
+        )
     }
 }
 
@@ -81,12 +87,24 @@ pub struct Function {
     pub module: Option<TextId>,
     /// The source file.
     pub file: Option<TextId>,
+    /// A Java method's parameters, as in `(I)V`. Overloads still share a frame.
+    pub descriptor: Option<TextId>,
+    /// Its Java package, where the name doesn't tell.
+    pub package: Option<TextId>,
     pub notation: Notation,
 }
 
 impl Function {
     pub fn new(name: TextId, kind: FrameKind) -> Self {
-        Self { name, kind, module: None, file: None, notation: Notation::Plain }
+        Self {
+            name,
+            kind,
+            module: None,
+            file: None,
+            descriptor: None,
+            package: None,
+            notation: Notation::Plain,
+        }
     }
 }
 

@@ -16,6 +16,8 @@ impl Profile {
                     name: text(function.name),
                     module: function.module.map(text),
                     file: function.file.map(text),
+                    descriptor: function.descriptor.map(text),
+                    package: function.package.map(text),
                     ..function
                 })
             })
@@ -35,7 +37,9 @@ impl Profile {
                 self.contexts.intern(Context {
                     process: context.process.map(text),
                     thread: context.thread.map(text),
+                    allocated: context.allocated.map(text),
                     usual_root: context.usual_root.map(text),
+                    usual_leaf: context.usual_leaf.map(text),
                     ..*context
                 })
             })
@@ -55,6 +59,7 @@ impl Profile {
                 self.formats.push(format);
             }
         }
+        self.usually_by_line &= other.usually_by_line;
         self.warnings.extend(other.warnings);
     }
 }

@@ -2,6 +2,7 @@
 
 use super::index::Index;
 use super::{ContextId, Decimal, StackId, Weight, next_handle};
+use crate::error::Warning;
 
 /// What a weight measures.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -44,6 +45,8 @@ pub struct Row {
 pub struct Metric {
     pub name: String,
     pub unit: Unit,
+    /// What to tell someone who draws this metric, and nobody else.
+    pub advice: Vec<Warning>,
     /// A weight is a count of `10^-scale` units.
     scale: u8,
     /// `None` once the sum has overflowed. Until then no sum of rows can overflow either.
@@ -59,6 +62,7 @@ impl Metric {
         Self {
             name: name.to_owned(),
             unit,
+            advice: Vec::new(),
             scale: 0,
             total: Some(0),
             partly_uncounted: false,
@@ -121,6 +125,7 @@ impl Metric {
     pub fn counted(&self) -> Option<Self> {
         self.samples()?;
         let mut counted = Self::new("samples", Unit::count("samples"));
+        counted.advice.clone_from(&self.advice);
         for row in &self.rows {
             counted.add(row.stack, row.context, row.samples.into(), row.samples);
         }

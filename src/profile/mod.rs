@@ -35,6 +35,10 @@ pub struct Profile {
     pub(crate) formats: Vec<&'static str>,
     /// The first and last time stamp, in nanoseconds.
     pub(crate) time_span: Option<(u64, u64)>,
+    /// Whether its format has a frame for each line by default.
+    pub(crate) usually_by_line: bool,
+    /// The idle samples that have been taken out of the first metric.
+    pub(crate) idle: Option<Metric>,
     pub(crate) warnings: Vec<Warning>,
 }
 
@@ -53,6 +57,12 @@ impl Profile {
     pub(crate) fn function(&mut self, name: &str, kind: FrameKind) -> FunctionId {
         let name = self.texts.intern(name);
         self.functions.intern(Function::new(name, kind))
+    }
+
+    /// The stack of a sample whose frames were not recorded.
+    pub(crate) fn unknown_stack(&mut self) -> StackId {
+        let unknown = self.function("[unknown]", FrameKind::Unknown);
+        self.stacks.call(StackId::EMPTY, unknown.into())
     }
 
     pub(crate) fn name_of(&self, function: FunctionId) -> &str {

@@ -32,6 +32,11 @@ pub struct Block {
 }
 
 impl Block {
+    /// The number of its first line, and its text.
+    pub fn text(&self) -> (u64, &[u8]) {
+        (self.first_line, &self.buffer[..self.length])
+    }
+
     /// Each line with its number, without the white space at its end.
     pub fn lines(&self) -> impl Iterator<Item = (u64, &[u8])> {
         (self.first_line..).zip(lines(&self.buffer[..self.length]))
@@ -128,6 +133,24 @@ impl Blocks {
             [own].into_iter().chain(others).collect()
         })
     }
+}
+
+/// Calls `visit` with each line and its number, for a format that has to be read in order. A last
+/// line that has no end may have been cut short, so it is returned instead.
+pub fn for_each_line(
+    source: Source,
+    mut visit: impl FnMut(u64, &[u8]) -> Result<()>,
+) -> Result<Option<(u64, Vec<u8>)>> {
+    let (mut blocks, mut block) = (Blocks::new(source, after_any_line), Block::default());
+    while blocks.next_into(&mut block)? {
+        let (first_line, text) = block.text();
+        let (whole, rest) = text.split_at(memchr::memrchr(b'\n', text).map_or(0, |end| end + 1));
+        (first_line..).zip(lines(whole)).try_for_each(|(number, line)| visit(number, line))?;
+        if !rest.is_empty() {
+            return Ok(Some((blocks.next_line, rest.to_vec())));
+        }
+    }
+    Ok(None)
 }
 
 /// Waking a thread that has gone to sleep takes longer than reading a block, so this waits awake

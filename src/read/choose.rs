@@ -4,10 +4,18 @@ use super::perf_script::plain_event_name;
 use crate::error::{Error, ErrorKind, Result};
 use crate::profile::{Profile, Unit};
 
+/// Names for the same thing in different formats.
+const SYNONYMS: &[(&str, &str)] =
+    &[("alloc", "alloc_bytes"), ("alloc_bytes", "alloc"), ("live", "live_bytes")];
+
 /// Puts the metric called `name` first. Returns whether the profile has one.
 pub fn prefer(profile: &mut Profile, name: &str) -> bool {
     let find = |name: &str| profile.metrics.iter().position(|m| m.name.eq_ignore_ascii_case(name));
-    let index = find(name).or_else(|| find(plain_event_name(name))).or_else(|| {
+    let synonym = SYNONYMS
+        .iter()
+        .find(|(known, _)| *known == name)
+        .map_or(plain_event_name(name), |(_, other)| other);
+    let index = find(name).or_else(|| find(synonym)).or_else(|| {
         let counted =
             profile.metric().counted().filter(|_| name.eq_ignore_ascii_case("samples"))?;
         profile.metrics.push(counted);

@@ -5,9 +5,15 @@ use super::text::lines;
 use crate::error::{Error, ErrorKind};
 
 const FOLD_IT: &str = "convert it to folded stacks first: lines like `main;parse 12`";
+const HEAP_DUMP: &str = "a binary heap dump (a snapshot of objects, with no sampled stacks)";
+const RECORD_JAVA: &str =
+    "record with -XX:StartFlightRecording, or on JDK 8 with -agentlib:hprof=cpu=samples,depth=100";
 
 /// What some files start with, what they are, and what to do.
 const SIGNATURES: &[(&[u8], &str, &str)] = &[
+    (b"JAVA PROFILE 1.0.1\0", HEAP_DUMP, RECORD_JAVA),
+    (b"JAVA PROFILE 1.0.2\0", HEAP_DUMP, RECORD_JAVA),
+    (b"JAVA PROFILE 1.0.3\0", HEAP_DUMP, RECORD_JAVA),
     (b"PERFILE2", "a perf.data recording", "run `perf script -i FILE | flamesmith`"),
     (
         b"\x7fELF",

@@ -1,15 +1,21 @@
 //! From files and streams to a [`Profile`]: one file or folder per format, and what they share.
 
+mod art_alloc;
 mod blocks;
 mod choose;
 mod folded;
 mod formats;
+mod hprof;
+mod java_frame;
+mod jfr;
 mod lookalikes;
 mod memo;
 mod perf_script;
 mod skipped;
 mod source;
+mod states;
 mod text;
+mod thread_dump;
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -22,7 +28,8 @@ pub use formats::{FORMATS, Format};
 
 use self::source::{Counted, Source};
 use crate::error::{Error, ErrorKind, Result};
-use crate::profile::{Profile, Unit};
+use crate::names::proguard::Mapping;
+use crate::profile::{Decimal, Profile, Unit};
 
 /// How much of an input decides its format. It is fixed, so that a pipe and a file agree.
 const HEAD_BYTES: usize = 64 << 10;
@@ -44,6 +51,10 @@ impl Profile {
 pub struct ReadOptions {
     pub(crate) format: Option<&'static Format>,
     pub(crate) metric: Option<String>,
+    /// The thread states that count. If there are none, each format has its default.
+    pub(crate) states: Vec<String>,
+    /// Multiplies every weight.
+    pub(crate) factor: Option<Decimal>,
     pub(crate) strict: bool,
     pub(crate) raw_names: bool,
     /// Whether frames with no symbol stay apart by address.
@@ -86,7 +97,8 @@ impl ReadOptions {
         Self::default()
     }
 
-    /// Chooses what the widths measure: the name of an event, or `samples`.
+    /// Chooses what the widths measure: an event such as `cycles`, a quantity such as `alloc`, or
+    /// `samples`. If the input lacks it, the error names those that it has.
     #[must_use]
     pub fn metric(mut self, name: impl Into<String>) -> Self {
         self.metric = Some(name.into());
@@ -122,6 +134,9 @@ impl ReadOptions {
         {
             return Err(choose::missing(&profile, name));
         }
+        if let Some(factor) = self.factor {
+            profile.metrics.iter_mut().for_each(|metric| metric.multiply(factor));
+        }
         if let Some(metric) = profile.metrics.iter().find(|metric| metric.has_overflowed()) {
             let message = format!("the weights of {} add up to more than 38 digits", metric.name);
             return Err(Error::new(ErrorKind::TooLarge, message));
@@ -131,6 +146,9 @@ impl ReadOptions {
 
     fn read_one(&self, input: Input, name: &str) -> Result<Profile> {
         let (format, source) = formats::detect(input.open(&self.progress)?, self.format)?;
+        if !self.states.is_empty() && !format.has_states {
+            return Err(states::unsupported());
+        }
         let mut profile = (format.read)(source, self)?;
         profile.formats.push(format.name);
         profile.warnings.iter_mut().for_each(|warning| warning.set_file(name));
@@ -148,6 +166,10 @@ impl ReadOptions {
         if profile.metrics.first().is_none_or(|metric| metric.total() == 0) {
             return Err(no_samples(&profile, format));
         }
+        for mut advice in std::mem::take(&mut profile.metrics[0].advice) {
+            advice.set_file(name);
+            profile.warnings.push(advice);
+        }
         Ok(profile)
     }
 
@@ -155,6 +177,21 @@ impl ReadOptions {
         let cores = || std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
         self.jobs.map_or_else(|| cores().min(MAX_DEFAULT_JOBS), NonZeroUsize::get)
     }
+}
+
+/// Reads the text of a ProGuard or R8 mapping.
+pub fn mapping(path: &Path) -> Result<Vec<u8>> {
+    let read = || {
+        let mut text = Vec::new();
+        let mut source = Input::File(path).open(&Arc::default())?.into_text();
+        source.read_to_end(&mut text).map_err(|cause| Error::io("read", &cause))?;
+        let error = Error::new(
+            ErrorKind::UnknownFormat,
+            "this is no ProGuard mapping: it has no line like `shop.Cart -> a.b:`",
+        );
+        if Mapping::is_valid(&text) { Ok(text) } else { Err(error) }
+    };
+    read().map_err(|error: Error| error.in_file(path.display()))
 }
 
 fn no_samples(profile: &Profile, format: &Format) -> Error {

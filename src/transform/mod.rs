@@ -1,21 +1,54 @@
 //! Profile to profile: the changes that are made between reading and drawing.
 
-mod roots;
+mod deobfuscate;
+mod ends;
+mod group;
+mod packages;
+mod rename;
+mod restack;
 
-pub use roots::Root;
+pub use ends::{Leaf, Root};
+pub use group::Grouping;
 
-use crate::profile::{Profile, Row, StackId, Stacks};
+use self::restack::restack;
+use crate::error::Result;
+use crate::profile::{Profile, StackId};
 
-/// How to arrange the stacks of a profile.
+/// How to arrange the stacks of a profile. The changes are made in the order of these fields.
 #[derive(Clone, Debug, Default)]
 pub struct Arrangement {
+    /// The texts of ProGuard mappings.
+    pub mappings: Vec<Vec<u8>>,
+    /// How many of the outermost calls to keep.
+    pub depth: Option<usize>,
+    pub leaf: Leaf,
+    /// Without one, it is what is usual for the profile's format.
+    pub grouping: Option<Grouping>,
+    pub shorten_packages: bool,
+    pub mask_digits: bool,
     pub root: Root,
 }
 
 impl Arrangement {
-    pub fn apply(&self, mut profile: Profile) -> Profile {
-        roots::add(&mut profile, self.root);
-        profile
+    pub fn apply(&self, mut profile: Profile) -> Result<Profile> {
+        // Only the first metric is drawn, and every change would have to move the others too.
+        profile.metrics.truncate(1);
+        if !self.mappings.is_empty() {
+            deobfuscate::apply(&mut profile, &self.mappings);
+        }
+        if let Some(depth) = self.depth {
+            limit_depth(&mut profile, depth);
+        }
+        ends::add_leaves(&mut profile, self.leaf);
+        group::apply(&mut profile, self.grouping)?;
+        if self.shorten_packages {
+            rename::shorten_packages(&mut profile);
+        }
+        if self.mask_digits {
+            rename::mask_digits(&mut profile);
+        }
+        ends::add_roots(&mut profile, self.root);
+        Ok(profile)
     }
 }
 
@@ -24,13 +57,12 @@ pub fn reverse(profile: &mut Profile) {
     restack(profile, |old, new, row| new.extend(StackId::EMPTY, old.frames(row.stack)));
 }
 
-/// Gives each row the stack that `place` builds for it in a new table.
-fn restack(profile: &mut Profile, mut place: impl FnMut(&Stacks, &mut Stacks, &Row) -> StackId) {
-    let empty = profile.stacks.emptied();
-    let old = std::mem::replace(&mut profile.stacks, empty);
-    for metric in &mut profile.metrics {
-        let mut moved = metric.emptied();
-        moved.add_all(metric, |row| (place(&old, &mut profile.stacks, row), row.context));
-        *metric = moved;
+fn limit_depth(profile: &mut Profile, limit: usize) {
+    // Each stack's depth, and the stack that it is cut to.
+    let mut cuts = vec![(0, StackId::EMPTY)];
+    for (stack, caller, _) in profile.stacks.iter() {
+        let (depth, cut) = cuts[caller.index()];
+        cuts.push((depth + 1, if depth < limit { stack } else { cut }));
     }
+    restack::move_rows(&mut profile.metrics, |row| cuts[row.stack.index()].1);
 }

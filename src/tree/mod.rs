@@ -33,6 +33,7 @@ pub struct Description {
     /// An index into [`CallTree::names`]. Frames with the same one are the same function.
     pub name: u32,
     pub kind: FrameKind,
+    pub package: Option<String>,
     pub module: Option<String>,
     pub file: Option<String>,
     pub line: u32,
@@ -96,6 +97,7 @@ impl CallTree {
 struct Key {
     symbol: Symbol,
     kind: FrameKind,
+    package: Option<TextId>,
     module: Option<TextId>,
     file: Option<TextId>,
     line: u32,
@@ -103,7 +105,7 @@ struct Key {
 
 impl Key {
     fn marker(symbol: Symbol) -> Self {
-        Self { symbol, kind: FrameKind::Marker, module: None, file: None, line: 0 }
+        Self { symbol, kind: FrameKind::Marker, package: None, module: None, file: None, line: 0 }
     }
 
     fn of(profile: &Profile, symbol: Symbol, frame: Frame) -> Self {
@@ -111,6 +113,7 @@ impl Key {
         Self {
             symbol,
             kind: function.kind,
+            package: function.package,
             module: function.module,
             file: function.file,
             line: frame.line,
@@ -122,8 +125,7 @@ impl Key {
         (
             self.symbol,
             self.kind,
-            profile.texts.get(self.module),
-            profile.texts.get(self.file),
+            [self.package, self.module, self.file].map(|id| profile.texts.get(id)),
             self.line,
         )
     }
@@ -232,15 +234,10 @@ impl Builder<'_> {
         for same in keys.chunk_by(|(_, a), (_, b)| a.symbol == b.symbol) {
             let name = names.len() as u32;
             names.push(symbols.name(profile, same[0].1.symbol));
-            for &(number, Key { kind, module, file, line, .. }) in same {
+            for &(number, Key { kind, package, module, file, line, .. }) in same {
                 renumbered[number] = frames.len() as u32;
-                frames.push(Description {
-                    name,
-                    kind,
-                    module: text(module),
-                    file: text(file),
-                    line,
-                });
+                let [package, module, file] = [package, module, file].map(text);
+                frames.push(Description { name, kind, package, module, file, line });
             }
         }
         self.nodes.iter_mut().for_each(|node| node.frame = renumbered[node.frame as usize]);

@@ -96,6 +96,34 @@ fn reports() {
 }
 
 #[test]
+fn hprof() {
+    check_answers("hprof", 17);
+    let Some(folder) = folder("hprof") else { return };
+    run(&[folder.join("binary-heap-dump.hprof")]).assert_fails(1, "a binary heap dump");
+    run(&[folder.join("monitor-dump-only.hprof.txt.gz")]).assert_fails(1, "none of the tables");
+}
+
+#[test]
+fn art_alloc() {
+    check_answers("art-alloc", 13);
+}
+
+#[test]
+fn perf_packages() {
+    check_answers("perf-packages", 3);
+}
+
+#[test]
+fn jfr() {
+    check_answers("jfr", 2);
+}
+
+#[test]
+fn jstack() {
+    check_answers("jstack", 1);
+}
+
+#[test]
 fn clean_recordings_give_no_warning_of_lost_input() {
     let Some(folder) = folder("perf-script") else { return };
     for file in file_names(&folder).iter().filter(|file| file.ends_with(".txt")) {

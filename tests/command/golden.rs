@@ -8,56 +8,48 @@ use crate::run::{project, run};
 
 /// Each picture, and the arguments that draw it. Most are static, so that a change to the viewer
 /// shows in one file only.
-const PICTURES: &[(&str, &[&str])] = &[
-    ("golden/kinds.svg", &["golden/kinds.folded"]),
-    (
-        "golden/names.svg",
-        &["golden/names.folded", "--static", "--theme=auto", "--title=<b>&\"\u{1b}"],
-    ),
-    ("golden/native.svg", &["golden/native.perf", "--static", "--inverted", "--theme=dark"]),
-    ("golden/one-frame.svg", &["golden/one-frame.folded", "--static", "--width=400"]),
-    (
-        "docs/images/shop.svg",
-        &[
-            "golden/shop.perf.xz",
-            "--static",
-            "--theme=auto",
-            "--root=none",
-            "--minwidth=3",
-            "--title=A Java shop under perf",
-        ],
-    ),
-    (
-        "docs/images/kinds.svg",
-        &[
-            "golden/kinds.folded",
-            "--static",
-            "--theme=auto",
-            "--width=900",
-            "--title=Kinds of frame",
-        ],
-    ),
-    (
-        "docs/images/figure.svg",
-        &[
-            "golden/native.perf",
-            "--static",
-            "--width=700",
-            "--no-legend",
-            "--highlight=deflate|write$",
-            "--title=Saving tiles",
-        ],
-    ),
+const PICTURES: &[(&str, &str)] = &[
+    ("golden/kinds.svg", "golden/kinds.folded"),
+    ("golden/names.svg", "golden/names.folded --static --theme=auto --title=<b>&\"\u{1b}"),
+    ("golden/native.svg", "golden/native.perf --static --inverted --theme=dark"),
+    ("golden/one-frame.svg", "golden/one-frame.folded --static --width=400"),
+    ("golden/notes.art-alloc.svg", "golden/notes.art-alloc --static --use_size"),
+    ("golden/shop.hprof.svg", "golden/shop.hprof.txt.xz --static --minwidth=20"),
+    ("golden/shop.jstack.svg", "golden/shop.jstack.xz --static --state=all --minwidth=20"),
+    ("golden/shop.packages.svg", "golden/shop.perf.xz --static --by=package --minwidth=20"),
+    ("golden/jfr/async-profiler.svg", "golden/jfr/async-profiler.jfr.xz --static --minwidth=20"),
 ];
+
+/// The manual's pictures: their names, titles and further arguments.
+const FIGURES: &[(&str, &str, &str)] = &[
+    ("shop", "A Java shop under perf", "golden/shop.perf.xz --width=1100 --root=none --minwidth=4"),
+    ("kinds", "Kinds of frame", "golden/kinds.folded"),
+    ("figure", "Saving tiles", "golden/native.perf --no-legend --highlight=deflate|write$"),
+    ("jfr", "Allocations", "golden/jfr/jdk25.jfr.xz --metric=alloc --minwidth=12"),
+    ("hprof", "CPU samples", "golden/shop.hprof.txt.xz --root=none --by=function --minwidth=25"),
+    ("thread-dumps", "Blocked threads", "golden/shop.jstack.xz --state=blocked"),
+    ("art-alloc", "Allocated objects", "golden/notes.art-alloc"),
+    ("packages", "Time by package", "golden/shop.perf.xz --by=package --root=none --minwidth=3"),
+];
+
+fn recipes() -> impl Iterator<Item = (String, Vec<&'static str>)> {
+    let pictures =
+        PICTURES.iter().map(|(path, args)| (path.to_string(), args.split(' ').collect()));
+    let figures = FIGURES.iter().map(|&(name, title, args)| {
+        let common = ["--static", "--theme=auto", "--width=900", "--title", title];
+        (format!("docs/images/{name}.svg"), common.into_iter().chain(args.split(' ')).collect())
+    });
+    pictures.chain(figures)
+}
 
 #[test]
 fn pictures_are_up_to_date() {
     let mut stale = Vec::new();
-    for (path, args) in PICTURES {
-        let outcome = run(args);
+    for (path, args) in recipes() {
+        let outcome = run(&args);
         if std::env::var_os("UPDATE_PICTURES").is_some() {
-            fs::write(project(path), outcome.text()).unwrap();
-        } else if fs::read_to_string(project(path)).ok().as_deref() != Some(outcome.text()) {
+            fs::write(project(&path), outcome.text()).unwrap();
+        } else if fs::read_to_string(project(&path)).ok().as_deref() != Some(outcome.text()) {
             stale.push(path);
         }
     }
@@ -69,11 +61,11 @@ fn pictures_are_up_to_date() {
 
 #[test]
 fn every_picture_has_a_recipe() {
-    for folder in ["golden", "docs/images"] {
+    for folder in ["golden", "golden/jfr", "docs/images"] {
         for entry in fs::read_dir(project(folder)).unwrap() {
             let path = format!("{folder}/{}", entry.unwrap().file_name().display());
             let is_picture = path.ends_with(".svg") || path.ends_with(".png");
-            assert!(!is_picture || PICTURES.iter().any(|(known, _)| *known == path), "{path}");
+            assert!(!is_picture || recipes().any(|(known, _)| known == path), "{path}");
         }
     }
 }

@@ -2,12 +2,17 @@
 
 #![cfg(feature = "cli")]
 
+mod art_alloc;
 mod corpus;
 mod folded;
 mod golden;
+mod grouping;
+mod hprof;
 mod inputs;
+mod jfr;
 mod outputs;
 mod perf_script;
 mod picture;
 mod properties;
 mod run;
+mod thread_dump;

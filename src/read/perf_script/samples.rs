@@ -48,6 +48,7 @@ impl Samples {
             usual_root: command,
             pid: header.pid,
             tid: header.tid,
+            ..Context::default()
         };
         Sample {
             context: profile.contexts.intern(context),

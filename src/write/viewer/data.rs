@@ -49,7 +49,7 @@ struct Data<'a> {
     /// as `(length * 8 + steps) * 2 + dot`; the last has no length. Lengths are in UTF-16 units.
     labels: Packed,
     /// For each frame: `kind * 4 + highlighted * 2 + (its name is not that of the frame before)`,
-    /// shade, legend entry + 1, module + 1, file + 1, and the line if there is a file.
+    /// shade, legend entry + 1, module + 1, file + 1, and line.
     frames: Packed,
     /// For each node in preorder: frame, `levels up from the node before * 2 + has own weight`, and
     /// that weight in quanta.
@@ -213,9 +213,7 @@ impl<'a> Tables<'a> {
             for path in [&frame.module, &frame.file] {
                 packed.push(path.as_deref().map_or(0, |path| self.paths.insert_full(path).0 + 1));
             }
-            if frame.file.is_some() {
-                packed.push(frame.line as usize);
-            }
+            packed.push(frame.line as usize);
         }
         packed
     }

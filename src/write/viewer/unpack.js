@@ -153,8 +153,8 @@ export class Profile {
       const legendEntry = numbers.next() - 1;
       const module = path();
       const file = path();
-      const line = file ? numbers.next() : 0;
-      const source = line ? `${file}:${line}` : file;
+      const line = numbers.next();
+      const source = line ? `${file ? `${file}:` : "line "}${line}` : file;
       const highlighted = (flags & 2) !== 0;
       frames.push({ name, kind: flags >> 2, shade, legendEntry, highlighted, module, source });
     }

@@ -1,8 +1,10 @@
-//! Putting each sample's process or thread under its stack.
+//! The ends of a stack: a process or thread under it, and an allocated type on top.
 
-use super::restack;
+use super::restack::{move_rows, restack};
 use crate::error::Warning;
-use crate::profile::{Context, FrameKind, Function, FunctionId, Notation, Profile, StackId, Texts};
+use crate::profile::{
+    Context, Frame, FrameKind, Function, FunctionId, Notation, Profile, StackId, Texts,
+};
 
 /// What the outermost frame of every stack is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -64,7 +66,7 @@ impl Root {
     }
 }
 
-pub fn add(profile: &mut Profile, root: Root) {
+pub fn add_roots(profile: &mut Profile, root: Root) {
     profile.warnings.extend(root.lack(profile));
     let Profile { contexts, texts, functions, .. } = profile;
     let roots: Vec<Option<FunctionId>> = (contexts.iter())
@@ -106,18 +108,47 @@ fn graft(profile: &mut Profile, roots: &[Option<FunctionId>]) {
     });
 }
 
-/// A sample with neither a root nor a frame still has to show somewhere.
+/// A sample with no frame at all still has to show somewhere.
 fn name_empty_stacks(profile: &mut Profile) {
-    for index in 0..profile.metrics.len() {
-        if profile.metrics[index].rows().iter().any(|row| row.stack == StackId::EMPTY) {
-            let unknown = profile.function("[unknown]", FrameKind::Unknown);
-            let unknown = profile.stacks.call(StackId::EMPTY, unknown.into());
-            let metric = &mut profile.metrics[index];
-            let mut named = metric.emptied();
-            named.add_all(metric, |row| {
-                (if row.stack == StackId::EMPTY { unknown } else { row.stack }, row.context)
-            });
-            *metric = named;
-        }
+    let rows = profile.metrics.iter().flat_map(|metric| metric.rows());
+    if rows.map(|row| row.stack).any(|stack| stack == StackId::EMPTY) {
+        let unknown = profile.unknown_stack();
+        move_rows(&mut profile.metrics, |row| {
+            if row.stack == StackId::EMPTY { unknown } else { row.stack }
+        });
+    }
+}
+
+/// What stands on top of an allocation's stack.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Leaf {
+    /// Whatever is usual for the sample's format.
+    #[default]
+    Usual,
+    None,
+    Type,
+    /// The thread, on top of any sample.
+    Thread,
+}
+
+pub fn add_leaves(profile: &mut Profile, leaf: Leaf) {
+    let Profile { contexts, texts, functions, stacks, metrics, warnings, .. } = profile;
+    let leaves = Vec::from_iter(contexts.iter().map(|context| {
+        let (name, kind) = match leaf {
+            Leaf::Usual => (context.usual_leaf.or(context.allocated)?, FrameKind::AllocationType),
+            Leaf::None => return None,
+            Leaf::Type => (context.allocated?, FrameKind::AllocationType),
+            Leaf::Thread => (texts.intern(&Root::Thread.label(context, texts)?), FrameKind::Thread),
+        };
+        Some(Frame::from(functions.intern(Function::new(name, kind))))
+    }));
+    if metrics[0].rows().iter().any(|row| leaves[row.context.index()].is_some()) {
+        move_rows(metrics, |row| stacks.extend(row.stack, leaves[row.context.index()]));
+    } else if matches!(leaf, Leaf::Type | Leaf::Thread) {
+        let what = if leaf == Leaf::Type { "allocated types" } else { "threads" };
+        warnings.push(Warning::advice(format!(
+            "{} has no {what} to put at the leaves",
+            metrics[0].name
+        )));
     }
 }

@@ -1,0 +1,199 @@
+//! Summing the events of one chunk by the keys that they hold, before any key is looked up.
+
+use std::collections::hash_map::Entry;
+
+use ahash::{AHashMap, RandomState};
+use indexmap::IndexMap;
+
+use super::constants::Constants;
+use super::cursor::{Cursor, Parsed};
+use super::schema::{Schema, Type};
+use crate::profile::Weight;
+
+const CHECKPOINT_TYPE: u64 = 1;
+
+/// What an event measures.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Quantity {
+    /// A sample of running Java code. Older async-profilers write wall-clock samples so too.
+    Execution,
+    Wall,
+    CpuTime,
+    Native,
+    SampledAllocation,
+    /// The older way to sample allocations: whichever one starts a new buffer.
+    BufferAllocation,
+    Live,
+    Malloc,
+    Free,
+    Monitor,
+    Park,
+    NativeLock,
+}
+
+/// The events that are read: their names, what they measure, and the field that says how much.
+const EVENTS: &[(&str, Quantity, &str)] = &[
+    ("jdk.ExecutionSample", Quantity::Execution, ""),
+    ("profiler.WallClockSample", Quantity::Wall, "samples"),
+    ("jdk.CPUTimeSample", Quantity::CpuTime, "samplingPeriod"),
+    ("jdk.NativeMethodSample", Quantity::Native, ""),
+    ("jdk.ObjectAllocationSample", Quantity::SampledAllocation, "weight"),
+    ("jdk.ObjectAllocationInNewTLAB", Quantity::BufferAllocation, "tlabSize"),
+    ("jdk.ObjectAllocationOutsideTLAB", Quantity::BufferAllocation, "allocationSize"),
+    ("jdk.OldObjectSample", Quantity::Live, "objectSize"),
+    ("profiler.LiveObject", Quantity::Live, "allocationSize"),
+    ("profiler.Malloc", Quantity::Malloc, "size"),
+    ("profiler.Free", Quantity::Free, ""),
+    ("jdk.JavaMonitorEnter", Quantity::Monitor, "duration"),
+    ("jdk.ThreadPark", Quantity::Park, "duration"),
+    ("profiler.NativeLock", Quantity::NativeLock, "duration"),
+];
+
+/// A constant, by type id and key. Key 0 stands for null.
+pub type Reference = (u64, u64);
+
+/// What a group of events have in common.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Site {
+    pub quantity: Quantity,
+    pub stack: Reference,
+    pub thread: Reference,
+    /// An allocated class, or for an old object that object.
+    pub class: Reference,
+    pub state: Reference,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Sum {
+    pub amount: Weight,
+    pub events: u64,
+}
+
+/// The last that happened to a native address.
+#[derive(Clone, Copy)]
+pub struct Fate {
+    ticks: u64,
+    /// The position of its site among the sums, and its size, unless it was freed.
+    pub allocated: Option<(usize, u64)>,
+}
+
+/// Where one type of event has its fields.
+struct Plan<'a> {
+    of: &'a Type,
+    quantity: Quantity,
+    /// The stack, thread, class and state.
+    references: [Option<usize>; 4],
+    amount: Option<usize>,
+    own_size: Option<usize>,
+    address: Option<usize>,
+    start: Option<usize>,
+}
+
+impl<'a> Plan<'a> {
+    fn new(of: &'a Type) -> Option<Self> {
+        // JDK 9 and 10 have the same events under a longer name.
+        let name = of.name.strip_prefix("com.oracle.").unwrap_or(&of.name);
+        let &(_, quantity, amount) = EVENTS.iter().find(|(event, ..)| *event == name)?;
+        let any = |names: &[&str]| names.iter().find_map(|name| of.position(name));
+        Some(Self {
+            of,
+            quantity,
+            references: [
+                &["stackTrace"][..],
+                &["sampledThread", "eventThread"],
+                &["objectClass", "object"],
+                &["state"],
+            ]
+            .map(any),
+            amount: of.position(amount),
+            own_size: of.position("allocationSize"),
+            address: of
+                .position("address")
+                .filter(|_| matches!(quantity, Quantity::Malloc | Quantity::Free)),
+            start: of.position("startTime"),
+        })
+    }
+}
+
+/// All that matters of one chunk.
+pub struct Events<'a> {
+    pub constants: Constants<'a>,
+    pub sums: IndexMap<Site, Sum, RandomState>,
+    pub addresses: AHashMap<u64, Fate>,
+    /// async-profiler's settings, which say what its samples are.
+    pub settings: Vec<(String, String)>,
+    schema: &'a Schema,
+    plans: AHashMap<u64, Plan<'a>>,
+    setting_type: Option<u64>,
+    numbers: Vec<u64>,
+}
+
+impl<'a> Events<'a> {
+    pub fn new(schema: &'a Schema) -> Self {
+        let types = || schema.types.iter();
+        Self {
+            constants: Constants::new(schema),
+            sums: IndexMap::default(),
+            addresses: AHashMap::new(),
+            settings: Vec::new(),
+            schema,
+            plans: types().filter_map(|(&id, of)| Some((id, Plan::new(of)?))).collect(),
+            setting_type: types()
+                .filter(|(_, of)| of.name == "jdk.ActiveSetting")
+                .map(|(&id, _)| id)
+                .min(),
+            numbers: Vec::new(),
+        }
+    }
+
+    #[inline]
+    pub fn add_record(&mut self, type_id: u64, mut cursor: Cursor) -> Parsed<()> {
+        let Some(plan) = self.plans.get(&type_id) else {
+            return self.add_other_record(type_id, cursor);
+        };
+        self.schema.read_numbers(plan.of, &mut cursor, &mut self.numbers)?;
+        let number = |field: Option<usize>| field.map_or(0, |field| self.numbers[field]);
+        // Amounts are signed, and a clock that jumps can make one negative.
+        let positive = |field| Some(number(field)).filter(|&amount| amount.cast_signed() > 0);
+        let amount = positive(plan.amount).or(positive(plan.own_size)).unwrap_or(0);
+
+        let mut allocated = None;
+        if plan.quantity != Quantity::Free {
+            let reference = |field: Option<usize>| {
+                (field.map_or(0, |field| plan.of.fields[field].type_id), number(field))
+            };
+            let [stack, thread, class, state] = plan.references.map(reference);
+            let entry =
+                self.sums.entry(Site { quantity: plan.quantity, stack, thread, class, state });
+            allocated = Some((entry.index(), amount));
+            let sum = entry.or_default();
+            (sum.amount, sum.events) = (sum.amount + Weight::from(amount), sum.events + 1);
+        }
+        if plan.address.is_some() {
+            // Each thread has a buffer of its own, so the events are not in the order of time.
+            let fate = Fate { ticks: number(plan.start), allocated };
+            match self.addresses.entry(number(plan.address)) {
+                Entry::Occupied(last) if last.get().ticks > fate.ticks => {}
+                entry => drop(entry.insert_entry(fate)),
+            }
+        }
+        Ok(())
+    }
+
+    fn add_other_record(&mut self, type_id: u64, cursor: Cursor) -> Parsed<()> {
+        if type_id == CHECKPOINT_TYPE {
+            self.constants.add_checkpoint(cursor)?;
+        } else if Some(type_id) == self.setting_type {
+            let setting = self.constants.object(self.schema.get(type_id)?, cursor);
+            let name = setting
+                .text("name")
+                .filter(|name| matches!(&**name, "event" | "interval" | "wall"));
+            self.settings.extend(
+                name.and_then(|name| {
+                    Some((name.into_owned(), setting.text("value")?.into_owned()))
+                }),
+            );
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,201 @@
+//! The types of a chunk. A recording describes its own events, which differ from JDK to JDK.
+
+use ahash::AHashMap;
+
+use super::cursor::{Cursor, Damage, Parsed, Text};
+
+/// Real files nest four deep. A damaged one can define a type in terms of itself.
+const MAX_NESTING: usize = 32;
+
+/// How a value is stored.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Storage {
+    /// An integer, or the key of a constant.
+    Number,
+    Byte,
+    Float {
+        bytes: usize,
+    },
+    Text,
+    /// The fields of the type with this id.
+    Fields(u64),
+}
+
+pub struct Field {
+    pub name: String,
+    pub type_id: u64,
+    is_array: bool,
+    storage: Storage,
+}
+
+impl Field {
+    pub fn is_text(&self) -> bool {
+        self.storage == Storage::Text
+    }
+}
+
+pub struct Type {
+    pub name: String,
+    pub fields: Vec<Field>,
+    storage: Storage,
+}
+
+impl Type {
+    pub fn position(&self, field: &str) -> Option<usize> {
+        self.fields.iter().position(|known| known.name == field)
+    }
+}
+
+#[derive(Default)]
+pub struct Schema {
+    pub types: AHashMap<u64, Type>,
+}
+
+impl Schema {
+    /// Parses a metadata event, from after its type id: a table of strings, then a tree of elements.
+    pub fn parse(mut cursor: Cursor) -> Parsed<Self> {
+        let _start_duration_and_id = [cursor.number()?, cursor.number()?, cursor.number()?];
+        let strings = (0..cursor.count()?).map(|_| match cursor.text()? {
+            Text::Inline(text) => Ok(text),
+            Text::Constant(_) => Err(Damage("the metadata refers to a constant")),
+        });
+        let strings = strings.collect::<Parsed<Vec<_>>>()?;
+        let strings = Vec::from_iter(strings.iter().map(AsRef::as_ref));
+        let root = Element::parse(&mut cursor, &strings, 0)?;
+
+        let classes = || root.children("metadata").flat_map(|metadata| metadata.children("class"));
+        let storages = classes().map(|class| Ok((class.id("id")?, storage_of(class)?)));
+        let storages = storages.collect::<Parsed<AHashMap<_, _>>>()?;
+        let mut schema = Self::default();
+        for class in classes() {
+            let fields = class.children("field").map(|field| {
+                let type_id = field.id("class")?;
+                let inline =
+                    storages.get(&type_id).ok_or(Damage("a field has an undefined type"))?;
+                Ok(Field {
+                    name: field.attribute("name").unwrap_or_default().to_owned(),
+                    type_id,
+                    is_array: field
+                        .attribute("dimension")
+                        .is_some_and(|dimension| dimension != "0"),
+                    storage: if field.attribute("constantPool").is_some() {
+                        Storage::Number
+                    } else {
+                        *inline
+                    },
+                })
+            });
+            let (id, name) =
+                (class.id("id")?, class.attribute("name").unwrap_or_default().to_owned());
+            schema.types.insert(
+                id,
+                Type { name, fields: fields.collect::<Parsed<_>>()?, storage: storages[&id] },
+            );
+        }
+        Ok(schema)
+    }
+
+    pub fn get(&self, id: u64) -> Parsed<&Type> {
+        self.types.get(&id).ok_or(Damage("a value has an undefined type"))
+    }
+
+    /// Passes over one value of a type.
+    pub fn skip_value(&self, of: &Type, cursor: &mut Cursor) -> Parsed<()> {
+        self.skip(of.storage, cursor, 0)
+    }
+
+    pub fn skip_field(&self, field: &Field, cursor: &mut Cursor) -> Parsed<()> {
+        self.skip_nested_field(field, cursor, 0)
+    }
+
+    /// Reads one value of a type into `numbers`, with 0 for each field that is not an integer.
+    #[inline]
+    pub fn read_numbers(
+        &self,
+        of: &Type,
+        cursor: &mut Cursor,
+        numbers: &mut Vec<u64>,
+    ) -> Parsed<()> {
+        numbers.clear();
+        for field in &of.fields {
+            numbers.push(match field.storage {
+                Storage::Number if !field.is_array => cursor.number()?,
+                _ => self.skip_field(field, cursor).map(|()| 0)?,
+            });
+        }
+        Ok(())
+    }
+
+    fn skip_nested_field(&self, field: &Field, cursor: &mut Cursor, nesting: usize) -> Parsed<()> {
+        let count = if field.is_array { cursor.count()? } else { 1 };
+        (0..count).try_for_each(|_| self.skip(field.storage, cursor, nesting))
+    }
+
+    fn skip(&self, storage: Storage, cursor: &mut Cursor, nesting: usize) -> Parsed<()> {
+        match storage {
+            Storage::Number => cursor.number().map(drop),
+            Storage::Byte => cursor.byte().map(drop),
+            Storage::Float { bytes } => cursor.bytes(bytes).map(drop),
+            Storage::Text => cursor.text().map(drop),
+            Storage::Fields(id) => {
+                let fields = &self.get(id)?.fields;
+                // Every value has to take a byte, or a count could make reading endless.
+                if fields.is_empty() || nesting > MAX_NESTING {
+                    return Err(Damage("a type has no fields, or contains itself"));
+                }
+                fields
+                    .iter()
+                    .try_for_each(|field| self.skip_nested_field(field, cursor, nesting + 1))
+            }
+        }
+    }
+}
+
+fn storage_of(class: &Element) -> Parsed<Storage> {
+    Ok(match class.attribute("name").unwrap_or_default() {
+        "long" | "int" | "short" | "char" => Storage::Number,
+        "byte" | "boolean" => Storage::Byte,
+        "float" => Storage::Float { bytes: 4 },
+        "double" => Storage::Float { bytes: 8 },
+        "java.lang.String" => Storage::Text,
+        _ => Storage::Fields(class.id("id")?),
+    })
+}
+
+/// A node of the metadata, which is shaped like XML.
+struct Element<'a> {
+    name: &'a str,
+    attributes: Vec<(&'a str, &'a str)>,
+    children: Vec<Element<'a>>,
+}
+
+impl<'a> Element<'a> {
+    fn parse(cursor: &mut Cursor, strings: &[&'a str], nesting: usize) -> Parsed<Self> {
+        if nesting > MAX_NESTING {
+            return Err(Damage("the metadata is nested too deeply"));
+        }
+        let string = |cursor: &mut Cursor| {
+            let string =
+                usize::try_from(cursor.number()?).ok().and_then(|index| strings.get(index));
+            string.copied().ok_or(Damage("the metadata refers to an undefined string"))
+        };
+        let name = string(cursor)?;
+        let attributes = (0..cursor.count()?)
+            .map(|_| Ok((string(cursor)?, string(cursor)?)))
+            .collect::<Parsed<_>>()?;
+        let children = (0..cursor.count()?).map(|_| Self::parse(cursor, strings, nesting + 1));
+        Ok(Self { name, attributes, children: children.collect::<Parsed<_>>()? })
+    }
+
+    fn attribute(&self, name: &str) -> Option<&'a str> {
+        self.attributes.iter().find(|(key, _)| *key == name).map(|(_, value)| *value)
+    }
+
+    fn id(&self, name: &str) -> Parsed<u64> {
+        self.attribute(name).and_then(|id| id.parse().ok()).ok_or(Damage("a type has no id"))
+    }
+
+    fn children(&self, name: &'static str) -> impl Iterator<Item = &Self> {
+        self.children.iter().filter(move |child| child.name == name)
+    }
+}

@@ -1,0 +1,71 @@
+//! Applying ProGuard mappings to methods and allocated types.
+
+use super::restack::replace_frames;
+use crate::error::Warning;
+use crate::names::java::{self, Method};
+use crate::names::java_type;
+use crate::names::proguard::Mapping;
+use crate::profile::{Frame, FrameKind, Function, Profile, TextId, Texts};
+
+pub fn apply(profile: &mut Profile, mappings: &[Vec<u8>]) {
+    let mappings: Vec<_> = mappings.iter().map(|text| Mapping::new(text)).collect();
+    let mut restored_any = false;
+    replace_frames(profile, |profile, frame| {
+        let restored = restore_frame(profile, frame, &mappings);
+        restored_any |= restored.is_some();
+        restored.unwrap_or_else(|| vec![frame])
+    });
+
+    let contexts = std::mem::take(&mut profile.contexts);
+    let moved = Vec::from_iter(contexts.iter().map(|&(mut context)| {
+        for name in [&mut context.allocated, &mut context.usual_leaf].into_iter().flatten() {
+            let restored = restore_type(&mut profile.texts, *name, &mappings);
+            restored_any |= restored.is_some();
+            *name = restored.unwrap_or(*name);
+        }
+        profile.contexts.intern(context)
+    }));
+    for metric in &mut profile.metrics {
+        let mut restored = metric.emptied();
+        restored.add_all(metric, |row| (row.stack, moved[row.context.index()]));
+        *metric = restored;
+    }
+
+    if !restored_any {
+        let warning = Warning::advice("the ProGuard mapping names no class of this profile");
+        profile
+            .warnings
+            .push(warning.with_hint("use the mapping.txt of the build that was recorded"));
+    }
+}
+
+fn restore_frame(profile: &mut Profile, frame: Frame, mappings: &[Mapping]) -> Option<Vec<Frame>> {
+    let function = profile.functions[frame.function];
+    let name = &profile.texts[function.name];
+    // From its name alone `a.b.c` doesn't look like Java, so the mapping has to decide.
+    let parts = Method::split(name)?;
+    let class = java::dotted_class(name, &parts);
+    let descriptor = profile.texts.get(function.descriptor);
+    let restore = |mapping: &Mapping| {
+        mapping.method(&class, &name[parts.method.clone()], frame.line, descriptor)
+    };
+    let methods = mappings.iter().find_map(restore)?;
+
+    let kind = if function.kind.is_java() { function.kind } else { FrameKind::Java };
+    let kinds = [kind].into_iter().chain(std::iter::repeat(FrameKind::Inlined));
+    let frames = methods.iter().rev().zip(kinds).map(|(method, kind)| {
+        let name = profile.texts.intern(&method.name);
+        // An obfuscated class names a made-up source file.
+        profile
+            .functions
+            .intern(Function { name, kind, file: None, ..function })
+            .at_line(method.line)
+    });
+    Some(frames.collect())
+}
+
+fn restore_type(texts: &mut Texts, name: TextId, mappings: &[Mapping]) -> Option<TextId> {
+    let (element, brackets) = java_type::split_array(&texts[name]);
+    let restored = [mappings.iter().find_map(|mapping| mapping.class(element))?, brackets].concat();
+    Some(texts.intern(&restored))
+}

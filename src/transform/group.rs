@@ -1,0 +1,86 @@
+//! Choosing what one frame stands for.
+
+use ahash::AHashMap;
+
+use super::packages;
+use super::restack::{rebuild, replace_frames};
+use crate::error::{Result, Warning};
+use crate::names::{self, java, module};
+use crate::profile::{FrameKind, Function, FunctionId, Profile};
+
+/// What one frame stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Grouping {
+    Function,
+    /// One line of a function.
+    Line,
+    /// One level of the innermost function's package, so that there are no calls at all.
+    Package,
+    /// A run of calls within one executable or library, or for Java one package.
+    Module,
+}
+
+pub fn apply(profile: &mut Profile, chosen: Option<Grouping>) -> Result<()> {
+    let usual = if profile.usually_by_line { Grouping::Line } else { Grouping::Function };
+    match chosen.unwrap_or(usual) {
+        Grouping::Function => {}
+        Grouping::Line if profile.stacks.iter().any(|(_, _, frame)| frame.line > 0) => {
+            by_line(profile)
+        }
+        Grouping::Line if chosen.is_none() => {}
+        Grouping::Line => profile.warnings.push(
+            Warning::advice("the input has no source lines to group by")
+                .with_hint("`perf script -F +srcline` prints them"),
+        ),
+        Grouping::Package => packages::apply(profile)?,
+        Grouping::Module => by_module(profile),
+    }
+    Ok(())
+}
+
+fn by_line(profile: &mut Profile) {
+    replace_frames(profile, |profile, frame| {
+        if frame.line == 0 {
+            return [frame];
+        }
+        let name =
+            profile.texts.intern(&format!("{}:{}", profile.name_of(frame.function), frame.line));
+        [profile
+            .functions
+            .intern(Function { name, ..profile.functions[frame.function] })
+            .at_line(frame.line)]
+    });
+}
+
+fn by_module(profile: &mut Profile) {
+    let mut modules = AHashMap::new();
+    rebuild(profile, |profile, caller, frame| {
+        let calling = profile.stacks.split(caller).map(|(_, frame)| frame.function);
+        let module =
+            *modules.entry(frame.function).or_insert_with(|| module_of(profile, frame.function));
+        match module {
+            Some(module) if Some(module) != calling => profile.stacks.call(caller, module.into()),
+            _ => caller,
+        }
+    });
+}
+
+/// The frame that stands for a function's module. An inlined call is in that of its caller.
+fn module_of(profile: &mut Profile, id: FunctionId) -> Option<FunctionId> {
+    let function = profile.functions[id];
+    if let Some(package) = java::package_of(profile, id).map(String::from) {
+        let name = profile.texts.intern(java::package_label(&package));
+        let package = Some(profile.texts.intern(&package));
+        return Some(
+            profile.functions.intern(Function { package, ..Function::new(name, FrameKind::Java) }),
+        );
+    }
+    let (name, kind) = match (profile.texts.get(function.module), function.kind) {
+        (_, FrameKind::AllocationType | FrameKind::Thread | FrameKind::Marker) => return Some(id),
+        (None, FrameKind::InlinedNative) => return None,
+        (Some(path), _) => (module::label(path).to_owned(), names::kind_from_module(path, "")),
+        (None, FrameKind::Kernel) => ("[kernel]".to_owned(), FrameKind::Kernel),
+        (None, _) => ("[unknown]".to_owned(), FrameKind::Unknown),
+    };
+    Some(profile.function(&name, kind))
+}

@@ -1,0 +1,169 @@
+//! Flight recordings. The expected weights are those that the JDK's `jfr print` gives.
+
+use std::fs::File;
+use std::io::Read;
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use crate::run::{Outcome, folded, piped, project};
+
+fn recording(name: &str) -> Vec<u8> {
+    let (file, mut bytes) =
+        (File::open(project(&format!("golden/jfr/{name}.jfr.xz"))).unwrap(), Vec::new());
+    xz2::read::XzDecoder::new(file).read_to_end(&mut bytes).unwrap();
+    bytes
+}
+
+fn total(outcome: &Outcome) -> u64 {
+    outcome
+        .text()
+        .lines()
+        .map(|line| line.rsplit_once(' ').unwrap().1.parse::<u64>().unwrap())
+        .sum()
+}
+
+#[test]
+fn every_jdk_and_async_profiler_give_their_metrics() {
+    let cases: [(&str, &[(&str, u64)]); 6] = [
+        (
+            "jdk8",
+            &[
+                ("cpu", 39),
+                ("native", 18),
+                ("alloc", 100_043_656),
+                ("monitor", 326_927_471),
+                ("park", 1_965_962_169),
+            ],
+        ),
+        ("jdk11", &[("cpu", 44), ("alloc_bytes", 192_937_984)]),
+        ("jdk17", &[("cpu", 41), ("alloc", 123_696_704), ("alloc_tlab", 132_120_576)]),
+        ("jdk21", &[("cpu", 45), ("alloc", 130_397_304), ("monitor", 207_426_458)]),
+        ("jdk25", &[("cpu", 45), ("cpu_time", 1_150_000_000), ("native", 26)]),
+        (
+            "async-profiler",
+            &[
+                ("cpu", 72),
+                ("wall", 23_550_000_000),
+                ("alloc", 58_720_256),
+                ("live_bytes", 64),
+                ("native_leak", 678_144),
+            ],
+        ),
+    ];
+    for (name, metrics) in cases {
+        for (metric, expected) in metrics {
+            assert_eq!(
+                total(&folded(recording(name), &["--strict", "--metric", metric])),
+                *expected,
+                "{name} {metric}"
+            );
+        }
+    }
+    folded(recording("jdk8"), &["--metric=wall"])
+        .assert_fails(1, "the input has cpu, alloc, native, monitor, park");
+}
+
+#[test]
+fn an_allocation_ends_in_its_type_and_a_thread_can_be_the_root() {
+    let outcome = folded(recording("jdk21"), &["--metric=alloc", "--root=thread"]);
+    let is_expected = |line: &str| {
+        line.starts_with("pool-1-thread-1;java.lang.Thread.run;")
+            && line.contains(";example.shop.search.Index.distance;int[] ")
+    };
+    assert!(outcome.clean_text().lines().any(is_expected));
+}
+
+#[test]
+fn frames_have_the_kind_that_the_recording_gives() {
+    let kinds = |name, metric| {
+        let outcome = piped(recording(name), &["--static", "--metric", metric]);
+        let description =
+            outcome.clean_text().split_once("Self: ").unwrap().1.split_once(". ").unwrap().0;
+        let mut kinds: Vec<_> = description
+            .split(", ")
+            .map(|entry| entry.rsplit_once(' ').unwrap().0.to_owned())
+            .collect();
+        kinds.sort();
+        kinds.join(", ")
+    };
+    assert_eq!(kinds("jdk21", "native"), "Java, inlined, interpreted, native method");
+    assert_eq!(
+        kinds("async-profiler", "cpu"),
+        "C++/Rust/VM, C1-compiled, Java, inlined, interpreted, kernel, native"
+    );
+}
+
+#[test]
+fn a_truncated_stack_is_marked() {
+    let outcome = folded(recording("jdk17"), &["--depth=1"]);
+    assert!(outcome.assert_warns("stackdepth=").text().starts_with("[truncated] 31\n"));
+}
+
+#[test]
+fn states_choose_among_wall_clock_samples() {
+    let [running, sleeping] = ["running", "sleeping"]
+        .map(|state| total(&folded(recording("async-profiler"), &["--state", state])));
+    assert!(running > 0 && sleeping > running);
+    assert_eq!(running + sleeping, 23_550_000_000);
+    folded(recording("jdk21"), &["--state=sleeping"]).assert_fails(1, "no thread states");
+}
+
+#[test]
+fn each_chunk_has_its_own_constants() {
+    let chunks = ["jdk8", "jdk25", "jdk11"];
+    let apart: String =
+        chunks.iter().map(|name| folded(recording(name), &[]).text().to_owned()).collect();
+    assert_eq!(folded(chunks.map(recording).concat(), &[]).clean_text(), folded(apart, &[]).text());
+}
+
+#[test]
+fn a_chunk_too_large_for_memory_reads_the_same() {
+    let mut bytes = recording("jdk21");
+    // A record of 1 MiB with a type that nothing has: its size, and then its type id.
+    let filler = [&[0x80, 0x80, 0x40, 0xff, 0xff, 0x7f][..], &vec![0; (1 << 20) - 6]].concat();
+    bytes.extend(filler.repeat(17));
+    let size = bytes.len() as u64;
+    bytes[8..16].copy_from_slice(&size.to_be_bytes());
+    assert_eq!(folded(bytes, &[]).clean_text(), folded(recording("jdk21"), &[]).text());
+}
+
+#[test]
+fn a_recording_cut_short_gives_its_whole_chunks() {
+    let (first, second) = (recording("jdk8"), recording("jdk11"));
+    let outcome = folded([&first, &second[..5000]].concat(), &[]);
+    assert_eq!(
+        total(
+            outcome.assert_warns(&format!("byte {}: the file ends inside this chunk", first.len()))
+        ),
+        39
+    );
+    folded(&first[..5000], &[]).assert_fails(1, "byte 0: the file ends inside this chunk");
+}
+
+#[test]
+fn no_length_in_the_file_is_trusted() {
+    let patched = |at: usize, bytes: &[u8]| {
+        let mut recording = recording("jdk8");
+        recording[at..at + bytes.len()].copy_from_slice(bytes);
+        folded(recording, &[])
+    };
+    patched(8, &[0x7f; 8]).assert_fails(1, "the file ends inside this chunk");
+    patched(68, &[0xff; 9]).assert_fails(1, "byte 68: the recording is damaged");
+    patched(68, &[0; 9]).assert_fails(1, "byte 68: the recording is damaged");
+    patched(4, &[0, 0, 0, 9]).assert_fails(1, "version 0.9");
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 60, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn damage_gives_a_result_or_an_error(damage in prop::collection::vec((any::<prop::sample::Index>(), any::<u8>()), 1..8)) {
+        let mut bytes = recording("async-profiler");
+        for (place, byte) in damage {
+            *place.get_mut(&mut bytes) = byte;
+        }
+        let outcome = piped(bytes, &["--static"]);
+        prop_assert!(matches!(outcome.code, Some(0 | 1)), "{}", outcome.stderr);
+    }
+}
