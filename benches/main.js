@@ -3,7 +3,8 @@
 import { mkdtempSync, rmSync, statSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
-import { compare } from "./processes.js";
+import { flightRecording } from "./flight-recording.js";
+import { compare, cost } from "./processes.js";
 import { measureViewers } from "./viewer.js";
 
 const FLAMESMITH = "target/release/flamesmith";
@@ -29,6 +30,9 @@ const CASES = {
   "wide.folded": inferno("wide.folded"),
   "deep.folded": inferno("deep.folded"),
   "small.folded": inferno("small.folded"),
+  // inferno reads neither of these, so they are set against its time for the first.
+  "hprof.txt": infernoOnPerf,
+  "art-alloc.txt": infernoOnPerf,
 };
 
 /** @param {string} name */
@@ -76,6 +80,28 @@ for (const [name, peer] of Object.entries(CASES).filter(([name]) => isWanted(nam
     ...times,
     ...memory,
     ...[ourPicture, theirPicture].map((path) => megabytes(statSync(path).size)),
+  );
+}
+
+if (isWanted("jfr")) {
+  const recording = flightRecording(join(workloads, "shop.jfr"), scratch);
+  const runs = Array.from({ length: 5 }, () =>
+    cost({ pipeline: [[FLAMESMITH, recording]], output: ourPicture }),
+  );
+  const ours = runs.toSorted((a, b) => a.time - b.time)[2];
+  // It takes minutes, so it runs once.
+  const theirs = cost({ pipeline: [["jfr", "print", recording]], output: "/dev/null" });
+  printHeadings("Flight recording", "Time", "jfr print", "Times as fast", "Memory", "jfr print");
+  const times = [
+    milliseconds(ours.time),
+    milliseconds(theirs.time),
+    (theirs.time / ours.time).toFixed(0),
+  ];
+  printRow(
+    megabytes(statSync(recording).size),
+    ...times,
+    megabytes(ours.memory),
+    megabytes(theirs.memory),
   );
 }
 

@@ -126,7 +126,7 @@ pub struct GroupingArgs {
     #[arg(long)]
     pub reverse: bool,
 
-    /// Keep names as the recording has them: mangled, with arguments
+    /// Don't tidy the names in a recording: keep mangling and arguments
     #[arg(long, hide_short_help = true)]
     pub raw_names: bool,
 }

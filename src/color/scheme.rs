@@ -27,7 +27,7 @@ pub(super) enum Family {
     Java { platform: bool, tier: Tier },
     Jit,
     Native,
-    Cpp,
+    Cpp { standard: bool },
     InlinedNative,
     Kernel,
     Script,
@@ -61,8 +61,9 @@ impl Family {
                 ((164.0, 280.0), if platform { 0.33 } else { 0.80 }, lightness)
             }
             Self::Jit => ((118.0, 126.0), 0.62, (0.79, 0.72)),
-            Self::Native => ((20.0, 34.0), 0.78, (0.645, 0.585)),
-            Self::Cpp => ((84.0, 98.0), 0.86, (0.885, 0.815)),
+            Self::Native => ((26.0, 42.0), 0.72, (0.645, 0.585)),
+            Self::Cpp { standard: false } => ((78.0, 104.0), 0.90, (0.885, 0.815)),
+            Self::Cpp { standard: true } => ((84.0, 96.0), 0.55, (0.925, 0.865)),
             Self::InlinedNative => ((30.0, 50.0), 0.72, (0.86, 0.78)),
             Self::Kernel => ((62.0, 66.0), 0.98, (0.76, 0.70)),
             Self::Script => ((298.0, 322.0), 0.72, (0.645, 0.585)),
@@ -116,7 +117,12 @@ impl Shade {
             FrameKind::Marker => return Self::MARKER,
             FrameKind::AllocationType => return Self::of_type(name),
             FrameKind::Native => by(module.map_or(name, module::file_name)),
-            FrameKind::Cpp | FrameKind::InlinedNative => by(names::namespace(name)),
+            FrameKind::Cpp => {
+                let namespace = names::namespace(name);
+                let standard = matches!(namespace, "std" | "core" | "alloc" | "__gnu_cxx");
+                Self { family: Family::Cpp { standard }, ..by(namespace) }
+            }
+            FrameKind::InlinedNative => by(names::namespace(name)),
             _ if kind.is_java() => {
                 package.map_or(Self::of_kind(kind), |package| Self::of_package(package, kind))
             }
@@ -138,7 +144,7 @@ impl Shade {
             FrameKind::Interpreted => java(Tier::Interpreted),
             FrameKind::Jit => Family::Jit,
             FrameKind::Native | FrameKind::NativeMethod => Family::Native,
-            FrameKind::Cpp => Family::Cpp,
+            FrameKind::Cpp => Family::Cpp { standard: false },
             FrameKind::InlinedNative => Family::InlinedNative,
             FrameKind::Kernel => Family::Kernel,
             FrameKind::Script => Family::Script,

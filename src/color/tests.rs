@@ -25,7 +25,8 @@ fn every_fill(mode: Mode) -> Vec<Color> {
     let others = vec![
         Jit,
         Native,
-        Cpp,
+        Cpp { standard: false },
+        Cpp { standard: true },
         InlinedNative,
         Kernel,
         Script,
@@ -106,10 +107,14 @@ fn seen(color: Color, sight: &[[f32; 3]; 3]) -> Oklab {
 fn the_main_kinds_stay_apart_under_red_green_colour_blindness() {
     // About 0.02 in Oklab is just noticeable. This holds for the two closest fills of any two kinds.
     const APART: f32 = 0.05;
-    let mut kinds = vec![java(Tier::Compiled)];
-    kinds.extend(
-        [Family::Native, Family::Cpp, Family::Kernel, Family::Script].map(|family| vec![family]),
-    );
+    let cpp = [false, true].map(|standard| Family::Cpp { standard }).to_vec();
+    let kinds = [
+        java(Tier::Compiled),
+        cpp,
+        vec![Family::Native],
+        vec![Family::Kernel],
+        vec![Family::Script],
+    ];
     let mut too_close = Vec::new();
     for (mode, (sight_number, sight)) in
         MODES.into_iter().flat_map(|mode| SIGHTS.iter().enumerate().map(move |s| (mode, s)))

@@ -11,7 +11,14 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use super::is_go_closure;
 use crate::profile::{FunctionId, Profile};
+
+/// Go's packages of one word. `bytes.Buffer.grow` would otherwise pass for Java.
+const GO_PACKAGES: [&str; 21] = [
+    "bufio", "bytes", "context", "errors", "flag", "fmt", "io", "log", "main", "math", "net", "os",
+    "reflect", "regexp", "runtime", "sort", "strconv", "strings", "sync", "testing", "time",
+];
 
 /// Where the parts of a method's name lie. Before the package there may be a return type or an
 /// `L`; after the method, a signature or a line number.
@@ -58,13 +65,22 @@ impl Method {
             1 => {}
             _ => return Some(parts),
         }
-        // Go's `net/http.Header.get` mixes separators, and its `main.Server.run` is in `main`.
+        // Go's `net/http.Header.get` mixes separators, and its closures are `func1`.
         let is_go = package.contains('/') && !name[parts.package.end..].starts_with('/')
-            || matches!(package, "main" | "runtime");
+            || GO_PACKAGES.contains(&package)
+            || is_go_closure(method);
         let is_file = super::kind::is_script_extension(method) || method == "so";
-        let has_java_case = package.starts_with(char::is_lowercase)
-            && (class.starts_with(char::is_uppercase) || class.contains('$'))
-            && (package.contains(['.', '/']) || !method.starts_with(char::is_uppercase));
+        let has_java_case = if package.is_empty() {
+            // This has to be told from the part of a C function, as in `PyEval_Call.cold`.
+            class.starts_with(char::is_uppercase)
+                && !class.contains('_')
+                && method != "cold"
+                && method.starts_with(|c: char| c.is_lowercase() || c == '<')
+        } else {
+            package.starts_with(char::is_lowercase)
+                && (class.starts_with(char::is_uppercase) || class.contains('$'))
+                && (package.contains(['.', '/']) || !method.starts_with(char::is_uppercase))
+        };
         (has_java_case && !is_go && !is_file).then_some(parts)
     }
 }
@@ -198,6 +214,8 @@ mod tests {
             "main.Server.run",
             "net/http.Header.get",
             "time.Time.Add",
+            "bytes.Buffer.grow",
+            "cart.Total.func1",
             "inflate.part.0",
             "PyEval_Call.cold",
             "Grid::at",

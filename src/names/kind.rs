@@ -24,6 +24,8 @@ pub fn kind_from_module(path: &str, name: &str) -> FrameKind {
 /// The kind that the letter of a folded suffix such as `_[k]` stands for, if it is one.
 pub fn kind_from_suffix(letter: u8, name: &str) -> Option<FrameKind> {
     Some(match letter {
+        // async-profiler marks the type of an allocation so, to borrow the colour.
+        b'i' | b'k' if is_java_type(name) => FrameKind::AllocationType,
         b'k' => FrameKind::Kernel,
         b'j' => kind_of_generated(name),
         b'i' if is_generated_java(name) => FrameKind::Inlined,
@@ -49,6 +51,7 @@ pub fn kind_from_name(name: &str) -> FrameKind {
         Some(inner) if module::is_kernel(inner) => FrameKind::Kernel,
         Some(inner) if module::is_jit(inner) => FrameKind::Jit,
         Some(inner) if inner.contains(".so") => FrameKind::Native,
+        Some(inner) if inner.contains("tid=") => FrameKind::Thread,
         Some(_) => FrameKind::Unknown,
         None if java::Method::recognise(name).is_some() => FrameKind::Java,
         None if is_script(name) => FrameKind::Script,
@@ -67,6 +70,14 @@ fn kind_of_generated(name: &str) -> FrameKind {
     } else {
         FrameKind::Jit
     }
+}
+
+fn is_java_type(name: &str) -> bool {
+    let (package, class) = name.rsplit_once('.').unwrap_or(("", name));
+    let is_package =
+        !package.is_empty() && !package.contains(|c: char| c.is_uppercase() || c == '/');
+    name.ends_with("[]") && !name.contains("operator")
+        || is_package && class.starts_with(char::is_uppercase)
 }
 
 /// Among generated code, a class with no package is enough to tell Java.
@@ -88,7 +99,9 @@ pub(super) const SCRIPT_PREFIXES: [&str; 7] =
 fn is_script(name: &str) -> bool {
     let has_prefix =
         |prefix: &&str| name.strip_prefix(prefix).is_some_and(|rest| !rest.starts_with(':'));
-    SCRIPT_PREFIXES.iter().chain(&["RegExp:"]).any(has_prefix) || script_file_end(name).is_some()
+    SCRIPT_PREFIXES.iter().chain(&["RegExp:"]).any(has_prefix)
+        || script_file_end(name).is_some()
+        || name.contains("<frozen ")
 }
 
 pub(super) fn is_script_extension(extension: &str) -> bool {
@@ -120,6 +133,8 @@ mod tests {
             ("[ext4]", "ext4_sync", Kernel),
             ("/lib/modules/6.1/ext4.ko.xz", "ext4_sync", Kernel),
             ("/boot/vmlinux-6.1", "schedule", Kernel),
+            ("bpf_prog_2b95_filter", "bpf_prog_2b95_filter", Kernel),
+            ("/usr/bin/bpf_loader", "main", Native),
             ("[vdso]", "clock_gettime", Native),
             ("/lib/libc.so.6", "schedule", Native),
             ("/bin/app", "shop.Cart.total", Native),
@@ -140,6 +155,14 @@ mod tests {
     }
 
     #[test]
+    fn a_suffix_on_a_type_marks_an_allocation() {
+        assert_eq!(kind_from_suffix(b'k', "byte[]"), Some(AllocationType));
+        assert_eq!(kind_from_suffix(b'i', "java.lang.String"), Some(AllocationType));
+        assert_eq!(kind_from_suffix(b'i', "java.lang.String.length"), Some(Inlined));
+        assert_eq!(kind_from_suffix(b'k', "tcp_push.isra.0"), Some(Kernel));
+    }
+
+    #[test]
     fn the_name_is_the_last_resort() {
         for (name, expected) in [
             ("memcpy", Native),
@@ -148,6 +171,9 @@ mod tests {
             ("JS::Call", Cpp),
             ("shop/Cart.total", Java),
             ("draw (ui.py:12)", Script),
+            ("load (<frozen importlib._bootstrap>:11)", Script),
+            ("Main.run", Java),
+            ("[worker tid=7]", Thread),
             ("[unknown]", Unknown),
             ("[[kernel.kallsyms]]", Kernel),
             ("0x7f3a10", Unknown),

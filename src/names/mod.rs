@@ -41,6 +41,13 @@ pub fn levels(name: &str) -> Vec<&str> {
     levels.filter(|level| !level.is_empty()).collect()
 }
 
+/// Whether this is what Go's compiler adds to the name of the enclosing function.
+fn is_go_closure(level: &str) -> bool {
+    ["func", "gowrap", "deferwrap"]
+        .iter()
+        .any(|prefix| level.strip_prefix(prefix).is_some_and(is_number))
+}
+
 fn is_number(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }

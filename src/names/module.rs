@@ -23,7 +23,7 @@ pub fn is_kernel(path: &str) -> bool {
         return !is_mapping && !is_vdso(path) && !inner.contains([' ', ':']);
     }
     name.starts_with("vmlinux")
-        || name.starts_with("bpf_")
+        || path.starts_with("bpf_")
         || name.ends_with(".ko")
         || name.contains(".ko.")
 }

@@ -15,7 +15,13 @@ pub fn prefer(profile: &mut Profile, name: &str) -> bool {
         .iter()
         .find(|(known, _)| *known == name)
         .map_or(plain_event_name(name), |(_, other)| other);
-    let index = find(name).or_else(|| find(synonym)).or_else(|| {
+    let with_settings = || {
+        profile
+            .metrics
+            .iter()
+            .position(|m| m.name.split_once('/').is_some_and(|(base, _)| base == name))
+    };
+    let index = find(name).or_else(|| find(synonym)).or_else(with_settings).or_else(|| {
         let counted =
             profile.metric().counted().filter(|_| name.eq_ignore_ascii_case("samples"))?;
         profile.metrics.push(counted);

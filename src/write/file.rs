@@ -28,9 +28,13 @@ fn try_replace(
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> io::Result<()> {
     let existing = fs::metadata(path).ok();
-    // A device or a pipe can't be replaced, and has nothing to lose.
-    if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
-        return buffered(File::create(path)?, write);
+    // A device or a pipe can't be replaced. Nor can the file behind `/dev/stdout`, which the shell
+    // has open, and may be adding to.
+    let is_descriptor = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"]
+        .iter()
+        .any(|place| path.starts_with(place));
+    if existing.as_ref().is_some_and(|existing| is_descriptor || !existing.is_file()) {
+        return buffered(File::options().append(true).open(path)?, write);
     }
     // A symbolic link stays, and its target is replaced.
     let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;

@@ -167,7 +167,7 @@ browserTest(
   "two pictures in objects work apart",
   async (_, page) => {
     const objects = [STACKS, OTHER].map(
-      (stacks) => `<object data="${save(svg(stacks))}" width="900" height="380"></object>`,
+      (stacks) => `<object data="${save(svg(stacks))}" width="900" height="420"></object>`,
     );
     await page.goto(save(`<!doctype html>${objects.join("")}`, "html"));
     const [first, second] = page

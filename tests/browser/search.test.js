@@ -64,6 +64,8 @@ browserTest("a Java name is found by its spelling and by its label", async (pict
     await picture.find("input").fill(pattern);
     assert.equal(await status(picture), "1 match: 25% of all");
   }
+  await picture.hover("org.shop.Cart.total");
+  assert.equal(await picture.text(".tooltip .name"), "org.shop.Cart.total");
 });
 
 browserTest("?s= and --highlight open with a search", async (picture, page) => {

@@ -54,6 +54,31 @@ browserTest("stacks can be dropped and kept, and each step undone", async (pictu
   assert.equal(await picture.rows(), WHOLE);
 });
 
+browserTest(
+  "Undo takes back the last step, with the zoom and direction before it",
+  async (picture) => {
+    await picture.open();
+    await picture.keys("b");
+    await picture.click("lex");
+    const before = await picture.rows();
+    await picture.press("Callees");
+    await picture.search("lex");
+    await picture.press("Only these");
+    await picture.press("Undo");
+    assert.match(await picture.text(".filters"), /^Showing 20%callees of lex/);
+    await picture.press("Undo");
+    assert.equal(await picture.rows(), before);
+  },
+);
+
+browserTest("Enter zooms after a button has been clicked", async (picture) => {
+  await picture.open();
+  await picture.press("Icicle");
+  await picture.hover("idle");
+  await picture.keys("Enter");
+  assert.equal(await picture.rows(), "all / idle");
+});
+
 browserTest("dropping in the bottom-up view drops the stacks that end so", async (picture) => {
   await picture.open();
   await picture.keys("b");

@@ -58,6 +58,10 @@ fn links_permissions_and_devices_are_respected() {
     piped(STACKS, &["-o", link.to_str().unwrap()]).clean_text();
     assert_eq!(fs::read_to_string(&target).unwrap(), STACKS);
     assert_eq!(fs::metadata(&target).unwrap().permissions().mode() & 0o777, 0o640);
+    let log = fs::File::options().append(true).open(&target).unwrap();
+    let args = ["golden/one-frame.folded", "--to=folded", "-o", "/dev/stdout"];
+    assert!(command().args(args).stdout(log).status().unwrap().success());
+    assert_eq!(fs::read_to_string(&target).unwrap(), "a;b 1\nmain 1\n");
     piped(STACKS, &["-o", "/dev/full"]).assert_fails(1, "/dev/full: cannot write");
 }
 

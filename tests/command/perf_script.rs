@@ -190,6 +190,24 @@ fn each_event_is_a_metric() {
 }
 
 #[test]
+fn an_exact_spelling_chooses_one_event_and_settings_make_another() {
+    let recording = |events: [&str; 2]| {
+        events.map(|event| format!("app    42     1.000001: {event}: \n{CHAIN}")).concat()
+    };
+    let modes = recording(["2 cycles:u", "5 cycles:k"]);
+    assert_eq!(folded(&modes, &[]).clean_text(), "app;main;leaf 7\n");
+    assert_eq!(folded(&modes, &["--event-filter=cycles:k"]).clean_text(), "app;main;leaf 5\n");
+    let periods = recording(["9 cpu-clock/period=9/", "3 cpu-clock/period=3/"]);
+    assert_eq!(folded(&periods, &["--metric=cpu-clock"]).clean_text(), "app;main;leaf 9\n");
+}
+
+#[test]
+fn without_a_module_the_address_tells_kernel_code() {
+    let input = "app    42 cycles: \n\tffffffff81000010 test_bit (inlined)\n\tffffffff81000010 schedule\n\t          401a10 main\n";
+    assert_eq!(folded(input, &["--kernel"]).clean_text(), "app;main;schedule_[k];test_bit_[k] 1\n");
+}
+
+#[test]
 fn info_lists_metrics_and_threads() {
     assert_eq!(
         piped(two_events(), &["--info"]).clean_text(),

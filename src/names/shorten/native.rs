@@ -3,12 +3,20 @@
 use std::ops::Range;
 
 use super::{Marks, Until};
-use crate::names::{brackets, demangle, is_number};
+use crate::names::{brackets, demangle, is_go_closure, is_number};
 
 impl Marks<'_> {
     pub(super) fn native(&mut self) {
         let name = self.name;
-        if name.starts_with('[') || name.contains(".so") && !name.contains('`') {
+        let is_library = (name.ends_with(".so") || name.contains(".so.")) && !name.contains('`');
+        if name.starts_with('[') || is_library {
+            return;
+        }
+        // Objective-C's `-[View draw:]`.
+        if let (Some(b"-[" | b"+["), Some(space)) = (name.as_bytes().first_chunk(), name.find(' '))
+        {
+            self.drop(0..space + 1, Until::Class);
+            self.drop(name.trim_end_matches(']').len()..name.len(), Until::Class);
             return;
         }
         let start = name.find('`').map_or(0, |tick| tick + 1);
@@ -20,21 +28,32 @@ impl Marks<'_> {
             let start = start + return_type_length(bare);
             self.drop(end - bare.len()..start, Until::Details);
             self.scoped(start..end);
-        } else if !bare.contains(' ') {
+        } else if brackets::find_outside(bare, " ").next().is_none() {
             self.go(start..end);
         }
     }
 
     /// A C++ or Rust path.
     fn scoped(&mut self, range: Range<usize>) {
-        let mut levels = self.levels(range.clone(), "::");
+        if self.destructor(range.clone()) {
+            return;
+        }
+        // The type in `Grid::operator std::string` is no scope.
+        let conversion =
+            self.name[range.clone()].find("::operator ").map(|at| range.start + at + 2);
+        let mut levels = self.levels(range.start..conversion.unwrap_or(range.end), "::");
+        levels.last_mut().into_iter().for_each(|last| last.end = range.end);
         // `<a::B as c::D>::f` reads as `a::B::f`.
         if levels.len() > 1 && self.name[range.clone()].starts_with('<') && levels[0].len() > 2 {
             let qualified = levels.remove(0);
             let inner = &self.name[qualified.start + 1..qualified.end];
             let inner = inner.strip_suffix('>').unwrap_or(inner);
             let length = brackets::find_outside(inner, " as ").next().unwrap_or(inner.len());
-            let own_type = qualified.start + 1..qualified.start + 1 + length;
+            let pointee = ["&mut ", "&", "*mut ", "*const ", "dyn "]
+                .iter()
+                .find_map(|prefix| inner[..length].strip_prefix(prefix));
+            let end = qualified.start + 1 + length;
+            let own_type = end - pointee.map_or(length, str::len)..end;
             self.drop(qualified.start..own_type.start, Until::Details);
             self.drop(own_type.end..qualified.end, Until::Details);
             levels.splice(0..0, self.levels(own_type, "::"));
@@ -49,7 +68,7 @@ impl Marks<'_> {
                     self.drop(level.start..(level.end + 2).min(range.end), Until::Details);
                 }
                 _ => {
-                    self.drop_groups(level.clone());
+                    self.drop_groups(level.clone(), Until::Details);
                     named.push(level.clone());
                 }
             }
@@ -70,6 +89,33 @@ impl Marks<'_> {
         }
     }
 
+    /// Rust's `core::ptr::drop_in_place<T>` is told from others by its type alone, so that stays.
+    fn destructor(&mut self, range: Range<usize>) -> bool {
+        const PATH: &str = "core::ptr::";
+        let text = &self.name[range.clone()];
+        let Some(generic) =
+            text.strip_prefix(PATH).and_then(|rest| rest.strip_prefix("drop_in_place"))
+        else {
+            return false;
+        };
+        let Some(dropped) = generic
+            .trim_start_matches("::")
+            .strip_prefix('<')
+            .and_then(|rest| rest.strip_suffix('>'))
+        else {
+            return false;
+        };
+        self.drop(range.start..range.start + PATH.len(), Until::Details);
+        self.drop(range.end - generic.len()..range.end - dropped.len() - 2, Until::Details);
+        let levels = self.levels(range.end - dropped.len() - 1..range.end - 1, "::");
+        for level in &levels[..levels.len() - 1] {
+            self.drop(level.start..level.end + 2, Until::Details);
+        }
+        self.drop_groups(levels[levels.len() - 1].clone(), Until::Package);
+        self.drop(range.start + PATH.len() + "drop".len()..range.end - generic.len(), Until::Class);
+        true
+    }
+
     /// `example.org/shop/cart.(*Cart).Total.func1`.
     fn go(&mut self, range: Range<usize>) {
         let mut folders = self.levels(range.clone(), "/");
@@ -79,9 +125,7 @@ impl Marks<'_> {
         }
         let levels = self.levels(last, ".");
         let is_closure = |level: &Range<usize>| {
-            is_number(
-                self.name[level.clone()].trim_start_matches("func").trim_start_matches("gowrap"),
-            )
+            is_number(&self.name[level.clone()]) || is_go_closure(&self.name[level.clone()])
         };
         let function = levels.iter().rposition(|level| !is_closure(level)).unwrap_or(0);
         for (index, level) in levels.into_iter().enumerate() {
@@ -89,7 +133,7 @@ impl Marks<'_> {
                 let until = if index == 0 { Until::Outer } else { Until::Class };
                 self.drop(level.start..level.end + 1, until);
             }
-            self.drop_groups(level);
+            self.drop_groups(level, Until::Details);
         }
     }
 
@@ -99,20 +143,29 @@ impl Marks<'_> {
     }
 
     /// Drops the template parameters and arguments of one level of a path, and what follows them.
-    fn drop_groups(&mut self, level: Range<usize>) {
+    fn drop_groups(&mut self, level: Range<usize>, until: Until) {
         let text = &self.name[level.clone()];
         let first = brackets::groups(text).find(|group| group.start > 0);
         if let Some(group) = first.filter(|group| !text[..group.start].ends_with(['&', '*'])) {
             let start = text[..group.start].trim_end().len().max(1);
-            self.drop(level.start + start..level.end, Until::Details);
+            self.drop(level.start + start..level.end, until);
         }
     }
 }
 
 /// Cuts `.isra.0`, `@@GLIBC_2.2.5`, a Rust hash and their like.
 fn without_compiler_suffix(name: &str) -> &str {
-    const SUFFIXES: [&str; 8] =
-        [".isra.", ".part.", ".constprop.", ".cold", ".llvm.", ".lto_priv.", "@@", " [clone "];
+    const SUFFIXES: [&str; 9] = [
+        ".isra.",
+        ".part.",
+        ".constprop.",
+        ".cold",
+        ".abi0",
+        ".llvm.",
+        ".lto_priv.",
+        "@@",
+        " [clone ",
+    ];
     let candidates = name.match_indices(['.', '@', ' ']).map(|(at, _)| at);
     let mut cuts =
         candidates.filter(|&at| SUFFIXES.iter().any(|suffix| name[at..].starts_with(suffix)));
@@ -122,9 +175,19 @@ fn without_compiler_suffix(name: &str) -> &str {
 
 /// The length of what precedes the name in `Node* Tree::find<int>(int)`.
 fn return_type_length(name: &str) -> usize {
-    let Some(scope) = brackets::find_outside(name, "::").last() else { return 0 };
-    let own_arguments =
-        brackets::groups(&name[..scope]).find(|group| name[group.start..].starts_with('('));
-    let limit = own_arguments.map_or(scope, |group| group.start);
-    brackets::find_outside(&name[..limit], " ").last().map_or(0, |space| space + 1)
+    let name = name.split("operator").next().unwrap_or(name);
+    let follows_name =
+        |group: &Range<usize>| group.start > 0 && !name[..group.start].ends_with([' ', ':']);
+    let arguments = brackets::groups(name)
+        .find(|group| name[group.start..].starts_with('(') && follows_name(group));
+    // Without either of these, the words are a description such as `vtable stub`.
+    let is_signature = arguments.is_some() || name.contains("::") || name.ends_with('>');
+    let head = &name[..arguments.map_or(name.len(), |group| group.start)];
+    let before_name =
+        |&space: &usize| head[space + 1..].starts_with(|c: char| c.is_alphabetic() || c == '_');
+    brackets::find_outside(head, " ")
+        .filter(before_name)
+        .last()
+        .filter(|_| is_signature)
+        .map_or(0, |space| space + 1)
 }

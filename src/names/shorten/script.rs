@@ -15,10 +15,19 @@ impl Marks<'_> {
         let start = name.len() - bare.len();
         self.drop(0..start, Until::Details);
 
-        let file_end = script_file_end(bare).unwrap_or(bare.len());
-        let before_file = [" (", " - ", " ", ":/"].iter().find_map(|gap| {
-            let at = bare[..file_end].find(gap)?;
-            Some(start + at..start + at + gap.trim_end_matches('/').len())
+        // Node's own modules have no extension, and it has a function called `_extensions..js`.
+        let file_end =
+            script_file_end(bare).filter(|_| !bare.contains(" node:")).unwrap_or(bare.len());
+        // A getter has a space of its own.
+        let own = ["get ", "set "]
+            .iter()
+            .find(|word| bare[..file_end].starts_with(**word))
+            .map_or(0, |word| word.len());
+        let has_file = bare[own..file_end].contains(' ') || own == 0;
+        let own = if has_file { own } else { 0 };
+        let before_file = [" (", " - ", ":<", " ", ":/"].iter().find_map(|gap| {
+            let at = start + own + bare[own..file_end].find(gap)?;
+            Some(at..at + gap.trim_end_matches(['/', '<']).len())
         });
         let path_start = before_file.as_ref().map_or(start, |gap| gap.end);
         let file_end = start + file_end;
@@ -29,7 +38,9 @@ impl Marks<'_> {
         match before_file {
             Some(gap) => {
                 self.drop(gap.start..name.len(), Until::Package);
-                if let Some(dot) = name[start..gap.start].rfind('.') {
+                if let Some(dot) =
+                    name[start..gap.start].split("..").next().and_then(|owner| owner.rfind('.'))
+                {
                     self.drop(start..start + dot + 1, Until::Class);
                 }
             }

@@ -56,10 +56,23 @@ fn c_and_cpp() {
     assert_shortens("inflate.part.0", &["inflate"]);
     assert_shortens("libc.so.1`memcpy", &["memcpy"]);
     assert_shortens("[libz.so.1]", &[]);
+    assert_shortens("libz.so.1", &[]);
+    assert_shortens("vtable stub", &[]);
+    assert_shortens("void sort<int>(int*, int)", &["sort"]);
+    assert_shortens("Grid::operator std::string", &["operator std::string"]);
+    assert_shortens("-[View draw:]", &["draw:"]);
 }
 
 #[test]
 fn rust() {
+    assert_shortens(
+        "<&mut geo::Grid<u8> as core::fmt::Debug>::fmt",
+        &["geo::Grid::fmt", "g::Grid::fmt", "Grid::fmt", "fmt"],
+    );
+    assert_shortens(
+        "core::ptr::drop_in_place::<alloc::vec::Vec<geo::Grid>>",
+        &["drop_in_place<Vec<geo::Grid>>", "drop_in_place<Vec>", "drop<Vec>"],
+    );
     assert_shortens(
         "<geo::grid::Grid<u8> as core::fmt::Debug>::fmt",
         &["geo::grid::Grid::fmt", "g::g::Grid::fmt", "Grid::fmt", "fmt"],
@@ -77,6 +90,10 @@ fn rust() {
 
 #[test]
 fn go() {
+    assert_shortens("main.solve", &["solve"]);
+    assert_shortens("runtime.goexit.abi0", &["runtime.goexit", "goexit"]);
+    assert_shortens("main.run.deferwrap1", &["run.deferwrap1"]);
+    assert_shortens("slices.Sort[go.shape.struct { a int }]", &["slices.Sort", "Sort"]);
     assert_shortens(
         "example.org/shop/cart.(*Cart).Total.func1",
         &[
@@ -90,6 +107,16 @@ fn go() {
 
 #[test]
 fn python_and_javascript() {
+    assert_shortens("JS:*get size node:internal/x:1:1", &["get size x:1:1", "get size"]);
+    assert_shortens("JS:*get /srv/ui.js:1:1", &["get ui.js:1:1", "get"]);
+    assert_shortens(
+        "JS:~M._ext..js node:loader:1:1",
+        &["M._ext..js node:loader:1:1", "M._ext..js", "_ext..js"],
+    );
+    assert_shortens(
+        "py::load:<frozen importlib._bootstrap>",
+        &["load:<frozen importlib._bootstrap>", "load"],
+    );
     assert_shortens("Pen.draw (srv/ui.py:3)", &["Pen.draw (ui.py:3)", "Pen.draw", "draw"]);
     assert_shortens("py::draw:/srv/ui.py", &["draw:ui.py", "draw"]);
     assert_shortens("/srv/ui.py:draw:3", &["ui.py:draw:3", "draw:3"]);
@@ -101,7 +128,7 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 4000, rng_seed: RngSeed::Fixed(1), ..Default::default() })]
 
     #[test]
-    fn any_name_only_gets_shorter(name in r"(::|[:;./$ ()<>\[\]{}`@é界La1]| as |\.js|operator|JS:|->){0,14}") {
+    fn any_name_only_gets_shorter(name in r"(::|[:;./$ ()<>\[\]{}`@é界La1]| as |\.js|operator|JS:|->|get |-\[|core::ptr::drop_in_place<){0,14}") {
         use FrameKind::*;
         prop_assert!(tidy(&name).len() <= name.len());
         for kind in [kind_from_name(&name), Java, Inlined, Cpp, Script, AllocationType] {

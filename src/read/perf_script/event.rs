@@ -13,28 +13,23 @@ pub fn plain_name(event: &str) -> &str {
     let Some((unit, rest)) = event.split_once('/') else { return event };
     let terms = rest.rsplit_once('/').map_or(rest, |(terms, _modifiers)| terms);
     let first = terms.split(',').next().unwrap_or(terms);
-    let is_core = unit == "cpu"
-        || unit.starts_with("cpu_")
-        || unit.starts_with("armv")
-        || unit.starts_with("apple_");
-    match (is_core, first.contains('=') || first.is_empty()) {
-        (true, false) => plain_name(first),
-        // Raw codes, which differ between core types.
-        (true, true) => event,
-        // Settings of a named event: `cycles/period=1000/`.
-        (false, true) if !first.starts_with("event=") && !first.starts_with("config=") => unit,
-        (false, _) => event,
-    }
+    let is_core =
+        unit == "cpu" || ["cpu_", "armv", "apple_"].iter().any(|core| unit.starts_with(core));
+    // Raw codes differ between core types, and settings such as `cycles/period=9/` make another
+    // event, whose samples cover the same time again.
+    if is_core && !first.contains('=') && !first.is_empty() { plain_name(first) } else { event }
 }
 
 /// What the weights of an event's samples measure.
-pub fn unit(name: &str, has_period: bool) -> Unit {
-    match name {
+pub fn unit(event: &str, has_period: bool) -> Unit {
+    let name = plain_name(event);
+    match name.split('/').next().unwrap_or(name) {
         // Every hit of a tracepoint is recorded, so its period is 1 even where perf leaves it out.
         _ if name.contains(':') => Unit::count("events"),
         _ if !has_period => Unit::count("samples"),
         "cpu-clock" | "task-clock" | "offcpu-time" => Unit::Nanoseconds,
         "cycles" | "cpu-cycles" => Unit::count("cycles"),
+        "instructions" => Unit::count("instructions"),
         _ if name.ends_with('s') && !name.contains('/') => Unit::count(name),
         _ => Unit::count(&format!("{name} events")),
     }
@@ -51,7 +46,7 @@ mod tests {
             ("cpu_atom/cycles/P", "cycles"),
             ("cpu_core/cycles:Pu/", "cycles"),
             ("cpu/mem-loads,ldlat=30/P", "mem-loads"),
-            ("cpu-clock/period=1000/u", "cpu-clock"),
+            ("cpu-clock/period=1000/", "cpu-clock/period=1000/"),
             ("sched:sched_switch", "sched:sched_switch"),
             ("cpu/event=0x3c/", "cpu/event=0x3c/"),
             ("uncore_imc/data_reads/", "uncore_imc/data_reads/"),

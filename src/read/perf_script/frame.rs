@@ -134,7 +134,7 @@ impl<'a> Frames<'a> {
             function.file = Some(profile.texts.intern(file));
             frame.line = line;
         }
-        if inlined {
+        if inlined && function.kind != FrameKind::Kernel {
             function.kind = FrameKind::InlinedNative;
         }
         frame.function = profile.functions.intern(function);
@@ -188,9 +188,10 @@ fn parse(
         None => names::kind_from_name(&name),
     };
     let function = add(&name, kind);
-    match place {
-        Some(_) => Functions::One(function),
-        None => Functions::BySpace { user: function, kernel: add(&name, FrameKind::Kernel) },
+    if place.is_none() || inlined {
+        Functions::BySpace { user: function, kernel: add(&name, FrameKind::Kernel) }
+    } else {
+        Functions::One(function)
     }
 }
 

@@ -151,6 +151,7 @@ fn is_extra_field(line: &[u8]) -> bool {
 
 struct Parser<'a> {
     layout: Layout,
+    metric: Option<&'a str>,
     samples: Samples,
     frames: Frames<'a>,
     skipped: Skipped,
@@ -167,6 +168,7 @@ impl<'a> Parser<'a> {
     fn new(layout: Layout, options: &'a ReadOptions) -> Self {
         Self {
             layout,
+            metric: options.metric.as_deref(),
             samples: Samples::default(),
             frames: Frames::new(options),
             skipped: Skipped::default(),
@@ -213,11 +215,12 @@ impl<'a> Parser<'a> {
         } else if starts_sample {
             self.close(open.take());
             let own_frame = header.own_frame().and_then(FrameLine::split);
-            *open = Some(Open { sample: self.samples.begin(&header, number), own_frame });
+            *open =
+                Some(Open { sample: self.samples.begin(&header, number, self.metric), own_frame });
         } else if let Some(frame) = frame {
             if open.is_none() && self.layout == Layout::BareChains {
                 *open = Some(Open {
-                    sample: self.samples.begin(&Header::default(), number),
+                    sample: self.samples.begin(&Header::default(), number, None),
                     own_frame: None,
                 });
             }

@@ -22,12 +22,14 @@ pub struct Samples {
 }
 
 impl Samples {
-    pub fn begin(&mut self, header: &Header, line: u64) -> Sample {
+    /// `chosen` is the metric that was asked for. An event spelled exactly so keeps its modifiers,
+    /// which is how `cycles:k` is told from `cycles:u`.
+    pub fn begin(&mut self, header: &Header, line: u64, chosen: Option<&str>) -> Sample {
         let profile = &mut self.profile;
         let (event, has_period) = (header.event.unwrap_or(b"samples"), header.period.is_some());
         let metric = self.metrics.get([event, &[has_period.into()]], || {
             let event = String::from_utf8_lossy(event);
-            let name = event::plain_name(&event);
+            let name = if chosen == Some(&event) { &event } else { event::plain_name(&event) };
             match header.event {
                 None if has_period => profile.metric_index("period", &event::unit("events", true)),
                 _ => profile.metric_index(name, &event::unit(name, has_period)),

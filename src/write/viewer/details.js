@@ -59,7 +59,7 @@ function factsOf(view, span) {
     .splitOf(node)
     ?.map((part) => `${kinds[part.kind]} ${formatPercent(part.weight, tree.width[node])}`);
   const origin = [split?.join(", ") ?? kinds[kind], module, source].filter(Boolean);
-  return { name: tree.nameOf(node), origin, weights };
+  return { name: tree.spellingOf(node), origin, weights };
 }
 
 /** The card that follows the pointer. */

@@ -225,6 +225,14 @@ export class Tree {
   }
 
   /**
+   * A node's name as its label spells it: `java.util.List.size` for `java/util/List:::size`.
+   * @param {number} node
+   */
+  spellingOf(node) {
+    return this.profile.respellings.get(this.name[node]) ?? this.nameOf(node);
+  }
+
+  /**
    * Whether a node is a function, and not the root or omitted calls.
    * @param {number} node
    */

@@ -31,6 +31,8 @@ export class Viewer {
     this.hovered = undefined;
     /** @type {Span | undefined} */
     this.cursor = undefined;
+    /** @type {{ before: State, after: State }[]} */
+    this.narrowings = [];
     this.currentMatch = -1;
     this.noticeTimer = 0;
     this.width = 0;
@@ -67,6 +69,11 @@ export class Viewer {
     canvas.addEventListener("click", (event) => {
       const item = this.graph.itemAt(event, event.pointerType === "touch" ? 8 : 1);
       if (item) this.zoomTo(item);
+    });
+    // A button that was clicked would keep the focus, and take the next Enter for itself.
+    this.element.addEventListener("click", ({ target, detail }) => {
+      const wasButton = detail > 0 && target instanceof Element && target.closest("button");
+      if (wasButton) pane.focus({ preventScroll: true });
     });
     this.help.addEventListener("click", () => this.toggleHelp());
     PREFERS_DARK.addEventListener("change", () => this.redraw());
@@ -223,7 +230,17 @@ export class Viewer {
    * @param {Partial<State>} changes
    */
   addFilter(filter, changes) {
-    this.change({ ...changes, filters: [...this.view.state.filters, filter] });
+    this.narrow({ ...changes, filters: [...this.view.state.filters, filter] });
+  }
+
+  /**
+   * Makes a change that Undo takes back.
+   * @param {Partial<State>} changes
+   */
+  narrow(changes) {
+    const before = this.view.state;
+    this.change(changes);
+    if (this.view.state !== before) this.narrowings.push({ before, after: this.view.state });
   }
 
   keepMatches() {
@@ -254,7 +271,7 @@ export class Viewer {
   pivotOnTarget(toCallers) {
     const node = this.targetFunction();
     if (node !== undefined)
-      this.change({ pivot: this.view.tree.nameOf(node), bottomUp: toCallers, zoom: "" });
+      this.narrow({ pivot: this.view.tree.nameOf(node), bottomUp: toCallers, zoom: "" });
   }
 
   leavePivot() {
@@ -263,10 +280,16 @@ export class Viewer {
 
   undo() {
     const { filters, pivot } = this.view.state;
-    const last = filters.at(-1);
-    const droppedFromPivot = last?.type === "drop" && last.pivot === pivot;
-    if (pivot && !droppedFromPivot) this.leavePivot();
-    else if (last) this.change({ filters: filters.slice(0, -1) });
+    const step = this.narrowings.pop();
+    if (step?.after.filters === filters && step.after.pivot === pivot) {
+      const { filters, pivot, bottomUp, zoom } = step.before;
+      this.change({ filters, pivot, bottomUp, zoom });
+    } else if (pivot) {
+      // The view came from a link, which doesn't say in which order it was narrowed.
+      this.leavePivot();
+    } else if (filters.length > 0) {
+      this.change({ filters: filters.slice(0, -1) });
+    }
   }
 
   reset() {
@@ -288,14 +311,14 @@ export class Viewer {
 
   copyName() {
     const node = this.targetFunction();
-    if (node !== undefined) this.copy(this.view.tree.nameOf(node), "Copied the name");
+    if (node !== undefined) this.copy(this.view.tree.spellingOf(node), "Copied the name");
   }
 
   copyStack() {
     const { tree, state } = this.view;
     const names = [];
     for (let node = this.targetFunction() ?? 0; node > 0; node = tree.parent[node])
-      names.push(tree.nameOf(node));
+      names.push(tree.spellingOf(node));
     if (names.length > 0)
       this.copy((state.bottomUp ? names : names.reverse()).join("\n"), "Copied the stack");
   }
