@@ -14,7 +14,7 @@ use crate::write::svg::Interactivity;
 use crate::write::{self, file};
 
 /// How many nodes an interactive picture holds unless told otherwise.
-pub const DEFAULT_MAX_NODES: usize = 150_000;
+pub const DEFAULT_MAX_NODES: usize = 100_000;
 
 /// The options of a picture, and the means to draw it.
 ///

@@ -181,7 +181,7 @@ pub struct PictureArgs {
     #[arg(long = "static")]
     pub is_static: bool,
 
-    /// Keep only the N heaviest frames [default: 150000 if interactive, else all]
+    /// Keep only the N heaviest frames [default: 100000 if interactive, else all]
     #[arg(long, value_name = "N", hide_short_help = true)]
     pub max_nodes: Option<NonZeroUsize>,
 

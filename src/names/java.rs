@@ -11,6 +11,8 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use memchr::{memchr, memchr2, memrchr, memrchr2_iter};
+
 use super::is_go_closure;
 use crate::profile::{FunctionId, Profile};
 
@@ -33,16 +35,17 @@ impl Method {
     /// Splits a name that is known to be Java. One with no class gives `None`. One that was cut
     /// short inside its class, as perf-map-agent does to long names, has an empty method.
     pub fn split(name: &str) -> Option<Self> {
-        let head = &name[..name.find('(').unwrap_or(name.len())];
+        let head = &name[..memchr(b'(', name.as_bytes()).unwrap_or(name.len())];
         let start = after_return_type(head);
         let (class_end, method_start) = match descriptor_end(&head[start..]) {
             Some(separator) => (start + separator.start, start + separator.end),
-            None => match head[start..].rfind('.') {
+            None => match memrchr(b'.', &head.as_bytes()[start..]) {
                 Some(dot) => (start + dot, start + dot + 1),
                 None => head[start..].contains('/').then_some((head.len(), head.len()))?,
             },
         };
-        let method_end = head[method_start..].find(':').map_or(head.len(), |at| method_start + at);
+        let method_end = memchr(b':', &head.as_bytes()[method_start..])
+            .map_or(head.len(), |at| method_start + at);
         let start = start + usize::from(has_descriptor_prefix(&head[start..], class_end - start));
         let (package, class) = split_class(&name[..class_end], start);
         (!class.is_empty()).then_some(Self { package, class, method: method_start..method_end })
@@ -87,8 +90,8 @@ impl Method {
 
 /// Where a name starts if `void` or `java.util.List[]` comes before it.
 fn after_return_type(head: &str) -> usize {
-    let Some((first, rest)) = head.split_once(' ') else { return 0 };
-    let first = first.trim_end_matches("[]");
+    let Some(space) = memchr(b' ', head.as_bytes()) else { return 0 };
+    let (first, rest) = (head[..space].trim_end_matches("[]"), &head[space + 1..]);
     let is_type =
         !first.contains([':', ';', '<', '[']) && !rest.contains(' ') && rest.contains('.');
     if is_type { head.len() - rest.len() } else { 0 }
@@ -96,9 +99,9 @@ fn after_return_type(head: &str) -> usize {
 
 /// The separator that follows a class descriptor, with its `;` or the `:` that folding made of it.
 fn descriptor_end(head: &str) -> Option<Range<usize>> {
-    let at = head.find([';', ':'])?;
+    let at = memchr2(b';', b':', head.as_bytes())?;
     let after = &head[at + 1..];
-    if head[..at].contains('/') && after.starts_with(':') && !after.starts_with("::") {
+    if after.starts_with(':') && !after.starts_with("::") && head[..at].contains('/') {
         return Some(at..at + 2);
     }
     let separator = ["::", "."].into_iter().find(|separator| after.starts_with(separator))?;
@@ -116,7 +119,7 @@ fn has_descriptor_prefix(name: &str, class_end: usize) -> bool {
 /// Splits `name[start..]`, a class with its package. The numbers that follow the name of a
 /// generated class, as in `Cart$$Lambda$7/0x0008.1234`, stay with the class.
 pub fn split_class(name: &str, start: usize) -> (Range<usize>, Range<usize>) {
-    let mut separators = name[start..].rmatch_indices(['.', '/']).map(|(at, _)| start + at);
+    let mut separators = memrchr2_iter(b'.', b'/', &name.as_bytes()[start..]).map(|at| start + at);
     match separators.find(|at| !name[at + 1..].starts_with(|c: char| c.is_ascii_digit())) {
         Some(at) => (start..at, at + 1..name.len()),
         None => (start..start, start..name.len()),

@@ -16,7 +16,7 @@ mod weight;
 pub use context::{Context, ContextId, Contexts};
 pub use function::{FrameKind, Function, FunctionId, Functions, Notation};
 pub use metric::{Metric, Row, Unit};
-pub use stacks::{Callees, Frame, StackId, Stacks};
+pub use stacks::{Frame, StackId, Stacks};
 pub use texts::{TextId, Texts};
 pub use weight::{Decimal, DecimalError, Weight};
 

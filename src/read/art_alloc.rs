@@ -91,7 +91,7 @@ impl Parser {
     fn parse_block(&mut self, block: &Block) {
         let (mut number, mut rest) = block.text();
         while !rest.is_empty() {
-            let length = if let Some((index, length)) = short_number_line(rest)
+            let length = if let Some((index, length)) = short_number(rest, b'\n')
                 && let Definition::Site(site) = self.definitions.get(index)
             {
                 self.counts[site as usize] += 1;
@@ -140,8 +140,7 @@ impl Parser {
     }
 
     fn site(&mut self, text: &[u8]) -> Result<Definition, Problem> {
-        let mut indices =
-            text.split(|&byte| byte == b';').filter(|index| !index.is_empty()).map(number);
+        let mut indices = indices(text);
         let first = indices.next().flatten().ok_or(Problem::Malformed)?;
         let Definition::Allocation(allocation) = self.definitions.get(first) else {
             return Err(Problem::Undefined(first, "allocation"));
@@ -250,18 +249,32 @@ fn split_definition(line: &[u8]) -> Option<(u64, &[u8])> {
     Some((number(&line[..comma])?, &line[comma + 1..]))
 }
 
-/// The value and length of a line of up to seven digits at the start of `text`.
+/// The numbers between the semicolons of `text`, with `None` for what is no number.
+fn indices(mut text: &[u8]) -> impl Iterator<Item = Option<u64>> {
+    std::iter::from_fn(move || {
+        let (index, length) = short_number(text, b';')
+            .map(|(index, length)| (Some(index), length))
+            .or_else(|| {
+                let word = text.split(|&byte| byte == b';').next().filter(|_| !text.is_empty())?;
+                Some((number(word), word.len()))
+            })?;
+        text = text.get(length + 1..).unwrap_or_default();
+        Some(index)
+    })
+}
+
+/// The value and length of up to seven digits at the start of `text`, if `terminator` follows them.
 ///
-/// Nearly every line is one, of a length that no processor can predict. Treating eight bytes as one
-/// number finds its end and converts it without a branch.
+/// A trace is nearly all such numbers, of lengths that no processor can predict. Treating eight bytes as one
+/// number finds the end and converts the digits without a branch.
 #[inline]
-fn short_number_line(text: &[u8]) -> Option<(u64, usize)> {
+fn short_number(text: &[u8], terminator: u8) -> Option<(u64, usize)> {
     const EACH_BYTE: u64 = 0x0101_0101_0101_0101;
     let bytes = text.first_chunk::<8>()?;
     let values = u64::from_le_bytes(*bytes) ^ (EACH_BYTE * u64::from(b'0'));
     let above_nine = (values.wrapping_add(EACH_BYTE * (0x80 - 10)) | values) & (EACH_BYTE * 0x80);
     let length = above_nine.trailing_zeros() as usize / 8;
-    if length == 0 || bytes.get(length) != Some(&b'\n') {
+    if length == 0 || bytes.get(length) != Some(&terminator) {
         return None;
     }
     // With zeros shifted in front, neighbours join into pairs, the pairs into fours, and those into one.
@@ -273,14 +286,14 @@ fn short_number_line(text: &[u8]) -> Option<(u64, usize)> {
 
 #[cfg(test)]
 mod tests {
-    use super::short_number_line;
+    use super::short_number;
 
     #[test]
     fn short_numbers_are_converted_and_all_else_is_declined() {
         for number in (0..10_000_000).step_by(997).chain([9, 99, 9_999_999]) {
             let text = format!("{number}\n+1,\u{e9}\n\n\n");
             assert_eq!(
-                short_number_line(text.as_bytes()),
+                short_number(text.as_bytes(), b'\n'),
                 Some((number, number.to_string().len()))
             );
         }
@@ -293,7 +306,7 @@ mod tests {
             "1\u{b1}\n12345",
             "12\n",
         ] {
-            assert_eq!(short_number_line(text.as_bytes()), None, "{text:?}");
+            assert_eq!(short_number(text.as_bytes(), b'\n'), None, "{text:?}");
         }
     }
 }

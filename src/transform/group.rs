@@ -45,10 +45,7 @@ fn by_line(profile: &mut Profile) {
         }
         let name =
             profile.texts.intern(&format!("{}:{}", profile.name_of(frame.function), frame.line));
-        [profile
-            .functions
-            .intern(Function { name, ..profile.functions[frame.function] })
-            .at_line(frame.line)]
+        [profile.functions.intern(Function { name, ..profile.functions[frame.function] }).into()]
     });
 }
 

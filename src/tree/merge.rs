@@ -1,112 +1,196 @@
-//! Merging stacks from the root outwards, heaviest first, until the budget of nodes is spent.
+//! Merging stacks by symbol, and keeping the heaviest within a budget.
+//!
+//! A profile's tables are too large for the cache, so they are only ever passed over in order. The
+//! walk from the root, which has to jump about, happens in the much smaller table of what is kept.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-use std::ops::Range;
+use std::borrow::Cow;
 
 use super::symbols::{Symbol, Symbols};
-use crate::profile::{Callees, Frame, Profile, StackId, Weight};
+use crate::profile::{Frame, Profile, StackId, Stacks, Weight};
+
+const NONE: u32 = u32::MAX;
 
 /// All the stacks that have the same sequence of symbols.
 pub struct Branch {
     pub symbol: Symbol,
+    /// Whether it is just as light as the lightest that the budget has room for.
+    pub is_borderline: bool,
+    /// The innermost frame of the first of those stacks. The root has none.
+    pub frame: Option<Frame>,
     pub total: Weight,
-    members: Range<u32>,
-    /// In the order of names, or `None` for a branch that was not kept.
-    children: Option<Range<u32>>,
+    /// The weight of its children that are too light to be branches.
+    pub too_light: Weight,
+    first_child: u32,
+    next_sibling: u32,
 }
 
-impl Branch {
-    pub fn is_kept(&self) -> bool {
-        self.children.is_some()
-    }
-
-    pub fn children(&self) -> Range<usize> {
-        self.children.as_ref().map_or(0..0, widen)
-    }
-}
-
-fn widen(range: &Range<u32>) -> Range<usize> {
-    range.start as usize..range.end as usize
-}
-
-/// The kept branches and their children. Only those are ever visited, so the cost of a picture
-/// follows its budget more than the size of its profile.
-pub struct Branches<'a> {
-    profile: &'a Profile,
-    /// The weight of each stack with all that it calls.
-    totals: Vec<Weight>,
-    members: Vec<(Symbol, StackId)>,
+/// The branches that are heavy enough to be kept.
+pub struct Branches {
     /// The root comes first.
     pub all: Vec<Branch>,
+    /// How many of the borderline ones fit in the budget.
+    pub borderline_room: usize,
+    /// Each frame, with its weight, of the branches that merged more than one stack. It is sorted.
+    members: Vec<(u32, Frame, Weight)>,
 }
 
-impl<'a> Branches<'a> {
-    pub fn new(profile: &'a Profile, symbols: &Symbols, budget: usize) -> Self {
-        let mut totals = vec![0; profile.stacks.len()];
-        for row in profile.metric().rows() {
-            totals[row.stack.index()] += row.weight;
+impl Branches {
+    pub fn new(profile: &Profile, symbols: &Symbols, budget: usize) -> Self {
+        let (merged, merged_of) = merge_by_symbol(&profile.stacks, symbols);
+        let target = |stack: StackId| merged_of.get(stack.index()).copied().unwrap_or(stack);
+        let totals = totals(
+            &merged,
+            profile.metric().rows().iter().map(|row| (target(row.stack), row.weight)),
+        );
+        let cutoff = Cutoff::new(&totals, budget);
+
+        let branch = |symbol, total| Branch {
+            symbol,
+            is_borderline: false,
+            frame: None,
+            total,
+            too_light: 0,
+            first_child: NONE,
+            next_sibling: NONE,
+        };
+        let mut all = Vec::with_capacity(cutoff.candidates + 1);
+        all.push(branch(Symbol::ROOT, totals[0]));
+        let mut branch_of = Vec::with_capacity(totals.len());
+        branch_of.push(0);
+        for (stack, caller, frame) in merged.iter() {
+            let (total, parent, index) =
+                (totals[stack.index()], branch_of[caller.index()], all.len() as u32);
+            let standing = cutoff.compare(total);
+            branch_of.push(if standing.is_ge() { index } else { NONE });
+            if standing.is_ge() {
+                let next_sibling = std::mem::replace(&mut all[parent as usize].first_child, index);
+                let (frame, symbol) =
+                    (merged_of.is_empty().then_some(frame), symbols.of(frame.function));
+                all.push(Branch {
+                    is_borderline: standing.is_eq(),
+                    frame,
+                    next_sibling,
+                    ..branch(symbol, total)
+                });
+            } else if parent != NONE {
+                all[parent as usize].too_light += total;
+            }
         }
-        for (stack, caller, _) in profile.stacks.iter().rev() {
-            totals[caller.index()] += totals[stack.index()];
+        drop((merged, totals));
+
+        let mut branches = Self { all, borderline_room: cutoff.room, members: Vec::new() };
+        if !merged_of.is_empty() {
+            branches.find_members(profile, |stack| branch_of[target(stack).index()]);
         }
-        let root = Branch { symbol: Symbol::ROOT, total: totals[0], members: 0..1, children: None };
-        // Room that is never touched costs nothing, while growing leaves copies behind.
-        let (members, all) = (Vec::with_capacity(totals.len()), Vec::with_capacity(totals.len()));
-        let mut branches = Self { profile, totals, members, all };
-        branches.members.push((Symbol::ROOT, StackId::EMPTY));
-        branches.all.push(root);
-        branches.grow(symbols, budget);
         branches
     }
 
-    fn grow(&mut self, symbols: &Symbols, budget: usize) {
-        let callees = self.profile.stacks.callees();
-        // Among equals the older goes first. Age depends on names and weights only.
-        let mut waiting = BinaryHeap::new();
-        let mut next = Some(0);
-        for _ in 0..=budget {
-            let heaviest = || waiting.pop().map(|(_, Reverse(index))| index);
-            let Some(index) = next.take().or_else(heaviest) else { break };
-            self.keep(index, symbols, &callees);
-            let (total, children) = (self.all[index].total, self.all[index].children());
-            if children.len() == 1 && self.all[children.start].total == total {
-                next = Some(children.start);
-            } else {
-                waiting.extend(children.map(|child| (self.all[child].total, Reverse(child))));
+    /// Finds the frames that each branch merged.
+    fn find_members(&mut self, profile: &Profile, branch_of: impl Fn(StackId) -> u32) {
+        let stacks = || {
+            profile
+                .stacks
+                .iter()
+                .map(|(stack, _, frame)| (stack, branch_of(stack), frame))
+                .filter(|found| found.1 != NONE)
+        };
+        let mut is_mixed = vec![false; self.all.len()];
+        for (_, branch, frame) in stacks() {
+            is_mixed[branch as usize] |=
+                *self.all[branch as usize].frame.get_or_insert(frame) != frame;
+        }
+        if is_mixed.contains(&true) {
+            let totals = totals(
+                &profile.stacks,
+                profile.metric().rows().iter().map(|row| (row.stack, row.weight)),
+            );
+            let members =
+                stacks().map(|(stack, branch, frame)| (branch, frame, totals[stack.index()]));
+            self.members.extend(
+                members.filter(|&(branch, _, weight)| is_mixed[branch as usize] && weight > 0),
+            );
+            self.members.sort_unstable_by_key(|&(branch, ..)| branch);
+        }
+    }
+
+    /// The children of a branch, in no order.
+    pub fn children(&self, parent: usize) -> impl Iterator<Item = usize> {
+        let link = |index: u32| (index != NONE).then_some(index as usize);
+        std::iter::successors(link(self.all[parent].first_child), move |&child| {
+            link(self.all[child].next_sibling)
+        })
+    }
+
+    /// The frames of a branch with their weights, or none if it has only its own `frame`.
+    pub fn members(&self, branch: usize) -> impl Iterator<Item = (Frame, Weight)> {
+        let first = self.members.partition_point(|member| (member.0 as usize) < branch);
+        let members =
+            self.members[first..].iter().take_while(move |member| member.0 as usize == branch);
+        members.map(|&(_, frame, weight)| (frame, weight))
+    }
+}
+
+/// The stacks with one function for each symbol and no lines, and where each stack went. If that
+/// changes nothing, they are borrowed and the list is empty.
+fn merge_by_symbol<'a>(stacks: &'a Stacks, symbols: &Symbols) -> (Cow<'a, Stacks>, Vec<StackId>) {
+    let plain = |frame: Frame| Frame::from(symbols.representative(frame.function));
+    if stacks.iter().all(|(_, _, frame)| plain(frame) == frame) {
+        return (Cow::Borrowed(stacks), Vec::new());
+    }
+    let (mut merged, mut merged_of) = (stacks.emptied(), Vec::with_capacity(stacks.len()));
+    merged_of.push(StackId::EMPTY);
+    for (_, caller, frame) in stacks.iter() {
+        merged_of.push(merged.call(merged_of[caller.index()], plain(frame)));
+    }
+    (Cow::Owned(merged), merged_of)
+}
+
+/// The weight of each stack with all that it calls.
+fn totals(stacks: &Stacks, own_weights: impl Iterator<Item = (StackId, Weight)>) -> Vec<Weight> {
+    let mut totals = vec![0; stacks.len()];
+    own_weights.for_each(|(stack, weight)| totals[stack.index()] += weight);
+    for (stack, caller, _) in stacks.iter().rev() {
+        totals[caller.index()] += totals[stack.index()];
+    }
+    totals
+}
+
+/// The least total that a budget has room for. No callee outweighs its caller, so the stacks that
+/// reach it form a tree.
+struct Cutoff {
+    total: Weight,
+    /// How many stacks reach it, and for how many of those that are exactly at it there is room.
+    candidates: usize,
+    room: usize,
+}
+
+impl Cutoff {
+    fn new(totals: &[Weight], budget: usize) -> Self {
+        // The number of totals of each bit length narrows the search without a copy of them all.
+        let bits = |total: Weight| (Weight::BITS - total.leading_zeros()) as usize;
+        let mut counts = [0; Weight::BITS as usize + 1];
+        totals[1..].iter().for_each(|&total| counts[bits(total)] += 1);
+        let mut heavier = 0;
+        for length in (1..counts.len()).rev() {
+            if heavier + counts[length] > budget {
+                let mut peers = Vec::with_capacity(counts[length]);
+                peers.extend(totals[1..].iter().copied().filter(|&total| bits(total) == length));
+                let total = *peers.select_nth_unstable_by(budget - heavier, |a, b| b.cmp(a)).1;
+                let count = |counts: fn(&Weight, &Weight) -> bool| {
+                    heavier + peers.iter().filter(|peer| counts(peer, &total)).count()
+                };
+                return Self {
+                    total,
+                    candidates: count(Weight::ge),
+                    room: budget - count(Weight::gt),
+                };
             }
+            heavier += counts[length];
         }
+        Self { total: 1, candidates: heavier, room: usize::MAX }
     }
 
-    /// Finds the children of the branch at `index`.
-    fn keep(&mut self, index: usize, symbols: &Symbols, callees: &Callees) {
-        let mut start = self.members.len();
-        for member in widen(&self.all[index].members) {
-            for callee in
-                callees.of(self.members[member].1).filter(|callee| self.totals[callee.index()] > 0)
-            {
-                self.members.push((symbols.of(self.frame(callee).function), callee));
-            }
-        }
-        self.members[start..].sort_unstable();
-
-        let first_child = self.all.len() as u32;
-        for same in self.members[start..].chunk_by(|a, b| a.0 == b.0) {
-            let total = same.iter().map(|(_, stack)| self.totals[stack.index()]).sum();
-            let members = start as u32..(start + same.len()) as u32;
-            self.all.push(Branch { symbol: same[0].0, total, members, children: None });
-            start += same.len();
-        }
-        self.all[index].children = Some(first_child..self.all.len() as u32);
-    }
-
-    fn frame(&self, stack: StackId) -> Frame {
-        self.profile.stacks.split(stack).expect("only the root has the empty stack").1
-    }
-
-    /// The frames that a branch other than the root merged, each with its weight.
-    pub fn frames(&self, branch: &Branch) -> impl ExactSizeIterator<Item = (Frame, Weight)> {
-        let members = self.members[widen(&branch.members)].iter();
-        members.map(|&(_, stack)| (self.frame(stack), self.totals[stack.index()]))
+    fn compare(&self, total: Weight) -> std::cmp::Ordering {
+        total.cmp(&self.total)
     }
 }

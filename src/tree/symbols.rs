@@ -42,6 +42,11 @@ impl Symbols {
         self.of_function[function.index()]
     }
 
+    /// The one function that stands for all with the same symbol.
+    pub fn representative(&self, function: FunctionId) -> FunctionId {
+        self.spelling[self.of(function).0 as usize]
+    }
+
     /// The name to show. It is the input's, except for a descriptor with its `;`, which only the
     /// JVM would recognise.
     pub fn name(&self, profile: &Profile, symbol: Symbol) -> String {
