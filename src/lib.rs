@@ -13,10 +13,11 @@
 //! The format and the compression are recognised by content. Nothing here prints or exits: see
 //! [`Error`] and [`Profile::warnings`].
 //!
-//! The default features are `cli`, for the `flamesmith` command, and `png`.
+//! The default features are `cli`, for the `flamesmith` command, `native`, for `perf.data`
+//! files and their symbols, and `png`.
 
-// Some options can only be reached from the command line.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+// Some code is only reached from the command line, or from perf.data.
+#![cfg_attr(not(all(feature = "cli", feature = "native")), allow(dead_code, unused_imports))]
 
 // Each module imports only from those before it.
 mod limits;
@@ -26,6 +27,9 @@ mod error;
 mod profile;
 
 mod names;
+
+#[cfg(feature = "native")]
+mod binary;
 
 mod read;
 

@@ -43,7 +43,7 @@ fn warnings_and_errors_are_values() {
         ErrorKind::InvalidOption
     );
 
-    fs::write(&file, "PERFILE2").unwrap();
+    fs::write(&file, "<svg/>").unwrap();
     let error = Profile::read(&file).unwrap_err();
     assert_eq!((error.kind(), error.hint().is_some()), (ErrorKind::UnknownFormat, true));
     assert_eq!(

@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{Parser, ValueEnum};
 use regex::Regex;
 
@@ -16,7 +16,7 @@ use crate::transform::{Grouping, Leaf, Root};
 
 const EXAMPLES: &str = "\
 Examples:
-  perf script | flamesmith > graph.svg
+  perf record -g ./app && flamesmith perf.data
   flamesmith recording.jfr --metric alloc -o alloc.svg
   flamesmith stacks.folded.gz -o graph.png --title 'Start-up'";
 
@@ -83,6 +83,18 @@ pub struct InputArgs {
     #[arg(long, value_name = "N", value_parser = factor, hide_short_help = true)]
     pub factor: Option<Decimal>,
 
+    /// A folder that mirrors the recorded machine's binaries; may be repeated
+    #[arg(long, value_name = "DIR", value_parser = PathBufValueParser::new().try_map(folder), hide_short_help = true)]
+    pub symfs: Vec<PathBuf>,
+
+    /// A copy of the recorded machine's /proc/kallsyms
+    #[arg(long, value_name = "FILE", hide_short_help = true)]
+    pub kallsyms: Option<PathBuf>,
+
+    /// Keep the frames of Android's runtime between Java methods
+    #[arg(long, alias = "show_art_frames", hide_short_help = true)]
+    pub show_art_frames: bool,
+
     /// Restore obfuscated Java names; may be repeated
     #[arg(long, value_name = "FILE", hide_short_help = true)]
     pub proguard_mapping: Vec<PathBuf>,
@@ -109,6 +121,10 @@ pub struct GroupingArgs {
     /// The innermost frame: type (of an allocation), thread or none
     #[arg(long, value_parser = one_of(LEAVES), group = "leaves", hide_possible_values = true, hide_short_help = true)]
     pub leaf: Option<Leaf>,
+
+    /// Start each stack at its outermost match, and drop the others
+    #[arg(long, value_name = "RE", value_parser = pattern, hide_short_help = true)]
+    pub from: Option<Regex>,
 
     /// Keep only the N outermost calls of each stack
     #[arg(long, value_name = "N", hide_short_help = true)]
@@ -221,6 +237,10 @@ fn one_of<T: Copy + Send + Sync>(
 fn format() -> impl TypedValueParser<Value = &'static Format> {
     PossibleValuesParser::new(FORMATS.iter().map(|format| format.name))
         .try_map(|given| FORMATS.iter().find(|format| format.name == given).ok_or("unknown"))
+}
+
+fn folder(path: PathBuf) -> Result<PathBuf, &'static str> {
+    if path.is_dir() { Ok(path) } else { Err("expected a folder") }
 }
 
 fn factor(text: &str) -> Result<Decimal, &'static str> {

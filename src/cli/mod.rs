@@ -41,7 +41,7 @@ pub fn main() -> ExitCode {
 }
 
 fn run(args: &Args) -> Result<()> {
-    let (inputs, read_options, graph) = (args.inputs(), args.read_options(), args.flame_graph()?);
+    let (inputs, read_options, graph) = (args.inputs(), args.read_options()?, args.flame_graph()?);
     graph.style.validate()?;
     let (to, destination) = output::choose(args, &inputs)?;
 

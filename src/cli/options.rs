@@ -7,7 +7,7 @@ use super::args::Args;
 use crate::error::Result;
 use crate::flame_graph::FlameGraph;
 use crate::layout::Style;
-use crate::read::{self, Input, ReadOptions};
+use crate::read::{Input, ReadOptions, side_files};
 use crate::transform::{Arrangement, Grouping, Leaf, Root};
 use crate::write::folded::Annotations;
 
@@ -20,14 +20,14 @@ impl Args {
         if self.files.is_empty() { vec![Input::Standard] } else { named.collect() }
     }
 
-    pub fn read_options(&self) -> ReadOptions {
+    pub fn read_options(&self) -> Result<ReadOptions> {
         let Aliases { perf, art, .. } = &self.aliases;
         let metrics = [
             self.input.metric.as_deref(),
             perf.event_filter.as_deref(),
             art.use_size.then_some("alloc_bytes"),
         ];
-        ReadOptions {
+        Ok(ReadOptions {
             format: self.input.format,
             metric: first(metrics).map(str::to_owned),
             states: self.input.state.clone(),
@@ -36,8 +36,11 @@ impl Args {
             raw_names: self.grouping.raw_names,
             addresses: perf.addrs,
             jobs: self.input.jobs,
+            symfs: self.input.symfs.clone(),
+            kallsyms: self.input.kallsyms.as_deref().map(side_files::kernel_symbols).transpose()?,
+            art_frames: self.input.show_art_frames,
             progress: Default::default(),
-        }
+        })
     }
 
     pub fn flame_graph(&self) -> Result<FlameGraph> {
@@ -77,8 +80,9 @@ impl Args {
                 .input
                 .proguard_mapping
                 .iter()
-                .map(|path| read::mapping(path))
+                .map(|path| side_files::mapping(path))
                 .collect::<Result<_>>()?,
+            from: grouping.from.clone(),
             depth: grouping
                 .depth
                 .or(art.depth_limit.and_then(NonZeroUsize::new))

@@ -36,6 +36,7 @@ pub(super) enum Family {
     Primitives,
     Thread,
     Waker,
+    OffCpu,
     Marker,
     Unknown,
     Highlight,
@@ -72,6 +73,7 @@ impl Family {
             Self::Primitives => ((55.0, 100.0), 0.90, (0.80, 0.73)),
             Self::Thread => ((262.0, 262.0), 0.16, (0.82, 0.38)),
             Self::Waker => ((200.0, 215.0), 0.85, (0.76, 0.68)),
+            Self::OffCpu => ((258.0, 266.0), 0.80, (0.44, 0.40)),
             Self::Marker => ((262.0, 262.0), 0.06, (0.91, 0.25)),
             Self::Unknown => ((70.0, 70.0), 0.06, (0.82, 0.36)),
             Self::Highlight => ((335.0, 335.0), 1.0, (0.46, 0.66)),
@@ -151,6 +153,7 @@ impl Shade {
             FrameKind::AllocationType => Family::Object,
             FrameKind::Thread => Family::Thread,
             FrameKind::Waker => Family::Waker,
+            FrameKind::OffCpu => Family::OffCpu,
             FrameKind::Marker => Family::Marker,
             FrameKind::Unknown => Family::Unknown,
         };

@@ -35,6 +35,7 @@ fn every_fill(mode: Mode) -> Vec<Color> {
         Primitives,
         Thread,
         Waker,
+        OffCpu,
         Marker,
         Unknown,
         Highlight,

@@ -222,7 +222,10 @@ fn notes(tree: &CallTree, profile: &Profile, measure: &Measure) -> Vec<String> {
         let measure = Measure { step: idle.amount(1), ..measure.clone() };
         format!("{} idle, left out", measure.format(idle.total()))
     });
-    [Some(total), samples, idle, omitted].into_iter().flatten().collect()
+    let share = profile
+        .unselected_total
+        .map(|whole| format!("{} of the profile", percent(tree.total(), whole)));
+    [Some(total), samples, share, idle, omitted].into_iter().flatten().collect()
 }
 
 fn highlight_note(tree: &CallTree, looks: &[Look], pattern: &str) -> String {

@@ -7,8 +7,15 @@ pub fn demangle(symbol: &str) -> Option<String> {
     // `@plt` and `@@GLIBCXX_3.4` follow the mangled part.
     let (mangled, version) = symbol.split_at(symbol.find('@').unwrap_or(symbol.len()));
     // Rust goes first: its older mangling is also valid C++, which would leave the hash on.
-    let name = rust(mangled).or_else(|| cpp(mangled)).or_else(|| half_mangled_rust(mangled))?;
+    let name = rust(mangled)
+        .or_else(|| cpp(mangled, DemangleOptions::new().no_params().no_return_type()))
+        .or_else(|| half_mangled_rust(mangled))?;
     Some(name + version)
+}
+
+/// The name of a mangled symbol with its return type and arguments.
+pub fn demangle_whole(symbol: &str) -> Option<String> {
+    rust(symbol).or_else(|| cpp(symbol, DemangleOptions::new()))
 }
 
 fn rust(symbol: &str) -> Option<String> {
@@ -16,12 +23,25 @@ fn rust(symbol: &str) -> Option<String> {
     Some(format!("{name:#}"))
 }
 
-fn cpp(symbol: &str) -> Option<String> {
+fn cpp(symbol: &str, options: DemangleOptions) -> Option<String> {
     // Without this check a C function called `f` would be demangled as the type `float`.
     if !symbol.starts_with("_Z") && !symbol.starts_with("__Z") {
         return None;
     }
-    let options = DemangleOptions::new().no_params().no_return_type();
+    // The crate spells these in a way of its own, with offsets that nobody needs.
+    for (prefix, offsets, words) in
+        [("_ZTh", 1, "non-virtual thunk to"), ("_ZTv", 2, "virtual thunk to")]
+    {
+        if let Some(target) =
+            symbol.strip_prefix(prefix).and_then(|rest| rest.splitn(offsets + 1, '_').nth(offsets))
+        {
+            let target = cpp_demangle::Symbol::new(format!("_Z{target}"))
+                .ok()?
+                .demangle_with_options(&options)
+                .ok()?;
+            return Some(format!("{words} {target}"));
+        }
+    }
     cpp_demangle::Symbol::new(symbol).ok()?.demangle_with_options(&options).ok()
 }
 

@@ -12,6 +12,7 @@ mod tidy;
 
 use std::borrow::Cow;
 
+pub use demangle::{demangle, demangle_whole};
 pub use kind::{kind_from_module, kind_from_name, kind_from_suffix};
 pub use shorten::Shortening;
 pub use tidy::tidy;

@@ -51,6 +51,7 @@ mod tests {
             ("(anonymous namespace)::seed(long)", "(anonymous namespace)::seed"),
             ("Grid::cut(std::vector<in", "Grid::cut"),
             ("_ZN4Grid2atEii", "Grid::at"),
+            ("_ZThn8_N4Grid2atEii", "non-virtual thunk to Grid::at"),
             ("_ZN4Grid2atEii@plt", "Grid::at@plt"),
             ("_ZN4grid4fill17h0123456789abcdefE", "grid::fill"),
             ("_RNvCs1234_4grid4fill", "grid::fill"),

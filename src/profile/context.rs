@@ -8,11 +8,12 @@ use super::{TextId, next_handle};
 /// The attributes of a sample. They become frames only when a profile is arranged for drawing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Context {
-    /// The command name, in a recording of Linux processes.
     pub process: Option<TextId>,
     pub pid: Option<i64>,
     pub thread: Option<TextId>,
     pub tid: Option<i64>,
+    /// Whether the names are what perf calls commands, which folded text spells with `_`.
+    pub is_command: bool,
     /// The type of the object, if the sample is an allocation.
     pub allocated: Option<TextId>,
     /// The root frame that this sample's format has by default.

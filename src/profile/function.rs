@@ -31,6 +31,8 @@ pub enum FrameKind {
     Thread,
     /// The stack of the thread that woke a blocked one.
     Waker,
+    /// Where a thread waited, in a picture that also has time on the CPU.
+    OffCpu,
     /// A mark that is no code: the root, a separator, frames left out.
     Marker,
     Unknown,
@@ -54,6 +56,7 @@ impl FrameKind {
             Self::AllocationType => "allocated type",
             Self::Thread => "thread",
             Self::Waker => "waker",
+            Self::OffCpu => "off-CPU",
             Self::Marker => "marker",
             Self::Unknown => "unknown",
         }

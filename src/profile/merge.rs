@@ -59,6 +59,8 @@ impl Profile {
                 self.formats.push(format);
             }
         }
+        // Only what holds for every input is a fact of their sum.
+        self.facts.retain(|fact| other.facts.contains(fact));
         self.usually_by_line &= other.usually_by_line;
         self.warnings.extend(other.warnings);
     }

@@ -39,6 +39,10 @@ pub struct Profile {
     pub(crate) usually_by_line: bool,
     /// The idle samples that have been taken out of the first metric.
     pub(crate) idle: Option<Metric>,
+    /// The first metric's total before a filter took some of it.
+    pub(crate) unselected_total: Option<Weight>,
+    /// What the recording says of the machine and the run, as labels and values.
+    pub(crate) facts: Vec<(&'static str, String)>,
     pub(crate) warnings: Vec<Warning>,
 }
 

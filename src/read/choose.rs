@@ -1,12 +1,17 @@
 //! Choosing the metric to draw, and adding up inputs that each have their own.
 
-use super::perf_script::plain_event_name;
+use super::off_cpu;
+use super::perf_event::plain_name as plain_event_name;
 use crate::error::{Error, ErrorKind, Result};
 use crate::profile::{Profile, Unit};
 
 /// Names for the same thing in different formats.
-const SYNONYMS: &[(&str, &str)] =
-    &[("alloc", "alloc_bytes"), ("alloc_bytes", "alloc"), ("live", "live_bytes")];
+const SYNONYMS: &[(&str, &str)] = &[
+    ("alloc", "alloc_bytes"),
+    ("alloc_bytes", "alloc"),
+    ("live", "live_bytes"),
+    ("cycles", "cpu-cycles"),
+];
 
 /// Puts the metric called `name` first. Returns whether the profile has one.
 pub fn prefer(profile: &mut Profile, name: &str) -> bool {
@@ -15,18 +20,28 @@ pub fn prefer(profile: &mut Profile, name: &str) -> bool {
         .iter()
         .find(|(known, _)| *known == name)
         .map_or(plain_event_name(name), |(_, other)| other);
+    // simpleperf's switches weigh time when it traces that, and else are only counted.
+    let timed_switches = || {
+        find(off_cpu::SWITCH_EVENT).filter(|&index| {
+            name == off_cpu::METRIC && profile.metrics[index].unit == Unit::Nanoseconds
+        })
+    };
     let with_settings = || {
         profile
             .metrics
             .iter()
             .position(|m| m.name.split_once('/').is_some_and(|(base, _)| base == name))
     };
-    let index = find(name).or_else(|| find(synonym)).or_else(with_settings).or_else(|| {
-        let counted =
-            profile.metric().counted().filter(|_| name.eq_ignore_ascii_case("samples"))?;
-        profile.metrics.push(counted);
-        Some(profile.metrics.len() - 1)
-    });
+    let index = find(name)
+        .or_else(|| find(synonym))
+        .or_else(with_settings)
+        .or_else(timed_switches)
+        .or_else(|| {
+            let counted =
+                profile.metric().counted().filter(|_| name.eq_ignore_ascii_case("samples"))?;
+            profile.metrics.push(counted);
+            Some(profile.metrics.len() - 1)
+        });
     index.map(|index| profile.prefer_metric(index)).is_some()
 }
 

@@ -1,5 +1,7 @@
 //! The table of formats. Detection, `--format` and the messages about both read it.
 
+#[cfg(feature = "native")]
+use super::perf_data;
 use super::source::Source;
 use super::{
     HEAD_BYTES, ReadOptions, art_alloc, folded, hprof, jfr, lookalikes, perf_script, thread_dump,
@@ -25,6 +27,13 @@ type Read = fn(Source, &ReadOptions) -> Result<Profile>;
 /// In the order of detection: a format that is easily imitated comes late.
 pub const FORMATS: &[Format] = &[
     Format { is_text: false, has_states: true, ..Format::text("jfr", jfr::sniff, jfr::read) },
+    #[cfg(feature = "native")]
+    Format { is_text: false, ..Format::text("perf-data", perf_data::sniff, perf_data::read) },
+    #[cfg(feature = "native")]
+    Format {
+        is_text: false,
+        ..Format::text("simpleperf-trace", perf_data::trace::sniff, perf_data::trace::read)
+    },
     Format::text("hprof", hprof::sniff, hprof::read),
     Format::text("art-alloc", art_alloc::sniff, art_alloc::read),
     Format { has_states: true, ..Format::text("jstack", thread_dump::sniff, thread_dump::read) },

@@ -5,6 +5,7 @@ use super::text::lines;
 use crate::error::{Error, ErrorKind};
 
 const FOLD_IT: &str = "convert it to folded stacks first: lines like `main;parse 12`";
+const PERF_SCRIPT: &str = "run `perf script -i FILE | flamesmith`";
 const HEAP_DUMP: &str = "a binary heap dump (a snapshot of objects, with no sampled stacks)";
 const RECORD_JAVA: &str =
     "record with -XX:StartFlightRecording, or on JDK 8 with -agentlib:hprof=cpu=samples,depth=100";
@@ -14,11 +15,12 @@ const SIGNATURES: &[(&[u8], &str, &str)] = &[
     (b"JAVA PROFILE 1.0.1\0", HEAP_DUMP, RECORD_JAVA),
     (b"JAVA PROFILE 1.0.2\0", HEAP_DUMP, RECORD_JAVA),
     (b"JAVA PROFILE 1.0.3\0", HEAP_DUMP, RECORD_JAVA),
-    (b"PERFILE2", "a perf.data recording", "run `perf script -i FILE | flamesmith`"),
+    (b"PERFILE2", "perf.data (this build lacks the feature `native`)", PERF_SCRIPT),
+    (b"2ELIFREP", "the perf.data of a big-endian machine", PERF_SCRIPT),
     (
         b"\x7fELF",
         "an executable",
-        "record it first: `perf record -g PROGRAM && perf script | flamesmith`",
+        "record it first: `perf record -g PROGRAM && flamesmith perf.data`",
     ),
     (b"PK\x03\x04", "a zip archive", "unpack it and pass the profile inside"),
     (b"BZh9", "a bzip2 file", "run `bzcat FILE | flamesmith`"),
@@ -30,13 +32,9 @@ const SIGNATURES: &[(&[u8], &str, &str)] = &[
 
 /// What some texts hold, what they are, and what to do.
 const PHRASES: &[(&str, &str, &str)] = &[
-    ("# Overhead", "the output of `perf report`", "use `perf script` instead"),
-    ("# Children", "the output of `perf report`", "use `perf script` instead"),
-    (
-        "Performance counter stats",
-        "the output of `perf stat`",
-        "use `perf record -g`, then `perf script`",
-    ),
+    ("# Overhead", "the output of `perf report`", "pass the perf.data file itself"),
+    ("# Children", "the output of `perf report`", "pass the perf.data file itself"),
+    ("Performance counter stats", "the output of `perf stat`", "record with `perf record -g`"),
     ("Call graph:", "the output of macOS `sample`", FOLD_IT),
     ("\n@[", "the output of bpftrace", FOLD_IT),
 ];

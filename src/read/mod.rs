@@ -6,11 +6,17 @@ mod choose;
 mod folded;
 mod formats;
 mod hprof;
+mod inlining;
 mod java_frame;
 mod jfr;
 mod lookalikes;
 mod memo;
+mod off_cpu;
+#[cfg(feature = "native")]
+mod perf_data;
+mod perf_event;
 mod perf_script;
+pub mod side_files;
 mod skipped;
 mod source;
 mod states;
@@ -20,7 +26,7 @@ mod thread_dump;
 use std::fs::File;
 use std::io::{self, Read};
 use std::num::NonZeroUsize;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 
@@ -28,7 +34,6 @@ pub use formats::{FORMATS, Format};
 
 use self::source::{Counted, Source};
 use crate::error::{Error, ErrorKind, Result};
-use crate::names::proguard::Mapping;
 use crate::profile::{Decimal, Profile, Unit};
 
 /// How much of an input decides its format. It is fixed, so that a pipe and a file agree.
@@ -59,6 +64,12 @@ pub struct ReadOptions {
     pub(crate) raw_names: bool,
     /// Whether frames with no symbol stay apart by address.
     pub(crate) addresses: bool,
+    /// Folders that mirror the files of the recorded machine.
+    pub(crate) symfs: Vec<PathBuf>,
+    /// The text of its `/proc/kallsyms`.
+    pub(crate) kallsyms: Option<String>,
+    /// Whether to keep the frames of Android's runtime between Java methods.
+    pub(crate) art_frames: bool,
     pub(crate) jobs: Option<NonZeroUsize>,
     /// Counts the bytes read so far, for another thread to watch.
     pub(crate) progress: Arc<AtomicU64>,
@@ -86,7 +97,8 @@ impl Input<'_> {
             }
             Self::Standard => Box::new(io::stdin()),
         };
-        Source::new(Counted { stream, bytes: Arc::clone(progress) })
+        let path = if let Self::File(path) = self { Some(path) } else { None };
+        Source::new(Counted { stream, bytes: Arc::clone(progress) }, path)
             .map_err(|cause| Error::io("read", &cause))
     }
 }
@@ -177,21 +189,6 @@ impl ReadOptions {
         let cores = || std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
         self.jobs.map_or_else(|| cores().min(MAX_DEFAULT_JOBS), NonZeroUsize::get)
     }
-}
-
-/// Reads the text of a ProGuard or R8 mapping.
-pub fn mapping(path: &Path) -> Result<Vec<u8>> {
-    let read = || {
-        let mut text = Vec::new();
-        let mut source = Input::File(path).open(&Arc::default())?.into_text();
-        source.read_to_end(&mut text).map_err(|cause| Error::io("read", &cause))?;
-        let error = Error::new(
-            ErrorKind::UnknownFormat,
-            "this is no ProGuard mapping: it has no line like `shop.Cart -> a.b:`",
-        );
-        if Mapping::is_valid(&text) { Ok(text) } else { Err(error) }
-    };
-    read().map_err(|error: Error| error.in_file(path.display()))
 }
 
 fn no_samples(profile: &Profile, format: &Format) -> Error {

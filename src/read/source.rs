@@ -1,6 +1,8 @@
 //! An input stream: decompressed, with a head that can be examined before it is consumed.
 
-use std::io::{self, Cursor, Read};
+use std::fs::File;
+use std::io::{self, BufReader, Cursor, Read};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -13,11 +15,15 @@ pub struct Source {
     head: Cursor<Vec<u8>>,
     rest: Stream,
     rest_is_empty: bool,
+    /// The file that it comes from, beside which a reader may look for others.
+    pub path: Option<PathBuf>,
+    is_compressed: bool,
 }
 
 impl Source {
     /// Opens a stream, looking through gzip, zstd or xz compression.
-    pub fn new(stream: impl Read + Send + 'static) -> io::Result<Self> {
+    pub fn new(stream: impl Read + Send + 'static, path: Option<&Path>) -> io::Result<Self> {
+        let path = path.map(Path::to_owned);
         let mut source = Self::plain(Box::new(stream));
         let decoded: Stream = match source.head(6)? {
             [0x1f, 0x8b, ..] => Box::new(flate2::read::MultiGzDecoder::new(source)),
@@ -26,19 +32,37 @@ impl Source {
                 Box::new(zstd::Decoder::new(source)?)
             }
             b"\xfd7zXZ\0" => Box::new(xz2::read::XzDecoder::new_multi_decoder(source)),
-            _ => return Ok(source),
+            _ => return Ok(Self { path, ..source }),
         };
-        Ok(Self::plain(decoded))
+        Ok(Self { path, is_compressed: true, ..Self::plain(decoded) })
     }
 
     fn plain(rest: Stream) -> Self {
-        Self { head: Cursor::default(), rest, rest_is_empty: false }
+        Self {
+            head: Cursor::default(),
+            rest,
+            rest_is_empty: false,
+            path: None,
+            is_compressed: false,
+        }
     }
 
     /// The same stream as text: UTF-16 becomes UTF-8, and a byte order mark goes.
     pub fn into_text(self) -> Self {
         let mut decoder = DecodeReaderBytesBuilder::new();
         Self::plain(Box::new(decoder.utf8_passthru(true).strip_bom(true).build(self)))
+    }
+
+    /// The same bytes as a file, at no particular position. A pipe, or what was compressed, is
+    /// copied to a temporary one. Only valid before the first read.
+    pub fn into_seekable(mut self) -> io::Result<File> {
+        if let Some(path) = self.path.as_ref().filter(|path| !self.is_compressed && path.is_file())
+        {
+            return File::open(path);
+        }
+        let mut file = tempfile::tempfile()?;
+        io::copy(&mut BufReader::with_capacity(256 << 10, &mut self), &mut file)?;
+        Ok(file)
     }
 
     /// The first `length` bytes, or all of a shorter stream. Only valid before the first read.

@@ -72,8 +72,7 @@ pub fn add_roots(profile: &mut Profile, root: Root) {
     let roots: Vec<Option<FunctionId>> = (contexts.iter())
         .map(|context| {
             let name = texts.intern(&root.label(context, texts)?);
-            let notation =
-                if context.process.is_some() { Notation::Command } else { Notation::Plain };
+            let notation = if context.is_command { Notation::Command } else { Notation::Plain };
             Some(functions.intern(Function { notation, ..Function::new(name, FrameKind::Thread) }))
         })
         .collect();

@@ -6,9 +6,12 @@ mod group;
 mod packages;
 mod rename;
 mod restack;
+mod select;
 
 pub use ends::{Leaf, Root};
 pub use group::Grouping;
+
+use regex::Regex;
 
 use self::restack::restack;
 use crate::error::Result;
@@ -19,6 +22,8 @@ use crate::profile::{Profile, StackId};
 pub struct Arrangement {
     /// The texts of ProGuard mappings.
     pub mappings: Vec<Vec<u8>>,
+    /// Each stack starts at its outermost match.
+    pub from: Option<Regex>,
     /// How many of the outermost calls to keep.
     pub depth: Option<usize>,
     pub leaf: Leaf,
@@ -36,8 +41,11 @@ impl Arrangement {
         if !self.mappings.is_empty() {
             deobfuscate::apply(&mut profile, &self.mappings);
         }
+        if let Some(pattern) = &self.from {
+            select::start_from(&mut profile, pattern)?;
+        }
         if let Some(depth) = self.depth {
-            limit_depth(&mut profile, depth);
+            select::limit_depth(&mut profile, depth);
         }
         ends::add_leaves(&mut profile, self.leaf);
         group::apply(&mut profile, self.grouping)?;
@@ -55,14 +63,4 @@ impl Arrangement {
 /// Turns every stack around, so that merging starts from the innermost frames.
 pub fn reverse(profile: &mut Profile) {
     restack(profile, |old, new, row| new.extend(StackId::EMPTY, old.frames(row.stack)));
-}
-
-fn limit_depth(profile: &mut Profile, limit: usize) {
-    // Each stack's depth, and the stack that it is cut to.
-    let mut cuts = vec![(0, StackId::EMPTY)];
-    for (stack, caller, _) in profile.stacks.iter() {
-        let (depth, cut) = cuts[caller.index()];
-        cuts.push((depth + 1, if depth < limit { stack } else { cut }));
-    }
-    restack::move_rows(&mut profile.metrics, |row| cuts[row.stack.index()].1);
 }

@@ -11,6 +11,9 @@ const MAX_THREADS: usize = 10;
 
 pub fn write(profile: &Profile, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "Format: {}", profile.formats.join(", "))?;
+    for (label, value) in &profile.facts {
+        writeln!(out, "{label}: {}", printable(value))?;
+    }
     if let Some((first, last)) = profile.time_span {
         let length =
             Measure { unit: Unit::Nanoseconds, step: 1.into() }.format((last - first).into());

@@ -3,6 +3,7 @@
 //! `NAME.expected.folded` is what `NAME.EXT --to folded` prints, and `NAME.X+Y.expected.folded`
 //! the same with the flags or metrics `X` and `Y`. Any of the files may be gzipped.
 
+use std::collections::{BTreeSet, HashMap};
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
@@ -39,40 +40,99 @@ fn unpacked(path: &Path) -> String {
     text
 }
 
-fn flags(variant: &str) -> Vec<String> {
+fn flags(folder: &Path, variant: &str) -> Vec<String> {
     let flag = |word: &str| match word {
         "by-package" => vec!["--by=package".to_owned(), "--metric=samples".to_owned()],
+        "from" => vec!["--from=^(main|worker_main)$".to_owned()],
+        "art-frames" => vec!["--show-art-frames".to_owned()],
+        "with-mapping" => {
+            vec![format!("--proguard-mapping={}", folder.join("proguard_mapping.txt").display())]
+        }
+        _ if folder.ends_with("simpleperf") => {
+            vec![format!("--metric={}", word.replacen('_', ":", 1))]
+        }
         "alloc" | "calls" => vec![format!("--metric={word}")],
         _ if word.starts_with("alloc_") || word.starts_with("live_") => {
             vec![format!("--metric={word}")]
         }
         _ => vec![format!("--{word}")],
     };
-    variant.split('+').filter(|word| !word.is_empty()).flat_map(flag).collect()
+    let of_folder = match folder.file_name().unwrap().to_str() {
+        Some("perf-data") => Some(format!("--symfs={}", folder.join("symfs").display())),
+        Some("simpleperf") => Some("--raw-names".to_owned()),
+        _ => None,
+    };
+    variant.split('+').filter(|word| !word.is_empty()).flat_map(flag).chain(of_folder).collect()
+}
+
+fn demangled(name: &str) -> Option<String> {
+    cpp_demangle::Symbol::new(name)
+        .ok()
+        .filter(|_| name.starts_with("_Z") && !name.starts_with("_ZT"))?
+        .demangle()
+        .ok()
+}
+
+/// Demanglers differ in spacing and brackets, so a folder may list the spelling that its answers
+/// have for each mangled name. Returns the answer as it would be with ours.
+fn respeller(folder: &Path) -> impl Fn(String) -> String {
+    let table = folder.join("demangled.tsv.gz");
+    let table = if table.exists() { unpacked(&table) } else { String::new() };
+    let spellings: HashMap<String, String> =
+        (table.lines().filter_map(|line| line.split_once('\t')))
+            .filter_map(|(mangled, theirs)| Some((theirs.to_owned(), demangled(mangled)?)))
+            .collect();
+    move |answer| {
+        if spellings.is_empty() {
+            return answer;
+        }
+        let mut sums = HashMap::<String, u64>::new();
+        for (stack, weight) in answer.lines().filter_map(|line| line.rsplit_once(' ')) {
+            let frames = stack.split(';').map(|frame| {
+                let (prefix, name) =
+                    frame.strip_prefix("[linker]").map_or(("", frame), |name| ("[linker]", name));
+                // Theirs gave up on a few names that ours can read.
+                let ours = spellings.get(name).cloned().or_else(|| demangled(name));
+                [prefix, ours.as_deref().unwrap_or(name)].concat()
+            });
+            *sums.entry(Vec::from_iter(frames).join(";")).or_default() +=
+                weight.parse::<u64>().unwrap();
+        }
+        BTreeSet::from_iter(sums.iter().map(|(stack, weight)| format!("{stack} {weight}\n")))
+            .into_iter()
+            .collect()
+    }
 }
 
 /// Checks each answer in a folder, and that its input also gives a well-formed picture.
 fn check_answers(name: &str, at_least: usize) {
     let Some(folder) = folder(name) else { return };
-    let files = file_names(&folder);
+    let (files, respell) = (file_names(&folder), respeller(&folder));
     let (mut checked, mut wrong) = (0, Vec::new());
     for answer in &files {
-        let Some((case, _)) = answer.split_once(".expected.folded") else { continue };
-        let (stem, variant) = case.split_once('.').unwrap_or((case, ""));
+        let Some((case, _)) = answer.split_once(".folded").filter(|_| answer.contains(".expected"))
+        else {
+            continue;
+        };
+        let case = case.replace(".expected-", ".").replace(".expected", "");
+        let (stem, variant) = case.split_once('.').unwrap_or((&case, ""));
         let input = files
             .iter()
             .find(|file| file.starts_with(&format!("{stem}.")) && !file.contains(".expected"))
             .unwrap();
-        let mut args = flags(variant);
+        let mut args = flags(&folder, variant);
         args.push(folder.join(input).to_str().unwrap().to_owned());
         assert!(frames(run(&args).text()).len() > 1, "{answer}");
 
         args.push("--to=folded".to_owned());
-        let (expected, outcome) = (unpacked(&folder.join(answer)), run(&args));
+        let (expected, outcome) = (respell(unpacked(&folder.join(answer))), run(&args));
         if outcome.text() != expected {
             let first_difference =
                 outcome.text().lines().zip(expected.lines()).find(|(ours, theirs)| ours != theirs);
-            wrong.push(format!("{answer}: {first_difference:#?}"));
+            let frames = first_difference.and_then(|(ours, theirs)| {
+                ours.split(';').zip(theirs.split(';')).find(|(a, b)| a != b)
+            });
+            wrong.push(format!("{answer}: ours and theirs first differ in {frames:?}"));
         }
         checked += 1;
     }
@@ -123,6 +183,18 @@ fn jstack() {
     check_answers("jstack", 1);
 }
 
+#[cfg(feature = "native")]
+#[test]
+fn perf_data() {
+    check_answers("perf-data", 6);
+}
+
+#[cfg(feature = "native")]
+#[test]
+fn simpleperf() {
+    check_answers("simpleperf", 23);
+}
+
 #[test]
 fn clean_recordings_give_no_warning_of_lost_input() {
     let Some(folder) = folder("perf-script") else { return };
@@ -140,9 +212,7 @@ fn other_formats_are_refused_and_not_misread() {
         "ghc",
         "macos-sample",
         "ostra",
-        "perf-data",
         "pprof",
-        "simpleperf",
         "speedscope",
         "trace-event",
         "v8",

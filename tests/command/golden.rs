@@ -17,6 +17,8 @@ const PICTURES: &[(&str, &str)] = &[
     ("golden/shop.hprof.svg", "golden/shop.hprof.txt.xz --static --minwidth=20"),
     ("golden/shop.jstack.svg", "golden/shop.jstack.xz --static --state=all --minwidth=20"),
     ("golden/shop.packages.svg", "golden/shop.perf.xz --static --by=package --minwidth=20"),
+    #[cfg(feature = "native")]
+    ("golden/nest/nest.svg", "golden/nest/nest.data.xz --static --symfs=golden/nest --from=^main$"),
     ("golden/jfr/async-profiler.svg", "golden/jfr/async-profiler.jfr.xz --static --minwidth=20"),
 ];
 

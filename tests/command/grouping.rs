@@ -131,3 +131,11 @@ fn a_proguard_mapping_restores_names() {
     folded("a;b 1\n", &["--proguard-mapping=Cargo.toml"])
         .assert_fails(1, "Cargo.toml: this is no ProGuard mapping");
 }
+
+#[test]
+fn from_starts_at_the_outermost_match_and_says_what_is_left() {
+    let stacks = "a;run;b;run;c 1\nx;run 2\ny 1\n";
+    assert_eq!(folded(stacks, &["--from=^run"]).clean_text(), "run 2\nrun;b;run;c 1\n");
+    assert!(piped(stacks, &["--from=^run"]).text().contains("3 samples · 75% of the profile"));
+    folded(stacks, &["--from=walk"]).assert_fails(1, "no frame matches --from walk");
+}

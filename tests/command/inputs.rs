@@ -118,7 +118,7 @@ fn input_with_nothing_to_draw_is_an_error() {
 #[test]
 fn unknown_input_is_named() {
     for (input, phrase) in [
-        (&b"PERFILE2\x68\0\0\0"[..], "perf script -i"),
+        (&b"2ELIFREP\x68\0\0\0"[..], "perf script -i"),
         (b"{\"nodes\": [1, 2],\n\"samples\": 3\n}", "JSON"),
         (b"<svg></svg>", "a picture"),
         (b"# Overhead  Command\n  50.00%  app  main\n", "perf report"),

@@ -11,6 +11,8 @@ mod hprof;
 mod inputs;
 mod jfr;
 mod outputs;
+#[cfg(feature = "native")]
+mod perf_data;
 mod perf_script;
 mod picture;
 mod properties;

@@ -263,3 +263,23 @@ fn the_same_name_in_the_kernel_is_another_frame() {
     );
     assert_ne!(frames[2].fill, frames[3].fill);
 }
+
+#[test]
+fn a_switch_weighs_the_time_until_its_thread_runs_again() {
+    let switch = |tid, time, next: &str, chain| {
+        format!("app  {tid} [000]     1.000{time}: sched:sched_switch: a ==> {next}\n{chain}")
+    };
+    let input = [
+        switch(42, 100, "next_comm=x next_pid=0 next_prio=120", CHAIN),
+        switch(0, 400, "next_comm=a b next_pid=42 next_prio=120", "\n"),
+        switch(42, 500, "swapper/0:0 [120]", CHAIN),
+        switch(0, 520, "app:42 [120]", "\n"),
+        switch(42, 600, "swapper/0:0 [120]", CHAIN),
+        "app  42 [000]     1.000603: PERF_RECORD_SWITCH IN\n".to_owned(),
+        switch(42, 900, "swapper/0:0 [120]", CHAIN),
+    ];
+    assert_eq!(
+        folded(input.concat(), &["--metric=off_cpu"]).clean_text(),
+        "app;main;leaf 323000\n"
+    );
+}

@@ -47,7 +47,8 @@ pub fn project(path: &str) -> PathBuf {
 
 pub fn command() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_flamesmith"));
-    command.current_dir(project(""));
+    // A real home may hold perf's cache, with copies of the binaries that tests want missing.
+    command.current_dir(project("")).env("HOME", project("target/no-home"));
     command
 }
 

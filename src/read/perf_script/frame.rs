@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use crate::names::{self, module};
 use crate::profile::{Frame, FrameKind, Function, FunctionId, Profile};
-use crate::read::ReadOptions;
 use crate::read::memo::Memo;
 use crate::read::text::number;
+use crate::read::{ReadOptions, inlining};
 
 /// A frame's line, cut where it is cheap to cut.
 pub struct FrameLine<'a> {
@@ -165,17 +165,13 @@ fn parse(
     if is_unknown && options.addresses && address.is_none() {
         return Functions::ByAddress;
     }
-    if let Some(path) = path.filter(|path| module::is_jit(path))
-        && symbol.contains("->")
-        && symbol
-            .split("->")
-            .all(|link| names::kind_from_module(path, &names::tidy(link)) == FrameKind::Java)
-    {
-        let kinds = [FrameKind::Java].into_iter().chain(std::iter::repeat(FrameKind::Inlined));
-        let mut chain: Vec<_> =
-            symbol.split("->").zip(kinds).map(|(link, kind)| add(&tidy(link), kind)).collect();
-        chain.reverse();
-        return Functions::Chain(chain.into());
+    let links = Vec::from_iter(inlining::links(symbol, path.unwrap_or_default()));
+    if links.len() > 1 {
+        let chain = links
+            .into_iter()
+            .rev()
+            .map(|(link, kind)| add(&tidy(link), kind.unwrap_or(FrameKind::Java)));
+        return Functions::Chain(chain.collect());
     }
     let name = if is_unknown {
         module::placeholder(path, address.map(String::from_utf8_lossy).as_deref()).into()

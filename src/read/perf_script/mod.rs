@@ -1,11 +1,8 @@
 //! The text that `perf script` prints: for each sample a header, then its frames from the innermost.
 
-mod event;
 mod frame;
 mod header;
 mod samples;
-
-pub use event::plain_name as plain_event_name;
 
 use self::frame::{FrameLine, Frames};
 use self::header::Header;
@@ -14,8 +11,8 @@ use super::blocks::{self, Block, Blocks};
 use super::skipped::Skipped;
 use super::source::Source;
 use super::text::lines;
-use super::{HEAD_BYTES, ReadOptions};
-use crate::error::{Error, Result, Warning};
+use super::{HEAD_BYTES, ReadOptions, off_cpu, perf_event};
+use crate::error::{Error, Result};
 use crate::profile::Profile;
 
 /// How much a text's headers say, which decides how far they can be told from stray lines.
@@ -84,17 +81,17 @@ pub fn sniff(head: &[u8]) -> bool {
 pub fn read(mut source: Source, options: &ReadOptions) -> Result<Profile> {
     let head = source.head(HEAD_BYTES).map_err(|cause| Error::io("read", &cause))?;
     let layout = Layout::of(head).unwrap_or(Layout::Full);
+    // A wait spans blocks, so a recording of switches has to be read in order.
+    let has_switches = memchr::memmem::find(head, off_cpu::SWITCH_EVENT.as_bytes()).is_some();
+    let jobs = if has_switches { 1 } else { options.job_count() };
     let boundary = match layout {
         Layout::Full => before_last_sample,
         Layout::BareChains => after_last_blank_line,
         Layout::BareLines => blocks::after_any_line,
     };
-    let new_parser = || Parser::new(layout, options);
-    let parsers = Blocks::new(source, boundary).parse_in_parallel(
-        options.job_count(),
-        new_parser,
-        Parser::parse,
-    )?;
+    let new_parser = || Parser::new(layout, has_switches, options);
+    let parsers =
+        Blocks::new(source, boundary).parse_in_parallel(jobs, new_parser, Parser::parse)?;
     let (mut samples, mut skipped) = (None::<Samples>, Skipped::default());
     for parser in parsers {
         drop(parser.frames);
@@ -107,17 +104,9 @@ pub fn read(mut source: Source, options: &ReadOptions) -> Result<Profile> {
     let mut profile = samples.unwrap_or_default().into_profile();
     profile.warnings.extend(skipped.into_warning());
     if options.metric.is_none() {
-        profile.warnings.extend(other_events(&profile));
+        profile.warnings.extend(perf_event::other_events(&profile));
     }
     Ok(profile)
-}
-
-/// Tells someone who recorded several events, and chose none, that only one is drawn.
-fn other_events(profile: &Profile) -> Option<Warning> {
-    let (first, others) = profile.metrics.split_first().filter(|(_, others)| !others.is_empty())?;
-    let others: Vec<_> = others.iter().map(|metric| metric.name.as_str()).collect();
-    let message = format!("showing {}; the input also has {}", first.name, others.join(", "));
-    Some(Warning::advice(message).with_hint("--metric NAME chooses one"))
 }
 
 /// The start of the last line for which `is_boundary` holds.
@@ -165,11 +154,11 @@ struct Open<'a> {
 }
 
 impl<'a> Parser<'a> {
-    fn new(layout: Layout, options: &'a ReadOptions) -> Self {
+    fn new(layout: Layout, has_switches: bool, options: &'a ReadOptions) -> Self {
         Self {
             layout,
             metric: options.metric.as_deref(),
-            samples: Samples::default(),
+            samples: Samples::new(has_switches),
             frames: Frames::new(options),
             skipped: Skipped::default(),
         }
@@ -212,6 +201,7 @@ impl<'a> Parser<'a> {
         };
         if header.is_sideband() {
             self.close(open.take());
+            self.samples.sideband(&header);
         } else if starts_sample {
             self.close(open.take());
             let own_frame = header.own_frame().and_then(FrameLine::split);

@@ -1,15 +1,18 @@
 //! Adding samples to a profile, with a metric for each event.
 
-use super::event;
 use super::header::Header;
 use crate::profile::{Context, ContextId, Frame, Profile, StackId};
 use crate::read::memo::Memo;
+use crate::read::off_cpu::{self, Waits};
+use crate::read::perf_event as event;
 
 /// What a header says, as handles.
 pub struct Sample {
     context: ContextId,
     metric: usize,
     weight: u64,
+    /// Its thread and time, if it is a switch away from that thread.
+    switch: Option<(i64, u64)>,
 }
 
 #[derive(Default)]
@@ -19,26 +22,36 @@ pub struct Samples {
     metrics: Memo<usize>,
     /// The line on which each of the profile's metrics first appears.
     first_lines: Vec<u64>,
+    /// Only for a text that has switches of threads.
+    waits: Option<Waits>,
 }
 
 impl Samples {
-    /// `chosen` is the metric that was asked for. An event spelled exactly so keeps its modifiers,
-    /// which is how `cycles:k` is told from `cycles:u`.
+    pub fn new(has_switches: bool) -> Self {
+        Self { waits: has_switches.then(Waits::default), ..Self::default() }
+    }
+
+    /// `chosen` is the name of the metric that was asked for.
     pub fn begin(&mut self, header: &Header, line: u64, chosen: Option<&str>) -> Sample {
         let profile = &mut self.profile;
         let (event, has_period) = (header.event.unwrap_or(b"samples"), header.period.is_some());
         let metric = self.metrics.get([event, &[has_period.into()]], || {
             let event = String::from_utf8_lossy(event);
-            let name = if chosen == Some(&event) { &event } else { event::plain_name(&event) };
+            let name = event::metric_name(&event, chosen);
             match header.event {
                 None if has_period => profile.metric_index("period", &event::unit("events", true)),
-                _ => profile.metric_index(name, &event::unit(name, has_period)),
+                _ => profile.metric_index(name, &event::unit(&event, has_period)),
             }
         });
         self.saw_metric(metric, line);
 
+        let switch = self.follow_switches(header);
+
         let profile = &mut self.profile;
-        if let Some(time) = header.time {
+        // perf makes up the times of its off-CPU samples.
+        if let Some(time) =
+            header.time.filter(|_| !event.starts_with(event::OFF_CPU_TIME.as_bytes()))
+        {
             profile.saw_time(time);
         }
         // perf calls it the command, but it is the thread's own name if the thread has one.
@@ -50,12 +63,14 @@ impl Samples {
             usual_root: command,
             pid: header.pid,
             tid: header.tid,
+            is_command: command.is_some(),
             ..Context::default()
         };
         Sample {
             context: profile.contexts.intern(context),
             metric,
             weight: header.period.unwrap_or(1),
+            switch,
         }
     }
 
@@ -63,6 +78,37 @@ impl Samples {
     pub fn add(&mut self, sample: &Sample, frames: impl Iterator<Item = Frame>) {
         let stack = self.profile.stacks.extend(StackId::EMPTY, frames);
         self.profile.metrics[sample.metric].add(stack, sample.context, sample.weight.into(), 1);
+        if let (Some(waits), Some((tid, time))) = (&mut self.waits, sample.switch) {
+            waits.switched_out(tid, time, stack, sample.context);
+        }
+    }
+
+    /// Takes in a record of `--show-switch-events` or its like.
+    pub fn sideband(&mut self, header: &Header) {
+        let mut words = header.rest.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
+        if words.next().is_some_and(|word| word.starts_with(b"PERF_RECORD_SWITCH"))
+            && words.next() == Some(b"IN")
+        {
+            self.runs(header.tid, header.time);
+        }
+    }
+
+    /// Ends the waits of the threads that a sample shows to be running.
+    fn follow_switches(&mut self, header: &Header) -> Option<(i64, u64)> {
+        self.waits.as_ref()?;
+        self.runs(header.tid, header.time);
+        header.event.filter(|event| event.starts_with(off_cpu::SWITCH_EVENT.as_bytes()))?;
+        self.runs(next_tid(&String::from_utf8_lossy(header.rest)), header.time);
+        header.tid.zip(header.time)
+    }
+
+    fn runs(&mut self, tid: Option<i64>, time: Option<u64>) {
+        if let Some(wait) =
+            tid.zip(time).and_then(|(tid, time)| self.waits.as_mut()?.runs(tid, time))
+        {
+            wait.add_to(&mut self.profile, off_cpu::METRIC);
+            self.first_lines.resize(self.profile.metrics.len(), u64::MAX);
+        }
     }
 
     fn saw_metric(&mut self, metric: usize, line: u64) {
@@ -84,4 +130,14 @@ impl Samples {
         metrics.sort_by_key(|(line, _)| *line);
         Profile { metrics: metrics.into_iter().map(|(_, metric)| metric).collect(), ..self.profile }
     }
+}
+
+/// The thread that a switch is to: `==> next_comm=sh next_pid=7 next_prio=120`, or `==> sh:7 [120]`.
+fn next_tid(arguments: &str) -> Option<i64> {
+    let (_, next) = arguments.split_once("==> ")?;
+    let tid = match next.rsplit_once(" next_pid=") {
+        Some((_, rest)) => rest.split(' ').next()?,
+        None => next.rsplit_once(" [")?.0.rsplit_once(':')?.1,
+    };
+    tid.parse().ok()
 }

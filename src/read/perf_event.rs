@@ -1,6 +1,29 @@
 //! From the name of a perf event to a metric.
 
-use crate::profile::Unit;
+use super::off_cpu;
+use crate::error::Warning;
+use crate::profile::{Profile, Unit};
+
+/// The event of `perf record --off-cpu`, whose period is the time of a wait.
+pub const OFF_CPU_TIME: &str = "offcpu-time";
+
+/// The metric of an event's samples. `chosen` is the one that was asked for: an event spelled
+/// exactly so keeps its modifiers, which is how `cycles:k` is told from `cycles:u`.
+pub fn metric_name<'a>(event: &'a str, chosen: Option<&str>) -> &'a str {
+    match plain_name(event) {
+        _ if chosen == Some(event) => event,
+        OFF_CPU_TIME => off_cpu::METRIC,
+        name => name,
+    }
+}
+
+/// Tells someone who recorded several events, and chose none, that only one is drawn.
+pub fn other_events(profile: &Profile) -> Option<Warning> {
+    let (first, others) = profile.metrics.split_first().filter(|(_, others)| !others.is_empty())?;
+    let others: Vec<_> = others.iter().map(|metric| metric.name.as_str()).collect();
+    let message = format!("showing {}; the input also has {}", first.name, others.join(", "));
+    Some(Warning::advice(message).with_hint("--metric NAME chooses one"))
+}
 
 /// An event's name without what only says how or where it was counted, so that `cycles:ppp` and
 /// `cpu_atom/cycles/P` are both `cycles`.
@@ -27,7 +50,7 @@ pub fn unit(event: &str, has_period: bool) -> Unit {
         // Every hit of a tracepoint is recorded, so its period is 1 even where perf leaves it out.
         _ if name.contains(':') => Unit::count("events"),
         _ if !has_period => Unit::count("samples"),
-        "cpu-clock" | "task-clock" | "offcpu-time" => Unit::Nanoseconds,
+        "cpu-clock" | "task-clock" | OFF_CPU_TIME => Unit::Nanoseconds,
         "cycles" | "cpu-cycles" => Unit::count("cycles"),
         "instructions" => Unit::count("instructions"),
         _ if name.ends_with('s') && !name.contains('/') => Unit::count(name),

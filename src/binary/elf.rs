@@ -1,0 +1,195 @@
+//! An ELF file's symbols, source lines and unwinding tables.
+
+use std::cell::OnceCell;
+use std::fs::File;
+use std::io::Read;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use object::read::{ReadCache, ReadCacheRange};
+use object::{Object, ObjectSection, ObjectSegment, ObjectSymbol, ReadRef, SymbolKind};
+
+use super::{BuildId, SymbolTable, Unwinder, plt};
+
+/// The symbols of the largest libraries take a few megabytes.
+const MAX_MINI_DEBUG_BYTES: u64 = 256 << 20;
+
+/// An open ELF file, of which only the parts that are asked for are read.
+pub struct Image {
+    pub path: PathBuf,
+    file: ReadCache<File>,
+    /// Its bytes within an archive, if it is in one.
+    range: Option<Range<u64>>,
+}
+
+impl Image {
+    pub fn open(path: &Path, file: File, range: Option<Range<u64>>) -> Option<Self> {
+        Some(Self { path: path.to_owned(), file: ReadCache::new(file), range })
+            .filter(|image| image.parse().is_some())
+    }
+
+    fn parse(&self) -> Option<object::File<'_, ReadCacheRange<'_, File>>> {
+        let range = self.range.clone().or_else(|| Some(0..(&self.file).len().ok()?))?;
+        object::File::parse(self.file.range(range.start, range.end - range.start)).ok()
+    }
+
+    pub fn build_id(&self) -> Option<BuildId> {
+        BuildId::new(self.parse()?.build_id().ok()??)
+    }
+
+    /// The name and the checksum of its debug file.
+    pub fn debug_link(&self) -> Option<(String, u32)> {
+        let (name, checksum) = self.parse()?.gnu_debuglink().ok()??;
+        Some((String::from_utf8_lossy(name).into_owned(), checksum))
+    }
+
+    fn has_dwarf(&self) -> bool {
+        self.range.is_none() && self.parse().is_some_and(|file| file.has_debug_symbols())
+    }
+}
+
+/// One function that an address is in. There are several where some were inlined.
+pub struct Call {
+    /// As the file has it, so perhaps mangled.
+    pub name: String,
+    pub file: Option<String>,
+    pub line: u32,
+}
+
+/// A binary that is known to be the recorded one. It keeps no file open.
+pub struct Binary {
+    /// The file offsets of each segment, and the address of its start.
+    segments: Vec<(Range<u64>, u64)>,
+    symbols: SymbolTable,
+    path: PathBuf,
+    range: Option<Range<u64>>,
+    dwarf_path: Option<PathBuf>,
+    dwarf: OnceCell<Option<addr2line::Loader>>,
+    unwinder: OnceCell<Option<Unwinder>>,
+}
+
+impl Binary {
+    pub fn new(image: Image, debug: Option<Image>) -> Option<Self> {
+        let file = image.parse()?;
+        let segments = file.segments().map(|segment| {
+            let (offset, size) = segment.file_range();
+            (offset..offset.saturating_add(size), segment.address())
+        });
+        let mut symbols = SymbolTable::default();
+        for file in debug.iter().filter_map(Image::parse) {
+            add_symbols(&file, &mut symbols);
+        }
+        add_symbols(&file, &mut symbols);
+        if let Some(bytes) = mini_debug_info(&file)
+            && let Ok(file) = object::File::parse(&*bytes)
+        {
+            add_symbols(&file, &mut symbols);
+        }
+        plt::add_stubs(&file, &mut symbols);
+        Some(Self {
+            segments: segments.collect(),
+            symbols: symbols.sealed(),
+            path: image.path.clone(),
+            range: image.range.clone(),
+            dwarf_path: [Some(&image), debug.as_ref()]
+                .into_iter()
+                .flatten()
+                .find(|image| image.has_dwarf())
+                .map(|image| image.path.clone()),
+            dwarf: OnceCell::new(),
+            unwinder: OnceCell::new(),
+        })
+    }
+
+    /// The address that the file's own tables use for the code at this offset.
+    pub fn address_of(&self, offset: u64) -> Option<u64> {
+        let (offsets, address) =
+            self.segments.iter().find(|(offsets, _)| offsets.contains(&offset))?;
+        Some(address.wrapping_add(offset - offsets.start))
+    }
+
+    /// The functions that `address` is in, innermost first.
+    pub fn calls_at(&self, address: u64) -> Vec<Call> {
+        let mut calls = self.dwarf_calls(address).unwrap_or_default();
+        // The symbol table has the full name, where DWARF may have only its last part.
+        match (self.symbols.find(address), calls.last_mut()) {
+            (Some(name), Some(outermost)) => outermost.name = name.to_owned(),
+            (Some(name), None) => calls.push(Call { name: name.to_owned(), file: None, line: 0 }),
+            (None, _) => {}
+        }
+        calls.retain(|call| !call.name.is_empty());
+        calls
+    }
+
+    fn dwarf_calls(&self, address: u64) -> Option<Vec<Call>> {
+        let dwarf =
+            self.dwarf.get_or_init(|| addr2line::Loader::new(self.dwarf_path.as_ref()?).ok());
+        let (mut frames, mut calls) = (dwarf.as_ref()?.find_frames(address).ok()?, Vec::new());
+        while let Some(frame) = frames.next().ok()? {
+            let name =
+                frame.function.and_then(|function| Some(function.raw_name().ok()?.into_owned()));
+            let (file, line) =
+                frame.location.map_or((None, None), |location| (location.file, location.line));
+            calls.push(Call {
+                name: name.unwrap_or_default(),
+                file: file.map(str::to_owned),
+                line: line.unwrap_or(0),
+            });
+        }
+        Some(calls)
+    }
+
+    /// Its unwinding tables are read only for a recording that has stacks to unwind.
+    pub fn unwinder(&self) -> Option<&Unwinder> {
+        let load = || {
+            let archive = self
+                .path
+                .to_str()
+                .and_then(|path| path.split_once("!/"))
+                .filter(|_| self.range.is_some());
+            let file =
+                super::open_regular(archive.map_or(&self.path, |(archive, _)| archive.as_ref()))?;
+            Unwinder::of(&Image::open(&self.path, file, self.range.clone())?.parse()?)
+        };
+        self.unwinder.get_or_init(load).as_ref()
+    }
+}
+
+fn add_symbols<'data, R: ReadRef<'data>>(file: &object::File<'data, R>, table: &mut SymbolTable) {
+    // The lowest bit of an address says that the code is Thumb.
+    let mask = if file.architecture() == object::Architecture::Arm { !1 } else { !0 };
+    for symbol in file.symbols().chain(file.dynamic_symbols()) {
+        let section = symbol.section_index().and_then(|index| file.section_by_index(index).ok());
+        let (Some(section), Ok(name)) = (section, symbol.name()) else { continue };
+        // Assembly has labels with no type. ARM's `$x` and `$d` only say what follows.
+        let is_label = symbol.kind() == SymbolKind::Unknown
+            && section.name().is_ok_and(|name| name.contains("text"));
+        if (symbol.kind() != SymbolKind::Text && !is_label)
+            || name.is_empty()
+            || name.starts_with('$')
+        {
+            continue;
+        }
+        let binding = if symbol.is_weak() { 0 } else { 1 + u8::from(symbol.is_global()) };
+        match symbol.size() {
+            0 => table.add_open(
+                symbol.address() & mask,
+                section.address().saturating_add(section.size()),
+                binding,
+                name,
+            ),
+            size => table.add(symbol.address() & mask, size, binding, name),
+        }
+    }
+}
+
+/// The ELF file of symbols that Fedora and Android compress into a stripped binary.
+fn mini_debug_info<'data, R: ReadRef<'data>>(file: &object::File<'data, R>) -> Option<Vec<u8>> {
+    let (compressed, mut bytes) =
+        (file.section_by_name(".gnu_debugdata")?.data().ok()?, Vec::new());
+    xz2::read::XzDecoder::new(compressed)
+        .take(MAX_MINI_DEBUG_BYTES)
+        .read_to_end(&mut bytes)
+        .ok()?;
+    Some(bytes)
+}

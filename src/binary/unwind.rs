@@ -1,0 +1,122 @@
+//! Finding the callers in a copy of a thread's stack, as `--call-graph dwarf` records it.
+
+use framehop::aarch64::{CacheAarch64, PtrAuthMask, UnwindRegsAarch64, UnwinderAarch64};
+use framehop::x86_64::{CacheX86_64, UnwindRegsX86_64, UnwinderX86_64};
+use framehop::{ExplicitModuleSectionInfo, FrameAddress, Module, Unwinder as _};
+use object::{Object, ObjectSection, ReadRef};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Architecture {
+    X86_64,
+    Aarch64,
+}
+
+/// The unwinding tables of one binary. They use the file's own addresses, so every process that
+/// has it mapped can share them.
+pub enum Unwinder {
+    X86_64(UnwinderX86_64<Vec<u8>>),
+    Aarch64(UnwinderAarch64<Vec<u8>>),
+}
+
+impl Unwinder {
+    /// One with no tables, which follows frame pointers.
+    pub fn plain(architecture: Architecture) -> Self {
+        match architecture {
+            Architecture::X86_64 => Self::X86_64(UnwinderX86_64::new()),
+            Architecture::Aarch64 => Self::Aarch64(UnwinderAarch64::new()),
+        }
+    }
+
+    pub(super) fn of<'data, R: ReadRef<'data>>(file: &object::File<'data, R>) -> Option<Self> {
+        let range = |name| {
+            file.section_by_name(name)
+                .map(|section| section.address()..section.address().saturating_add(section.size()))
+        };
+        let data = |name| Some(file.section_by_name(name)?.uncompressed_data().ok()?.into_owned());
+        let sections = ExplicitModuleSectionInfo {
+            text_svma: range(".text"),
+            got_svma: range(".got"),
+            eh_frame_svma: range(".eh_frame"),
+            eh_frame: data(".eh_frame"),
+            eh_frame_hdr_svma: range(".eh_frame_hdr"),
+            eh_frame_hdr: data(".eh_frame_hdr"),
+            debug_frame: data(".debug_frame"),
+            ..Default::default()
+        };
+        let module = Module::new(String::new(), 0..u64::from(u32::MAX), 0, sections);
+        let mut unwinder = Self::plain(match file.architecture() {
+            object::Architecture::X86_64 => Architecture::X86_64,
+            object::Architecture::Aarch64 => Architecture::Aarch64,
+            _ => return None,
+        });
+        match &mut unwinder {
+            Self::X86_64(unwinder) => unwinder.add_module(module),
+            Self::Aarch64(unwinder) => unwinder.add_module(module),
+        }
+        Some(unwinder)
+    }
+}
+
+/// The registers of a walk up a stack, and the rules that earlier walks have worked out.
+pub enum Walk {
+    X86_64(UnwindRegsX86_64, CacheX86_64),
+    Aarch64(UnwindRegsAarch64, CacheAarch64),
+}
+
+impl Walk {
+    pub fn new(architecture: Architecture) -> Self {
+        match architecture {
+            Architecture::X86_64 => {
+                Self::X86_64(UnwindRegsX86_64::new(0, 0, 0), CacheX86_64::new())
+            }
+            Architecture::Aarch64 => {
+                Self::Aarch64(UnwindRegsAarch64::new(0, 0, 0), CacheAarch64::new())
+            }
+        }
+    }
+
+    /// Starts from the registers that `register` gives by perf's numbers for them. Returns the
+    /// program counter and the stack pointer.
+    pub fn start(&mut self, register: impl Fn(u32) -> Option<u64>) -> Option<(u64, u64)> {
+        match self {
+            Self::X86_64(registers, _) => {
+                let (bp, sp, ip) = (register(6)?, register(7)?, register(8)?);
+                *registers = UnwindRegsX86_64::new(ip, sp, bp);
+                Some((ip, sp))
+            }
+            Self::Aarch64(registers, _) => {
+                let (fp, lr, sp, pc) = (register(29)?, register(30)?, register(31)?, register(32)?);
+                // Return addresses may be signed in the bits above a process's 48.
+                let mask = PtrAuthMask::from_max_known_address(u64::MAX >> 16);
+                *registers = UnwindRegsAarch64::new_with_ptr_auth_mask(mask, lr, sp, fp);
+                Some((pc, sp))
+            }
+        }
+    }
+
+    /// Steps out of the function at `address`, as its file numbers it, and returns where it returns to.
+    pub fn step(
+        &mut self,
+        unwinder: &Unwinder,
+        address: u64,
+        is_innermost: bool,
+        read: impl Fn(u64) -> Option<u64>,
+    ) -> Option<u64> {
+        let address = if is_innermost {
+            FrameAddress::from_instruction_pointer(address)
+        } else {
+            FrameAddress::from_return_address(address)?
+        };
+        let mut read = |address| read(address).ok_or(());
+        let caller = match (self, unwinder) {
+            (Self::X86_64(registers, cache), Unwinder::X86_64(unwinder)) => {
+                unwinder.unwind_frame(address, registers, cache, &mut read)
+            }
+            (Self::Aarch64(registers, cache), Unwinder::Aarch64(unwinder)) => {
+                unwinder.unwind_frame(address, registers, cache, &mut read)
+            }
+            _ => return None,
+        };
+        caller.ok()?.filter(|&caller| caller != 0)
+    }
+}

@@ -1,0 +1,44 @@
+//! Time off the CPU: the stack at which a thread was switched out weighs the time until it ran again.
+
+use ahash::AHashMap;
+
+use crate::profile::{ContextId, Profile, StackId, Unit};
+
+pub const METRIC: &str = "off_cpu";
+pub const SWITCH_EVENT: &str = "sched:sched_switch";
+
+/// A finished wait.
+pub struct Wait {
+    pub stack: StackId,
+    pub context: ContextId,
+    pub nanoseconds: u64,
+}
+
+impl Wait {
+    pub fn add_to(&self, profile: &mut Profile, metric: &str) {
+        let index = profile.metric_index(metric, &Unit::Nanoseconds);
+        profile.metrics[index].add(self.stack, self.context, self.nanoseconds.into(), 1);
+    }
+}
+
+/// The threads that are off the CPU. It has to hear of events in the order of time.
+#[derive(Default)]
+pub struct Waits {
+    /// By thread: since when, and where.
+    waiting: AHashMap<i64, (u64, StackId, ContextId)>,
+}
+
+impl Waits {
+    pub fn switched_out(&mut self, tid: i64, time: u64, stack: StackId, context: ContextId) {
+        // Thread 0 is the idle task of every CPU, and waits for nothing.
+        if tid > 0 {
+            self.waiting.insert(tid, (time, stack, context));
+        }
+    }
+
+    /// Any sign that a thread runs ends its wait: being switched to, or being sampled.
+    pub fn runs(&mut self, tid: i64, time: u64) -> Option<Wait> {
+        let (since, stack, context) = self.waiting.remove(&tid)?;
+        Some(Wait { stack, context, nanoseconds: time.saturating_sub(since).max(1) })
+    }
+}

@@ -1,0 +1,137 @@
+//! Saying how much of a recording lacks names or callers, and what to do about it.
+
+use std::collections::BTreeMap;
+
+use ahash::AHashMap;
+
+use super::modules::KERNEL;
+use crate::binary::Lack;
+use crate::error::Warning;
+use crate::names::module;
+use crate::profile::{FrameKind, FunctionId, Metric, Profile, StackId, Weight};
+
+const MAX_LISTED_FILES: usize = 5;
+/// A few stacks are always caught half built, at the start or the end of a function.
+const NOTABLE_BROKEN_PERCENT: f64 = 20.0;
+
+fn percent_where(metric: &Metric, holds: &[bool]) -> f64 {
+    let weight: Weight =
+        metric.rows().iter().filter(|row| holds[row.stack.index()]).map(|row| row.weight).sum();
+    weight as f64 / metric.total() as f64 * 100.0
+}
+
+/// One summary of the files whose addresses could not be named.
+pub fn on_symbols(
+    profile: &mut Profile,
+    lacking: &AHashMap<FunctionId, Lack>,
+    is_simpleperf: bool,
+) {
+    // The innermost frame with no name, of each stack.
+    let mut unnamed: Vec<Option<FunctionId>> = vec![None];
+    for (_, caller, frame) in profile.stacks.iter() {
+        unnamed.push(
+            lacking
+                .contains_key(&frame.function)
+                .then_some(frame.function)
+                .or(unnamed[caller.index()]),
+        );
+    }
+    let has_unnamed = Vec::from_iter(unnamed.iter().map(Option::is_some));
+    for metric in &mut profile.metrics {
+        let mut files = BTreeMap::<_, Weight>::new();
+        for (row, function) in
+            metric.rows().iter().filter_map(|row| Some((row, unnamed[row.stack.index()]?)))
+        {
+            let path = profile.texts.get(profile.functions[function].module).unwrap_or(KERNEL);
+            *files.entry((path, lacking[&function])).or_default() += row.weight;
+        }
+        let mut files = Vec::from_iter(files);
+        files.sort_by_key(|&(_, weight)| std::cmp::Reverse(weight));
+        let percent = percent_where(metric, &has_unnamed);
+        let is_notable =
+            percent >= 1.0 || files.iter().any(|((_, lack), _)| *lack != Lack::NoSymbols);
+        if !is_notable {
+            continue;
+        }
+        let mut listed =
+            Vec::from_iter(files.iter().take(MAX_LISTED_FILES).map(|((path, lack), _)| {
+                let reason = match lack {
+                    Lack::NotFound => "not found",
+                    Lack::AnotherBuild => "not the recorded build",
+                    Lack::NoSymbols => "no symbol there",
+                };
+                format!("{path} ({reason})")
+            }));
+        listed.extend(
+            (files.len() > listed.len())
+                .then(|| format!("{} more", files.len() - MAX_LISTED_FILES)),
+        );
+        let mut remedies =
+            Vec::from_iter(files.iter().map(|((path, _), _)| remedy(path, is_simpleperf)));
+        remedies.sort_unstable();
+        remedies.dedup();
+        let message = format!(
+            "{percent:.1}% of the weight has frames with no name, in {}",
+            listed.join(", ")
+        );
+        metric.advice.push(Warning::advice(message).with_hint(remedies.join("; ")));
+    }
+}
+
+fn remedy(path: &str, is_simpleperf: bool) -> &'static str {
+    match path {
+        _ if module::is_kernel(path) => {
+            "pass the recorded machine's /proc/kallsyms, read as root, as --kallsyms FILE"
+        }
+        _ if module::is_perf_map(path) => {
+            "have the runtime write a perf map, and keep it beside the recording"
+        }
+        _ if is_simpleperf => {
+            "put the unstripped libraries in binary_cache, or name their folder with --symfs DIR"
+        }
+        _ => {
+            "install the debug symbols, or name a copy of the recorded machine's files with --symfs DIR"
+        }
+    }
+}
+
+/// A whole stack starts where a thread starts. `was_unwound` tells which way it was recorded.
+pub fn on_broken_stacks(profile: &mut Profile, was_unwound: bool) {
+    let mut is_broken = vec![false];
+    for (_, caller, frame) in profile.stacks.iter() {
+        let looks_wrong = || {
+            let name = profile.name_of(frame.function);
+            let is_entry = ["start", "main", "clone", "init", "goexit", "mcall"]
+                .iter()
+                .any(|word| name.contains(word));
+            match profile.functions[frame.function].kind {
+                FrameKind::Unknown => true,
+                // Without a name there is no telling.
+                kind => kind != FrameKind::Kernel && !is_entry && !name.ends_with(']'),
+            }
+        };
+        is_broken.push(if caller == StackId::EMPTY {
+            looks_wrong()
+        } else {
+            is_broken[caller.index()]
+        });
+    }
+    let hint = if was_unwound {
+        "record more of each stack, as with --call-graph dwarf,65528, and supply any missing binaries"
+    } else {
+        "build with frame pointers (-fno-omit-frame-pointer), or record with --call-graph dwarf"
+    };
+    for metric in &mut profile.metrics {
+        let percent = percent_where(metric, &is_broken);
+        if percent >= NOTABLE_BROKEN_PERCENT {
+            let message = format!("{percent:.0}% of the weight is in stacks that look cut short");
+            metric.advice.push(Warning::advice(message).with_hint(hint));
+        }
+    }
+}
+
+pub fn on_losses(lost: u64) -> Option<Warning> {
+    let warning =
+        Warning::advice(format!("the recorder could not keep up, and lost {lost} samples"));
+    (lost > 0).then(|| warning.with_hint("record less often, or with a larger buffer (-m)"))
+}

@@ -1,0 +1,361 @@
+//! The files that a recording mapped, and the names of the addresses in them.
+
+use std::ops::Range;
+use std::path::Path;
+
+use ahash::{AHashMap, RandomState};
+use indexmap::IndexMap;
+
+use super::header::Header;
+use super::processes::Mapping;
+use super::simpleperf::{self, Role};
+use crate::binary::{self, Binary, Call, JitCode, KernelSymbols, Lack, Locator, Wanted};
+use crate::names::{self, module};
+use crate::profile::{Frame, FrameKind, Function, FunctionId, Profile};
+use crate::read::memo::Memo;
+use crate::read::{ReadOptions, inlining};
+
+pub const KERNEL: &str = "[kernel.kallsyms]";
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct ModuleId(usize);
+
+/// An address of a sample's stack.
+#[derive(Clone, Copy)]
+pub struct Address {
+    pub value: u64,
+    pub is_kernel: bool,
+    /// Whether it is where a call returns to, which may be in the next line or even function.
+    pub is_return: bool,
+}
+
+/// Turns addresses into frames. Nothing is read from a file until an address in it comes up.
+pub struct Modules<'a> {
+    options: &'a ReadOptions,
+    locator: Locator,
+    binaries: IndexMap<Wanted, Option<Result<Binary, Lack>>, RandomState>,
+    /// A symbol of the kernel, and its address in the recording.
+    pub kernel_anchor: Option<(String, u64)>,
+    /// The kernel's symbols as a text: the user's, or simpleperf's.
+    pub kernel_list: Option<String>,
+    kernel: Option<KernelSymbols>,
+    /// By pid.
+    generated: AHashMap<i64, JitCode>,
+    /// The frames of each module's offsets, as ranges of `frames`.
+    known: AHashMap<(Option<ModuleId>, u64), Range<u32>>,
+    known_generated: Memo<Range<u32>>,
+    frames: Vec<(Frame, Role)>,
+    /// The stand-ins for addresses that could not be named, and why not.
+    pub lacking: AHashMap<FunctionId, Lack>,
+}
+
+impl<'a> Modules<'a> {
+    pub fn new(options: &'a ReadOptions, recording: Option<&Path>, is_simpleperf: bool) -> Self {
+        let beside = recording.and_then(Path::parent).map(Path::to_owned);
+        let caches =
+            beside.iter().map(|folder| folder.join("binary_cache")).chain(["binary_cache".into()]);
+        let roots = match options.symfs.as_slice() {
+            [] => caches.filter(|cache| is_simpleperf && cache.is_dir()).collect(),
+            given => given.to_vec(),
+        };
+        Self {
+            options,
+            locator: Locator {
+                may_be_local: options.symfs.is_empty() && !is_simpleperf,
+                roots,
+                beside,
+            },
+            binaries: IndexMap::default(),
+            kernel_anchor: None,
+            kernel_list: options.kallsyms.clone(),
+            kernel: None,
+            generated: AHashMap::new(),
+            known: AHashMap::new(),
+            known_generated: Memo::default(),
+            frames: Vec::new(),
+            lacking: AHashMap::new(),
+        }
+    }
+
+    pub fn add(&mut self, wanted: Wanted) -> ModuleId {
+        let entry = self.binaries.entry(wanted);
+        let id = ModuleId(entry.index());
+        entry.or_default();
+        id
+    }
+
+    fn path(&self, id: ModuleId) -> &str {
+        self.binaries.get_index(id.0).map_or("", |(wanted, _)| &wanted.path)
+    }
+
+    pub fn binary(&mut self, id: ModuleId) -> Result<&Binary, Lack> {
+        let (wanted, binary) = self.binaries.get_index_mut(id.0).ok_or(Lack::NotFound)?;
+        binary.get_or_insert_with(|| self.locator.binary(wanted)).as_ref().map_err(|lack| *lack)
+    }
+
+    /// Whether a mapping is memory of the process's own, where a runtime puts the code it makes.
+    pub fn is_anonymous(&self, mapping: &Mapping) -> bool {
+        let path = self.path(mapping.module).as_bytes();
+        [&b"//anon"[..], b"/memfd:", b"[anon", b"[heap", b"/dev/zero", b"/anon_hugepage"]
+            .iter()
+            .any(|start| path.starts_with(start))
+    }
+
+    /// Whether a mapping's code is in no file that anyone could supply.
+    pub fn has_no_file(&self, mapping: &Mapping) -> bool {
+        self.is_anonymous(mapping) || module::is_vdso(self.path(mapping.module))
+    }
+
+    /// A runtime maps its jitdump, only to tell perf where that is.
+    pub fn add_jitdump(&mut self, pid: i64, path: &str) {
+        if let Some(file) = self.locator.side_file(path) {
+            self.generated_code(pid).add_jitdump(file);
+        }
+    }
+
+    fn generated_code(&mut self, pid: i64) -> &mut JitCode {
+        self.generated.entry(pid).or_insert_with(|| {
+            let mut code = JitCode::default();
+            self.locator
+                .side_file(&perf_map(pid))
+                .into_iter()
+                .for_each(|file| code.add_perf_map(file));
+            code
+        })
+    }
+
+    /// The frames of an address in generated code, innermost first.
+    pub fn generated_frames(
+        &mut self,
+        profile: &mut Profile,
+        pid: i64,
+        address: Address,
+        time: u64,
+    ) -> &[(Frame, Role)] {
+        let name = self
+            .generated_code(pid)
+            .find(address.value.wrapping_sub(address.is_return.into()), time)
+            .cloned();
+        let name = name.as_deref().unwrap_or_default();
+        let range = self.known_generated.get([name.as_bytes(), &pid.to_le_bytes()], || {
+            let (path, start) = (perf_map(pid), self.frames.len() as u32);
+            let functions = if name.is_empty() {
+                let placeholder =
+                    add_function(profile, &module::placeholder(Some(&path), None), &path, None);
+                self.lacking.insert(placeholder, Lack::NoSymbols);
+                vec![placeholder]
+            } else {
+                let tidy = |name| {
+                    if self.options.raw_names {
+                        std::borrow::Cow::Borrowed(name)
+                    } else {
+                        names::tidy(name)
+                    }
+                };
+                inlining::links(name, &path)
+                    .map(|(link, kind)| add_function(profile, &tidy(link), &path, kind))
+                    .collect()
+            };
+            self.frames
+                .extend(functions.into_iter().rev().map(|function| (function.into(), Role::Other)));
+            start..self.frames.len() as u32
+        });
+        &self.frames[range.start as usize..range.end as usize]
+    }
+
+    /// The frames of any other address, innermost first.
+    #[inline]
+    pub fn frames(
+        &mut self,
+        profile: &mut Profile,
+        header: &Header,
+        mapping: Option<&Mapping>,
+        mut address: Address,
+    ) -> &[(Frame, Role)] {
+        // simpleperf has already moved return addresses into their calls.
+        address.value =
+            address.value.wrapping_sub((address.is_return && !header.is_simpleperf).into());
+        let key = match mapping {
+            Some(mapping) if !address.is_kernel && !mapping.is_art_jit => {
+                offset_in(mapping, address.value)
+            }
+            // Garbage would fill the cache, and all has the same name unless names hold addresses.
+            None if !address.is_kernel && !self.options.raw_names && !self.options.addresses => 0,
+            _ => address.value,
+        };
+        let key = (mapping.map(|mapping| mapping.module), key);
+        let range = self.known.get(&key).cloned().unwrap_or_else(|| {
+            let start = self.frames.len() as u32;
+            self.name(profile, header, mapping, address);
+            self.known.entry(key).or_insert(start..self.frames.len() as u32).clone()
+        });
+        &self.frames[range.start as usize..range.end as usize]
+    }
+
+    #[cold]
+    fn name(
+        &mut self,
+        profile: &mut Profile,
+        header: &Header,
+        mapping: Option<&Mapping>,
+        address: Address,
+    ) {
+        let path = match mapping {
+            Some(mapping) => self.path(mapping.module).to_owned(),
+            None if address.is_kernel && !header.is_simpleperf => KERNEL.to_owned(),
+            None => String::new(),
+        };
+        let embedded = header.embedded.files.get(&path);
+        let own_address = match (mapping, embedded) {
+            (Some(mapping), _) if mapping.is_art_jit => address.value,
+            (Some(mapping), Some(file)) => {
+                file.address_of(address.value, mapping.start, mapping.offset)
+            }
+            (Some(mapping), None) if !address.is_kernel => {
+                address.value.wrapping_sub(mapping.start)
+            }
+            _ => address.value,
+        };
+        let plain = |name: &str| vec![Call { name: name.to_owned(), file: None, line: 0 }];
+        let embedded_name = embedded
+            .and_then(|file| file.symbols.find(own_address))
+            .map(|name| header.embedded.as_interpreted(name));
+        let found = match mapping {
+            _ if address.is_kernel => {
+                // simpleperf shows a module beside the name, and perf as the name's file.
+                let keeps_module = header.is_simpleperf && self.options.raw_names;
+                let name = self.kernel_name(header, address.value);
+                name.map(|name| {
+                    plain(
+                        name.split_once(" [")
+                            .filter(|_| !keeps_module)
+                            .map_or(name, |(name, _)| name),
+                    )
+                })
+            }
+            Some(mapping) => self.binary(mapping.module).and_then(|binary| {
+                let calls = binary
+                    .address_of(offset_in(mapping, address.value))
+                    .map(|address| binary.calls_at(address));
+                calls.filter(|calls| !calls.is_empty()).ok_or(Lack::NoSymbols)
+            }),
+            None => Err(Lack::NotFound),
+        };
+        let found = found.or_else(|lack| {
+            embedded_name.map(plain).ok_or(if embedded.is_some() { Lack::NoSymbols } else { lack })
+        });
+
+        let symbol =
+            found.as_ref().ok().and_then(|calls| calls.last()).map_or("", |call| &call.name);
+        let role = if header.is_simpleperf {
+            Role::of(&path, symbol, embedded.is_some_and(|file| file.is_dex()))
+        } else {
+            Role::Other
+        };
+        let kind = if address.is_kernel { Some(FrameKind::Kernel) } else { role.kind() };
+        match found {
+            Ok(calls) => self.add_calls(profile, &calls, &path, (kind, role), header.is_simpleperf),
+            Err(lack) => {
+                let name =
+                    self.placeholder(&path, own_address, address.value, header.is_simpleperf);
+                let function = add_function(profile, &name, &path, kind);
+                // Nobody has a file for `[vdso]` or for memory that is no file.
+                let can_be_supplied =
+                    address.is_kernel && !path.is_empty() || path.starts_with('/');
+                self.lacking.extend(can_be_supplied.then_some((function, lack)));
+                self.frames.push((function.into(), role));
+            }
+        }
+    }
+
+    fn add_calls(
+        &mut self,
+        profile: &mut Profile,
+        calls: &[Call],
+        path: &str,
+        (kind, role): (Option<FrameKind>, Role),
+        is_simpleperf: bool,
+    ) {
+        for (index, call) in calls.iter().enumerate() {
+            let name = match self.options.raw_names {
+                is_raw if is_simpleperf => simpleperf::name(&call.name, is_raw),
+                true => names::demangle(&call.name).unwrap_or_else(|| call.name.clone()),
+                false => names::tidy(&call.name).into_owned(),
+            };
+            let kind = if index + 1 < calls.len() { Some(FrameKind::InlinedNative) } else { kind };
+            let function = add_function(profile, &name, path, kind);
+            let file = call.file.as_deref().map(|file| profile.texts.intern(file));
+            let function =
+                profile.functions.intern(Function { file, ..profile.functions[function] });
+            self.frames.push((function.at_line(call.line), role));
+        }
+    }
+
+    fn placeholder(
+        &self,
+        path: &str,
+        own_address: u64,
+        address: u64,
+        is_simpleperf: bool,
+    ) -> String {
+        let path = Some(path).filter(|path| !path.is_empty());
+        if is_simpleperf && self.options.raw_names {
+            return simpleperf::raw_placeholder(path, own_address);
+        }
+        let path = path.map(|path| if simpleperf::is_art_jit(path) { "JIT cache" } else { path });
+        module::placeholder(path, self.options.addresses.then(|| format!("{address:x}")).as_deref())
+    }
+
+    fn kernel_name(&mut self, header: &Header, address: u64) -> Result<&str, Lack> {
+        let symbols = self.kernel.get_or_insert_with(|| {
+            let anchor =
+                self.kernel_anchor.as_ref().map(|(name, address)| (name.as_str(), *address));
+            let build_id = header.build_ids.get(KERNEL);
+            let is_running = !header.is_simpleperf
+                && binary::is_running_kernel(
+                    build_id,
+                    header.release.as_deref(),
+                    header.host.as_deref(),
+                );
+            let files = [
+                is_running.then(|| binary::open_regular("/proc/kallsyms".as_ref())).flatten(),
+                build_id.and_then(Locator::cached_kernel_symbols),
+            ];
+            let lists = self.kernel_list.take().into_iter().chain(
+                files.into_iter().flatten().filter_map(|file| std::io::read_to_string(file).ok()),
+            );
+            lists
+                .map(|list| KernelSymbols::parse(&list, anchor))
+                .find(|symbols| !symbols.is_empty())
+                .unwrap_or_default()
+        });
+        symbols.find(address).ok_or(if symbols.is_empty() {
+            Lack::NotFound
+        } else {
+            Lack::NoSymbols
+        })
+    }
+}
+
+pub fn offset_in(mapping: &Mapping, address: u64) -> u64 {
+    address.wrapping_sub(mapping.start).wrapping_add(mapping.offset)
+}
+
+fn perf_map(pid: i64) -> String {
+    format!("/tmp/perf-{pid}.map")
+}
+
+/// Adds a function of the module at `path`, which decides its kind unless that is given.
+pub fn add_function(
+    profile: &mut Profile,
+    name: &str,
+    path: &str,
+    kind: Option<FrameKind>,
+) -> FunctionId {
+    let path = Some(path).filter(|path| !path.is_empty());
+    let kind = kind.unwrap_or_else(|| {
+        path.map_or(FrameKind::Unknown, |path| names::kind_from_module(path, name))
+    });
+    let (name, module) = (profile.texts.intern(name), path.map(|path| profile.texts.intern(path)));
+    profile.functions.intern(Function { module, ..Function::new(name, kind) })
+}
