@@ -1,9 +1,10 @@
 // The benchmark's cases, and its tables.
 
-import { mkdtempSync, rmSync, statSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, statSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { flightRecording } from "./flight-recording.js";
+import { withFramePointers, withStackCopies } from "./perf-recording.js";
 import { compare, cost } from "./processes.js";
 import { measureViewers } from "./viewer.js";
 
@@ -52,18 +53,20 @@ function printHeadings(...headings) {
 }
 
 console.log(`${cpus().length} cores of ${cpus()[0].model}`);
-printHeadings(
-  "Workload",
-  "Time",
-  "Peer's",
-  "Times as fast",
-  "Memory",
-  "Peer's",
-  "Share",
-  "SVG",
-  "Peer's",
-);
-for (const [name, peer] of Object.entries(CASES).filter(([name]) => isWanted(name))) {
+const cases = Object.entries(CASES).filter(([name]) => isWanted(name));
+if (cases.length > 0)
+  printHeadings(
+    "Workload",
+    "Time",
+    "Peer's",
+    "Times as fast",
+    "Memory",
+    "Peer's",
+    "Share",
+    "SVG",
+    "Peer's",
+  );
+for (const [name, peer] of cases) {
   const [ours, theirs, speedup] = compare(
     { pipeline: [[FLAMESMITH, join(workloads, name)]], output: ourPicture },
     { pipeline: peer, output: theirPicture },
@@ -103,6 +106,36 @@ if (isWanted("jfr")) {
     megabytes(ours.memory),
     megabytes(theirs.memory),
   );
+}
+
+if (isWanted("perf.data")) {
+  printHeadings(
+    "perf.data",
+    "Samples",
+    "Time",
+    "Peer's",
+    "Times as fast",
+    "Memory",
+    "With a quarter of the samples",
+  );
+  const path = join(scratch, "perf.data");
+  /** @type {Record<string, (seconds: number) => void>} */
+  const recorders = {
+    "frame pointers": (seconds) => withFramePointers(path, seconds, scratch),
+    DWARF: (seconds) =>
+      withStackCopies(path, seconds, [FLAMESMITH, join(workloads, "perf-script.txt")]),
+  };
+  const job = { pipeline: [[FLAMESMITH, "-q", path]], output: ourPicture };
+  const peer = [["perf", "script", "-i", path], ["inferno-collapse-perf"], ["inferno-flamegraph"]];
+  for (const [name, record] of Object.entries(recorders)) {
+    record(2);
+    const short = cost(job);
+    record(8);
+    const [ours, theirs, speedup] = compare(job, { pipeline: peer, output: theirPicture }, 1);
+    const samples = readFileSync(ourPicture, "utf8").match(/([\d,]+) samples/)?.[1] ?? "";
+    const times = [milliseconds(ours.time), milliseconds(theirs.time), speedup.toFixed(1)];
+    printRow(name, samples, ...times, megabytes(ours.memory), megabytes(short.memory));
+  }
 }
 
 if (isWanted("viewer")) {
