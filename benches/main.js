@@ -131,7 +131,9 @@ if (isWanted("perf.data")) {
     record(2);
     const short = cost(job);
     record(8);
-    const [ours, theirs, speedup] = compare(job, { pipeline: peer, output: theirPicture }, 1);
+    // With stack copies the peer takes a minute.
+    const runs = name === "DWARF" ? 1 : 5;
+    const [ours, theirs, speedup] = compare(job, { pipeline: peer, output: theirPicture }, runs);
     const samples = readFileSync(ourPicture, "utf8").match(/([\d,]+) samples/)?.[1] ?? "";
     const times = [milliseconds(ours.time), milliseconds(theirs.time), speedup.toFixed(1)];
     printRow(name, samples, ...times, megabytes(ours.memory), megabytes(short.memory));

@@ -10,24 +10,8 @@ import { compileShop } from "./flight-recording.js";
  * @param {string} folder
  */
 function record(path, flags, command, folder) {
-  execFileSync(
-    "perf",
-    [
-      "record",
-      "-q",
-      "-e",
-      "cpu-clock",
-      "-F",
-      "10000",
-      "-m",
-      "2048",
-      "-o",
-      path,
-      ...flags,
-      ...command,
-    ],
-    { cwd: folder },
-  );
+  const settings = ["--event=cpu-clock", "--freq=10000", "--mmap-pages=2048", `--output=${path}`];
+  execFileSync("perf", ["record", "-q", ...settings, ...flags, ...command], { cwd: folder });
 }
 
 /**

@@ -60,12 +60,16 @@ impl JitCode {
         }
     }
 
-    /// The name of the code at `address` at this time. Times must not go backwards.
-    pub fn find(&mut self, address: u64, time: u64) -> Option<&Rc<str>> {
-        while self.future.front().is_some_and(|(loaded, ..)| *loaded <= time) {
-            let (_, range, name) = self.future.pop_front()?;
+    /// Loads the code that exists by `time`, and says how many loads are yet to come.
+    pub fn advance(&mut self, time: u64) -> usize {
+        let due = self.future.iter().take_while(|(loaded, ..)| *loaded <= time).count();
+        for (_, range, name) in self.future.drain(..due) {
             self.code.insert(range, name);
         }
+        self.future.len()
+    }
+
+    pub fn find(&self, address: u64) -> Option<&Rc<str>> {
         self.code.get(address)
     }
 }

@@ -27,6 +27,8 @@ const FIGURES: &[(&str, &str, &str)] = &[
     ("shop", "A Java shop under perf", "golden/shop.perf.xz --width=1100 --root=none --minwidth=4"),
     ("kinds", "Kinds of frame", "golden/kinds.folded"),
     ("figure", "Saving tiles", "golden/native.perf --no-legend --highlight=deflate|write$"),
+    #[cfg(feature = "native")]
+    ("perf", "A C program", "golden/nest/nest.data.xz --symfs=golden/nest --from=^main$"),
     ("jfr", "Allocations", "golden/jfr/jdk25.jfr.xz --metric=alloc --minwidth=12"),
     ("hprof", "CPU samples", "golden/shop.hprof.txt.xz --root=none --by=function --minwidth=25"),
     ("thread-dumps", "Blocked threads", "golden/shop.jstack.xz --state=blocked"),
@@ -61,9 +63,10 @@ fn pictures_are_up_to_date() {
     );
 }
 
+#[cfg(feature = "native")]
 #[test]
 fn every_picture_has_a_recipe() {
-    for folder in ["golden", "golden/jfr", "docs/images"] {
+    for folder in ["golden", "golden/jfr", "golden/nest", "docs/images"] {
         for entry in fs::read_dir(project(folder)).unwrap() {
             let path = format!("{folder}/{}", entry.unwrap().file_name().display());
             let is_picture = path.ends_with(".svg") || path.ends_with(".png");

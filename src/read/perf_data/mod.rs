@@ -10,6 +10,7 @@ mod header;
 mod modules;
 mod order;
 mod processes;
+mod recent;
 mod session;
 mod simpleperf;
 mod stream;

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 use std::path::Path;
+use std::rc::Rc;
 
 use ahash::{AHashMap, RandomState};
 use indexmap::IndexMap;
@@ -21,7 +22,7 @@ pub const KERNEL: &str = "[kernel.kallsyms]";
 pub struct ModuleId(usize);
 
 /// An address of a sample's stack.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Address {
     pub value: u64,
     pub is_kernel: bool,
@@ -44,6 +45,8 @@ pub struct Modules<'a> {
     /// The frames of each module's offsets, as ranges of `frames`.
     known: AHashMap<(Option<ModuleId>, u64), Range<u32>>,
     known_generated: Memo<Range<u32>>,
+    /// A function has many addresses, and demangling is slow.
+    spellings: Memo<Rc<str>>,
     frames: Vec<(Frame, Role)>,
     /// The stand-ins for addresses that could not be named, and why not.
     pub lacking: AHashMap<FunctionId, Lack>,
@@ -72,6 +75,7 @@ impl<'a> Modules<'a> {
             generated: AHashMap::new(),
             known: AHashMap::new(),
             known_generated: Memo::default(),
+            spellings: Memo::default(),
             frames: Vec::new(),
             lacking: AHashMap::new(),
         }
@@ -124,17 +128,21 @@ impl<'a> Modules<'a> {
         })
     }
 
+    /// Loads what a process generated up to `time`, and says how many loads are yet to come.
+    pub fn advance_generated_code(&mut self, pid: i64, time: u64) -> usize {
+        self.generated.get_mut(&pid).map_or(0, |code| code.advance(time))
+    }
+
     /// The frames of an address in generated code, innermost first.
     pub fn generated_frames(
         &mut self,
         profile: &mut Profile,
         pid: i64,
         address: Address,
-        time: u64,
     ) -> &[(Frame, Role)] {
         let name = self
             .generated_code(pid)
-            .find(address.value.wrapping_sub(address.is_return.into()), time)
+            .find(address.value.wrapping_sub(address.is_return.into()))
             .cloned();
         let name = name.as_deref().unwrap_or_default();
         let range = self.known_generated.get([name.as_bytes(), &pid.to_le_bytes()], || {
@@ -277,11 +285,12 @@ impl<'a> Modules<'a> {
         is_simpleperf: bool,
     ) {
         for (index, call) in calls.iter().enumerate() {
-            let name = match self.options.raw_names {
+            let spell = || match self.options.raw_names {
                 is_raw if is_simpleperf => simpleperf::name(&call.name, is_raw),
                 true => names::demangle(&call.name).unwrap_or_else(|| call.name.clone()),
                 false => names::tidy(&call.name).into_owned(),
             };
+            let name = self.spellings.get([call.name.as_bytes(), &[]], || spell().into());
             let kind = if index + 1 < calls.len() { Some(FrameKind::InlinedNative) } else { kind };
             let function = add_function(profile, &name, path, kind);
             let file = call.file.as_deref().map(|file| profile.texts.intern(file));

@@ -9,12 +9,13 @@ use super::events::{Event, Sample};
 use super::header::Header;
 use super::modules::{Address, KERNEL, Modules};
 use super::processes::{Mapping, Processes};
+use super::recent::{Epoch, RecentStacks};
 use super::simpleperf::{self, Role};
 use super::stream::{Record, kind};
 use super::weights::{self, Placed, Weights};
 use crate::binary::{BuildId, Wanted};
 use crate::names::module;
-use crate::profile::{Context, ContextId, Frame, Profile};
+use crate::profile::{Context, ContextId, Frame, Profile, StackId};
 use crate::read::{ReadOptions, perf_event};
 
 /// The bits of a record's `misc`. One of them means something else in each type of record.
@@ -30,6 +31,8 @@ pub struct Session<'a> {
     options: &'a ReadOptions,
     profile: Profile,
     processes: Processes,
+    mapping_changes: u64,
+    recent: RecentStacks,
     modules: Modules<'a>,
     /// Made at the first sample, when a pipe has named its events.
     weights: Option<Weights>,
@@ -52,6 +55,8 @@ impl<'a> Session<'a> {
             options,
             profile: Profile::default(),
             processes: Processes::default(),
+            mapping_changes: 0,
+            recent: RecentStacks::default(),
             modules,
             weights: None,
             unwinding: None,
@@ -70,6 +75,8 @@ impl<'a> Session<'a> {
 
     fn try_play(&mut self, Record { kind, misc, mut body }: Record) -> Option<()> {
         let is_kernel = KERNEL_MODES.contains(&(misc & MODE));
+        self.mapping_changes +=
+            u64::from(matches!(kind, kind::MMAP | kind::MMAP2 | kind::COMM | kind::FORK));
         match kind {
             kind::SAMPLE => self.sample(body, is_kernel)?,
             kind::MMAP | kind::MMAP2 => self.map(body, kind == kind::MMAP2, misc, is_kernel)?,
@@ -177,9 +184,7 @@ impl<'a> Session<'a> {
         }
         let jit_time = sample.time.filter(|_| event.has_chosen_clock()).unwrap_or(u64::MAX);
         self.find_addresses(&sample, is_kernel);
-        self.find_frames(sample.pid, jit_time);
-
-        let stack = weights::stack_of(&mut self.profile, &self.frames);
+        let stack = self.find_stack(&sample, jit_time);
         let placed =
             Placed { tid: sample.tid, time: sample.time, stack, context: self.context(&sample) };
         sample.time.into_iter().for_each(|time| self.profile.saw_time(time));
@@ -202,23 +207,35 @@ impl<'a> Session<'a> {
         }
     }
 
-    fn find_frames(&mut self, pid: i64, jit_time: u64) {
-        let Self { header, profile, modules, processes, frames, .. } = self;
+    fn find_stack(&mut self, &Sample { pid, tid, .. }: &Sample, jit_time: u64) -> StackId {
+        let Self { header, profile, modules, processes, addresses, frames, .. } = self;
         let space = processes.space(pid);
-        frames.clear();
-        for &address in &self.addresses {
-            let mapping = if address.is_kernel { Some(&processes.kernel) } else { space }
-                .and_then(|space| space.get(address.value));
-            frames.extend_from_slice(match mapping {
-                Some(mapping) if !header.is_simpleperf && modules.is_anonymous(mapping) => {
-                    modules.generated_frames(profile, pid, address, jit_time)
-                }
-                _ => modules.frames(profile, header, mapping, address),
-            });
-        }
+        let mapping_at = |address: Address| {
+            if address.is_kernel { Some(&processes.kernel) } else { space }?.get(address.value)
+        };
+        // Which of simpleperf's frames stay depends on their neighbours, so it takes whole stacks.
         if header.is_simpleperf {
+            frames.clear();
+            for &address in &*addresses {
+                frames.extend(modules.frames(profile, header, mapping_at(address), address));
+            }
             simpleperf::simplify(frames, profile, self.options.art_frames);
+            return weights::stack_of(profile, StackId::EMPTY, frames);
         }
+        let epoch = Epoch {
+            pid,
+            mapping_changes: self.mapping_changes,
+            pending_jit_loads: modules.advance_generated_code(pid, jit_time),
+        };
+        self.recent.find(tid, epoch, addresses, |caller, address| {
+            let frames = match mapping_at(address) {
+                Some(mapping) if modules.is_anonymous(mapping) => {
+                    modules.generated_frames(profile, pid, address)
+                }
+                mapping => modules.frames(profile, header, mapping, address),
+            };
+            weights::stack_of(profile, caller, frames)
+        })
     }
 
     fn context(&mut self, &Sample { pid, tid, .. }: &Sample) -> ContextId {

@@ -15,7 +15,7 @@ use super::simpleperf::{self, Role};
 use super::weights::{self, Placed, Weights};
 use crate::error::{Error, Position, Result, Warning};
 use crate::names::module;
-use crate::profile::{Context, Frame, Profile};
+use crate::profile::{Context, Frame, Profile, StackId};
 use crate::read::ReadOptions;
 use crate::read::source::Source;
 
@@ -149,7 +149,7 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Profile> {
         }));
         simpleperf::simplify(&mut frames, &profile, options.art_frames);
         let (stack, context) = (
-            weights::stack_of(&mut profile, &frames),
+            weights::stack_of(&mut profile, StackId::EMPTY, &frames),
             trace.context(&mut profile, sample.tid.into()),
         );
         let placed = Placed {

@@ -100,7 +100,7 @@ fn mark_as_waiting(profile: &mut Profile, wait: &mut Wait) {
     }
 }
 
-/// The stack of these frames, which come innermost first.
-pub fn stack_of(profile: &mut Profile, frames: &[(Frame, Role)]) -> StackId {
-    profile.stacks.extend(StackId::EMPTY, frames.iter().rev().map(|&(frame, _)| frame))
+/// The stack in which `caller` calls these frames, which come innermost first.
+pub fn stack_of(profile: &mut Profile, caller: StackId, frames: &[(Frame, Role)]) -> StackId {
+    profile.stacks.extend(caller, frames.iter().rev().map(|&(frame, _)| frame))
 }

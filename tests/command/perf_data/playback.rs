@@ -14,6 +14,18 @@ fn started(events: &[&'static str]) -> Recording {
 }
 
 #[test]
+fn the_same_addresses_mean_what_is_mapped_at_the_time() {
+    let mut recording = started(&["cycles"]);
+    recording.sample(sample(7, 3, &[MAIN])).map(7, 4, BASE, "/gone").sample(sample(7, 5, &[MAIN]));
+    // Another process, whose thread is remembered in the same slot.
+    recording.map(71, 2, BASE, "/other").sample(sample(71, 6, &[MAIN]));
+    assert_eq!(
+        folded(recording.bytes(), &[SYMFS]).text(),
+        ":71;[other] 10\nparent;[gone] 10\nparent;main 10\n"
+    );
+}
+
+#[test]
 fn processes_are_followed_through_fork_and_exec_in_the_order_of_time() {
     let mut recording = started(&["cycles"]);
     // As if from two CPUs, one after the other.
