@@ -72,7 +72,7 @@ impl Method {
         let is_go = package.contains('/') && !name[parts.package.end..].starts_with('/')
             || GO_PACKAGES.contains(&package)
             || is_go_closure(method);
-        let is_file = super::kind::is_script_extension(method) || method == "so";
+        let is_file = super::module::is_script_extension(method) || method == "so";
         let has_java_case = if package.is_empty() {
             // This has to be told from the part of a C function, as in `PyEval_Call.cold`.
             class.starts_with(char::is_uppercase)

@@ -104,20 +104,13 @@ fn is_script(name: &str) -> bool {
         || name.contains("<frozen ")
 }
 
-pub(super) fn is_script_extension(extension: &str) -> bool {
-    matches!(
-        extension,
-        "js" | "mjs" | "cjs" | "jsx" | "ts" | "tsx" | "py" | "rb" | "php" | "lua" | "pl" | "pm"
-    )
-}
-
 /// The end of the last script file's name in `name`, as in `draw (ui.py:12)`.
 pub(super) fn script_file_end(name: &str) -> Option<usize> {
     name.rmatch_indices('.').find_map(|(dot, _)| {
         let rest = &name[dot + 1..];
         let length = rest.bytes().take_while(u8::is_ascii_alphanumeric).count();
         let ends_there = matches!(rest.as_bytes().get(length), None | Some(b':' | b')'));
-        (ends_there && is_script_extension(&rest[..length])).then_some(dot + 1 + length)
+        (ends_there && module::is_script_extension(&rest[..length])).then_some(dot + 1 + length)
     })
 }
 

@@ -14,6 +14,13 @@ pub fn label(path: &str) -> &str {
     if is_jit(path) { "[jit]" } else { file_name(path) }
 }
 
+pub(super) fn is_script_extension(extension: &str) -> bool {
+    matches!(
+        extension,
+        "js" | "mjs" | "cjs" | "jsx" | "ts" | "tsx" | "py" | "rb" | "php" | "lua" | "pl" | "pm"
+    )
+}
+
 pub fn is_kernel(path: &str) -> bool {
     let name = file_name(path);
     if let Some(inner) = name.strip_prefix('[').and_then(|name| name.strip_suffix(']')) {

@@ -1,7 +1,7 @@
 //! The addresses of a sample's stack: those that the kernel followed, and those still to be unwound.
 
 use super::events::Sample;
-use super::modules::{Address, Modules, offset_in};
+use super::modules::{Address, Modules};
 use super::processes::Mapping;
 use crate::binary::{Architecture, RangeMap, Unwinder, Walk};
 
@@ -68,7 +68,7 @@ impl Unwinding {
             let mapping = mapping?;
             let has_frame_pointers = modules.has_no_file(mapping);
             let (unwinder, own_address) = match modules.binary(mapping.module) {
-                Ok(binary) => (binary.unwinder()?, binary.address_of(offset_in(mapping, value))?),
+                Ok(binary) => (binary.unwinder()?, binary.address_of(mapping.offset_of(value))?),
                 Err(_) if has_frame_pointers => (&self.frame_pointers, value),
                 // Guessing without the file's tables would make up callers.
                 Err(_) => return None,

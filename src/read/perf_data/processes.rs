@@ -4,9 +4,12 @@ use std::rc::Rc;
 
 use ahash::AHashMap;
 
-use super::modules::ModuleId;
 use crate::binary::RangeMap;
 use crate::profile::TextId;
+
+/// A file's place in the list of those that the recording mapped.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct ModuleId(pub usize);
 
 /// A module in a process's memory.
 #[derive(Clone, Copy)]
@@ -17,6 +20,12 @@ pub struct Mapping {
     pub offset: u64,
     /// Whether simpleperf made it up for code that ART compiled, whose symbols are absolute.
     pub is_art_jit: bool,
+}
+
+impl Mapping {
+    pub fn offset_of(&self, address: u64) -> u64 {
+        address.wrapping_sub(self.start).wrapping_add(self.offset)
+    }
 }
 
 #[derive(Default)]

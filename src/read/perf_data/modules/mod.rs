@@ -1,5 +1,8 @@
 //! The files that a recording mapped, and the names of the addresses in them.
 
+mod generated;
+mod kernel;
+
 use std::ops::Range;
 use std::path::Path;
 use std::rc::Rc;
@@ -8,18 +11,15 @@ use ahash::{AHashMap, RandomState};
 use indexmap::IndexMap;
 
 use super::header::Header;
-use super::processes::Mapping;
+use super::processes::{Mapping, ModuleId};
 use super::simpleperf::{self, Role};
-use crate::binary::{self, Binary, Call, JitCode, KernelSymbols, Lack, Locator, Wanted};
+use crate::binary::{Binary, Call, JitCode, KernelSymbols, Lack, Locator, Wanted};
 use crate::names::{self, module};
 use crate::profile::{Frame, FrameKind, Function, FunctionId, Profile};
+use crate::read::ReadOptions;
 use crate::read::memo::Memo;
-use crate::read::{ReadOptions, inlining};
 
 pub const KERNEL: &str = "[kernel.kallsyms]";
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct ModuleId(usize);
 
 /// An address of a sample's stack.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -110,68 +110,7 @@ impl<'a> Modules<'a> {
         self.is_anonymous(mapping) || module::is_vdso(self.path(mapping.module))
     }
 
-    /// A runtime maps its jitdump, only to tell perf where that is.
-    pub fn add_jitdump(&mut self, pid: i64, path: &str) {
-        if let Some(file) = self.locator.side_file(path) {
-            self.generated_code(pid).add_jitdump(file);
-        }
-    }
-
-    fn generated_code(&mut self, pid: i64) -> &mut JitCode {
-        self.generated.entry(pid).or_insert_with(|| {
-            let mut code = JitCode::default();
-            self.locator
-                .side_file(&perf_map(pid))
-                .into_iter()
-                .for_each(|file| code.add_perf_map(file));
-            code
-        })
-    }
-
-    /// Loads what a process generated up to `time`, and says how many loads are yet to come.
-    pub fn advance_generated_code(&mut self, pid: i64, time: u64) -> usize {
-        self.generated.get_mut(&pid).map_or(0, |code| code.advance(time))
-    }
-
-    /// The frames of an address in generated code, innermost first.
-    pub fn generated_frames(
-        &mut self,
-        profile: &mut Profile,
-        pid: i64,
-        address: Address,
-    ) -> &[(Frame, Role)] {
-        let name = self
-            .generated_code(pid)
-            .find(address.value.wrapping_sub(address.is_return.into()))
-            .cloned();
-        let name = name.as_deref().unwrap_or_default();
-        let range = self.known_generated.get([name.as_bytes(), &pid.to_le_bytes()], || {
-            let (path, start) = (perf_map(pid), self.frames.len() as u32);
-            let functions = if name.is_empty() {
-                let placeholder =
-                    add_function(profile, &module::placeholder(Some(&path), None), &path, None);
-                self.lacking.insert(placeholder, Lack::NoSymbols);
-                vec![placeholder]
-            } else {
-                let tidy = |name| {
-                    if self.options.raw_names {
-                        std::borrow::Cow::Borrowed(name)
-                    } else {
-                        names::tidy(name)
-                    }
-                };
-                inlining::links(name, &path)
-                    .map(|(link, kind)| add_function(profile, &tidy(link), &path, kind))
-                    .collect()
-            };
-            self.frames
-                .extend(functions.into_iter().rev().map(|function| (function.into(), Role::Other)));
-            start..self.frames.len() as u32
-        });
-        &self.frames[range.start as usize..range.end as usize]
-    }
-
-    /// The frames of any other address, innermost first.
+    /// The frames of an address in a file or the kernel, innermost first.
     #[inline]
     pub fn frames(
         &mut self,
@@ -185,7 +124,7 @@ impl<'a> Modules<'a> {
             address.value.wrapping_sub((address.is_return && !header.is_simpleperf).into());
         let key = match mapping {
             Some(mapping) if !address.is_kernel && !mapping.is_art_jit => {
-                offset_in(mapping, address.value)
+                mapping.offset_of(address.value)
             }
             // Garbage would fill the cache, and all has the same name unless names hold addresses.
             None if !address.is_kernel && !self.options.raw_names && !self.options.addresses => 0,
@@ -243,7 +182,7 @@ impl<'a> Modules<'a> {
             }
             Some(mapping) => self.binary(mapping.module).and_then(|binary| {
                 let calls = binary
-                    .address_of(offset_in(mapping, address.value))
+                    .address_of(mapping.offset_of(address.value))
                     .map(|address| binary.calls_at(address));
                 calls.filter(|calls| !calls.is_empty()).ok_or(Lack::NoSymbols)
             }),
@@ -314,44 +253,6 @@ impl<'a> Modules<'a> {
         let path = path.map(|path| if simpleperf::is_art_jit(path) { "JIT cache" } else { path });
         module::placeholder(path, self.options.addresses.then(|| format!("{address:x}")).as_deref())
     }
-
-    fn kernel_name(&mut self, header: &Header, address: u64) -> Result<&str, Lack> {
-        let symbols = self.kernel.get_or_insert_with(|| {
-            let anchor =
-                self.kernel_anchor.as_ref().map(|(name, address)| (name.as_str(), *address));
-            let build_id = header.build_ids.get(KERNEL);
-            let is_running = !header.is_simpleperf
-                && binary::is_running_kernel(
-                    build_id,
-                    header.release.as_deref(),
-                    header.host.as_deref(),
-                );
-            let files = [
-                is_running.then(|| binary::open_regular("/proc/kallsyms".as_ref())).flatten(),
-                build_id.and_then(Locator::cached_kernel_symbols),
-            ];
-            let lists = self.kernel_list.take().into_iter().chain(
-                files.into_iter().flatten().filter_map(|file| std::io::read_to_string(file).ok()),
-            );
-            lists
-                .map(|list| KernelSymbols::parse(&list, anchor))
-                .find(|symbols| !symbols.is_empty())
-                .unwrap_or_default()
-        });
-        symbols.find(address).ok_or(if symbols.is_empty() {
-            Lack::NotFound
-        } else {
-            Lack::NoSymbols
-        })
-    }
-}
-
-pub fn offset_in(mapping: &Mapping, address: u64) -> u64 {
-    address.wrapping_sub(mapping.start).wrapping_add(mapping.offset)
-}
-
-fn perf_map(pid: i64) -> String {
-    format!("/tmp/perf-{pid}.map")
 }
 
 /// Adds a function of the module at `path`, which decides its kind unless that is given.
