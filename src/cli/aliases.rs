@@ -25,11 +25,11 @@ pub struct Perf {
     #[arg(long, conflicts_with = "root", hide_short_help = true)]
     pub tid: bool,
 
-    /// Add _[k] to kernel frames in folded output
+    /// Add `_[k]` to kernel frames in folded output
     #[arg(long, hide_short_help = true)]
     pub kernel: bool,
 
-    /// Add _[j] to generated code in folded output
+    /// Add `_[j]` to generated code in folded output
     #[arg(long, hide_short_help = true)]
     pub jit: bool,
 
