@@ -170,6 +170,7 @@ fn add_symbols<'data, R: ReadRef<'data>>(file: &object::File<'data, R>, table: &
         {
             continue;
         }
+        let name = without_version(name);
         let binding = if symbol.is_weak() { 0 } else { 1 + u8::from(symbol.is_global()) };
         match symbol.size() {
             0 => table.add_open(
@@ -183,6 +184,13 @@ fn add_symbols<'data, R: ReadRef<'data>>(file: &object::File<'data, R>, table: &
     }
 }
 
+/// A full symbol table spells some names like `clock_gettime@@GLIBC_2.17`.
+fn without_version(name: &str) -> &str {
+    name.rsplit_once('@')
+        .filter(|(_, version)| version.starts_with(|c: char| c.is_ascii_uppercase()))
+        .map_or(name, |(name, _)| name.trim_end_matches('@'))
+}
+
 /// The ELF file of symbols that Fedora and Android compress into a stripped binary.
 fn mini_debug_info<'data, R: ReadRef<'data>>(file: &object::File<'data, R>) -> Option<Vec<u8>> {
     let (compressed, mut bytes) =
@@ -192,4 +200,15 @@ fn mini_debug_info<'data, R: ReadRef<'data>>(file: &object::File<'data, R>) -> O
         .read_to_end(&mut bytes)
         .ok()?;
     Some(bytes)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::without_version;
+
+    #[test]
+    fn only_a_version_is_cut_from_a_name() {
+        let names = ["open@@GLIBC_2.17", "open@GLIBC_2.2.5", "example.org/db@v2.Open"];
+        assert_eq!(names.map(without_version), ["open", "open", "example.org/db@v2.Open"]);
+    }
 }

@@ -6,6 +6,7 @@ use std::fs::{self, File};
 use std::io::{Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use super::Binary;
 use super::elf::Image;
@@ -66,6 +67,7 @@ pub struct Locator {
     pub beside: Option<PathBuf>,
     /// Whether this machine's own files may be the recorded ones, even if no build id proves it.
     pub may_be_local: bool,
+    pub recorded_at: Option<SystemTime>,
 }
 
 impl Locator {
@@ -75,13 +77,7 @@ impl Locator {
             let Some(image) = open_image(&path) else { continue };
             let is_right = match &wanted.build_id {
                 Some(id) => image.build_id().as_ref() == Some(id),
-                None => {
-                    !is_local
-                        || wanted
-                            .inode
-                            .zip(inode(&path))
-                            .is_none_or(|(recorded, now)| recorded == now)
-                }
+                None => !is_local || !self.was_replaced(wanted, &path),
             };
             if is_right {
                 let debug = self.debug_image(&image, &wanted.path);
@@ -90,6 +86,12 @@ impl Locator {
             lack = Lack::AnotherBuild;
         }
         Err(lack)
+    }
+
+    /// A rebuilt file often gets its old inode back, so its age counts too.
+    fn was_replaced(&self, wanted: &Wanted, path: &Path) -> bool {
+        wanted.inode.zip(inode(path)).is_some_and(|(recorded, now)| recorded != now)
+            || self.recorded_at.zip(modified(path)).is_some_and(|(recorded, now)| recorded < now)
     }
 
     /// Each path at which the binary may be, and whether it is the recorded path on this machine.
@@ -169,6 +171,11 @@ impl Locator {
 /// Opens a file, but not a device or a pipe, which could block or never end.
 pub fn open_regular(path: &Path) -> Option<File> {
     path.is_file().then(|| File::open(path).ok()).flatten()
+}
+
+/// When a regular file was last written.
+pub fn modified(path: &Path) -> Option<SystemTime> {
+    fs::metadata(path).ok().filter(fs::Metadata::is_file)?.modified().ok()
 }
 
 fn under(root: &Path, path: &str) -> PathBuf {

@@ -12,7 +12,7 @@ mod unwind;
 pub use elf::{Binary, Call};
 pub use jit::JitCode;
 pub use kernel::{KernelSymbols, is_running_kernel};
-pub use locate::{BuildId, Lack, Locator, Wanted, open_regular};
+pub use locate::{BuildId, Lack, Locator, Wanted, modified, open_regular};
 pub use ranges::RangeMap;
 pub use symbols::SymbolTable;
 pub use unwind::{Architecture, Unwinder, Walk};

@@ -94,18 +94,31 @@ impl Walk {
         }
     }
 
+    /// If the walk has come to where a signal handler returns, goes on from the code that the signal
+    /// interrupted, and returns its address. The tables for that need more registers than are kept.
+    pub fn step_over_signal(&mut self, read: impl Fn(u64) -> Option<u64>) -> Option<u64> {
+        let Self::X86_64(registers, _) = self else { return None };
+        // The kernel's `ucontext` is at the stack pointer, and is known by its fixed fields.
+        let word = |index: u64| read(registers.sp().checked_add(8 * index)?);
+        let (flags, link, segments) = (word(0)?, word(1)?, word(23)?);
+        let is_context = flags < 8 && link == 0 && segments & 0xffff == 0x33;
+        let (bp, sp, ip) = (word(15)?, word(20)?, word(21).filter(|_| is_context)?);
+        *registers = UnwindRegsX86_64::new(ip, sp, bp);
+        Some(ip)
+    }
+
     /// Steps out of the function at `address`, as its file numbers it, and returns where it returns to.
     pub fn step(
         &mut self,
         unwinder: &Unwinder,
         address: u64,
-        is_innermost: bool,
+        is_return: bool,
         read: impl Fn(u64) -> Option<u64>,
     ) -> Option<u64> {
-        let address = if is_innermost {
-            FrameAddress::from_instruction_pointer(address)
-        } else {
+        let address = if is_return {
             FrameAddress::from_return_address(address)?
+        } else {
+            FrameAddress::from_instruction_pointer(address)
         };
         let mut read = |address| read(address).ok_or(());
         let caller = match (self, unwinder) {

@@ -2,6 +2,7 @@
 
 use ahash::AHashMap;
 
+use crate::error::Warning;
 use crate::profile::{ContextId, Profile, StackId, Unit};
 
 pub const METRIC: &str = "off_cpu";
@@ -33,6 +34,20 @@ impl Waits {
         // Thread 0 is the idle task of every CPU, and waits for nothing.
         if tid > 0 {
             self.waiting.insert(tid, (time, stack, context));
+        }
+    }
+
+    /// Hears that a thread is about to be switched out. If it still seems to wait, the recording
+    /// missed when it ran again.
+    pub fn check_running(&self, tid: i64, profile: &mut Profile) {
+        if !self.waiting.contains_key(&tid) {
+            return;
+        }
+        let index = profile.metric_index(METRIC, &Unit::Nanoseconds);
+        let advice = &mut profile.metrics[index].advice;
+        if advice.is_empty() {
+            let message = "the end of some waits was not recorded, so they include time on the CPU";
+            advice.push(Warning::advice(message).with_hint("record with --switch-events or -a"));
         }
     }
 

@@ -59,11 +59,15 @@ impl Unwinding {
         let (mut value, stack_pointer) = self.walk.start(|number| sample.register(number))?;
         let read = |address: u64| sample.stack.u64_at(address.checked_sub(stack_pointer)?);
         addresses.retain(|address| address.is_kernel);
+        let mut is_return = false;
         for depth in 0..MAX_UNWOUND_FRAMES {
+            if is_return && let Some(interrupted) = self.walk.step_over_signal(read) {
+                (value, is_return) = (interrupted, false);
+            }
             // A caller in no mapping is a sign of a wrong turn, not a frame.
             let mapping = space.get(value);
             if mapping.is_some() || depth == 0 {
-                addresses.push(Address { value, is_kernel: false, is_return: depth > 0 });
+                addresses.push(Address { value, is_kernel: false, is_return });
             }
             let mapping = mapping?;
             let has_frame_pointers = modules.has_no_file(mapping);
@@ -73,7 +77,8 @@ impl Unwinding {
                 // Guessing without the file's tables would make up callers.
                 Err(_) => return None,
             };
-            value = self.walk.step(unwinder, own_address, depth == 0, read)?;
+            value = self.walk.step(unwinder, own_address, is_return, read)?;
+            is_return = true;
         }
         None
     }

@@ -10,9 +10,10 @@ use super::bytes::Bytes;
 use super::events::{Event, Events};
 use super::simpleperf::Embedded;
 use crate::binary::{Architecture, BuildId};
-use crate::error::{Error, Position, Result};
+use crate::error::{Error, ErrorKind, Position, Result};
 
 const FILE_HEADER_BYTES: u64 = 104;
+const DIRECTORY_FEATURE: u64 = 24;
 
 #[derive(Default)]
 pub struct Header {
@@ -58,15 +59,26 @@ impl Header {
         let attributes = section(word(3), word(4))
             .filter(|all| !all.is_empty() && (64..=word(4)).contains(&attribute_size));
         let attributes = attributes.ok_or_else(|| damaged(16, "the recording lists no events"))?;
+        // Lists of ids that overlap could otherwise add up to the square of the file's size.
+        let mut room_for_ids = length;
         for attribute in attributes.chunks_exact(attribute_size as usize) {
             let (attribute, ids) = attribute.split_at(attribute.len() - 16);
-            let ids = Bytes(ids)
-                .u64()
-                .zip(Bytes(ids).u64_at(8))
-                .and_then(|(offset, size)| section(offset, size));
+            let ids = Bytes(ids).u64().zip(Bytes(ids).u64_at(8)).and_then(|(offset, size)| {
+                room_for_ids = room_for_ids.checked_sub(size)?;
+                section(offset, size)
+            });
             let event = Event::parse(Bytes(attribute))
                 .ok_or_else(|| damaged(word(3), "an event is cut short"))?;
             header.events.add(event, Bytes(&ids.unwrap_or_default()).all_words());
+        }
+
+        if word(9) >> DIRECTORY_FEATURE & 1 == 1 {
+            let message = "this is one part of a recording by `perf record --threads`";
+            return Err(Error::new(ErrorKind::UnknownFormat, message)
+                .with_hint("run `perf script -i FOLDER | flamesmith`"));
+        }
+        if data_start > length {
+            return Err(damaged(40, "the records are said to start after the file's end"));
         }
 
         // The size stays 0 until the recorder ends.

@@ -75,7 +75,7 @@ pub fn read(mut source: Source, options: &ReadOptions) -> Result<Profile> {
     let problem = match outcome {
         Err(Stop::Io(cause)) => return Err(failed(cause)),
         _ if !is_finished => Some(
-            "the recorder never finished this file, so its build ids and symbols may be missing",
+            "the recorder never finished this file, or it was cut short, so symbols may be missing",
         ),
         Err(Stop::Damage(what)) => Some(what),
         Ok(()) => None,
@@ -84,7 +84,7 @@ pub fn read(mut source: Source, options: &ReadOptions) -> Result<Profile> {
         (Position::Byte(stream.position), session.damaged, session.header.is_simpleperf);
     let mut profile = session.finish();
     let cut = problem.map(|problem| {
-        Warning::skipped(position, format!("{problem}; the samples before this point are read"))
+        Warning::skipped(position, format!("{problem}; any samples before this point are read"))
     });
     let damage = (damaged > 0).then(|| {
         Warning::skipped(

@@ -66,6 +66,9 @@ impl Weights {
     pub fn add(&mut self, profile: &mut Profile, event: usize, sample: &Placed, period: u64) {
         let Some(&(metric, is_switch)) = self.events.get(event) else { return };
         if let Some(time) = sample.time {
+            if is_switch && !self.traces_off_cpu {
+                self.waits.check_running(sample.tid, profile);
+            }
             self.runs(profile, sample.tid, time);
             if is_switch {
                 self.waits.switched_out(sample.tid, time, sample.stack, sample.context);

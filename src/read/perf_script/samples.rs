@@ -95,9 +95,14 @@ impl Samples {
 
     /// Ends the waits of the threads that a sample shows to be running.
     fn follow_switches(&mut self, header: &Header) -> Option<(i64, u64)> {
-        self.waits.as_ref()?;
+        let waits = self.waits.as_ref()?;
+        let switch =
+            header.event.filter(|event| event.starts_with(off_cpu::SWITCH_EVENT.as_bytes()));
+        if let (Some(_), Some(tid), Some(_)) = (switch, header.tid, header.time) {
+            waits.check_running(tid, &mut self.profile);
+        }
         self.runs(header.tid, header.time);
-        header.event.filter(|event| event.starts_with(off_cpu::SWITCH_EVENT.as_bytes()))?;
+        switch?;
         self.runs(next_tid(&String::from_utf8_lossy(header.rest)), header.time);
         header.tid.zip(header.time)
     }

@@ -82,6 +82,16 @@ fn a_wait_lasts_until_its_thread_is_switched_to() {
 }
 
 #[test]
+fn a_wait_whose_end_was_not_recorded_gets_a_warning() {
+    let mut recording = started(&["sched:sched_switch"]);
+    recording.sample(sample(7, 100, &[MAIN])).sample(sample(7, 400, &[MAIN]));
+    let text = "parent 7 1.000000: sched:sched_switch: parent:7 [120] S ==> idle:0 [120]\n\t1 main (/a)\n\n";
+    for input in [recording.bytes(), [text, &text.replace("1.0", "2.0")].concat().into_bytes()] {
+        folded(input, &[SYMFS, "--metric=off_cpu"]).assert_warns("--switch-events");
+    }
+}
+
+#[test]
 fn off_cpu_samples_of_perf_carry_their_own_wait() {
     let mut recording = started(&["offcpu-time"]);
     let raw = [words(&[pair(7, 7), 5000, 3, USER, LEAF, MAIN, 0]), vec![0; 4]].concat();
@@ -116,6 +126,15 @@ fn a_killed_recorder_leaves_what_can_be_read() {
     );
     folded(&bytes[..start + size], &[SYMFS, "--strict"]).assert_fails(1, "never finished");
     folded(&bytes[..60], &[]).assert_fails(1, "byte 60: the file ends inside its header");
+}
+
+#[test]
+fn a_header_that_leads_to_no_records_says_why() {
+    let in_parts = started(&["cycles"]).feature(24, words(&[1])).bytes();
+    folded(in_parts, &[]).assert_fails(1, "perf script -i FOLDER");
+    let mut bytes = two_samples();
+    bytes[40..48].fill(0xff);
+    folded(bytes, &[]).assert_fails(1, "byte 40: the records are said to start after");
 }
 
 #[test]

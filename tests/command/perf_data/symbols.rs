@@ -73,6 +73,25 @@ fn stack_copies_are_unwound_on_both_architectures() {
 }
 
 #[test]
+fn unwinding_goes_on_from_a_signal_handler_to_what_it_interrupted() {
+    let dump = fs::read(project("golden/nest/x86_64.sample")).unwrap();
+    let [pc, sp, fp, _, base] =
+        [0, 1, 2, 3, 4].map(|index| u64::from_le_bytes(dump[8 * index..][..8].try_into().unwrap()));
+    // A stub stands in for the handler: its return address is on top, and then the kernel's context.
+    let mut above = [0; 25];
+    (above[0], above[16], above[21], above[22], above[24]) = (0xdead, fp, sp, pc, 0x33);
+    let state = (vec![0, sp - 200, base + 0x5d0], [&words(&above), &dump[40..]].concat());
+    let mut recording = Recording::of(&["cycles"]);
+    recording.registers = 0b111 << 6;
+    recording.feature(6, sized(b"x86_64")).map(7, 1, base, "x86_64");
+    recording.sample(Sample { state: Some(state), ..sample(7, 2, &[]) });
+    assert_eq!(
+        folded(recording.bytes(), &[SYMFS, "--root=none"]).clean_text(),
+        "main;descend;descend;descend;wrapped;leaf;write@plt 10\n"
+    );
+}
+
+#[test]
 fn symbols_come_through_a_debug_link_and_from_inside_an_apk() {
     assert_eq!(
         folded(recording("/stripped", X86_64_ID, &[LEAF, MAIN]), &[SYMFS]).clean_text(),
@@ -105,6 +124,22 @@ fn a_missing_or_different_binary_gives_no_wrong_name() {
             ))
             .assert_warns("--symfs DIR");
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn without_a_build_id_a_binary_must_be_older_than_the_recording() {
+    let folder = tempfile::tempdir().unwrap();
+    let (binary, path) = (folder.path().join("nest"), folder.path().join("perf.data"));
+    fs::copy(project("golden/nest/x86_64"), &binary).unwrap();
+    let mut recording = Recording::of(&["cycles"]);
+    recording.map(7, 1, BASE, binary.to_str().unwrap()).sample(sample(7, 2, &[MAIN]));
+    fs::write(&path, recording.bytes()).unwrap();
+    let read = || run(&[path.to_str().unwrap(), "--to=folded"]);
+    assert_eq!(read().clean_text(), ":7;main 10\n");
+
+    fs::File::open(&path).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+    assert_eq!(read().assert_warns("not the recorded build").text(), ":7;[nest] 10\n");
 }
 
 #[cfg(unix)]

@@ -13,7 +13,7 @@ use indexmap::IndexMap;
 use super::header::Header;
 use super::processes::{Mapping, ModuleId};
 use super::simpleperf::{self, Role};
-use crate::binary::{Binary, Call, JitCode, KernelSymbols, Lack, Locator, Wanted};
+use crate::binary::{Binary, Call, JitCode, KernelSymbols, Lack, Locator, Wanted, modified};
 use crate::names::{self, module};
 use crate::profile::{Frame, FrameKind, Function, FunctionId, Profile};
 use crate::read::ReadOptions;
@@ -65,6 +65,7 @@ impl<'a> Modules<'a> {
             options,
             locator: Locator {
                 may_be_local: options.symfs.is_empty() && !is_simpleperf,
+                recorded_at: recording.and_then(modified),
                 roots,
                 beside,
             },
