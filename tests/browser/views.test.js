@@ -35,6 +35,8 @@ browserTest("a function's callers and callees are merged", async (picture) => {
     await picture.keys("p");
     assert.equal(await picture.rows(), "shown / f / a b f / b");
     await picture.press("Undo");
+    assert.equal(await picture.rows(), "shown / f / f x y / x");
+    await picture.press("Undo");
     assert(await picture.find(".filters").isHidden());
   }
 });
@@ -51,6 +53,9 @@ browserTest("stacks can be dropped and kept, and each step undone", async (pictu
   await picture.press("Undo");
   assert.match(await picture.text(".filters"), /^Showing 80%/);
   await picture.keys("u");
+  assert.equal(await picture.rows(), "idle / all");
+  assert(await picture.find(".filters").isHidden());
+  await picture.click("all");
   assert.equal(await picture.rows(), WHOLE);
 });
 
