@@ -39,6 +39,8 @@ impl KernelSymbols {
         while let Some((address, _, name, module)) = code.next() {
             // Of several names for one address, perf shows the last.
             if code.peek().is_none_or(|next| next.0 != address) {
+                // An interrupt at a function's first byte is looked up in the padding before it.
+                let name = name.trim_start_matches("__pfx_").trim_start_matches("__cfi_");
                 let name =
                     module.map_or(name.into(), |module| Cow::Owned(format!("{name} {module}")));
                 let start = address.wrapping_add(shift);
@@ -95,6 +97,7 @@ mod tests {
             [0x1104, 0x40_1104, 0x60_9004].map(|address| moved.find(address)),
             [None, Some("idle"), None]
         );
+        assert_eq!(KernelSymbols::parse("10 t __pfx_f\n20 T f\n", None).find(0x1f), Some("f"));
         assert!(KernelSymbols::parse("0000 T _text\n", None).is_empty());
     }
 }

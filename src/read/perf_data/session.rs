@@ -31,6 +31,7 @@ pub struct Session<'a> {
     options: &'a ReadOptions,
     profile: Profile,
     processes: Processes,
+    /// The records so far that may have changed what an address means.
     mapping_changes: u64,
     recent: RecentStacks,
     modules: Modules<'a>,
