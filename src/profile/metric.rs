@@ -121,6 +121,16 @@ impl Metric {
         Self { partly_uncounted: self.partly_uncounted, ..Self::new(&self.name, self.unit.clone()) }
     }
 
+    /// The weight of the stacks that `counts` accepts.
+    pub fn weight_where(&self, counts: impl Fn(StackId) -> bool) -> Weight {
+        self.rows.iter().filter(|row| counts(row.stack)).map(|row| row.weight).sum()
+    }
+
+    /// The same as a percentage of the total.
+    pub fn percent_where(&self, counts: impl Fn(StackId) -> bool) -> f64 {
+        self.weight_where(counts) as f64 / self.total() as f64 * 100.0
+    }
+
     /// The metric that counts this one's samples, if their number is known.
     pub fn counted(&self) -> Option<Self> {
         self.samples()?;

@@ -110,6 +110,19 @@ impl Stacks {
         numbered.map(|(row, call)| (StackId(row as u32), call.caller, call.frame))
     }
 
+    /// For each stack, whether its outermost frame passes `test`. The empty one doesn't.
+    pub fn starting_with(&self, test: impl Fn(Frame) -> bool) -> Vec<bool> {
+        let mut passes = vec![false];
+        for (_, caller, frame) in self.iter() {
+            passes.push(if caller == StackId::EMPTY {
+                test(frame)
+            } else {
+                passes[caller.index()]
+            });
+        }
+        passes
+    }
+
     /// Lists each stack's callees, for walks that start at the root.
     pub fn callees(&self) -> Callees {
         let none = vec![StackId::EMPTY; self.len()];

@@ -12,7 +12,7 @@ use super::source::Source;
 use super::text::{lines, number};
 use super::{ReadOptions, java_frame};
 use crate::error::{Error, ErrorKind, Position, Result, Warning};
-use crate::profile::{Context, ContextId, Frame, Metric, Profile, Row, StackId, TextId, Weight};
+use crate::profile::{Context, ContextId, Frame, Metric, Profile, StackId, TextId, Weight};
 
 pub fn sniff(head: &[u8]) -> bool {
     // The opening prose has the names of the records too, but never with a number or `BEGIN`.
@@ -228,8 +228,7 @@ fn depth_advice(profile: &Profile, metric: &Metric) -> Option<Warning> {
         shapes.push((depth + 1, if depth == 0 { is_entry() } else { is_whole }));
     }
     let deepest = shapes.iter().map(|&(depth, _)| depth).max()?;
-    let is_cut = |row: &&Row| shapes[row.stack.index()] == (deepest, false);
-    let cut: Weight = metric.rows().iter().filter(is_cut).map(|row| row.weight).sum();
+    let cut = metric.weight_where(|stack| shapes[stack.index()] == (deepest, false));
     (cut > 0 && cut * 100 >= metric.total() * NOTABLE_SHARE).then(|| {
         let message = format!(
             "{}% of the weight is in stacks that look cut at {deepest} frames",

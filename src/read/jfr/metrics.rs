@@ -198,19 +198,10 @@ fn wall_interval(settings: &[(String, String)]) -> Option<u64> {
 
 fn advise_on_truncation(profile: &mut Profile) {
     const NOTABLE_PERCENT: f64 = 5.0;
-    let mut is_truncated = vec![false];
-    for (_, caller, frame) in profile.stacks.iter() {
-        let starts_so = caller == StackId::EMPTY && profile.name_of(frame.function) == TRUNCATED;
-        is_truncated.push(starts_so || is_truncated[caller.index()]);
-    }
+    let is_truncated =
+        profile.stacks.starting_with(|frame| profile.name_of(frame.function) == TRUNCATED);
     for metric in &mut profile.metrics {
-        let weight: Weight = metric
-            .rows()
-            .iter()
-            .filter(|row| is_truncated[row.stack.index()])
-            .map(|row| row.weight)
-            .sum();
-        let percent = weight as f64 / metric.total() as f64 * 100.0;
+        let percent = metric.percent_where(|stack| is_truncated[stack.index()]);
         if percent >= NOTABLE_PERCENT {
             let warning = Warning::advice(format!(
                 "{percent:.0}% of the weight is in stacks that the recorder truncated"

@@ -8,17 +8,11 @@ use super::modules::KERNEL;
 use crate::binary::Lack;
 use crate::error::Warning;
 use crate::names::module;
-use crate::profile::{FrameKind, FunctionId, Metric, Profile, StackId, Weight};
+use crate::profile::{FrameKind, FunctionId, Profile, Weight};
 
 const MAX_LISTED_FILES: usize = 5;
 /// A few stacks are always caught half built, at the start or the end of a function.
 const NOTABLE_BROKEN_PERCENT: f64 = 20.0;
-
-fn percent_where(metric: &Metric, holds: &[bool]) -> f64 {
-    let weight: Weight =
-        metric.rows().iter().filter(|row| holds[row.stack.index()]).map(|row| row.weight).sum();
-    weight as f64 / metric.total() as f64 * 100.0
-}
 
 /// One summary of the files whose addresses could not be named.
 pub fn on_symbols(
@@ -36,7 +30,6 @@ pub fn on_symbols(
                 .or(unnamed[caller.index()]),
         );
     }
-    let has_unnamed = Vec::from_iter(unnamed.iter().map(Option::is_some));
     for metric in &mut profile.metrics {
         let mut files = BTreeMap::<_, Weight>::new();
         for (row, function) in
@@ -47,7 +40,7 @@ pub fn on_symbols(
         }
         let mut files = Vec::from_iter(files);
         files.sort_by_key(|&(_, weight)| std::cmp::Reverse(weight));
-        let percent = percent_where(metric, &has_unnamed);
+        let percent = metric.percent_where(|stack| unnamed[stack.index()].is_some());
         let is_notable =
             percent >= 1.0 || files.iter().any(|((_, lack), _)| *lack != Lack::NoSymbols);
         if !is_notable {
@@ -97,32 +90,24 @@ fn remedy(path: &str, is_simpleperf: bool) -> &'static str {
 
 /// A whole stack starts where a thread starts. `was_unwound` tells which way it was recorded.
 pub fn on_broken_stacks(profile: &mut Profile, was_unwound: bool) {
-    let mut is_broken = vec![false];
-    for (_, caller, frame) in profile.stacks.iter() {
-        let looks_wrong = || {
-            let name = profile.name_of(frame.function);
-            let is_entry = ["start", "main", "clone", "init", "goexit", "mcall"]
-                .iter()
-                .any(|word| name.contains(word));
-            match profile.functions[frame.function].kind {
-                FrameKind::Unknown => true,
-                // Without a name there is no telling.
-                kind => kind != FrameKind::Kernel && !is_entry && !name.ends_with(']'),
-            }
-        };
-        is_broken.push(if caller == StackId::EMPTY {
-            looks_wrong()
-        } else {
-            is_broken[caller.index()]
-        });
-    }
+    let is_broken = profile.stacks.starting_with(|frame| {
+        let name = profile.name_of(frame.function);
+        let is_entry = ["start", "main", "clone", "init", "goexit", "mcall"]
+            .iter()
+            .any(|word| name.contains(word));
+        match profile.functions[frame.function].kind {
+            FrameKind::Unknown => true,
+            // Without a name there is no telling.
+            kind => kind != FrameKind::Kernel && !is_entry && !name.ends_with(']'),
+        }
+    });
     let hint = if was_unwound {
         "record more of each stack, as with --call-graph dwarf,65528, and supply any missing binaries"
     } else {
         "build with frame pointers (-fno-omit-frame-pointer), or record with --call-graph dwarf"
     };
     for metric in &mut profile.metrics {
-        let percent = percent_where(metric, &is_broken);
+        let percent = metric.percent_where(|stack| is_broken[stack.index()]);
         if percent >= NOTABLE_BROKEN_PERCENT {
             let message = format!("{percent:.0}% of the weight is in stacks that look cut short");
             metric.advice.push(Warning::advice(message).with_hint(hint));
