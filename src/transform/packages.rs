@@ -41,28 +41,25 @@ const IDLE_LOOPS: &[&str] = &[
 pub fn apply(profile: &mut Profile) -> Result<()> {
     let old = take_stacks(profile);
     let mut paths = AHashMap::new();
-    for metric in std::mem::take(&mut profile.metrics) {
-        let (mut busy, mut idle) = (metric.emptied(), metric.emptied());
-        for row in metric.rows() {
-            let path = match old.split(row.stack) {
-                Some((_, Frame { function, .. })) => {
-                    *paths.entry(function).or_insert_with(|| path_of(profile, function))
-                }
-                None => Some(StackId::EMPTY),
-            };
-            let sum = if path.is_some() { &mut busy } else { &mut idle };
-            sum.add(
-                path.unwrap_or(StackId::EMPTY),
-                row.context,
-                metric.amount(row.weight),
-                row.samples,
-            );
-        }
-        if profile.metrics.is_empty() && idle.total() > 0 {
-            profile.idle = Some(idle);
-        }
-        profile.metrics.push(busy);
+    let metric = profile.metrics.remove(0);
+    let (mut busy, mut idle) = (metric.emptied(), metric.emptied());
+    for row in metric.rows() {
+        let path = match old.split(row.stack) {
+            Some((_, Frame { function, .. })) => {
+                *paths.entry(function).or_insert_with(|| path_of(profile, function))
+            }
+            None => Some(StackId::EMPTY),
+        };
+        let sum = if path.is_some() { &mut busy } else { &mut idle };
+        sum.add(
+            path.unwrap_or(StackId::EMPTY),
+            row.context,
+            metric.amount(row.weight),
+            row.samples,
+        );
     }
+    profile.metrics = vec![busy];
+    profile.idle = Some(idle).filter(|idle| idle.total() > 0);
     if profile.metric().total() == 0 {
         return Err(Error::new(
             ErrorKind::NoSamples,
