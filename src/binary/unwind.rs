@@ -101,8 +101,10 @@ impl Walk {
         // The kernel's `ucontext` is at the stack pointer, and is known by its fixed fields.
         let word = |index: u64| read(registers.sp().checked_add(8 * index)?);
         let (flags, link, segments) = (word(0)?, word(1)?, word(23)?);
-        let is_context = flags < 8 && link == 0 && segments & 0xffff == 0x33;
-        let (bp, sp, ip) = (word(15)?, word(20)?, word(21).filter(|_| is_context)?);
+        if flags >= 8 || link != 0 || segments & 0xffff != 0x33 {
+            return None;
+        }
+        let (bp, sp, ip) = (word(15)?, word(20)?, word(21)?);
         *registers = UnwindRegsX86_64::new(ip, sp, bp);
         Some(ip)
     }

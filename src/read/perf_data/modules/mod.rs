@@ -232,10 +232,9 @@ impl<'a> Modules<'a> {
             };
             let name = self.spellings.get([call.name.as_bytes(), &[]], || spell().into());
             let kind = if index + 1 < calls.len() { Some(FrameKind::InlinedNative) } else { kind };
-            let function = add_function(profile, &name, path, kind);
+            let function = describe(profile, &name, path, kind);
             let file = call.file.as_deref().map(|file| profile.texts.intern(file));
-            let function =
-                profile.functions.intern(Function { file, ..profile.functions[function] });
+            let function = profile.functions.intern(Function { file, ..function });
             self.frames.push((function.at_line(call.line), role));
         }
     }
@@ -263,10 +262,15 @@ pub fn add_function(
     path: &str,
     kind: Option<FrameKind>,
 ) -> FunctionId {
+    let function = describe(profile, name, path, kind);
+    profile.functions.intern(function)
+}
+
+fn describe(profile: &mut Profile, name: &str, path: &str, kind: Option<FrameKind>) -> Function {
     let path = Some(path).filter(|path| !path.is_empty());
     let kind = kind.unwrap_or_else(|| {
         path.map_or(FrameKind::Unknown, |path| names::kind_from_module(path, name))
     });
     let (name, module) = (profile.texts.intern(name), path.map(|path| profile.texts.intern(path)));
-    profile.functions.intern(Function { module, ..Function::new(name, kind) })
+    Function { module, ..Function::new(name, kind) }
 }
