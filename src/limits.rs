@@ -3,6 +3,9 @@
 /// The longest line, or run of lines that make one sample, in bytes.
 pub const MAX_RECORD_BYTES: usize = 256 << 20;
 
+/// The most bytes, after decompression, of a file that has to be in memory all at once.
+pub const MAX_WHOLE_BYTES: u64 = 512 << 20;
+
 /// Digits after the decimal point that a weight keeps; the rest are rounded.
 pub const MAX_WEIGHT_DECIMALS: u8 = 18;
 

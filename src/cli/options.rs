@@ -39,7 +39,7 @@ impl Args {
             symfs: self.input.symfs.clone(),
             kallsyms: self.input.kallsyms.as_deref().map(side_files::kernel_symbols).transpose()?,
             art_frames: self.input.show_art_frames,
-            progress: Default::default(),
+            ..ReadOptions::default()
         })
     }
 

@@ -222,9 +222,8 @@ fn notes(tree: &CallTree, profile: &Profile, measure: &Measure) -> Vec<String> {
         let measure = Measure { step: idle.amount(1), ..measure.clone() };
         format!("{} idle, left out", measure.format(idle.total()))
     });
-    let share = profile
-        .unselected_total
-        .map(|whole| format!("{} of the profile", percent(tree.total(), whole)));
+    let share =
+        metric.selected_share().map(|share| format!("{} of the profile", values::share(share)));
     [Some(total), samples, share, idle, omitted].into_iter().flatten().collect()
 }
 

@@ -60,11 +60,19 @@ impl Measure {
 
 /// A share, with enough digits that a small one is not 0% and a large one is not 100%.
 pub fn percent(part: Weight, whole: Weight) -> String {
-    let percent = part as f64 / whole as f64 * 100.0;
+    match share(if whole == 0 { 0.0 } else { part as f64 / whole as f64 }) {
+        text if text == "100%" && part < whole => ">99.99%".to_owned(),
+        text => text,
+    }
+}
+
+/// The same for a fraction.
+pub fn share(fraction: f64) -> String {
+    let percent = fraction * 100.0;
     let decimals =
         if percent > 0.0 && percent < 0.1 { 1 - percent.log10().floor() as i32 } else { 2 };
     match rounded(percent, decimals) {
-        text if text == "100" && part < whole => ">99.99%".to_owned(),
+        text if text == "100" && fraction < 1.0 => ">99.99%".to_owned(),
         text => text + "%",
     }
 }

@@ -20,6 +20,8 @@ pub struct Context {
     pub usual_root: Option<TextId>,
     /// The innermost frame that it has by default, where that is not the allocated type.
     pub usual_leaf: Option<TextId>,
+    /// Whether the sample is on the earlier side of a comparison.
+    pub is_baseline: bool,
 }
 
 /// A context in [`Contexts`].

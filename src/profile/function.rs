@@ -94,6 +94,9 @@ pub struct Function {
     pub descriptor: Option<TextId>,
     /// Its Java package, where the name doesn't tell.
     pub package: Option<TextId>,
+    /// The hexadecimal address of the instruction, if an output needs it. In a known module, it is
+    /// the one that the module's own tables use.
+    pub address: Option<TextId>,
     pub notation: Notation,
 }
 
@@ -106,6 +109,7 @@ impl Function {
             file: None,
             descriptor: None,
             package: None,
+            address: None,
             notation: Notation::Plain,
         }
     }

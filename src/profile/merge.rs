@@ -18,6 +18,7 @@ impl Profile {
                     file: function.file.map(text),
                     descriptor: function.descriptor.map(text),
                     package: function.package.map(text),
+                    address: function.address.map(text),
                     ..function
                 })
             })
@@ -45,20 +46,23 @@ impl Profile {
             })
             .collect();
 
-        for metric in other.metrics {
+        let earlier_calls = self.trace.calls.len();
+        self.trace.absorb(other.trace, text);
+        for mut metric in other.metrics {
+            for moment in &mut metric.moments {
+                moment.call = moment.call.map(|call| call.after(earlier_calls));
+            }
             let index = self.metric_index(&metric.name, &metric.unit);
-            self.metrics[index]
-                .add_all(&metric, |row| (stacks[row.stack.index()], contexts[row.context.index()]));
+            self.metrics[index].add_all(&metric, |row| {
+                Some((stacks[row.stack.index()], contexts[row.context.index()]))
+            });
         }
         if let Some((first, last)) = other.time_span {
             self.saw_time(first);
             self.saw_time(last);
         }
-        for format in other.formats {
-            if !self.formats.contains(&format) {
-                self.formats.push(format);
-            }
-        }
+        self.recordings.extend(other.recordings);
+        self.listings.extend(other.listings);
         // Only what holds for every input is a fact of their sum.
         self.facts.retain(|fact| other.facts.contains(fact));
         self.usually_by_line &= other.usually_by_line;

@@ -1,7 +1,7 @@
 //! A metric: one quantity, summed per stack and context.
 
 use super::index::Index;
-use super::{ContextId, Decimal, StackId, Weight, next_handle};
+use super::{CallId, ContextId, Decimal, Moment, StackId, Timing, Weight, next_handle};
 use crate::error::Warning;
 
 /// What a weight measures.
@@ -47,6 +47,11 @@ pub struct Metric {
     pub unit: Unit,
     /// What to tell someone who draws this metric, and nobody else.
     pub advice: Vec<Warning>,
+    pub timing: Timing,
+    /// Empty unless the order is kept. Those of one thread of a trace are in the order of time.
+    pub moments: Vec<Moment>,
+    /// The amount that filters have rejected. It only ever becomes a percentage.
+    left_out: f64,
     /// A weight is a count of `10^-scale` units.
     scale: u8,
     /// `None` once the sum has overflowed. Until then no sum of rows can overflow either.
@@ -63,6 +68,9 @@ impl Metric {
             name: name.to_owned(),
             unit,
             advice: Vec::new(),
+            timing: Timing::None,
+            moments: Vec::new(),
+            left_out: 0.0,
             scale: 0,
             total: Some(0),
             partly_uncounted: false,
@@ -72,48 +80,135 @@ impl Metric {
     }
 
     /// Adds `amount` units that rest on this many samples, or on an unknown number if 0.
+    #[inline]
     pub fn add(&mut self, stack: StackId, context: ContextId, amount: Decimal, samples: u64) {
-        self.partly_uncounted |= samples == 0;
-        if amount.scale > self.scale {
-            self.multiply(Decimal { digits: power_of_ten(amount.scale - self.scale), scale: 0 });
-            self.scale = amount.scale;
+        self.add_to_row((stack, context), (amount, samples));
+    }
+
+    /// The same, and remembers when.
+    pub fn add_moment(
+        &mut self,
+        place: (StackId, ContextId),
+        quantity: (Decimal, u64),
+        time: u64,
+        call: Option<CallId>,
+    ) {
+        if let Some((row, weight)) = self.add_to_row(place, quantity) {
+            self.moments.push(Moment { time, weight, row, call });
         }
-        let weight = match self.scale - amount.scale {
-            0 => Some(amount.digits),
-            finer => amount.digits.checked_mul(power_of_ten(finer)),
-        };
+    }
+
+    /// Returns the index of the row and the weight that it gained, unless the total overflowed.
+    fn add_to_row(
+        &mut self,
+        (stack, context): (StackId, ContextId),
+        (amount, samples): (Decimal, u64),
+    ) -> Option<(u32, Weight)> {
+        self.partly_uncounted |= samples == 0;
+        let weight = self.weight_of(amount);
         self.total = self.total.zip(weight).and_then(|(total, weight)| total.checked_add(weight));
-        let Some(weight) = self.total.and(weight) else { return };
+        let weight = self.total.and(weight)?;
 
         let fresh = next_handle(self.rows.len());
         let key_of = |row: usize| (self.rows[row].stack, self.rows[row].context);
-        let row = self.index.row(stack.index(), (stack, context), fresh, key_of);
-        match self.rows.get_mut(row as usize) {
+        let index = self.index.row(stack.index(), (stack, context), fresh, key_of);
+        match self.rows.get_mut(index as usize) {
             Some(row) => {
                 row.weight += weight;
                 row.samples = row.samples.saturating_add(samples);
             }
             None => self.rows.push(Row { stack, context, weight, samples }),
         }
+        Some((index, weight))
     }
 
-    /// Adds all of `other`, with its handles translated by `place`.
-    pub fn add_all(&mut self, other: &Self, mut place: impl FnMut(&Row) -> (StackId, ContextId)) {
-        for row in &other.rows {
-            let (stack, context) = place(row);
-            self.add(stack, context, other.amount(row.weight), row.samples);
+    /// `amount` in this metric's steps, which become finer if they have to.
+    fn weight_of(&mut self, amount: Decimal) -> Option<Weight> {
+        if amount.scale > self.scale {
+            self.multiply(Decimal { digits: power_of_ten(amount.scale - self.scale), scale: 0 });
+            self.scale = amount.scale;
         }
+        match self.scale - amount.scale {
+            0 => Some(amount.digits),
+            finer => amount.digits.checked_mul(power_of_ten(finer)),
+        }
+    }
+
+    /// Hears of an amount that a filter has rejected.
+    pub fn leave_out(&mut self, amount: Decimal) {
+        self.left_out += amount.to_f64();
+    }
+
+    /// Adds the rows of `other` to which `place` gives a place, and leaves out the rest.
+    pub fn add_all(
+        &mut self,
+        other: &Self,
+        mut place: impl FnMut(&Row) -> Option<(StackId, ContextId)>,
+    ) {
+        self.timing = if self.is_unused() { other.timing } else { self.timing.min(other.timing) };
+        let mut moved = Vec::new();
+        for row in &other.rows {
+            let amount = other.amount(row.weight);
+            let place = place(row);
+            let added = place.and_then(|place| self.add_to_row(place, (amount, row.samples)));
+            if place.is_none() {
+                self.leave_out(amount);
+            }
+            if !other.moments.is_empty() {
+                moved.push(added.map(|(row, _)| row));
+            }
+        }
+        let finer = power_of_ten(self.scale.saturating_sub(other.scale));
+        self.moments.extend(other.moments.iter().filter_map(|&moment| {
+            Some(Moment {
+                row: moved[moment.row as usize]?,
+                weight: moment.weight * finer,
+                ..moment
+            })
+        }));
+        self.left_out += other.left_out;
         self.partly_uncounted |= other.partly_uncounted;
         self.total = other.total.and(self.total);
     }
 
+    /// Gives each row the place that `place` chooses, and leaves out those that get none.
+    pub fn rearrange(&mut self, place: impl FnMut(&Row) -> Option<(StackId, ContextId)>) {
+        let mut moved = self.emptied();
+        moved.add_all(self, place);
+        *self = moved;
+    }
+
     /// Multiplies every weight.
-    pub fn multiply(&mut self, factor: Decimal) {
+    fn multiply(&mut self, factor: Decimal) {
         self.total = self.total.and_then(|total| total.checked_mul(factor.digits));
         if self.total.is_some() {
             self.rows.iter_mut().for_each(|row| row.weight *= factor.digits);
+            self.moments.iter_mut().for_each(|moment| moment.weight *= factor.digits);
             self.scale += factor.scale;
         }
+    }
+
+    /// Multiplies every amount.
+    pub fn scale_by(&mut self, factor: Decimal) {
+        self.multiply(factor);
+        self.left_out *= factor.to_f64();
+    }
+
+    /// The share of all that was recorded which filters have left, unless that is everything.
+    pub fn selected_share(&self) -> Option<f64> {
+        let selected = self.amount(self.total()).to_f64();
+        (self.left_out > 0.0).then(|| selected / (selected + self.left_out))
+    }
+
+    /// Whether it has never been given anything, not even to leave out.
+    pub fn is_unused(&self) -> bool {
+        self.rows.is_empty() && self.left_out == 0.0
+    }
+
+    /// Whether it has a moment for all of its weight.
+    pub fn has_order(&self) -> bool {
+        let ordered = || self.moments.iter().map(|moment| moment.weight).sum::<Weight>();
+        self.timing != Timing::None && !self.moments.is_empty() && ordered() == self.total()
     }
 
     /// A metric of the same name and unit with nothing in it.
@@ -139,6 +234,18 @@ impl Metric {
         for row in &self.rows {
             counted.add(row.stack, row.context, row.samples.into(), row.samples);
         }
+        counted.timing = self.timing.min(Timing::Sampled);
+        counted.left_out =
+            self.selected_share().map_or(0.0, |share| counted.total() as f64 * (1.0 / share - 1.0));
+        // Rows keep their places. A moment has its share of its row's samples, which is mostly one.
+        let mut left = Vec::from_iter(self.rows.iter().map(|row| (row.samples, 0)));
+        self.moments.iter().for_each(|moment| left[moment.row as usize].1 += 1);
+        counted.moments.extend(self.moments.iter().map(|&moment| {
+            let (samples, moments) = &mut left[moment.row as usize];
+            let share = *samples / *moments;
+            (*samples, *moments) = (*samples - share, *moments - 1);
+            Moment { weight: share.into(), ..moment }
+        }));
         Some(counted)
     }
 

@@ -1,7 +1,7 @@
 //! The model: readers fill a [`Profile`], and every later stage works from it.
 //!
-//! It is a set of flat tables joined by handles. It keeps sums, not samples, so its size follows
-//! the number of distinct stacks and not the length of the recording. The order of the tables
+//! It is a set of flat tables joined by handles. Unless an output needs their order, it keeps sums
+//! and not samples, so its size follows the number of distinct stacks. The order of the tables
 //! depends on how the input was shared among threads, so it must never reach an output.
 
 mod context;
@@ -11,6 +11,8 @@ mod merge;
 mod metric;
 mod stacks;
 mod texts;
+mod time;
+mod trace;
 mod weight;
 
 pub use context::{Context, ContextId, Contexts};
@@ -18,6 +20,8 @@ pub use function::{FrameKind, Function, FunctionId, Functions, Notation};
 pub use metric::{Metric, Row, Unit};
 pub use stacks::{Frame, StackId, Stacks};
 pub use texts::{TextId, Texts};
+pub use time::{Clock, Moment, Timing};
+pub use trace::{Call, CallId, Change, Field, Plot, Trace};
 pub use weight::{Decimal, DecimalError, Weight};
 
 use crate::error::Warning;
@@ -31,22 +35,70 @@ pub struct Profile {
     pub(crate) contexts: Contexts,
     /// Never empty once read. The first is the one that is drawn.
     pub(crate) metrics: Vec<Metric>,
-    /// The names of the formats it was read from.
-    pub(crate) formats: Vec<&'static str>,
+    /// The inputs that it was read from.
+    pub(crate) recordings: Vec<Recording>,
     /// The first and last time stamp, in nanoseconds.
     pub(crate) time_span: Option<(u64, u64)>,
+    /// The time stamp from which the times of its samples count.
+    pub(crate) origin: Option<u64>,
+    pub(crate) clock: Clock,
+    pub(crate) trace: Trace,
+    /// The machine code of its functions, if that was asked for.
+    pub(crate) listings: Vec<Listing>,
     /// Whether its format has a frame for each line by default.
     pub(crate) usually_by_line: bool,
     /// The idle samples that have been taken out of the first metric.
     pub(crate) idle: Option<Metric>,
-    /// The first metric's total before a filter took some of it.
-    pub(crate) unselected_total: Option<Weight>,
     /// What the recording says of the machine and the run, as labels and values.
     pub(crate) facts: Vec<(&'static str, String)>,
     pub(crate) warnings: Vec<Warning>,
 }
 
+/// One input.
+#[derive(Clone, Debug)]
+pub struct Recording {
+    pub name: String,
+    pub format: &'static str,
+    pub facts: Vec<(&'static str, String)>,
+    pub nanoseconds: Option<u64>,
+    pub is_baseline: bool,
+}
+
+/// The machine code of one function.
+#[derive(Clone, Debug)]
+pub struct Listing {
+    pub module: String,
+    pub instructions: Vec<Instruction>,
+    /// The address after the last instruction.
+    pub end: u64,
+}
+
+#[derive(Clone, Debug)]
+pub struct Instruction {
+    /// As the module's own tables have it.
+    pub address: u64,
+    pub text: String,
+    /// The source file and line that it was compiled from.
+    pub source: Option<(String, u32)>,
+}
+
 impl Profile {
+    /// An empty profile whose samples are subject to `clock`.
+    pub(crate) fn with_clock(clock: Clock) -> Self {
+        Self { clock, ..Self::default() }
+    }
+
+    /// Whether some of its samples are those of a baseline.
+    pub(crate) fn is_comparison(&self) -> bool {
+        self.contexts.iter().any(|context| context.is_baseline)
+    }
+
+    /// The names of the formats it was read from, each once.
+    pub(crate) fn formats(&self) -> Vec<&'static str> {
+        let formats = self.recordings.iter().map(|recording| recording.format);
+        indexmap::IndexSet::<_, ahash::RandomState>::from_iter(formats).into_iter().collect()
+    }
+
     /// What was skipped or looked wrong while reading. The library never prints these.
     pub fn warnings(&self) -> &[Warning] {
         &self.warnings
@@ -86,18 +138,13 @@ impl Profile {
     pub(crate) fn prefer_metric(&mut self, index: usize) {
         self.metrics[..=index].rotate_right(1);
     }
-
-    pub(crate) fn saw_time(&mut self, nanoseconds: u64) {
-        let (first, last) = self.time_span.unwrap_or((nanoseconds, nanoseconds));
-        self.time_span = Some((first.min(nanoseconds), last.max(nanoseconds)));
-    }
 }
 
 impl std::fmt::Debug for Profile {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let metrics: Vec<_> = self.metrics.iter().map(|metric| &metric.name).collect();
         f.debug_struct("Profile")
-            .field("formats", &self.formats)
+            .field("formats", &self.formats())
             .field("metrics", &metrics)
             .finish_non_exhaustive()
     }

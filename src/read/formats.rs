@@ -4,7 +4,8 @@
 use super::perf_data;
 use super::source::Source;
 use super::{
-    HEAD_BYTES, ReadOptions, art_alloc, folded, hprof, jfr, lookalikes, perf_script, thread_dump,
+    HEAD_BYTES, ReadOptions, art_alloc, folded, hprof, jfr, lookalikes, ostra, perf_script,
+    thread_dump,
 };
 use crate::error::{Error, Result};
 use crate::profile::Profile;
@@ -16,6 +17,8 @@ pub struct Format {
     is_text: bool,
     /// Whether its reader can choose samples by the state of their thread.
     pub(super) has_states: bool,
+    /// Whether its reader can choose calls by their object.
+    pub(super) has_objects: bool,
     sniff: Sniff,
     pub(super) read: Read,
 }
@@ -37,13 +40,14 @@ pub const FORMATS: &[Format] = &[
     Format::text("hprof", hprof::sniff, hprof::read),
     Format::text("art-alloc", art_alloc::sniff, art_alloc::read),
     Format { has_states: true, ..Format::text("jstack", thread_dump::sniff, thread_dump::read) },
+    Format { has_objects: true, ..Format::text("ostra", ostra::sniff, ostra::read) },
     Format::text("perf-script", perf_script::sniff, perf_script::read),
     Format::text("folded", folded::sniff, folded::read),
 ];
 
 impl Format {
     const fn text(name: &'static str, sniff: Sniff, read: Read) -> Self {
-        Self { name, is_text: true, has_states: false, sniff, read }
+        Self { name, is_text: true, has_states: false, has_objects: false, sniff, read }
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod art_alloc;
 mod blocks;
+mod calls;
 mod choose;
 mod folded;
 mod formats;
@@ -12,6 +13,7 @@ mod jfr;
 mod lookalikes;
 mod memo;
 mod off_cpu;
+mod ostra;
 #[cfg(feature = "native")]
 mod perf_data;
 mod perf_event;
@@ -34,7 +36,7 @@ pub use formats::{FORMATS, Format};
 
 use self::source::{Counted, Source};
 use crate::error::{Error, ErrorKind, Result};
-use crate::profile::{Decimal, Profile, Unit};
+use crate::profile::{Clock, Decimal, Profile, Recording, Timing, Unit};
 
 /// How much of an input decides its format. It is fixed, so that a pipe and a file agree.
 const HEAD_BYTES: usize = 64 << 10;
@@ -60,10 +62,21 @@ pub struct ReadOptions {
     pub(crate) states: Vec<String>,
     /// Multiplies every weight.
     pub(crate) factor: Option<Decimal>,
+    pub(crate) clock: Clock,
+    /// The one object of a ctracer trace whose calls count.
+    pub(crate) object: Option<String>,
+    /// The name or path of a ctracer trace's side files.
+    pub(crate) class: Option<PathBuf>,
     pub(crate) strict: bool,
     pub(crate) raw_names: bool,
     /// Whether frames with no symbol stay apart by address.
     pub(crate) addresses: bool,
+    /// Whether such frames keep their address beside their name, for a table of functions.
+    pub(crate) keeps_unnamed_apart: bool,
+    /// Whether all frames keep their address, and functions their machine code.
+    pub(crate) disassembles: bool,
+    /// If there are any, only modules with one of these in their path are disassembled.
+    pub(crate) binary_filter: Vec<String>,
     /// Folders that mirror the files of the recorded machine.
     pub(crate) symfs: Vec<PathBuf>,
     /// The text of its `/proc/kallsyms`.
@@ -147,7 +160,7 @@ impl ReadOptions {
             return Err(choose::missing(&profile, name));
         }
         if let Some(factor) = self.factor {
-            profile.metrics.iter_mut().for_each(|metric| metric.multiply(factor));
+            profile.metrics.iter_mut().for_each(|metric| metric.scale_by(factor));
         }
         if let Some(metric) = profile.metrics.iter().find(|metric| metric.has_overflowed()) {
             let message = format!("the weights of {} add up to more than 38 digits", metric.name);
@@ -161,8 +174,18 @@ impl ReadOptions {
         if !self.states.is_empty() && !format.has_states {
             return Err(states::unsupported());
         }
+        if self.object.is_some() && !format.has_objects {
+            let message = "only a ctracer trace has objects for --object to choose from";
+            return Err(Error::new(ErrorKind::Mismatch, message));
+        }
         let mut profile = (format.read)(source, self)?;
-        profile.formats.push(format.name);
+        profile.recordings.push(Recording {
+            name: name.to_owned(),
+            format: format.name,
+            facts: profile.facts.clone(),
+            nanoseconds: profile.time_span.map(|(first, last)| last - first),
+            is_baseline: false,
+        });
         profile.warnings.iter_mut().for_each(|warning| warning.set_file(name));
         if let Some(warning) =
             profile.warnings.iter().find(|warning| self.strict && warning.lost_input())
@@ -175,6 +198,9 @@ impl ReadOptions {
                 return Err(choose::missing(&profile, metric));
             }
         }
+        if self.clock.window.is_some() {
+            check_window(&mut profile)?;
+        }
         if profile.metrics.first().is_none_or(|metric| metric.total() == 0) {
             return Err(no_samples(&profile, format));
         }
@@ -185,10 +211,34 @@ impl ReadOptions {
         Ok(profile)
     }
 
+    /// The profile for a reader to fill.
+    fn new_profile(&self) -> Profile {
+        Profile::with_clock(self.clock.clone())
+    }
+
     fn job_count(&self) -> usize {
         let cores = || std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
         self.jobs.map_or_else(|| cores().min(MAX_DEFAULT_JOBS), NonZeroUsize::get)
     }
+}
+
+/// Fails if `--time` means nothing to the drawn metric, or leaves nothing of it.
+fn check_window(profile: &mut Profile) -> Result<()> {
+    let Some(metric) = profile.metrics.first() else { return Ok(()) };
+    if metric.timing < Timing::Sampled {
+        let message =
+            format!("its {} have no time stamps for --time to choose by", metric.unit.name());
+        return Err(Error::new(ErrorKind::Mismatch, message)
+            .with_hint("perf.data, perf script, flight recordings and call traces have them"));
+    }
+    if metric.total() == 0 {
+        let seconds = profile.time_span.map_or(0, |(first, last)| last - first);
+        let seconds = Decimal { digits: seconds.into(), scale: 9 };
+        return Err(Error::new(ErrorKind::NoSamples, "--time leaves no samples")
+            .with_hint(format!("times count from the start, and the recording lasts {seconds}s")));
+    }
+    profile.metrics.retain(|metric| metric.timing >= Timing::Sampled);
+    Ok(())
 }
 
 fn no_samples(profile: &Profile, format: &Format) -> Error {

@@ -1,5 +1,7 @@
 //! Time off the CPU: the stack at which a thread was switched out weighs the time until it ran again.
 
+use std::ops::Range;
+
 use ahash::AHashMap;
 
 use crate::error::Warning;
@@ -12,13 +14,13 @@ pub const SWITCH_EVENT: &str = "sched:sched_switch";
 pub struct Wait {
     pub stack: StackId,
     pub context: ContextId,
-    pub nanoseconds: u64,
+    pub times: Range<u64>,
 }
 
 impl Wait {
     pub fn add_to(&self, profile: &mut Profile, metric: &str) {
         let index = profile.metric_index(metric, &Unit::Nanoseconds);
-        profile.metrics[index].add(self.stack, self.context, self.nanoseconds.into(), 1);
+        profile.add_stretch(index, (self.stack, self.context), self.times.clone(), 1, None);
     }
 }
 
@@ -54,6 +56,6 @@ impl Waits {
     /// Any sign that a thread runs ends its wait: being switched to, or being sampled.
     pub fn runs(&mut self, tid: i64, time: u64) -> Option<Wait> {
         let (since, stack, context) = self.waiting.remove(&tid)?;
-        Some(Wait { stack, context, nanoseconds: time.saturating_sub(since).max(1) })
+        Some(Wait { stack, context, times: since..time.max(since.saturating_add(1)) })
     }
 }

@@ -1,6 +1,5 @@
 //! The files that options name, which say what the names or addresses of a profile stand for.
 
-use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -10,11 +9,8 @@ use crate::names::proguard::Mapping;
 
 /// Reads the text of a ProGuard or R8 mapping.
 pub fn mapping(path: &Path) -> Result<Vec<u8>> {
-    text(
-        path,
-        Mapping::is_valid,
-        "this is no ProGuard mapping: it has no line like `shop.Cart -> a.b:`",
-    )
+    let otherwise = "this is no ProGuard mapping: it has no line like `shop.Cart -> a.b:`";
+    checked_text(path, |text| Mapping::is_valid(text.as_bytes()), otherwise).map(String::into_bytes)
 }
 
 /// Reads a copy of `/proc/kallsyms`.
@@ -24,25 +20,20 @@ pub fn kernel_symbols(path: &Path) -> Result<String> {
             u64::from_str_radix(address, 16).is_ok_and(|address| address != 0)
         })
     };
-    let is_valid = |text: &[u8]| String::from_utf8_lossy(text).lines().any(has_address);
-    let text = text(
-        path,
-        is_valid,
-        "this lists no kernel symbol with an address; copy /proc/kallsyms as root",
-    )?;
-    Ok(String::from_utf8_lossy(&text).into_owned())
+    let otherwise = "this lists no kernel symbol with an address; copy /proc/kallsyms as root";
+    checked_text(path, |text| text.lines().any(has_address), otherwise)
 }
 
-fn text(path: &Path, is_valid: impl Fn(&[u8]) -> bool, otherwise: &str) -> Result<Vec<u8>> {
-    let read = || {
-        let mut text = Vec::new();
-        let mut source = Input::File(path).open(&Arc::default())?.into_text();
-        source.read_to_end(&mut text).map_err(|cause| Error::io("read", &cause))?;
-        if is_valid(&text) {
-            Ok(text)
-        } else {
-            Err(Error::new(ErrorKind::UnknownFormat, otherwise))
-        }
+fn checked_text(path: &Path, is_valid: impl Fn(&str) -> bool, otherwise: &str) -> Result<String> {
+    let invalid = || Error::new(ErrorKind::UnknownFormat, otherwise).in_file(path.display());
+    Some(text(path)?).filter(|text| is_valid(text)).ok_or_else(invalid)
+}
+
+/// Reads a whole text, in any encoding and compression that a profile may have.
+pub fn text(path: &Path) -> Result<String> {
+    let read = || -> Result<_> {
+        let bytes = Input::File(path).open(&Arc::default())?.into_text().read_whole()?;
+        Ok(String::from_utf8_lossy(&bytes).into_owned())
     };
     read().map_err(|error| error.in_file(path.display()))
 }

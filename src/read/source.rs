@@ -8,6 +8,9 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
+use crate::error::{Error, ErrorKind, Result};
+use crate::limits::MAX_WHOLE_BYTES;
+
 type Stream = Box<dyn Read + Send>;
 
 /// A stream of bytes from a file or a pipe.
@@ -17,7 +20,8 @@ pub struct Source {
     rest_is_empty: bool,
     /// The file that it comes from, beside which a reader may look for others.
     pub path: Option<PathBuf>,
-    is_compressed: bool,
+    /// Whether its bytes may differ from those of that file.
+    is_decoded: bool,
 }
 
 impl Source {
@@ -34,35 +38,41 @@ impl Source {
             b"\xfd7zXZ\0" => Box::new(xz2::read::XzDecoder::new_multi_decoder(source)),
             _ => return Ok(Self { path, ..source }),
         };
-        Ok(Self { path, is_compressed: true, ..Self::plain(decoded) })
+        Ok(Self { path, is_decoded: true, ..Self::plain(decoded) })
     }
 
     fn plain(rest: Stream) -> Self {
-        Self {
-            head: Cursor::default(),
-            rest,
-            rest_is_empty: false,
-            path: None,
-            is_compressed: false,
-        }
+        Self { head: Cursor::default(), rest, rest_is_empty: false, path: None, is_decoded: false }
     }
 
     /// The same stream as text: UTF-16 becomes UTF-8, and a byte order mark goes.
     pub fn into_text(self) -> Self {
-        let mut decoder = DecodeReaderBytesBuilder::new();
-        Self::plain(Box::new(decoder.utf8_passthru(true).strip_bom(true).build(self)))
+        let (mut decoder, path) = (DecodeReaderBytesBuilder::new(), self.path.clone());
+        let text = Box::new(decoder.utf8_passthru(true).strip_bom(true).build(self));
+        Self { path, is_decoded: true, ..Self::plain(text) }
     }
 
-    /// The same bytes as a file, at no particular position. A pipe, or what was compressed, is
+    /// The same bytes as a file, at no particular position. A pipe, or what was decoded, is
     /// copied to a temporary one. Only valid before the first read.
     pub fn into_seekable(mut self) -> io::Result<File> {
-        if let Some(path) = self.path.as_ref().filter(|path| !self.is_compressed && path.is_file())
-        {
+        if let Some(path) = self.path.as_ref().filter(|path| !self.is_decoded && path.is_file()) {
             return File::open(path);
         }
         let mut file = tempfile::tempfile()?;
         io::copy(&mut BufReader::with_capacity(256 << 10, &mut self), &mut file)?;
         Ok(file)
+    }
+
+    /// All the bytes, for what can't be read piece by piece.
+    pub fn read_whole(self) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        let read = self.take(MAX_WHOLE_BYTES + 1).read_to_end(&mut bytes);
+        if read.map_err(|cause| Error::io("read", &cause))? as u64 > MAX_WHOLE_BYTES {
+            let message =
+                format!("it has to be read whole, and is over {} MiB", MAX_WHOLE_BYTES >> 20);
+            return Err(Error::new(ErrorKind::TooLarge, message));
+        }
+        Ok(bytes)
     }
 
     /// The first `length` bytes, or all of a shorter stream. Only valid before the first read.

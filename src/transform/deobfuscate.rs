@@ -1,6 +1,6 @@
 //! Applying ProGuard mappings to methods and allocated types.
 
-use super::restack::replace_frames;
+use super::restack::{change_contexts, replace_frames};
 use crate::error::Warning;
 use crate::names::java::{self, Method};
 use crate::names::java_type;
@@ -16,20 +16,14 @@ pub fn apply(profile: &mut Profile, mappings: &[Vec<u8>]) {
         restored.unwrap_or_else(|| vec![frame])
     });
 
-    let contexts = std::mem::take(&mut profile.contexts);
-    let moved = Vec::from_iter(contexts.iter().map(|&(mut context)| {
+    change_contexts(profile, |profile, mut context| {
         for name in [&mut context.allocated, &mut context.usual_leaf].into_iter().flatten() {
             let restored = restore_type(&mut profile.texts, *name, &mappings);
             restored_any |= restored.is_some();
             *name = restored.unwrap_or(*name);
         }
-        profile.contexts.intern(context)
-    }));
-    for metric in &mut profile.metrics {
-        let mut restored = metric.emptied();
-        restored.add_all(metric, |row| (row.stack, moved[row.context.index()]));
-        *metric = restored;
-    }
+        context
+    });
 
     if !restored_any {
         let warning = Warning::advice("the ProGuard mapping names no class of this profile");

@@ -2,14 +2,27 @@
 
 use ahash::AHashMap;
 
-use crate::profile::{Frame, Metric, Profile, Row, StackId, Stacks};
+use crate::profile::{Context, Frame, Metric, Profile, Row, StackId, Stacks};
 
 /// Gives each row the stack that `place` chooses for it.
 pub fn move_rows(metrics: &mut [Metric], mut place: impl FnMut(&Row) -> StackId) {
     for metric in metrics {
-        let mut moved = metric.emptied();
-        moved.add_all(metric, |row| (place(row), row.context));
-        *metric = moved;
+        metric.rearrange(|row| Some((place(row), row.context)));
+    }
+}
+
+/// Gives each row the context that `change` makes of its own.
+pub fn change_contexts(
+    profile: &mut Profile,
+    mut change: impl FnMut(&mut Profile, Context) -> Context,
+) {
+    let contexts = std::mem::take(&mut profile.contexts);
+    let moved = Vec::from_iter(contexts.iter().map(|&context| {
+        let context = change(profile, context);
+        profile.contexts.intern(context)
+    }));
+    for metric in &mut profile.metrics {
+        metric.rearrange(|row| Some((row.stack, moved[row.context.index()])));
     }
 }
 

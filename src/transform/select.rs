@@ -26,19 +26,13 @@ pub fn start_from(profile: &mut Profile, pattern: &Regex) -> Result<()> {
         pattern.is_match(name)
             || method.is_some_and(|parts| pattern.is_match(&java::dotted(name, &parts)))
     }));
-    let whole = profile.metric().total();
     super::restack::rebuild(profile, |profile, caller, frame| {
         let is_kept = caller != StackId::EMPTY || is_match[frame.function.index()];
         if is_kept { profile.stacks.call(caller, frame) } else { StackId::EMPTY }
     });
     for metric in &mut profile.metrics {
-        let mut kept = metric.emptied();
-        for row in metric.rows().iter().filter(|row| row.stack != StackId::EMPTY) {
-            kept.add(row.stack, row.context, metric.amount(row.weight), row.samples);
-        }
-        *metric = kept;
+        metric.rearrange(|row| (row.stack != StackId::EMPTY).then_some((row.stack, row.context)));
     }
-    profile.unselected_total = Some(whole);
     if profile.metric().total() == 0 {
         return Err(Error::new(ErrorKind::NoSamples, format!("no frame matches --from {pattern}")));
     }

@@ -10,7 +10,7 @@ use crate::profile::{Metric, Profile, Unit, Weight};
 const MAX_THREADS: usize = 10;
 
 pub fn write(profile: &Profile, out: &mut dyn Write) -> io::Result<()> {
-    writeln!(out, "Format: {}", profile.formats.join(", "))?;
+    writeln!(out, "Format: {}", profile.formats().join(", "))?;
     for (label, value) in &profile.facts {
         writeln!(out, "{label}: {}", printable(value))?;
     }

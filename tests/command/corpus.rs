@@ -211,7 +211,6 @@ fn other_formats_are_refused_and_not_misread() {
         "firefox",
         "ghc",
         "macos-sample",
-        "ostra",
         "pprof",
         "speedscope",
         "trace-event",

@@ -33,12 +33,29 @@ pub struct Chunk {
     metadata_offset: u64,
     pub start_nanoseconds: u64,
     pub nanoseconds: u64,
+    /// The same moment as its events count time.
+    pub start_ticks: u64,
     pub ticks_per_second: u64,
     /// All that follows the header.
     body: BufReader<SpooledTempFile>,
 }
 
 impl Chunk {
+    /// A number of ticks in nanoseconds.
+    pub fn duration(&self, ticks: u128) -> u128 {
+        ticks.saturating_mul(1_000_000_000) / u128::from(self.ticks_per_second)
+    }
+
+    /// The time stamp of an event in nanoseconds. One that lasts may have begun in an earlier chunk.
+    pub fn time_of(&self, ticks: u64) -> u64 {
+        let offset = self.duration(ticks.abs_diff(self.start_ticks).into());
+        let offset = offset.try_into().unwrap_or(u64::MAX);
+        match ticks < self.start_ticks {
+            true => self.start_nanoseconds.saturating_sub(offset),
+            false => self.start_nanoseconds.saturating_add(offset),
+        }
+    }
+
     /// Takes the chunk that begins at byte `start` from the stream.
     pub fn next(stream: &mut impl Read, start: u64) -> Result<Next> {
         let mut header = [0; HEADER_BYTES];
@@ -79,7 +96,8 @@ impl Chunk {
         if io::copy(&mut rest, &mut body).map_err(failed)? < body_bytes {
             return Ok(Next::Unfinished("the file ends inside this chunk"));
         }
-        let (start_nanoseconds, nanoseconds) = (field(32, 8), field(40, 8));
+        let (start_nanoseconds, nanoseconds, start_ticks) =
+            (field(32, 8), field(40, 8), field(48, 8));
         let body = BufReader::with_capacity(256 << 10, body);
         Ok(Next::Chunk(Box::new(Self {
             start,
@@ -87,6 +105,7 @@ impl Chunk {
             metadata_offset,
             start_nanoseconds,
             nanoseconds,
+            start_ticks,
             ticks_per_second,
             body,
         })))

@@ -61,6 +61,8 @@ pub struct Site {
     /// An allocated class, or for an old object that object.
     pub class: Reference,
     pub state: Reference,
+    /// When they began, if that makes a difference.
+    pub ticks: Option<u64>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -126,10 +128,11 @@ pub struct Events<'a> {
     plans: AHashMap<u64, Plan<'a>>,
     setting_type: Option<u64>,
     numbers: Vec<u64>,
+    needs_times: bool,
 }
 
 impl<'a> Events<'a> {
-    pub fn new(schema: &'a Schema) -> Self {
+    pub fn new(schema: &'a Schema, needs_times: bool) -> Self {
         let types = || schema.types.iter();
         Self {
             constants: Constants::new(schema),
@@ -143,6 +146,7 @@ impl<'a> Events<'a> {
                 .map(|(&id, _)| id)
                 .min(),
             numbers: Vec::new(),
+            needs_times,
         }
     }
 
@@ -163,8 +167,15 @@ impl<'a> Events<'a> {
                 (field.map_or(0, |field| plan.of.fields[field].type_id), number(field))
             };
             let [stack, thread, class, state] = plan.references.map(reference);
-            let entry =
-                self.sums.entry(Site { quantity: plan.quantity, stack, thread, class, state });
+            let ticks = self.needs_times.then(|| number(plan.start));
+            let entry = self.sums.entry(Site {
+                quantity: plan.quantity,
+                stack,
+                thread,
+                class,
+                state,
+                ticks,
+            });
             allocated = Some((entry.index(), amount));
             let sum = entry.or_default();
             (sum.amount, sum.events) = (sum.amount + Weight::from(amount), sum.events + 1);

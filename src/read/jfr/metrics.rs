@@ -2,10 +2,11 @@
 
 use ahash::AHashMap;
 
+use super::chunk::Chunk;
 use super::events::{Events, Quantity, Sum};
 use super::resolve::{Resolver, TRUNCATED};
 use crate::error::{Error, ErrorKind, Position, Result, Warning};
-use crate::profile::{ContextId, Decimal, Metric, Profile, StackId, Unit, Weight};
+use crate::profile::{ContextId, Decimal, Profile, StackId, Unit, Weight};
 use crate::read::ReadOptions;
 use crate::read::states::StateFilter;
 
@@ -29,6 +30,9 @@ const ORDER: [&str; 13] = [
 /// async-profiler's interval between wall-clock samples, where its setting is 0.
 const DEFAULT_WALL_NANOSECONDS: u64 = 50_000_000;
 
+/// Where and when some native memory was allocated, and its size.
+type Allocation = ((StackId, ContextId), Option<u64>, u64);
+
 /// What carries over from one chunk to the next.
 pub struct Metrics<'a> {
     options: &'a ReadOptions,
@@ -36,7 +40,7 @@ pub struct Metrics<'a> {
     /// The time that a wall-clock sample stands for, if the recording has such samples.
     wall_interval: Option<u64>,
     /// The native memory that has not been freed so far, by address.
-    unfreed: AHashMap<u64, (StackId, ContextId, u64)>,
+    unfreed: AHashMap<u64, Allocation>,
     /// The first chunk with events whose stack it doesn't define, and the number of such events.
     undefined: Option<(Position, u64)>,
 }
@@ -51,7 +55,7 @@ impl<'a> Metrics<'a> {
         &mut self,
         profile: &mut Profile,
         events: &Events,
-        ticks_per_second: u64,
+        chunk: &Chunk,
         position: Position,
     ) {
         self.wall_interval = wall_interval(&events.settings).or(self.wall_interval);
@@ -63,21 +67,18 @@ impl<'a> Metrics<'a> {
                 profile.unknown_stack()
             });
             let context = resolver.context(profile, site);
-            places.push((stack, context));
+            let time = site.ticks.map(|ticks| chunk.time_of(ticks));
+            places.push(((stack, context), time));
             let state = resolver.state(site);
             self.weigh(
                 site.quantity,
                 state.as_deref(),
                 sum,
-                ticks_per_second,
+                chunk,
                 |name, unit, digits, samples| {
                     let index = profile.metric_index(name, &unit);
-                    profile.metrics[index].add(
-                        stack,
-                        context,
-                        Decimal { digits, scale: 0 },
-                        samples,
-                    );
+                    let quantity = (Decimal { digits, scale: 0 }, samples);
+                    profile.add_sample(index, (stack, context), quantity, time);
                 },
             );
         }
@@ -97,10 +98,10 @@ impl<'a> Metrics<'a> {
         quantity: Quantity,
         state: Option<&str>,
         Sum { amount, events }: Sum,
-        ticks_per_second: u64,
+        chunk: &Chunk,
         mut add: impl FnMut(&str, Unit, Weight, u64),
     ) {
-        let nanoseconds = amount.saturating_mul(1_000_000_000) / Weight::from(ticks_per_second);
+        let nanoseconds = chunk.duration(amount);
         // Beside wall-clock samples, async-profiler gives those of the CPU no state.
         let is_wall =
             self.wall_interval.is_some() && state.is_some_and(|state| state != "STATE_DEFAULT");
@@ -136,12 +137,11 @@ impl<'a> Metrics<'a> {
     }
 
     pub fn finish(self, mut profile: Profile) -> Result<Profile> {
-        let mut leak = Metric::new("native_leak", Unit::Bytes);
-        for (stack, context, bytes) in self.unfreed.into_values() {
-            leak.add(stack, context, bytes.into(), 1);
+        let leak = profile.metric_index("native_leak", &Unit::Bytes);
+        for (place, time, bytes) in self.unfreed.into_values() {
+            profile.add_sample(leak, place, (bytes.into(), 1), time);
         }
-        profile.metrics.push(leak);
-        profile.metrics.retain(|metric| metric.total() > 0);
+        profile.metrics.retain(|metric| metric.total() > 0 || metric.selected_share().is_some());
         // Both kinds of allocation event estimate the same bytes, so they are never added up.
         if !profile.metrics.iter().any(|metric| metric.name == "alloc") {
             profile

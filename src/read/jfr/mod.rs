@@ -24,7 +24,7 @@ pub fn sniff(head: &[u8]) -> bool {
 
 pub fn read(mut source: Source, options: &ReadOptions) -> Result<Profile> {
     const HINT: &str = "stop the recording, or use `jcmd PID JFR.dump`, before copying the file";
-    let (mut profile, mut metrics) = (Profile::default(), Metrics::new(options));
+    let (mut profile, mut metrics) = (options.new_profile(), Metrics::new(options));
     let mut start = 0;
     loop {
         let position = Position::Byte(start);
@@ -42,11 +42,11 @@ pub fn read(mut source: Source, options: &ReadOptions) -> Result<Profile> {
             }
         };
         let schema = chunk.schema()?;
-        let mut events = Events::new(&schema);
+        let mut events = Events::new(&schema, options.clock.is_needed());
         chunk.for_each_record(|type_id, cursor| events.add_record(type_id, cursor))?;
-        metrics.add_chunk(&mut profile, &events, chunk.ticks_per_second, position);
         profile.saw_time(chunk.start_nanoseconds);
         profile.saw_time(chunk.start_nanoseconds.saturating_add(chunk.nanoseconds));
+        metrics.add_chunk(&mut profile, &events, &chunk, position);
         start += chunk.size;
     }
     metrics.finish(profile)

@@ -54,7 +54,7 @@ impl<'a> Session<'a> {
         Self {
             header,
             options,
-            profile: Profile::default(),
+            profile: options.new_profile(),
             processes: Processes::default(),
             mapping_changes: 0,
             recent: RecentStacks::default(),
@@ -188,7 +188,6 @@ impl<'a> Session<'a> {
         let stack = self.find_stack(&sample, jit_time);
         let placed =
             Placed { tid: sample.tid, time: sample.time, stack, context: self.context(&sample) };
-        sample.time.into_iter().for_each(|time| self.profile.saw_time(time));
         self.weigh(index, &sample, &placed);
         Some(())
     }
@@ -280,7 +279,7 @@ impl<'a> Session<'a> {
             if let Some(member) =
                 header.events.with_id(id).filter(|&member| member != event && value > previous)
             {
-                weights.add(profile, member, &Placed { time: None, ..*placed }, value - previous);
+                weights.add_reading(profile, member, placed, value - previous);
             }
         }
         let next_tid =
@@ -292,7 +291,7 @@ impl<'a> Session<'a> {
 
     pub fn finish(self) -> Profile {
         let mut profile = Profile { facts: self.header.facts(), ..self.profile };
-        profile.metrics.retain(|metric| !metric.rows().is_empty());
+        profile.metrics.retain(|metric| !metric.is_unused());
         advice::on_symbols(&mut profile, &self.modules.lacking, self.header.is_simpleperf);
         if self.has_chains {
             advice::on_broken_stacks(

@@ -128,7 +128,7 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Profile> {
     let mut trace = Trace::default();
     let cut = for_each_record(&mut file, |definition| trace.define(definition))?;
 
-    let mut profile = Profile::default();
+    let mut profile = options.new_profile();
     let events = trace
         .meta
         .events
@@ -159,10 +159,9 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Profile> {
             context: profile.contexts.intern(context),
         };
         weights.add(&mut profile, sample.event as usize, &placed, sample.period);
-        profile.saw_time(sample.time);
     })?;
 
-    profile.metrics.retain(|metric| !metric.rows().is_empty());
+    profile.metrics.retain(|metric| !metric.is_unused());
     profile.facts.extend((!trace.meta.app.is_empty()).then_some(("App", trace.meta.app)));
     let cut = cut.map(|position| {
         Warning::skipped(position, "the trace ends early, so the names at its end may be missing")

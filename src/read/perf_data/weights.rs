@@ -66,6 +66,7 @@ impl Weights {
     pub fn add(&mut self, profile: &mut Profile, event: usize, sample: &Placed, period: u64) {
         let Some(&(metric, is_switch)) = self.events.get(event) else { return };
         if let Some(time) = sample.time {
+            profile.saw_time(time);
             if is_switch && !self.traces_off_cpu {
                 self.waits.check_running(sample.tid, profile);
             }
@@ -77,8 +78,25 @@ impl Weights {
         // With `--trace-offcpu`, a switch weighs nothing until its wait ends.
         if !(is_switch && self.traces_off_cpu) {
             for metric in [metric].into_iter().chain(self.all_time.filter(|_| event == 0)) {
-                profile.metrics[metric].add(sample.stack, sample.context, period.into(), 1);
+                profile.add_sample(
+                    metric,
+                    (sample.stack, sample.context),
+                    (period.into(), 1),
+                    sample.time,
+                );
             }
+        }
+    }
+
+    /// Adds what another counter of a sample's group has counted since the sample before.
+    pub fn add_reading(&self, profile: &mut Profile, event: usize, sample: &Placed, count: u64) {
+        if let Some(&(metric, _)) = self.events.get(event) {
+            profile.add_sample(
+                metric,
+                (sample.stack, sample.context),
+                (count.into(), 1),
+                sample.time,
+            );
         }
     }
 

@@ -5,6 +5,7 @@
 //! time or the event and works outwards. Where a number could be one field or another, the width
 //! to which perf pads it tells them apart.
 
+use crate::read::perf_event::OFF_CPU_TIME;
 use crate::read::text::number;
 
 /// perf pads a period to 10 columns and an address to 16, and puts a space before either.
@@ -50,6 +51,12 @@ impl<'a> Header<'a> {
             (None, None) => false,
             _ => self.tid.is_some() || self.period.is_some(),
         }
+    }
+
+    /// Its time, unless perf made that up, as it does for off-CPU samples.
+    pub fn real_time(&self) -> Option<u64> {
+        self.time
+            .filter(|_| self.event.is_none_or(|event| !event.starts_with(OFF_CPU_TIME.as_bytes())))
     }
 
     /// Whether this is one of the records that `--show-mmap-events` and its like add.

@@ -89,7 +89,10 @@ pub fn read(mut source: Source, options: &ReadOptions) -> Result<Profile> {
         Layout::BareChains => after_last_blank_line,
         Layout::BareLines => blocks::after_any_line,
     };
-    let new_parser = || Parser::new(layout, has_switches, options);
+    // Every thread has to count time from the same start.
+    let mut empty = options.new_profile();
+    empty.origin = first_time(head);
+    let new_parser = || Parser::new(layout, Samples::new(empty.clone(), has_switches), options);
     let parsers =
         Blocks::new(source, boundary).parse_in_parallel(jobs, new_parser, Parser::parse)?;
     let (mut samples, mut skipped) = (None::<Samples>, Skipped::default());
@@ -107,6 +110,13 @@ pub fn read(mut source: Source, options: &ReadOptions) -> Result<Profile> {
         profile.warnings.extend(perf_event::other_events(&profile));
     }
     Ok(profile)
+}
+
+fn first_time(head: &[u8]) -> Option<u64> {
+    let lines = lines(head).filter(|line| !line.starts_with(b"\t") && !is_comment(line));
+    let mut samples =
+        lines.map(Header::parse).filter(|line| line.is_convincing() && !line.is_sideband());
+    samples.find_map(|header| header.real_time())
 }
 
 /// The start of the last line for which `is_boundary` holds.
@@ -154,11 +164,11 @@ struct Open<'a> {
 }
 
 impl<'a> Parser<'a> {
-    fn new(layout: Layout, has_switches: bool, options: &'a ReadOptions) -> Self {
+    fn new(layout: Layout, samples: Samples, options: &'a ReadOptions) -> Self {
         Self {
             layout,
             metric: options.metric.as_deref(),
-            samples: Samples::new(has_switches),
+            samples,
             frames: Frames::new(options),
             skipped: Skipped::default(),
         }

@@ -11,6 +11,7 @@ pub struct Sample {
     context: ContextId,
     metric: usize,
     weight: u64,
+    time: Option<u64>,
     /// Its thread and time, if it is a switch away from that thread.
     switch: Option<(i64, u64)>,
 }
@@ -27,8 +28,8 @@ pub struct Samples {
 }
 
 impl Samples {
-    pub fn new(has_switches: bool) -> Self {
-        Self { waits: has_switches.then(Waits::default), ..Self::default() }
+    pub fn new(profile: Profile, has_switches: bool) -> Self {
+        Self { profile, waits: has_switches.then(Waits::default), ..Self::default() }
     }
 
     /// `chosen` is the name of the metric that was asked for.
@@ -48,12 +49,6 @@ impl Samples {
         let switch = self.follow_switches(header);
 
         let profile = &mut self.profile;
-        // perf makes up the times of its off-CPU samples.
-        if let Some(time) =
-            header.time.filter(|_| !event.starts_with(event::OFF_CPU_TIME.as_bytes()))
-        {
-            profile.saw_time(time);
-        }
         // perf calls it the command, but it is the thread's own name if the thread has one.
         let command = (!header.command.is_empty())
             .then(|| profile.texts.intern(&String::from_utf8_lossy(header.command)));
@@ -70,6 +65,7 @@ impl Samples {
             context: profile.contexts.intern(context),
             metric,
             weight: header.period.unwrap_or(1),
+            time: header.real_time(),
             switch,
         }
     }
@@ -77,7 +73,12 @@ impl Samples {
     /// Adds a sample with these frames, outermost first.
     pub fn add(&mut self, sample: &Sample, frames: impl Iterator<Item = Frame>) {
         let stack = self.profile.stacks.extend(StackId::EMPTY, frames);
-        self.profile.metrics[sample.metric].add(stack, sample.context, sample.weight.into(), 1);
+        self.profile.add_sample(
+            sample.metric,
+            (stack, sample.context),
+            (sample.weight.into(), 1),
+            sample.time,
+        );
         if let (Some(waits), Some((tid, time))) = (&mut self.waits, sample.switch) {
             waits.switched_out(tid, time, stack, sample.context);
         }

@@ -1,0 +1,207 @@
+//! From the entries and exits of a call trace to a profile, whether or not they are balanced.
+//!
+//! An exit closes the nearest open entry that it matches, and any opened since. One that matches
+//! none is ignored. Entries still open close at the last time stamp. Time never runs backwards.
+
+use std::hash::Hash;
+
+use ahash::AHashMap;
+
+use crate::error::Warning;
+use crate::profile::{Call, CallId, ContextId, Frame, Profile, StackId, Unit};
+
+/// A thread of a [`Calls`].
+#[derive(Clone, Copy)]
+pub struct ThreadId(usize);
+
+/// The time stamps of an entry or exit, in nanoseconds.
+#[derive(Clone, Copy, Default)]
+pub struct Instant {
+    pub wall: u64,
+    /// How long the thread has been on a CPU, if the trace says.
+    pub cpu: Option<u64>,
+}
+
+impl From<u64> for Instant {
+    fn from(wall: u64) -> Self {
+        Self { wall, cpu: None }
+    }
+}
+
+/// A call that has been entered. An exit with the same `key` matches it.
+struct Open<K> {
+    key: K,
+    stack: StackId,
+    since: u64,
+    call: Option<CallId>,
+}
+
+struct Thread<K> {
+    context: ContextId,
+    now: Instant,
+    open: Vec<Open<K>>,
+    /// The call that was entered at `now`.
+    entered: Option<CallId>,
+    /// How often each key occurs among the first `counted` open calls. Only an exit that is out of
+    /// turn needs these, and they keep many such exits from each searching a deep stack.
+    counts: AHashMap<K, usize>,
+    counted: usize,
+}
+
+impl<K: Copy + Eq + Hash> Thread<K> {
+    fn is_open(&mut self, key: K) -> bool {
+        if self.open.last().is_some_and(|open| open.key == key) {
+            return true;
+        }
+        for open in &self.open[std::mem::replace(&mut self.counted, self.open.len())..] {
+            *self.counts.entry(open.key).or_default() += 1;
+        }
+        self.counts.get(&key).is_some_and(|&count| count > 0)
+    }
+
+    fn close(&mut self, profile: &mut Profile) -> Option<Open<K>> {
+        let open = self.open.pop()?;
+        if self.counted > self.open.len() {
+            self.counted -= 1;
+            self.counts.entry(open.key).and_modify(|count| *count -= 1);
+        }
+        if let Some(call) = open.call {
+            profile.trace.calls[call.index()].nanoseconds = self.now.wall - open.since;
+        }
+        Some(open)
+    }
+}
+
+/// The calls that are open in each thread. The metrics are `time`, which is self time, `calls`,
+/// and, if entries have a second clock, `thread_time`.
+pub struct Calls<K> {
+    threads: Vec<Thread<K>>,
+    time: usize,
+    count: usize,
+    unmatched_exits: u64,
+    missing_exits: u64,
+    steps_back: u64,
+}
+
+impl<K: Copy + Eq + Hash> Calls<K> {
+    pub fn new(profile: &mut Profile) -> Self {
+        Self {
+            threads: Vec::new(),
+            time: profile.metric_index("time", &Unit::Nanoseconds),
+            count: profile.metric_index("calls", &Unit::count("calls")),
+            unmatched_exits: 0,
+            missing_exits: 0,
+            steps_back: 0,
+        }
+    }
+
+    pub fn add_thread(&mut self, context: ContextId) -> ThreadId {
+        self.threads.push(Thread {
+            context,
+            now: Instant::default(),
+            open: Vec::new(),
+            entered: None,
+            counts: AHashMap::new(),
+            counted: 0,
+        });
+        ThreadId(self.threads.len() - 1)
+    }
+
+    /// Returns the call, if the profile keeps it.
+    pub fn enter(
+        &mut self,
+        profile: &mut Profile,
+        id: ThreadId,
+        at: Instant,
+        frame: Frame,
+        key: K,
+    ) -> Option<CallId> {
+        self.advance(profile, id, at);
+        let thread = &mut self.threads[id.0];
+        let caller = thread.open.last().map_or(StackId::EMPTY, |open| open.stack);
+        let (stack, since) = (profile.stacks.call(caller, frame), thread.now.wall);
+        profile.add_sample(self.count, (stack, thread.context), (1.into(), 0), Some(since));
+        let elapsed = profile.elapsed(since);
+        let call = (profile.clock.keeps_order && profile.is_in_window(elapsed)).then(|| {
+            profile.trace.add_call(Call { depth: thread.open.len() as u32, ..Call::default() })
+        });
+        thread.entered = call;
+        thread.open.push(Open { key, stack, since, call });
+        call
+    }
+
+    /// Returns `None` if the exit matches no entry, and otherwise the call, if the profile keeps it.
+    /// With no `key` it matches the innermost.
+    pub fn exit(
+        &mut self,
+        profile: &mut Profile,
+        id: ThreadId,
+        at: Instant,
+        key: Option<K>,
+    ) -> Option<Option<CallId>> {
+        self.advance(profile, id, at);
+        let thread = &mut self.threads[id.0];
+        let key = key.or(thread.open.last().map(|open| open.key));
+        let Some(key) = key.filter(|&key| thread.is_open(key)) else {
+            self.unmatched_exits += 1;
+            return None;
+        };
+        loop {
+            match thread.close(profile)? {
+                open if open.key == key => return Some(open.call),
+                _ => self.missing_exits += 1,
+            }
+        }
+    }
+
+    /// The latest time stamp of a thread.
+    pub fn now(&self, id: ThreadId) -> u64 {
+        self.threads[id.0].now.wall
+    }
+
+    /// Gives the time since a thread's last event to its innermost call.
+    fn advance(&mut self, profile: &mut Profile, id: ThreadId, at: Instant) {
+        let thread = &mut self.threads[id.0];
+        let before = thread.now;
+        self.steps_back += u64::from(at.wall < before.wall);
+        thread.now = Instant { wall: at.wall.max(before.wall), cpu: at.cpu.max(before.cpu) };
+        profile.saw_time(thread.now.wall);
+        let Some(open) = thread.open.last() else { return };
+        let place = (open.stack, thread.context);
+        profile.add_stretch(
+            self.time,
+            place,
+            before.wall..thread.now.wall,
+            0,
+            thread.entered.take(),
+        );
+        if let Some(spent @ 1..) = thread.now.cpu.zip(before.cpu).map(|(now, then)| now - then) {
+            let metric = profile.metric_index("thread_time", &Unit::Nanoseconds);
+            profile.add_sample(metric, place, (spent.into(), 0), Some(before.wall));
+        }
+    }
+
+    /// Closes what is still open, and warns once of all that was out of order.
+    pub fn finish(mut self, profile: &mut Profile) {
+        let last = profile.time_span.map_or(0, |(_, last)| last);
+        for index in 0..self.threads.len() {
+            if !self.threads[index].open.is_empty() {
+                self.advance(profile, ThreadId(index), last.into());
+            }
+            while self.threads[index].close(profile).is_some() {
+                self.missing_exits += 1;
+            }
+        }
+        let counts = [
+            ("entries with no exit", self.missing_exits),
+            ("exits with no entry", self.unmatched_exits),
+            ("time stamps that run backwards", self.steps_back),
+        ];
+        let counts = counts.iter().filter(|(_, count)| *count > 0);
+        let counts = Vec::from_iter(counts.map(|(what, count)| format!("{what}: {count}")));
+        if !counts.is_empty() {
+            let message = format!("the trace is not balanced ({})", counts.join("; "));
+            profile.warnings.push(Warning::advice(message));
+        }
+    }
+}
