@@ -81,6 +81,11 @@ impl Error {
         self
     }
 
+    pub(crate) fn with_any_hint(mut self, hint: Option<String>) -> Self {
+        self.0.hint = hint;
+        self
+    }
+
     /// The broad cause.
     pub fn kind(&self) -> ErrorKind {
         self.0.kind
@@ -135,8 +140,17 @@ impl Warning {
         self
     }
 
+    pub(crate) fn with_any_hint(self, hint: Option<String>) -> Self {
+        Self { hint, ..self }
+    }
+
     pub(crate) fn set_file(&mut self, file: &str) {
         self.file = Some(file.to_owned());
+    }
+
+    /// What it says, without the file.
+    pub(crate) fn message(&self) -> &str {
+        &self.message
     }
 
     pub(crate) fn lost_input(&self) -> bool {

@@ -24,6 +24,8 @@ mod limits;
 
 mod error;
 
+mod packed;
+
 mod profile;
 
 mod names;
@@ -53,6 +55,7 @@ pub mod cli;
 
 pub use color::Theme;
 pub use error::{Error, ErrorKind, Result, Warning};
-pub use flame_graph::FlameGraph;
+pub use flame_graph::{FlameGraph, Output};
 pub use profile::Profile;
 pub use read::ReadOptions;
+pub use transform::{Grouping, Root};

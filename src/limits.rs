@@ -15,6 +15,16 @@ pub const PICTURE_WIDTHS: std::ops::RangeInclusive<u32> = 100..=100_000;
 /// The range of one frame's height, in pixels.
 pub const FRAME_HEIGHTS: std::ops::RangeInclusive<u32> = 1..=1_000;
 
+/// The most calls of a trace that a report lists, and the most changes of fields.
+pub const MAX_LISTED_CALLS: usize = 200_000;
+
+/// The largest source file that a report quotes from.
+pub const MAX_SOURCE_BYTES: u64 = 16 << 20;
+
+/// The most machine code of one function that is disassembled.
+#[cfg(feature = "native")]
+pub const MAX_FUNCTION_BYTES: u64 = 1 << 20;
+
 /// The most pixels in a PNG. Each takes four bytes while it is drawn.
 #[cfg(feature = "png")]
 pub const MAX_PNG_PIXELS: u64 = 200_000_000;

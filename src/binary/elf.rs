@@ -1,6 +1,7 @@
-//! An ELF file's symbols, source lines and unwinding tables.
+//! An ELF file's symbols, source lines, code and unwinding tables.
 
 use std::cell::OnceCell;
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::Read;
 use std::ops::Range;
@@ -9,7 +10,11 @@ use std::path::{Path, PathBuf};
 use object::read::{ReadCache, ReadCacheRange};
 use object::{Object, ObjectSection, ObjectSegment, ObjectSymbol, ReadRef, SymbolKind};
 
+use super::disassemble::{Disassembler, branch_target};
 use super::{BuildId, SymbolTable, Unwinder, plt};
+use crate::limits::MAX_FUNCTION_BYTES;
+use crate::names;
+use crate::profile::{Instruction, Listing};
 
 /// The symbols of the largest libraries take a few megabytes.
 const MAX_MINI_DEBUG_BYTES: u64 = 256 << 20;
@@ -121,10 +126,12 @@ impl Binary {
         calls
     }
 
+    fn dwarf(&self) -> Option<&addr2line::Loader> {
+        self.dwarf.get_or_init(|| addr2line::Loader::new(self.dwarf_path.as_ref()?).ok()).as_ref()
+    }
+
     fn dwarf_calls(&self, address: u64) -> Option<Vec<Call>> {
-        let dwarf =
-            self.dwarf.get_or_init(|| addr2line::Loader::new(self.dwarf_path.as_ref()?).ok());
-        let (mut frames, mut calls) = (dwarf.as_ref()?.find_frames(address).ok()?, Vec::new());
+        let (mut frames, mut calls) = (self.dwarf()?.find_frames(address).ok()?, Vec::new());
         while let Some(frame) = frames.next().ok()? {
             let name =
                 frame.function.and_then(|function| Some(function.raw_name().ok()?.into_owned()));
@@ -141,17 +148,63 @@ impl Binary {
 
     /// Its unwinding tables are read only for a recording that has stacks to unwind.
     pub fn unwinder(&self) -> Option<&Unwinder> {
-        let load = || {
-            let archive = self
-                .path
-                .to_str()
-                .and_then(|path| path.split_once("!/"))
-                .filter(|_| self.range.is_some());
-            let file =
-                super::open_regular(archive.map_or(&self.path, |(archive, _)| archive.as_ref()))?;
-            Unwinder::of(&Image::open(&self.path, file, self.range.clone())?.parse()?)
+        self.unwinder.get_or_init(|| Unwinder::of(&self.reopen()?.parse()?)).as_ref()
+    }
+
+    fn reopen(&self) -> Option<Image> {
+        let archive = self
+            .path
+            .to_str()
+            .and_then(|path| path.split_once("!/"))
+            .filter(|_| self.range.is_some());
+        let file =
+            super::open_regular(archive.map_or(&self.path, |(archive, _)| archive.as_ref()))?;
+        Image::open(&self.path, file, self.range.clone())
+    }
+
+    /// The machine code of each function that one of `addresses` is in. `module` names the binary.
+    pub fn listings(
+        &self,
+        module: &str,
+        addresses: impl Iterator<Item = u64>,
+    ) -> Option<Vec<Listing>> {
+        let image = self.reopen()?;
+        let file = image.parse()?;
+        let mut disassembler = Disassembler::new(file.architecture())?;
+        disassembler.add_symbols(&file);
+        let debug = self
+            .dwarf_path
+            .as_deref()
+            .and_then(|path| Image::open(path, super::open_regular(path)?, None));
+        debug.iter().filter_map(Image::parse).for_each(|file| disassembler.add_symbols(&file));
+
+        let functions = addresses.filter_map(|address| self.symbols.find_with_range(address));
+        let functions = BTreeSet::from_iter(functions.map(|(_, range)| (range.start, range.end)));
+        let listing = |(start, end): (u64, u64)| {
+            let end = end.min(start.saturating_add(MAX_FUNCTION_BYTES));
+            let bytes = file
+                .segments()
+                .find_map(|segment| segment.data_range(start, end - start).ok()?)?;
+            let decoded = disassembler.decode(bytes, start..end).into_iter();
+            let instructions =
+                decoded.map(|(address, text)| self.describe(address, text, start..end));
+            Some(Listing { module: module.to_owned(), instructions: instructions.collect(), end })
         };
-        self.unwinder.get_or_init(load).as_ref()
+        Some(functions.into_iter().filter_map(listing).collect())
+    }
+
+    /// Adds an instruction's source line, and the name of another function that it jumps to.
+    fn describe(&self, address: u64, mut text: String, function: Range<u64>) -> Instruction {
+        let target = branch_target(&text).filter(|target| !function.contains(target));
+        if let Some(name) = target.and_then(|target| self.symbols.find(target)) {
+            text += &format!(" <{}>", names::tidy(name));
+        }
+        let place = self.dwarf().and_then(|dwarf| dwarf.find_location(address).ok()?);
+        Instruction {
+            address,
+            text,
+            source: place.and_then(|place| Some((place.file?.to_owned(), place.line?))),
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Executables and other sources of symbols: finding them, naming addresses, and unwinding.
 
+mod disassemble;
 mod elf;
 mod jit;
 mod kernel;

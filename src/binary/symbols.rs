@@ -1,6 +1,7 @@
 //! A table of named addresses.
 
 use std::cmp::Reverse;
+use std::ops::Range;
 
 struct Symbol {
     start: u64,
@@ -55,9 +56,18 @@ impl SymbolTable {
     }
 
     pub fn find(&self, address: u64) -> Option<&str> {
-        let before =
-            &self.symbols[..self.symbols.partition_point(|symbol| symbol.start <= address)];
-        before.last().filter(|symbol| address < symbol.end).map(|symbol| &*symbol.name)
+        self.find_with_range(address).map(|(name, _)| name)
+    }
+
+    /// The name at an address, and all the addresses that have it.
+    pub fn find_with_range(&self, address: u64) -> Option<(&str, Range<u64>)> {
+        let (before, after) =
+            self.symbols.split_at(self.symbols.partition_point(|symbol| symbol.start <= address));
+        let symbol = before.last().filter(|symbol| address < symbol.end)?;
+        Some((
+            &symbol.name,
+            symbol.start..after.first().map_or(symbol.end, |next| next.start.min(symbol.end)),
+        ))
     }
 
     pub fn is_empty(&self) -> bool {

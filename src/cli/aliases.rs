@@ -1,5 +1,9 @@
 //! The flags of the scripts that flamesmith replaces, under their own spellings.
 
+use std::path::PathBuf;
+
+use super::values::folder;
+
 #[derive(Debug, clap::Args)]
 pub struct Aliases {
     #[command(flatten, next_help_heading = "As in stackcollapse-perf.pl")]
@@ -13,6 +17,12 @@ pub struct Aliases {
 
     #[command(flatten, next_help_heading = "As in mkflame.py")]
     pub art: Art,
+
+    #[command(flatten, next_help_heading = "As in report_html.py")]
+    pub report: Report,
+
+    #[command(flatten, next_help_heading = "As in flamegraph.pl and inferno")]
+    pub picture: Picture,
 }
 
 #[derive(Debug, clap::Args)]
@@ -96,4 +106,66 @@ pub struct Art {
     /// --depth N, where 0 is no limit
     #[arg(long, value_name = "N", conflicts_with = "depth", hide_short_help = true)]
     pub depth_limit: Option<usize>,
+}
+
+#[derive(Debug, clap::Args)]
+#[command(rename_all = "snake_case")]
+pub struct Report {
+    /// FILE...
+    #[arg(short = 'i', long, value_name = "FILE", num_args = 0.., hide_short_help = true)]
+    pub record_file: Option<Vec<PathBuf>>,
+
+    /// --source-dir for each
+    #[arg(long, value_name = "DIR", value_parser = folder(), num_args = 1.., hide_short_help = true)]
+    pub source_dirs: Vec<PathBuf>,
+
+    /// Not needed, as --source_dirs says it
+    #[arg(long, requires = "source_dirs", hide_short_help = true)]
+    pub add_source_code: bool,
+
+    /// Not needed, as only --open opens a browser
+    #[arg(long, conflicts_with = "open", hide_short_help = true)]
+    pub no_browser: bool,
+
+    /// Not needed
+    #[arg(long, value_name = "DIR", hide_short_help = true)]
+    pub ndk_path: Option<PathBuf>,
+}
+
+impl Report {
+    /// Whether the command line is one for that script, whose usual output is `report.html`.
+    pub fn is_used(&self) -> bool {
+        !self.source_dirs.is_empty() || self.no_browser || self.ndk_path.is_some()
+    }
+}
+
+#[derive(Debug, clap::Args)]
+pub struct Picture {
+    /// Start each stack at the innermost frame of this name; may be repeated
+    #[arg(long, value_name = "NAME", conflicts_with = "from", hide_short_help = true)]
+    pub base: Vec<String>,
+
+    /// Not needed, as a colour always follows from the name
+    #[arg(long, visible_alias = "deterministic", hide_short_help = true)]
+    pub hash: bool,
+
+    /// Not needed, as the output is always UTF-8
+    #[arg(long, value_name = "NAME", hide_short_help = true)]
+    pub encoding: Option<String>,
+
+    /// Not needed, as lines may be in any order
+    #[arg(long, hide_short_help = true)]
+    pub no_sort: bool,
+
+    /// Not needed, as each frame has a line of its own
+    #[arg(long, hide_short_help = true)]
+    pub pretty_xml: bool,
+
+    /// Not needed, as a label that is cut always keeps its start
+    #[arg(long, hide_short_help = true)]
+    pub truncate_text_right: bool,
+
+    /// Not needed, as every warning is printed
+    #[arg(short, long, action = clap::ArgAction::Count, hide_short_help = true)]
+    pub verbose: u8,
 }

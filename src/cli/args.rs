@@ -1,24 +1,27 @@
 //! The flags. `-h` shows the everyday ones, and `--help` all.
 
 use std::num::NonZeroUsize;
+use std::ops::Range;
 use std::path::PathBuf;
 
-use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
-use clap::{Parser, ValueEnum};
+use clap::Parser;
+use clap_complete::Shell;
 use regex::Regex;
 
 use super::aliases::Aliases;
-use crate::color::{Background, Theme};
-use crate::layout::MinWidth;
+use super::picture_args::PictureArgs;
+use super::values::{self, GROUPINGS, LEAVES, ROOTS, SIDES, folder, one_of, pattern, within};
+use crate::flame_graph::Output;
 use crate::profile::Decimal;
-use crate::read::{FORMATS, Format};
+use crate::read::Format;
 use crate::transform::{Grouping, Leaf, Root};
+use crate::tree::Side;
 
 const EXAMPLES: &str = "\
 Examples:
   perf record -g ./app && flamesmith perf.data
-  flamesmith recording.jfr --metric alloc -o alloc.svg
-  flamesmith stacks.folded.gz -o graph.png --title 'Start-up'";
+  flamesmith recording.jfr --metric alloc -o report.html
+  flamesmith after.folded --baseline before.folded -o change.png";
 
 /// Draws a profile as an interactive flame graph.
 #[derive(Debug, Parser)]
@@ -29,40 +32,53 @@ pub struct Args {
     pub files: Vec<PathBuf>,
 
     /// Write to PATH, in the format of its extension
-    #[arg(short, long, value_name = "PATH")]
+    #[arg(short, long, alias = "report_path", value_name = "PATH")]
     pub output: Option<PathBuf>,
 
-    /// The output format, whatever the extension
-    #[arg(long, value_name = "FORMAT", ignore_case = true)]
-    pub to: Option<To>,
+    /// svg, png, html, table, json, folded or pprof
+    #[arg(long, value_name = "FORMAT", value_parser = values::output(), ignore_case = true, hide_possible_values = true)]
+    pub to: Option<Output>,
+
+    /// Show the output in the usual program for it
+    #[arg(long, hide_short_help = true)]
+    pub open: bool,
 
     /// List the input's metrics and threads, and draw nothing
-    #[arg(long, conflicts_with = "to")]
+    #[arg(long, conflicts_with_all = ["to", "baseline"])]
     pub info: bool,
 
     /// Print errors only
     #[arg(short, long, hide_short_help = true)]
     pub quiet: bool,
 
+    /// Print the completions for a shell
+    #[arg(long, value_name = "SHELL", exclusive = true, hide_short_help = true)]
+    pub completions: Option<Shell>,
+
+    /// Print the man page
+    #[arg(long, exclusive = true, hide_short_help = true)]
+    pub man: bool,
+
     #[command(flatten, next_help_heading = "Input")]
     pub input: InputArgs,
+
+    #[command(flatten, next_help_heading = "Selection")]
+    pub selection: SelectionArgs,
 
     #[command(flatten, next_help_heading = "Grouping")]
     pub grouping: GroupingArgs,
 
+    #[command(flatten, next_help_heading = "Comparison")]
+    pub comparison: ComparisonArgs,
+
     #[command(flatten, next_help_heading = "Picture")]
     pub picture: PictureArgs,
 
+    #[command(flatten, next_help_heading = "Report")]
+    pub report: ReportArgs,
+
     #[command(flatten)]
     pub aliases: Aliases,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-pub enum To {
-    Svg,
-    #[cfg(feature = "png")]
-    Png,
-    Folded,
 }
 
 #[derive(Debug, clap::Args)]
@@ -71,20 +87,20 @@ pub struct InputArgs {
     #[arg(long, value_name = "NAME")]
     pub metric: Option<String>,
 
+    /// A profile to compare with; may be repeated
+    #[arg(long, value_name = "FILE")]
+    pub baseline: Vec<PathBuf>,
+
     /// The input's format, if its content doesn't tell
-    #[arg(long, value_name = "NAME", value_parser = format(), hide_short_help = true)]
+    #[arg(long, value_name = "NAME", value_parser = values::format(), hide_short_help = true)]
     pub format: Option<&'static Format>,
 
-    /// Count the threads in this state, such as blocked, sleeping or all
-    #[arg(long, value_name = "NAME", value_delimiter = ',', hide_short_help = true)]
-    pub state: Vec<String>,
-
     /// Multiply every weight, as for a recorder that samples one event in N
-    #[arg(long, value_name = "N", value_parser = factor, hide_short_help = true)]
+    #[arg(long, value_name = "N", value_parser = values::positive, hide_short_help = true)]
     pub factor: Option<Decimal>,
 
     /// A folder that mirrors the recorded machine's binaries; may be repeated
-    #[arg(long, value_name = "DIR", value_parser = PathBufValueParser::new().try_map(folder), hide_short_help = true)]
+    #[arg(long, value_name = "DIR", value_parser = folder(), hide_short_help = true)]
     pub symfs: Vec<PathBuf>,
 
     /// A copy of the recorded machine's /proc/kallsyms
@@ -96,8 +112,12 @@ pub struct InputArgs {
     pub show_art_frames: bool,
 
     /// Restore obfuscated Java names; may be repeated
-    #[arg(long, value_name = "FILE", hide_short_help = true)]
+    #[arg(long, alias = "proguard-mapping-file", value_name = "FILE", hide_short_help = true)]
     pub proguard_mapping: Vec<PathBuf>,
+
+    /// The name or path of a ctracer trace's .fields and .functions files
+    #[arg(long, value_name = "NAME", hide_short_help = true)]
+    pub class: Option<PathBuf>,
 
     /// Fail if any input has to be skipped
     #[arg(long, hide_short_help = true)]
@@ -109,18 +129,38 @@ pub struct InputArgs {
 }
 
 #[derive(Debug, clap::Args)]
-pub struct GroupingArgs {
-    /// What a frame is: function, line, package or module
-    #[arg(long, value_parser = one_of(GROUPINGS), hide_possible_values = true)]
-    pub by: Option<Grouping>,
+pub struct SelectionArgs {
+    /// Keep the processes with such a name or id; may be repeated
+    #[arg(long, value_name = "RE", value_parser = pattern, hide_short_help = true)]
+    pub process: Vec<Regex>,
 
-    /// The outermost frame: none, process, pid, thread or tid
-    #[arg(long, value_parser = one_of(ROOTS), hide_possible_values = true)]
-    pub root: Option<Root>,
+    /// Keep the threads with such a name or id
+    #[arg(long, value_name = "RE", value_parser = pattern)]
+    pub thread: Vec<Regex>,
 
-    /// The innermost frame: type (of an allocation), thread or none
-    #[arg(long, value_parser = one_of(LEAVES), group = "leaves", hide_possible_values = true, hide_short_help = true)]
-    pub leaf: Option<Leaf>,
+    /// Count the threads in this state, such as blocked, sleeping or all
+    #[arg(long, value_name = "NAME", value_delimiter = ',', hide_short_help = true)]
+    pub state: Vec<String>,
+
+    /// Keep a stretch of time since the start, such as 1.5s..2s or ..300ms
+    #[arg(long, value_name = "FROM..TO", value_parser = values::time_range, hide_short_help = true)]
+    pub time: Option<Range<u64>>,
+
+    /// Keep the calls on one object of a ctracer trace
+    #[arg(long, value_name = "ID", hide_short_help = true)]
+    pub object: Option<String>,
+
+    /// Keep the stacks with such a function, file or module
+    #[arg(long, value_name = "RE", value_parser = pattern)]
+    pub focus: Vec<Regex>,
+
+    /// Drop those stacks instead; may be repeated
+    #[arg(long, value_name = "RE", value_parser = pattern, hide_short_help = true)]
+    pub ignore: Vec<Regex>,
+
+    /// Take out such frames, and give their weight to their callers; may be repeated
+    #[arg(long, value_name = "RE", value_parser = pattern, hide_short_help = true)]
+    pub hide: Vec<Regex>,
 
     /// Start each stack at its outermost match, and drop the others
     #[arg(long, value_name = "RE", value_parser = pattern, hide_short_help = true)]
@@ -129,6 +169,29 @@ pub struct GroupingArgs {
     /// Keep only the N outermost calls of each stack
     #[arg(long, value_name = "N", hide_short_help = true)]
     pub depth: Option<NonZeroUsize>,
+}
+
+#[derive(Debug, clap::Args)]
+pub struct GroupingArgs {
+    /// What a frame is: function, line, package or module
+    #[arg(long, value_parser = one_of(GROUPINGS), hide_possible_values = true)]
+    pub by: Option<Grouping>,
+
+    /// The outermost frame: none, process, pid, thread or tid
+    #[arg(long, value_parser = one_of(ROOTS), hide_possible_values = true, hide_short_help = true)]
+    pub root: Option<Root>,
+
+    /// The innermost frame: type (of an allocation), thread or none
+    #[arg(long, value_parser = one_of(LEAVES), group = "leaves", hide_possible_values = true, hide_short_help = true)]
+    pub leaf: Option<Leaf>,
+
+    /// Replace the matches in names; $1 is a group; may be repeated
+    #[arg(long, value_name = "RE=TEXT", value_parser = values::renaming, allow_hyphen_values = true, hide_short_help = true)]
+    pub rename: Vec<(Regex, String)>,
+
+    /// Make one frame of a function that calls itself
+    #[arg(long, hide_short_help = true)]
+    pub collapse_recursion: bool,
 
     /// Abbreviate Java packages: j.u.HashMap.put
     #[arg(long, hide_short_help = true)]
@@ -138,128 +201,61 @@ pub struct GroupingArgs {
     #[arg(long, hide_short_help = true)]
     pub mask_digits: bool,
 
+    /// Tell processes and threads apart by name alone, not by id
+    #[arg(long, hide_short_help = true)]
+    pub aggregate_by_thread_name: bool,
+
     /// Merge from the innermost frames, to see who calls them
     #[arg(long)]
     pub reverse: bool,
 
-    /// Don't tidy the names in a recording: keep mangling and arguments
+    /// Don't tidy the names in a recording: keep mangling, arguments and generated numbers
     #[arg(long, hide_short_help = true)]
     pub raw_names: bool,
 }
 
 #[derive(Debug, clap::Args)]
-pub struct PictureArgs {
-    /// The heading
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
-    pub title: Option<String>,
+pub struct ComparisonArgs {
+    /// Scale the baseline to the total of the profile
+    #[arg(short, long, hide_short_help = true)]
+    pub normalize: bool,
 
-    /// A second line under the heading
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, hide_short_help = true)]
-    pub subtitle: Option<String>,
-
-    /// The picture's width [default: the window's, or 1200]
-    #[arg(long, value_name = "PIXELS", hide_short_help = true)]
-    pub width: Option<u32>,
-
-    /// One frame's height [default: 16]
-    #[arg(long, value_name = "PIXELS", hide_short_help = true)]
-    pub height: Option<u32>,
-
-    /// The narrowest frame to draw, in pixels or with % [default: 0.5]
-    #[arg(long, value_name = "WIDTH", hide_short_help = true)]
-    pub minwidth: Option<MinWidth>,
-
-    /// The name of the weights' unit
-    #[arg(long, value_name = "TEXT", hide_short_help = true)]
-    pub countname: Option<String>,
-
-    /// Draw downwards, as an icicle graph
+    /// Swap the colours: blue grew, red shrank
     #[arg(long, hide_short_help = true)]
-    pub inverted: bool,
+    pub negate: bool,
 
-    /// light, dark, or auto for the reader's preference
-    #[arg(long, value_parser = one_of(THEMES), hide_possible_values = true)]
-    pub theme: Option<Theme>,
+    /// Turn hexadecimal numbers in names into 0x...
+    #[arg(short = 'x', short_alias = 's', long, hide_short_help = true)]
+    pub strip_hex: bool,
 
-    /// The background: none (transparent), yellow, blue, green, grey or #rrggbb
-    #[arg(long, value_name = "COLOR", hide_short_help = true)]
-    pub bgcolors: Option<Background>,
-
-    /// Mark the frames that match a regular expression
-    #[arg(long, value_name = "RE", value_parser = pattern, hide_short_help = true)]
-    pub highlight: Option<Regex>,
-
-    /// Leave out the legend
-    #[arg(long, hide_short_help = true)]
-    pub no_legend: bool,
-
-    /// Leave out the script and its data, for a document
-    #[arg(long = "static")]
-    pub is_static: bool,
-
-    /// Keep only the N heaviest frames [default: 100000 if interactive, else all]
-    #[arg(long, value_name = "N", hide_short_help = true)]
-    pub max_nodes: Option<NonZeroUsize>,
-
-    /// A PNG's pixels for each of the picture's, from 0.1 to 16
-    #[cfg(feature = "png")]
-    #[arg(long, value_name = "N", value_parser = scale, default_value_t = 1.0, hide_short_help = true)]
-    pub scale: f32,
+    /// The side that gives frames their widths; before shows the stacks that are gone
+    #[arg(long, value_name = "SIDE", value_parser = one_of(SIDES), hide_short_help = true)]
+    pub widths: Option<Side>,
 }
 
-const ROOTS: &[(&str, Root)] = &[
-    ("none", Root::None),
-    ("process", Root::Process),
-    ("pid", Root::Pid),
-    ("thread", Root::Thread),
-    ("tid", Root::Tid),
-];
-const LEAVES: &[(&str, Leaf)] =
-    &[("type", Leaf::Type), ("thread", Leaf::Thread), ("none", Leaf::None)];
-const GROUPINGS: &[(&str, Grouping)] = &[
-    ("function", Grouping::Function),
-    ("line", Grouping::Line),
-    ("package", Grouping::Package),
-    ("module", Grouping::Module),
-];
-const THEMES: &[(&str, Theme)] =
-    &[("light", Theme::Light), ("dark", Theme::Dark), ("auto", Theme::Auto)];
+#[derive(Debug, clap::Args)]
+pub struct ReportArgs {
+    /// Show source lines from the files under DIR, and from nowhere else; may be repeated
+    #[arg(long, value_name = "DIR", value_parser = folder(), hide_short_help = true)]
+    pub source_dir: Vec<PathBuf>,
 
-/// Parses the name of one of `choices`. This keeps clap out of the modules that own the types.
-fn one_of<T: Copy + Send + Sync>(
-    choices: &'static [(&str, T)],
-) -> impl TypedValueParser<Value = T> {
-    PossibleValuesParser::new(choices.iter().map(|(name, _)| name)).try_map(|given| {
-        choices.iter().find(|(name, _)| *name == given).map(|(_, value)| *value).ok_or("unknown")
-    })
-}
+    /// Link functions to their source, as in https://host/search?q={name}
+    #[arg(long, value_name = "URL", hide_short_help = true)]
+    pub source_url: Option<String>,
 
-fn format() -> impl TypedValueParser<Value = &'static Format> {
-    PossibleValuesParser::new(FORMATS.iter().map(|format| format.name))
-        .try_map(|given| FORMATS.iter().find(|format| format.name == given).ok_or("unknown"))
-}
+    /// Show the machine code of perf.data's functions
+    #[arg(long, alias = "add_disassembly", hide_short_help = true)]
+    pub disassemble: bool,
 
-fn folder(path: PathBuf) -> Result<PathBuf, &'static str> {
-    if path.is_dir() { Ok(path) } else { Err("expected a folder") }
-}
+    /// Disassemble only the binaries with one of these in their path
+    #[arg(long, alias = "binary_filter", value_name = "NAME", num_args = 1.., hide_short_help = true)]
+    pub binary_filter: Vec<String>,
 
-fn factor(text: &str) -> Result<Decimal, &'static str> {
-    Decimal::parse(text.as_bytes())
-        .ok()
-        .filter(|factor| factor.digits > 0)
-        .ok_or("expected a number above 0")
-}
+    /// Don't list the functions with less of the total
+    #[arg(long, alias = "min_func_percent", value_name = "PERCENT", value_parser = within(0.0, 100.0), hide_short_help = true)]
+    pub min_func_percent: Option<f64>,
 
-fn pattern(text: &str) -> Result<Regex, String> {
-    Regex::new(text).map_err(|cause| {
-        format!("{cause}\nhint: unlike Perl and JavaScript, patterns here have no look-around or back-references")
-    })
-}
-
-#[cfg(feature = "png")]
-fn scale(text: &str) -> Result<f32, &'static str> {
-    text.parse()
-        .ok()
-        .filter(|scale| (0.1..=16.0).contains(scale))
-        .ok_or("expected a number from 0.1 to 16")
+    /// Don't draw at first the callers and callees with less of their function
+    #[arg(long, alias = "min_callchain_percent", value_name = "PERCENT", value_parser = within(0.0, 100.0), hide_short_help = true)]
+    pub min_callchain_percent: Option<f64>,
 }

@@ -4,32 +4,42 @@ mod aliases;
 mod args;
 mod options;
 mod output;
+mod picture_args;
 mod progress;
+mod spelling;
+mod style;
+mod values;
 
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
-use self::args::{Args, To};
+use self::args::Args;
 use self::output::Destination;
-use crate::error::{ErrorKind, Result, Warning};
-use crate::flame_graph::Drawing;
+use crate::error::{Error, ErrorKind, Result, Warning};
+use crate::flame_graph::{Drawing, Output};
 use crate::names::printable;
 use crate::profile::Profile;
-use crate::{transform, write};
+use crate::read::ReadOptions;
+use crate::write;
 
 const BAD_INPUT: u8 = 1;
 const BAD_USAGE: u8 = 2;
 
 /// Runs the command with the arguments of this process.
 pub fn main() -> ExitCode {
-    let args = Args::parse();
-    if args.files.is_empty() && io::stdin().is_terminal() {
+    let args = Args::parse_from(spelling::respell(&Args::command(), std::env::args_os()));
+    let is_about_us = args.man || args.completions.is_some();
+    if !is_about_us
+        && args.check().is_ok()
+        && args.named_inputs().next().is_none()
+        && io::stdin().is_terminal()
+    {
         let _ = write!(io::stderr(), "{}", Args::command().render_help());
         return BAD_USAGE.into();
     }
-    match run(&args) {
+    match if is_about_us { describe(&args) } else { run(&args) } {
         Ok(()) => ExitCode::SUCCESS,
         // Whoever closed the pipe has seen enough.
         Err(error) if error.kind() == ErrorKind::Io(io::ErrorKind::BrokenPipe) => ExitCode::SUCCESS,
@@ -40,42 +50,61 @@ pub fn main() -> ExitCode {
     }
 }
 
+/// Prints the man page, or a shell's completions.
+fn describe(args: &Args) -> Result<()> {
+    let (mut command, shell) = (Args::command(), args.completions);
+    Destination::Standard.write(Box::new(move |out| {
+        let Some(shell) = shell else { return clap_mangen::Man::new(command).render(out) };
+        // It would panic if a write failed.
+        let mut script = Vec::new();
+        clap_complete::generate(shell, &mut command, "flamesmith", &mut script);
+        out.write_all(&script)
+    }))
+}
+
 fn run(args: &Args) -> Result<()> {
-    let (inputs, read_options, graph) = (args.inputs(), args.read_options()?, args.flame_graph()?);
-    graph.style.validate()?;
-    let (to, destination) = output::choose(args, &inputs)?;
+    args.check()?;
+    let graph = args.flame_graph()?;
+    graph.validate()?;
+    let (output, destination) = output::choose(args)?;
+    let options = args.read_options(output)?;
 
-    let profile =
-        progress::watch(&read_options.progress, args.quiet, || read_options.read_all(&inputs))?;
-    let mut profile = if args.info { profile } else { graph.arrangement.apply(profile)? };
-    report_warnings(&profile, args);
-
-    let annotations = args.annotations();
-    let drawing: Drawing = match to {
-        _ if args.info => Box::new(move |out| write::info::write(&profile, out)),
-        To::Svg => graph.draw_svg(profile)?,
-        #[cfg(feature = "png")]
-        To::Png => graph.draw_png(profile)?,
-        To::Folded => {
-            if graph.reversed {
-                transform::reverse(&mut profile);
-            }
-            Box::new(move |out| write::folded::write(&profile, annotations, out))
-        }
-    };
+    let (drawing, mut warnings) = progress::watch(&options.progress, args.quiet, || {
+        let profile = read(args, &options)?;
+        if args.info { Ok(info(profile)) } else { graph.render(profile, output) }
+    })?;
+    if args.asks_for_report() && output != Output::Html {
+        let warning = Warning::advice("only a report shows source and machine code");
+        warnings.push(warning.with_hint("write one with -o report.html"));
+    }
+    for warning in warnings.iter().filter(|_| !args.quiet) {
+        tell("warning", &warning.to_string(), warning.hint());
+    }
     destination.write(drawing)?;
     if let (Destination::Default(path), false) = (&destination, args.quiet) {
         tell("wrote", &path.display().to_string(), None);
     }
-    Ok(())
+    match destination.path().filter(|_| args.open) {
+        Some(path) => open::that_detached(path).map_err(|cause| {
+            Error::io("start a program to show it", &cause).in_file(path.display())
+        }),
+        None => Ok(()),
+    }
 }
 
-fn report_warnings(profile: &Profile, args: &Args) {
-    // Advice is about the picture, so `--info` has no use for it.
-    let matters = |warning: &&Warning| !args.quiet && (!args.info || warning.lost_input());
-    for warning in profile.warnings().iter().filter(matters) {
-        tell("warning", &warning.to_string(), warning.hint());
+fn read(args: &Args, options: &ReadOptions) -> Result<Profile> {
+    let (profile, baselines) = (options.read_all(&args.inputs())?, args.baselines());
+    if baselines.is_empty() {
+        Ok(profile)
+    } else {
+        profile.compare_with(options.read_all(&baselines)?)
     }
+}
+
+fn info(mut profile: Profile) -> (Drawing, Vec<Warning>) {
+    // Advice is about the picture, so this has no use for it.
+    let warnings = profile.warnings.drain(..).filter(Warning::lost_input).collect();
+    (Box::new(move |out| write::info::write(&profile, out)), warnings)
 }
 
 /// Prints to standard error. Messages quote the input, which must not get to steer the terminal.

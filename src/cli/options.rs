@@ -1,26 +1,80 @@
 //! From flags to the options of each stage. The flags of other tools are translated here.
 
 use std::num::NonZeroUsize;
+use std::path::Path;
 
 use super::aliases::Aliases;
 use super::args::Args;
-use crate::error::Result;
-use crate::flame_graph::FlameGraph;
-use crate::layout::Style;
+use super::style::PALETTE_FILE;
+use crate::error::{Error, ErrorKind, Result};
+use crate::flame_graph::{FlameGraph, Output};
+use crate::profile::{Clock, Decimal};
 use crate::read::{Input, ReadOptions, side_files};
-use crate::transform::{Arrangement, Grouping, Leaf, Root};
+use crate::transform::{Arrangement, Generated, Grouping, Leaf, Root, Start, pattern};
 use crate::write::folded::Annotations;
+use crate::write::report;
+
+fn input(path: &impl AsRef<Path>) -> Input<'_> {
+    let path = path.as_ref();
+    if path.as_os_str() == "-" { Input::Standard } else { Input::File(path) }
+}
 
 impl Args {
-    pub fn inputs(&self) -> Vec<Input<'_>> {
-        let named = self
-            .files
-            .iter()
-            .map(|path| if path.as_os_str() == "-" { Input::Standard } else { Input::File(path) });
-        if self.files.is_empty() { vec![Input::Standard] } else { named.collect() }
+    pub fn named_inputs(&self) -> impl Iterator<Item = Input<'_>> {
+        self.files.iter().chain(self.aliases.report.record_file.iter().flatten()).map(input)
     }
 
-    pub fn read_options(&self) -> Result<ReadOptions> {
+    pub fn inputs(&self) -> Vec<Input<'_>> {
+        let named = Vec::from_iter(self.named_inputs());
+        if named.is_empty() { vec![Input::Standard] } else { named }
+    }
+
+    pub fn baselines(&self) -> Vec<Input<'_>> {
+        self.input.baseline.iter().map(input).collect()
+    }
+
+    /// The profiles, and the files that other flags name.
+    pub fn everything_read(&self) -> impl Iterator<Item = Input<'_>> {
+        let others = self
+            .input
+            .proguard_mapping
+            .iter()
+            .chain(&self.input.kallsyms)
+            .chain(&self.picture.nameattr);
+        self.inputs()
+            .into_iter()
+            .chain(self.baselines())
+            .chain(others.map(|path| Input::File(path)))
+    }
+
+    /// Whether some flag means nothing to any other output.
+    pub fn asks_for_report(&self) -> bool {
+        let report = &self.report;
+        report.disassemble
+            || !report.source_dir.is_empty()
+            || report.source_url.is_some()
+            || self.aliases.report.is_used()
+    }
+
+    /// Refuses what clap can't tell is wrong.
+    pub fn check(&self) -> Result<()> {
+        let invalid = |message| Error::new(ErrorKind::InvalidOption, message);
+        if self.aliases.report.record_file.as_ref().is_some_and(Vec::is_empty) {
+            return Err(invalid("-i needs the name of an input")
+                .with_hint("inferno's -i is --inverted here"));
+        }
+        let is_standard =
+            |inputs: Vec<Input>| inputs.iter().any(|input| matches!(input, Input::Standard));
+        if is_standard(self.inputs()) && is_standard(self.baselines()) {
+            return Err(invalid("standard input can't be both the profile and its baseline"));
+        }
+        Ok(())
+    }
+
+    pub fn read_options(&self, output: Output) -> Result<ReadOptions> {
+        let is_report = output == Output::Html && !self.info;
+        let keeps_order = self.picture.flamechart && output.can_be_chart()
+            || is_report && self.input.baseline.is_empty();
         let Aliases { perf, art, .. } = &self.aliases;
         let metrics = [
             self.input.metric.as_deref(),
@@ -30,7 +84,14 @@ impl Args {
         Ok(ReadOptions {
             format: self.input.format,
             metric: first(metrics).map(str::to_owned),
-            states: self.input.state.clone(),
+            states: self.selection.state.clone(),
+            clock: Clock { keeps_order, window: self.selection.time.clone() },
+            needs_time_stamps: !self.picture.flamechart,
+            object: self.selection.object.clone(),
+            class: self.input.class.clone(),
+            keeps_unnamed_apart: output.has_table(),
+            disassembles: self.report.disassemble && is_report,
+            binary_filter: self.report.binary_filter.clone(),
             factor: self.input.factor,
             strict: self.input.strict,
             raw_names: self.grouping.raw_names,
@@ -39,7 +100,7 @@ impl Args {
             symfs: self.input.symfs.clone(),
             kallsyms: self.input.kallsyms.as_deref().map(side_files::kernel_symbols).transpose()?,
             art_frames: self.input.show_art_frames,
-            ..ReadOptions::default()
+            progress: Default::default(),
         })
     }
 
@@ -48,20 +109,41 @@ impl Args {
             arrangement: self.arrangement()?,
             reversed: self.grouping.reverse || self.aliases.art.reverse_stack,
             max_nodes: self.picture.max_nodes.map(NonZeroUsize::get),
-            style: self.style(),
+            is_chart: self.picture.flamechart,
+            widths: self.comparison.widths.unwrap_or_default(),
+            // As in flamegraph.pl, it is in the units of the input.
+            total: self
+                .picture
+                .total
+                .map(|total| total.times(self.input.factor.unwrap_or(Decimal::from(1)))),
+            style: self.style()?,
+            palette_file: self.picture.cp.then(|| PALETTE_FILE.into()),
+            annotations: self.annotations(),
+            report: self.report_options(),
             interactive: !self.picture.is_static,
             #[cfg(feature = "png")]
-            scale: self.picture.scale,
+            scale: self.picture.scale as f32,
         })
     }
 
-    pub fn annotations(&self) -> Annotations {
+    fn report_options(&self) -> report::Options {
+        let report = &self.report;
+        report::Options {
+            source_folders: [&report.source_dir[..], &self.aliases.report.source_dirs].concat(),
+            source_url: report.source_url.clone(),
+            least_function_share: report.min_func_percent.unwrap_or(0.0) / 100.0,
+            least_chain_share: report.min_callchain_percent.unwrap_or(0.0) / 100.0,
+        }
+    }
+
+    fn annotations(&self) -> Annotations {
         let perf = &self.aliases.perf;
         Annotations { kernel: perf.kernel || perf.all, jit: perf.jit || perf.all }
     }
 
     fn arrangement(&self) -> Result<Arrangement> {
-        let (grouping, Aliases { perf, java, art }) = (&self.grouping, &self.aliases);
+        let (selection, grouping) = (&self.selection, &self.grouping);
+        let Aliases { perf, java, art, .. } = &self.aliases;
         let leaves = [
             grouping.leaf,
             art.type_only.then_some(Leaf::Type),
@@ -76,14 +158,28 @@ impl Args {
             perf.pid.then_some(Root::Pid),
         ];
         Ok(Arrangement {
+            normalize: self.comparison.normalize,
             mappings: self
                 .input
                 .proguard_mapping
                 .iter()
                 .map(|path| side_files::mapping(path))
                 .collect::<Result<_>>()?,
-            from: grouping.from.clone(),
-            depth: grouping
+            generated: if grouping.raw_names || perf.addrs {
+                Generated::Keep
+            } else {
+                Generated::Unify
+            },
+            strip_hex: self.comparison.strip_hex,
+            renames: grouping.rename.clone(),
+            processes: selection.process.clone(),
+            threads: selection.thread.clone(),
+            focus: selection.focus.clone(),
+            ignore: selection.ignore.clone(),
+            hide: selection.hide.clone(),
+            start: self.start()?,
+            collapse_recursion: grouping.collapse_recursion,
+            depth: selection
                 .depth
                 .or(art.depth_limit.and_then(NonZeroUsize::new))
                 .map(NonZeroUsize::get),
@@ -91,25 +187,18 @@ impl Args {
             grouping: grouping.by.or(java.discard_lineno.then_some(Grouping::Function)),
             shorten_packages: grouping.shorten_packages || java.shorten_pkgs,
             mask_digits: grouping.mask_digits,
+            threads_by_name: grouping.aggregate_by_thread_name,
             root: first(roots).unwrap_or_default(),
         })
     }
 
-    fn style(&self) -> Style {
-        let (picture, default) = (&self.picture, Style::default());
-        Style {
-            title: picture.title.clone().unwrap_or(default.title),
-            subtitle: picture.subtitle.clone().unwrap_or(default.subtitle),
-            width: picture.width,
-            frame_height: picture.height.unwrap_or(default.frame_height),
-            min_width: picture.minwidth.unwrap_or(default.min_width),
-            count_name: picture.countname.clone(),
-            inverted: picture.inverted,
-            theme: picture.theme,
-            background: picture.bgcolors.unwrap_or_default(),
-            legend: !picture.no_legend,
-            highlight: picture.highlight.clone(),
-        }
+    fn start(&self) -> Result<Option<Start>> {
+        let bases =
+            Vec::from_iter(self.aliases.picture.base.iter().map(|name| regex::escape(name)));
+        Ok(match bases.is_empty() {
+            true => self.selection.from.clone().map(Start::Outermost),
+            false => Some(Start::Innermost(pattern::compile(&format!("^({})$", bases.join("|")))?)),
+        })
     }
 }
 

@@ -1,15 +1,12 @@
 //! Deciding what to write, and where.
 
-use std::ffi::OsStr;
 use std::fs;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use clap::ValueEnum;
-
-use super::args::{Args, To};
+use super::args::Args;
 use crate::error::{Error, ErrorKind, Result};
-use crate::flame_graph::Drawing;
+use crate::flame_graph::{Drawing, Output};
 use crate::read::Input;
 use crate::write::file;
 
@@ -21,55 +18,54 @@ pub enum Destination {
 }
 
 impl Destination {
-    pub fn write(&self, drawing: Drawing) -> Result<()> {
+    pub fn path(&self) -> Option<&Path> {
         match self {
-            Self::Given(path) | Self::Default(path) => file::replace(path, drawing),
-            Self::Standard => file::buffered(io::stdout().lock(), drawing)
+            Self::Given(path) | Self::Default(path) => Some(path),
+            Self::Standard => None,
+        }
+    }
+
+    pub fn write(&self, drawing: Drawing) -> Result<()> {
+        match self.path() {
+            Some(path) => file::replace(path, drawing),
+            None => file::buffered(io::stdout().lock(), drawing)
                 .map_err(|cause| Error::io("write", &cause).in_file("standard output")),
         }
     }
 }
 
 /// Settles the output before anything is read, so that a mistake costs no time.
-pub fn choose(args: &Args, inputs: &[Input]) -> Result<(To, Destination)> {
-    let to = match (args.to, &args.output) {
-        (Some(to), _) => to,
-        (None, Some(path)) if !args.info => by_extension(path)?,
-        (None, _) => To::Svg,
+pub fn choose(args: &Args) -> Result<(Output, Destination)> {
+    let usual = if args.asks_for_report() { Output::Html } else { Output::Svg };
+    let output = match (args.to, &args.output) {
+        (Some(output), _) => output,
+        (None, Some(path)) if !args.info && path.extension().is_some() => by_extension(path)?,
+        (None, _) => usual,
     };
-    let is_picture = !args.info && to != To::Folded;
+    let needs_file = args.open || !output.is_text() && io::stdout().is_terminal();
     let destination = match &args.output {
         Some(path) if path.as_os_str() != "-" => Destination::Given(path.clone()),
-        None if is_picture && io::stdout().is_terminal() => {
-            Destination::Default(named_after(inputs[0], to))
+        None if output == Output::Html && args.aliases.report.is_used() => {
+            Destination::Default("report.html".into())
+        }
+        None if needs_file && !args.info => {
+            Destination::Default(named_after(args.inputs()[0], output))
         }
         _ => Destination::Standard,
     };
-    if let Destination::Given(path) | Destination::Default(path) = &destination
-        && is_among(
-            path,
-            inputs
-                .iter()
-                .copied()
-                .chain(args.input.proguard_mapping.iter().map(|path| Input::File(path))),
-        )
-    {
+    if let Some(path) = destination.path().filter(|path| is_among(path, args.everything_read())) {
         let error = Error::new(ErrorKind::InvalidOption, "the output would replace an input");
         return Err(error.in_file(path.display()).with_hint("name another file with -o"));
     }
-    Ok((to, destination))
+    Ok((output, destination))
 }
 
-fn extension(to: To) -> String {
-    to.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
-}
-
-fn by_extension(path: &Path) -> Result<To> {
-    let Some(given) = path.extension().map(OsStr::to_string_lossy) else { return Ok(To::Svg) };
-    let name = if given.eq_ignore_ascii_case("collapsed") { "folded" } else { &given };
-    To::from_str(name, true).map_err(|_| {
-        let known: Vec<_> =
-            To::value_variants().iter().map(|&to| format!(".{}", extension(to))).collect();
+fn by_extension(path: &Path) -> Result<Output> {
+    Output::of_path(path).ok_or_else(|| {
+        let known = Vec::from_iter(
+            Output::ALL.iter().map(|(output, ..)| format!(".{}", output.extension())),
+        );
+        let given = path.extension().unwrap_or_default().display();
         Error::new(ErrorKind::InvalidOption, format!("no output has the extension .{given}"))
             .in_file(path.display())
             .with_hint(format!("use one of {}, or choose the format with --to", known.join(" ")))
@@ -77,7 +73,7 @@ fn by_extension(path: &Path) -> Result<To> {
 }
 
 /// `perf.svg` in the current folder for `logs/perf.txt.gz`.
-fn named_after(input: Input, to: To) -> PathBuf {
+fn named_after(input: Input, output: Output) -> PathBuf {
     let mut name = match input {
         Input::File(path) if path.is_file() => PathBuf::from(path.file_name().unwrap_or_default()),
         _ => PathBuf::from("flamegraph"),
@@ -88,7 +84,7 @@ fn named_after(input: Input, to: To) -> PathBuf {
     {
         name.set_extension("");
     }
-    name.with_extension(extension(to))
+    name.with_extension(output.extension())
 }
 
 fn is_among<'a>(output: &Path, mut inputs: impl Iterator<Item = Input<'a>>) -> bool {

@@ -1,13 +1,19 @@
 //! From a frame's kind and name to its fill and ink, in each theme.
 
+mod classic;
+mod map;
 mod page;
 mod scheme;
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::str::FromStr;
 
 use palette::color_difference::Wcag21RelativeContrast;
 use palette::{FromColor, Okhsl, Srgb};
 
+pub use classic::{Palette, Tint};
+pub use map::PaletteMap;
 pub use page::{Background, Page};
 pub use scheme::Shade;
 
@@ -49,6 +55,13 @@ impl Color {
         Self(Srgb::new((rgb >> 16) as u8, (rgb >> 8) as u8, rgb as u8))
     }
 
+    /// Parses `rgb(230,90,40)`.
+    fn from_rgb_notation(text: &str) -> Option<Self> {
+        let parts = text.trim().strip_prefix("rgb(")?.strip_suffix(')')?.split(',');
+        let parts: Option<Vec<u8>> = parts.map(|part| part.trim().parse().ok()).collect();
+        <[u8; 3]>::try_from(parts?).ok().map(|parts| Self(parts.into()))
+    }
+
     /// Every colour in Okhsl is inside sRGB, so no hue is bent by clipping.
     fn okhsl(hue: f64, saturation: f64, lightness: f64) -> Self {
         Self(Srgb::from_color(Okhsl::new(hue, saturation, lightness)).into_format())
@@ -67,6 +80,22 @@ impl Color {
     /// The colour of a label on this fill.
     pub fn ink(self) -> Self {
         self.legible(&[Self::hex(0x14161a), Self::hex(0xf3f4f6)])
+    }
+}
+
+impl FromStr for Color {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let digits = text.strip_prefix('#').filter(|digits| digits.is_ascii());
+        let hex = digits.and_then(|digits| digits.parse().ok()).map(Self);
+        hex.or_else(|| Self::from_rgb_notation(text)).ok_or("expected #rrggbb")
+    }
+}
+
+impl Hash for Color {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.into_components().hash(state);
     }
 }
 

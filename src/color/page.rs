@@ -29,12 +29,10 @@ impl FromStr for Background {
             "blue" => tint(260.0, 0.4),
             "green" => tint(145.0, 0.25),
             "grey" | "gray" => tint(0.0, 0.0),
-            hex => (hex
-                .strip_prefix('#')
-                .filter(|digits| digits.is_ascii())
-                .and_then(|digits| digits.parse().ok()))
-            .map(|color| Self::Exact(Color(color)))
-            .ok_or("expected none, yellow, blue, green, grey or #rrggbb"),
+            hex => hex
+                .parse()
+                .map(Self::Exact)
+                .or(Err("expected none, yellow, blue, green, grey or #rrggbb")),
         }
     }
 }

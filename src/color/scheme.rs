@@ -6,7 +6,7 @@
 
 use std::hash::Hasher;
 
-use super::{Color, Mode};
+use super::{Color, Mode, Tint};
 use crate::names::{self, java, java_type, module};
 use crate::profile::FrameKind;
 
@@ -24,10 +24,15 @@ struct Ramp {
 /// A ramp, by name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Family {
-    Java { platform: bool, tier: Tier },
+    Java {
+        platform: bool,
+        tier: Tier,
+    },
     Jit,
     Native,
-    Cpp { standard: bool },
+    Cpp {
+        standard: bool,
+    },
     InlinedNative,
     Kernel,
     Script,
@@ -40,6 +45,10 @@ pub(super) enum Family {
     Marker,
     Unknown,
     Highlight,
+    /// A level of a comparison: above 0 for growth.
+    Change(i8),
+    Tint(Tint),
+    Exact(Color),
 }
 
 /// How a Java method ran. The hue is its package's, so this shows as lightness.
@@ -51,7 +60,8 @@ pub(super) enum Tier {
 }
 
 impl Family {
-    fn ramp(self) -> Ramp {
+    /// `place` is that of a shade among the family's hues, from 0 to 1.
+    fn ramp(self, place: f64) -> Ramp {
         let (hues, saturation, lightness) = match self {
             Self::Java { platform, tier } => {
                 let lightness = match tier {
@@ -77,6 +87,19 @@ impl Family {
             Self::Marker => ((262.0, 262.0), 0.06, (0.91, 0.25)),
             Self::Unknown => ((70.0, 70.0), 0.06, (0.82, 0.36)),
             Self::Highlight => ((335.0, 335.0), 1.0, (0.46, 0.66)),
+            Self::Change(0) | Self::Exact(_) => ((262.0, 262.0), 0.03, (0.87, 0.31)),
+            // Blue against orange-red holds for every common colour blindness, and the size of a
+            // change is also its distance in lightness from the page.
+            Self::Change(level) => {
+                let (hue, size) =
+                    (if level < 0 { 255.0 } else { 36.0 }, f64::from(level.abs() - 1));
+                ((hue, hue), 0.52 + 0.11 * size, (0.86 - 0.1 * size, 0.37 + 0.085 * size))
+            }
+            Self::Tint(tint) => {
+                let (hues, saturation, (first, last)) = tint.range();
+                let lightness = first + (last - first) * place;
+                (hues, saturation, (lightness, lightness - 0.06))
+            }
         };
         let softening = if let Self::Java { platform: false, .. } = self { 0.68 } else { 1.0 };
         Ramp { hues, saturation, softening, lightness }
@@ -105,6 +128,22 @@ impl Shade {
 
     const fn typical(family: Family) -> Self {
         Self { family, hue: Self::HUES / 2, tone: Self::TONES / 2 }
+    }
+
+    /// The shade of a level of change, which is at most 5 either way.
+    pub fn of_change(level: i8) -> Self {
+        Self::typical(Family::Change(level))
+    }
+
+    /// From yellow to red, for a frame that has this share of the width.
+    pub fn of_heat(share: f64) -> Self {
+        let hue = ((1.0 - share.sqrt()) * f64::from(Self::HUES - 1)).round() as u8;
+        Self { hue, ..Self::typical(Family::Tint(Tint::Hot)) }
+    }
+
+    /// A colour that someone has chosen. It is the same in both themes.
+    pub fn exact(color: Color) -> Self {
+        Self::typical(Family::Exact(color))
     }
 
     /// The shade of a frame. `package` is that of a Java method.
@@ -183,9 +222,13 @@ impl Shade {
     }
 
     pub fn fill(self, mode: Mode) -> Color {
+        if let Family::Exact(color) = self.family {
+            return color;
+        }
+        let place = f64::from(self.hue) / f64::from(Self::HUES - 1);
         let Ramp { hues: (first, last), saturation, softening, lightness: (light, dark) } =
-            self.family.ramp();
-        let hue = first + (last - first) * f64::from(self.hue) / f64::from(Self::HUES - 1);
+            self.family.ramp(place);
+        let hue = first + (last - first) * place;
         // The eye tells few hues apart within a family, so every other one is softer as well.
         let saturation =
             if self.hue.is_multiple_of(2) { saturation } else { saturation * softening };
@@ -199,7 +242,7 @@ impl Shade {
 }
 
 /// One of `choices`, by a hash that is the same on every machine.
-fn pick(text: &str, choices: u8) -> u8 {
+pub(super) fn pick(text: &str, choices: u8) -> u8 {
     let mut hasher = fnv::FnvHasher::default();
     hasher.write(text.as_bytes());
     // FNV mixes its last bytes poorly, and names often differ only there.

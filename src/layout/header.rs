@@ -1,5 +1,6 @@
 //! Setting the title, the notes and the legend above the frames.
 
+use super::axis::Tick;
 use super::legend::Section;
 use super::{GLYPH_WIDTH, MARGIN, label};
 use crate::color::Shade;
@@ -8,6 +9,7 @@ const TITLE_SIZE: f64 = 17.0;
 const NOTE_SIZE: f64 = 12.0;
 const LEGEND_SIZE: f64 = 11.0;
 const LEGEND_LINE: f64 = 18.0;
+pub const AXIS_HEIGHT: f64 = 18.0;
 pub const SWATCH_SIZE: f64 = 10.0;
 
 /// How much a text stands out.
@@ -40,6 +42,8 @@ pub struct Swatch {
 pub struct Header {
     pub texts: Vec<Text>,
     pub swatches: Vec<Swatch>,
+    /// Where the lines of an axis run down from it.
+    pub rules: Vec<f64>,
     pub height: f64,
     span: f64,
 }
@@ -47,14 +51,32 @@ pub struct Header {
 impl Header {
     /// Lays out a header that is `span` wide between its margins.
     pub fn new(span: f64, title: &str, subtitle: &str, notes: &str, legend: &[Section]) -> Self {
-        let mut header =
-            Self { texts: Vec::new(), swatches: Vec::new(), height: MARGIN - 2.0, span };
+        let mut header = Self {
+            texts: Vec::new(),
+            swatches: Vec::new(),
+            rules: Vec::new(),
+            height: MARGIN - 2.0,
+            span,
+        };
         header.paragraph(title, TITLE_SIZE, Emphasis::Title);
         header.paragraph(subtitle, NOTE_SIZE + 1.0, Emphasis::Normal);
         header.paragraph(notes, NOTE_SIZE, Emphasis::Muted);
         header.legend(legend);
         header.height = (header.height + MARGIN + 4.0).ceil();
         header
+    }
+
+    /// Adds a row of labels, each to the right of its line.
+    pub fn add_axis(&mut self, ticks: Vec<Tick>) {
+        self.height += AXIS_HEIGHT - MARGIN;
+        for Tick { offset, label } in ticks {
+            self.rules.push(MARGIN + offset);
+            if offset + 4.0 + label::columns(&label) as f64 * LEGEND_SIZE * GLYPH_WIDTH <= self.span
+            {
+                self.legend_text(MARGIN + offset + 4.0, label, Emphasis::Muted);
+            }
+        }
+        self.height += 3.0;
     }
 
     fn paragraph(&mut self, text: &str, size: f64, emphasis: Emphasis) {
@@ -90,8 +112,11 @@ impl Header {
                 x += SWATCH_SIZE + column * 0.75;
                 let share_x = x + width(&name) + column;
                 self.legend_text(x, name, Emphasis::Normal);
-                self.legend_text(share_x, entry.share.clone(), Emphasis::Muted);
-                x = share_x + width(&entry.share) + 2.5 * column;
+                x = share_x + column;
+                if !entry.share.is_empty() {
+                    self.legend_text(share_x, entry.share.clone(), Emphasis::Muted);
+                    x += width(&entry.share) + 1.5 * column;
+                }
             }
         }
     }

@@ -2,8 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use super::Style;
+use super::change::{HIGHEST_LEVEL, Yardstick};
 use super::values::percent;
-use crate::color::Shade;
+use crate::color::{Palette, Shade};
 use crate::names::java;
 use crate::profile::{FrameKind, Weight};
 use crate::summary::Shares;
@@ -18,6 +20,8 @@ pub enum Subject {
     Kind(FrameKind),
     Package(String),
     Type(String),
+    /// A level of a comparison.
+    Change(i8),
 }
 
 #[derive(Clone, Debug)]
@@ -35,11 +39,38 @@ pub struct Section {
     pub entries: Vec<Entry>,
 }
 
-pub fn sections(tree: &CallTree, shares: &Shares) -> Vec<Section> {
+/// A comparison, which has a yardstick, gets a scale. Colours that mean nothing get no legend.
+pub fn sections(
+    tree: &CallTree,
+    shares: &Shares,
+    yardstick: Option<Yardstick>,
+    style: &Style,
+) -> Vec<Section> {
+    match yardstick {
+        _ if !style.legend => Vec::new(),
+        Some(yardstick) => vec![scale(yardstick, style)],
+        None if style.palette == Palette::Kind && style.palette_map.is_none() => {
+            self_shares(tree, shares)
+        }
+        None => Vec::new(),
+    }
+}
+
+fn scale(yardstick: Yardstick, style: &Style) -> Section {
+    let entries = (-HIGHEST_LEVEL..=HIGHEST_LEVEL).map(|level| Entry {
+        subject: Subject::Change(level),
+        label: yardstick.label(level),
+        share: String::new(),
+        shade: style.change_shade(level),
+    });
+    Section { heading: "Change", entries: entries.collect() }
+}
+
+fn self_shares(tree: &CallTree, shares: &Shares) -> Vec<Section> {
     let entry = |subject, label: &str, weight: Weight, shade| Entry {
         subject,
         label: label.to_owned(),
-        share: percent(weight, tree.total()),
+        share: percent(weight, shares.total),
         shade,
     };
 

@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use crate::profile::Weight;
-use crate::tree::CallTree;
+use crate::tree::{CallTree, Shape};
 
 /// Neighbours that are too narrow to draw are shown as one block, so that they don't pass for
 /// their parent's self weight. A click on a block has to get closer, so it is at most this share
@@ -48,31 +48,49 @@ pub struct Placed {
     pub node: usize,
     /// How many siblings it stands for.
     pub count: usize,
+    /// From the start of the first to the end of the last.
     pub weight: Weight,
+    /// Counted from the root's. A chart's lanes follow one another.
+    pub row: u32,
 }
 
 /// What to draw of `tree`, in preorder, when its root is `span` pixels wide.
 pub fn place(tree: &CallTree, span: f64, min_width: MinWidth) -> Vec<Placed> {
     let (scale, min_width) = (span / tree.total() as f64, min_width.pixels(span));
     let pixels = |weight: Weight| weight as f64 * scale;
-    let mut placed = vec![Placed { node: 0, count: 1, weight: tree.total() }];
-    let mut index = 1;
+    let mut placed = vec![Placed { node: 0, count: 1, weight: tree.total(), row: 0 }];
+    let (mut index, mut rows_before_lane, mut last_row) = (1, 0, 0);
     while let Some(node) = tree.nodes.get(index) {
-        let mut item = Placed { node: index, count: 1, weight: node.width };
-        if pixels(node.width) >= min_width {
+        if tree.is_backdrop(index) {
+            rows_before_lane = last_row;
+        }
+        let mut item = Placed {
+            node: index,
+            count: 1,
+            weight: node.width,
+            row: rows_before_lane + node.depth,
+        };
+        if node.width == 0 {
+            index = node.end as usize;
+            continue;
+        } else if pixels(node.width) >= min_width {
             index += 1;
         } else {
             index = node.end as usize;
             while let Some(next) = tree.nodes.get(index)
                 && next.depth == node.depth
                 && pixels(next.width) < min_width
-                && pixels(item.weight + next.width) <= span * MAX_BLOCK_SHARE
+                && pixels(next.start - node.start - item.weight) < min_width
+                && pixels(next.start + next.width - node.start) <= span * MAX_BLOCK_SHARE
             {
-                (item.count, item.weight) = (item.count + 1, item.weight + next.width);
-                index = next.end as usize;
+                item.count += usize::from(next.width > 0);
+                (item.weight, index) = (next.start + next.width - node.start, next.end as usize);
             }
         }
-        if pixels(item.weight) >= min_width {
+        // In a chart, a short burst must not pass for a gap.
+        let is_burst = matches!(tree.shape, Shape::Chart { has_lanes, .. } if node.depth == 1 + u32::from(has_lanes));
+        if pixels(item.weight) >= min_width || is_burst {
+            last_row = last_row.max(item.row);
             placed.push(item);
         }
     }

@@ -1,5 +1,6 @@
 //! Weights and shares as people read them. `viewer/format.js` follows the same rules.
 
+use crate::names::printable;
 use crate::profile::{Decimal, Metric, Unit, Weight};
 
 /// What turns a weight into words.
@@ -12,7 +13,11 @@ pub struct Measure {
 
 impl Measure {
     pub fn of(metric: &Metric) -> Self {
-        Self { unit: metric.unit.clone(), step: metric.amount(1) }
+        let unit = match &metric.unit {
+            Unit::Count(things) => Unit::count(&printable(things)),
+            unit => unit.clone(),
+        };
+        Self { unit, step: metric.amount(1) }
     }
 
     /// The multiples in which amounts are shown, smallest first. Counts have none.
@@ -43,17 +48,22 @@ impl Measure {
 
     /// `1.2 s`, `34 MiB` or `1,204 objects`.
     pub fn format(&self, weight: Weight) -> String {
+        match self.format_bare(weight) {
+            text if !self.multiples().is_empty() => text,
+            number => format!(
+                "{number} {}",
+                if number == "1" { self.singular() } else { self.unit.name() }
+            ),
+        }
+    }
+
+    /// The same, but a count is only its number.
+    pub fn format_bare(&self, weight: Weight) -> String {
         let amount = Decimal { digits: weight, ..self.step };
         let (multiples, value) = (self.multiples(), amount.to_f64());
         match multiples.iter().rfind(|(size, _)| value >= *size).or(multiples.first()) {
             Some((size, name)) => format!("{} {name}", three_digits(value / size)),
-            None => {
-                let number = with_separators(&amount.to_string());
-                format!(
-                    "{number} {}",
-                    if number == "1" { self.singular() } else { self.unit.name() }
-                )
-            }
+            None => with_separators(&amount.to_string()),
         }
     }
 }
@@ -84,7 +94,12 @@ pub fn count(number: u64) -> String {
 
 fn three_digits(value: f64) -> String {
     let decimals = [100.0, 10.0].iter().take_while(|&&bound| value < bound).count();
-    with_separators(&rounded(value, decimals as i32))
+    number(value, decimals as i32)
+}
+
+/// A number with at most so many decimals, and a comma between its thousands.
+pub fn number(value: f64, decimals: i32) -> String {
+    with_separators(&rounded(value, decimals))
 }
 
 /// Rounds halves up, as JavaScript does, and drops trailing zeros.

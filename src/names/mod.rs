@@ -2,6 +2,7 @@
 
 mod brackets;
 mod demangle;
+pub mod generated;
 pub mod java;
 pub mod java_type;
 mod kind;
@@ -9,6 +10,7 @@ pub mod module;
 pub mod proguard;
 mod shorten;
 mod tidy;
+pub mod url;
 
 use std::borrow::Cow;
 

@@ -1,6 +1,6 @@
 //! What a sample has besides its stack: who ran it, and what it allocated.
 
-use ahash::RandomState;
+use ahash::{AHashMap, RandomState};
 use indexmap::IndexSet;
 
 use super::{TextId, next_handle};
@@ -50,6 +50,25 @@ impl Default for Contexts {
 impl Contexts {
     pub fn intern(&mut self, context: Context) -> ContextId {
         ContextId(next_handle(self.0.insert_full(context).0))
+    }
+
+    /// Puts every context on the earlier side of a comparison. Their handles stay.
+    pub fn mark_as_baseline(&mut self) {
+        self.0 = self.iter().map(|&context| Context { is_baseline: true, ..context }).collect();
+    }
+
+    /// The name of each context's process. perf only gives threads' names, so that is the main
+    /// thread's, if it was seen and had only one.
+    pub fn process_names(&self) -> Vec<Option<TextId>> {
+        let mut names = AHashMap::new();
+        for context in
+            self.iter().filter(|context| context.is_command && context.pid == context.tid)
+        {
+            let name = names.entry(context.pid).or_insert(context.process);
+            *name = name.filter(|&name| Some(name) == context.process);
+        }
+        let of_main = |context: &Context| *names.get(&Some(context.pid?))?;
+        self.iter().map(|context| of_main(context).or(context.process)).collect()
     }
 
     /// The contexts, in the order of their handles.

@@ -39,7 +39,32 @@ pub enum FrameKind {
 }
 
 impl FrameKind {
-    /// The words that a picture uses for this kind.
+    /// The kind that a stored picture means by these words.
+    pub fn from_label(label: &str) -> Option<Self> {
+        use FrameKind::*;
+        let all = [
+            Java,
+            C1Compiled,
+            Inlined,
+            Interpreted,
+            NativeMethod,
+            Jit,
+            Native,
+            Cpp,
+            InlinedNative,
+            Kernel,
+            Script,
+            AllocationType,
+            Thread,
+            Waker,
+            OffCpu,
+            Marker,
+            Unknown,
+        ];
+        all.into_iter().find(|kind| kind.label() == label)
+    }
+
+    /// The words that a picture uses for this kind. Stored pictures depend on them.
     pub fn label(self) -> &'static str {
         match self {
             Self::Java => "Java",
@@ -72,7 +97,7 @@ impl FrameKind {
 }
 
 /// How folded text spells a function, where its name alone doesn't say.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Notation {
     Plain,
     /// It was read with a suffix such as `_[k]`, of which this is the letter.

@@ -1,7 +1,7 @@
 //! A metric: one quantity, summed per stack and context.
 
 use super::index::Index;
-use super::{CallId, ContextId, Decimal, Moment, StackId, Timing, Weight, next_handle};
+use super::{CallId, ContextId, Decimal, Moment, Sides, StackId, Timing, Weight, next_handle};
 use crate::error::Warning;
 
 /// What a weight measures.
@@ -50,6 +50,8 @@ pub struct Metric {
     pub timing: Timing,
     /// Empty unless the order is kept. Those of one thread of a trace are in the order of time.
     pub moments: Vec<Moment>,
+    /// The totals of both sides of a comparison, if its baseline is to be scaled to match.
+    pub normalized: Option<Sides>,
     /// The amount that filters have rejected. It only ever becomes a percentage.
     left_out: f64,
     /// A weight is a count of `10^-scale` units.
@@ -70,6 +72,7 @@ impl Metric {
             advice: Vec::new(),
             timing: Timing::None,
             moments: Vec::new(),
+            normalized: None,
             left_out: 0.0,
             scale: 0,
             total: Some(0),
@@ -213,7 +216,11 @@ impl Metric {
 
     /// A metric of the same name and unit with nothing in it.
     pub fn emptied(&self) -> Self {
-        Self { partly_uncounted: self.partly_uncounted, ..Self::new(&self.name, self.unit.clone()) }
+        Self {
+            partly_uncounted: self.partly_uncounted,
+            normalized: self.normalized,
+            ..Self::new(&self.name, self.unit.clone())
+        }
     }
 
     /// The weight of the stacks that `counts` accepts.
@@ -237,16 +244,24 @@ impl Metric {
         counted.timing = self.timing.min(Timing::Sampled);
         counted.left_out =
             self.selected_share().map_or(0.0, |share| counted.total() as f64 * (1.0 / share - 1.0));
-        // Rows keep their places. A moment has its share of its row's samples, which is mostly one.
+        // Rows keep their places.
+        let moments = self.moments.iter().zip(self.samples_by_moment());
+        counted
+            .moments
+            .extend(moments.map(|(&moment, samples)| Moment { weight: samples.into(), ..moment }));
+        Some(counted)
+    }
+
+    /// Each moment's share of the samples of its row, which is mostly one.
+    pub fn samples_by_moment(&self) -> impl Iterator<Item = u64> {
         let mut left = Vec::from_iter(self.rows.iter().map(|row| (row.samples, 0)));
         self.moments.iter().for_each(|moment| left[moment.row as usize].1 += 1);
-        counted.moments.extend(self.moments.iter().map(|&moment| {
+        self.moments.iter().map(move |moment| {
             let (samples, moments) = &mut left[moment.row as usize];
             let share = *samples / *moments;
             (*samples, *moments) = (*samples - share, *moments - 1);
-            Moment { weight: share.into(), ..moment }
-        }));
-        Some(counted)
+            share
+        })
     }
 
     pub fn rows(&self) -> &[Row] {
@@ -266,6 +281,11 @@ impl Metric {
     pub fn samples(&self) -> Option<u64> {
         let sum = || self.rows.iter().fold(0, |sum: u64, row| sum.saturating_add(row.samples));
         (!self.partly_uncounted).then(sum)
+    }
+
+    /// The weight that comes closest to an amount from below.
+    pub fn nearest_weight(&self, amount: Decimal) -> Weight {
+        amount.digits.saturating_mul(power_of_ten(self.scale)) / power_of_ten(amount.scale)
     }
 
     /// A weight of this metric as a number of its units.

@@ -9,6 +9,7 @@ mod function;
 mod index;
 mod merge;
 mod metric;
+mod sides;
 mod stacks;
 mod texts;
 mod time;
@@ -18,13 +19,14 @@ mod weight;
 pub use context::{Context, ContextId, Contexts};
 pub use function::{FrameKind, Function, FunctionId, Functions, Notation};
 pub use metric::{Metric, Row, Unit};
+pub use sides::Sides;
 pub use stacks::{Frame, StackId, Stacks};
 pub use texts::{TextId, Texts};
 pub use time::{Clock, Moment, Timing};
 pub use trace::{Call, CallId, Change, Field, Plot, Trace};
 pub use weight::{Decimal, DecimalError, Weight};
 
-use crate::error::Warning;
+use crate::error::{Error, ErrorKind, Result, Warning};
 
 /// The weighted call stacks of one or more recordings, ready to be drawn.
 #[derive(Clone, Default)]
@@ -47,8 +49,8 @@ pub struct Profile {
     pub(crate) listings: Vec<Listing>,
     /// Whether its format has a frame for each line by default.
     pub(crate) usually_by_line: bool,
-    /// The idle samples that have been taken out of the first metric.
-    pub(crate) idle: Option<Metric>,
+    /// The amount of idle samples that has been taken out of the first metric.
+    pub(crate) idle: Option<Decimal>,
     /// What the recording says of the machine and the run, as labels and values.
     pub(crate) facts: Vec<(&'static str, String)>,
     pub(crate) warnings: Vec<Warning>,
@@ -88,11 +90,6 @@ impl Profile {
         Self { clock, ..Self::default() }
     }
 
-    /// Whether some of its samples are those of a baseline.
-    pub(crate) fn is_comparison(&self) -> bool {
-        self.contexts.iter().any(|context| context.is_baseline)
-    }
-
     /// The names of the formats it was read from, each once.
     pub(crate) fn formats(&self) -> Vec<&'static str> {
         let formats = self.recordings.iter().map(|recording| recording.format);
@@ -102,6 +99,18 @@ impl Profile {
     /// What was skipped or looked wrong while reading. The library never prints these.
     pub fn warnings(&self) -> &[Warning] {
         &self.warnings
+    }
+
+    /// Fails unless there is something to draw, and no sum has overflowed.
+    pub(crate) fn check_weights(&self) -> Result<()> {
+        if let Some(metric) = self.metrics.iter().find(|metric| metric.has_overflowed()) {
+            let message = format!("the weights of {} add up to more than 38 digits", metric.name);
+            return Err(Error::new(ErrorKind::TooLarge, message));
+        }
+        if self.metrics.first().is_none_or(|metric| metric.total() == 0) {
+            return Err(Error::new(ErrorKind::NoSamples, "the profile has no samples"));
+        }
+        Ok(())
     }
 
     /// The metric that is drawn.

@@ -56,6 +56,11 @@ impl Texts {
         }
     }
 
+    /// The handle of a string that is already there.
+    pub fn find(&self, text: &str) -> Option<TextId> {
+        self.table.find(self.hasher.hash_one(text), |&id| self[id] == *text).copied()
+    }
+
     /// The strings, in the order of their handles.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &str> {
         self.bounds.windows(2).map(|bounds| &self.characters[bounds[0]..bounds[1]])

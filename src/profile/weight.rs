@@ -64,6 +64,11 @@ impl Decimal {
         Some(Self { digits: value, scale: scale as u8 })
     }
 
+    /// The product, or the largest number if that has too many digits.
+    pub fn times(self, other: Self) -> Self {
+        Self { digits: self.digits.saturating_mul(other.digits), scale: self.scale + other.scale }
+    }
+
     pub fn to_f64(self) -> f64 {
         self.digits as f64 / 10_f64.powi(self.scale.into())
     }

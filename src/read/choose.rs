@@ -1,8 +1,8 @@
-//! Choosing the metric to draw, and adding up inputs that each have their own.
+//! Choosing the metric to draw.
 
 use super::off_cpu;
 use super::perf_event::plain_name as plain_event_name;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind};
 use crate::profile::{Profile, Unit};
 
 /// Names for the same thing in different formats.
@@ -53,29 +53,4 @@ pub fn missing(profile: &Profile, name: &str) -> Error {
     }
     let message = format!("there is no metric `{name}`; the input has {}", names.join(", "));
     Error::new(ErrorKind::Mismatch, message)
-}
-
-/// Adds `next` to `sum`, such that the metric to be drawn has a share of both.
-pub fn combine(sum: &mut Profile, mut next: Profile) -> Result<()> {
-    let (name, unit) = (sum.metric().name.clone(), sum.metric().unit.clone());
-    let has_same = next.metrics.iter().any(|metric| metric.name == name && metric.unit == unit);
-    let theirs = &mut next.metrics[0];
-    if has_same {
-        // It is merged by its name, like the others.
-    } else if unit == Unit::Unstated {
-        (sum.metrics[0].name, sum.metrics[0].unit) = (theirs.name.clone(), theirs.unit.clone());
-    } else if theirs.unit == unit || theirs.unit == Unit::Unstated {
-        (theirs.name, theirs.unit) = (name, unit);
-    } else {
-        let message = format!(
-            "its {} is in {}, which cannot be added to the {} of the inputs before it",
-            theirs.name,
-            theirs.unit.name(),
-            unit.name()
-        );
-        return Err(Error::new(ErrorKind::Mismatch, message)
-            .with_hint("--metric samples counts the samples of each, or draw them apart"));
-    }
-    sum.absorb(next);
-    Ok(())
 }

@@ -10,7 +10,7 @@ use crate::error::{Error, ErrorKind, Position, Result};
 use crate::names;
 use crate::profile::{
     ContextId, Decimal, DecimalError, Function, FunctionId, Metric, Notation, Profile, StackId,
-    Unit,
+    Timing, Unit,
 };
 
 const BYTE_ORDER_MARK: &[u8] = "\u{FEFF}".as_bytes();
@@ -35,27 +35,35 @@ fn is_table_row(text: &[u8]) -> bool {
 }
 
 pub fn read(source: Source, options: &ReadOptions) -> Result<Profile> {
+    let keeps_order = options.clock.keeps_order && !options.needs_time_stamps;
+    let jobs = if keeps_order { 1 } else { options.job_count() };
     let blocks = Blocks::new(source, blocks::after_any_line);
-    let parsers = blocks.parse_in_parallel(options.job_count(), Parser::new, Parser::parse)?;
-    parsers.into_iter().reduce(Parser::merge).unwrap_or_else(Parser::new).finish()
+    let new_parser = || Parser::new(keeps_order);
+    let parsers = blocks.parse_in_parallel(jobs, new_parser, Parser::parse)?;
+    parsers.into_iter().reduce(Parser::merge).unwrap_or_else(new_parser).finish()
 }
+
+/// A text is a comparison only if every line has two weights. Until one line has not, each is read
+/// in both ways: into the first of these metrics, and into the other two.
+const READINGS: [&str; 3] = ["samples", "before", "after"];
 
 struct Parser {
     profile: Profile,
     functions: Memo<FunctionId>,
+    keeps_order: bool,
     skipped: Skipped,
-    /// Whether some line has one weight only. In a comparison every line has two.
     saw_single_weight: bool,
     /// The first line with a weight too large to hold.
     overflow: Option<(u64, String)>,
 }
 
 impl Parser {
-    fn new() -> Self {
-        let metrics = vec![Metric::new("samples", Unit::Unstated)];
+    fn new(keeps_order: bool) -> Self {
+        let metrics = READINGS.map(|name| Metric::new(name, Unit::Unstated)).into();
         Self {
             profile: Profile { metrics, ..Profile::default() },
             functions: Memo::default(),
+            keeps_order,
             skipped: Skipped::default(),
             saw_single_weight: false,
             overflow: None,
@@ -66,12 +74,7 @@ impl Parser {
         for (number, line) in block.lines() {
             let Some(line) = content(line) else { continue };
             match split_weight(line) {
-                Ok((frames, weight)) => {
-                    self.saw_single_weight =
-                        self.saw_single_weight || split_weight(frames).is_err();
-                    let stack = self.stack(frames);
-                    self.profile.metrics[0].add(stack, ContextId::NONE, weight, 0);
-                }
+                Ok((frames, weight)) => self.add(frames, weight),
                 Err(DecimalError::NotANumber) => {
                     self.skipped.malformed(number, line, "a stack and a weight of 0 or more");
                 }
@@ -82,13 +85,36 @@ impl Parser {
         }
     }
 
+    fn add(&mut self, frames: &[u8], weight: Decimal) {
+        let stack = self.stack(frames);
+        match &mut self.profile.metrics[0] {
+            metric if self.keeps_order => {
+                metric.add_moment((stack, ContextId::NONE), (weight, 0), 0, None)
+            }
+            metric => metric.add(stack, ContextId::NONE, weight, 0),
+        }
+        if self.saw_single_weight {
+            return;
+        }
+        match split_weight(frames) {
+            Ok((frames, before)) => {
+                let stack = self.stack(frames);
+                self.profile.metrics[1].add(stack, ContextId::NONE, before, 0);
+                self.profile.metrics[2].add(stack, ContextId::NONE, weight, 0);
+            }
+            Err(_) => self.saw_single_weight = true,
+        }
+    }
+
     fn stack(&mut self, frames: &[u8]) -> StackId {
         // Some scripts end every frame with a separator, the last one too.
         let frames = frames.strip_suffix(b";").unwrap_or(frames);
         let (mut stack, mut start) = (StackId::EMPTY, 0);
         for end in memchr::memchr_iter(b';', frames).chain([frames.len()]) {
             let text = &frames[start..end];
-            let function = self.functions.get([text, &[]], || function(&mut self.profile, text));
+            let function = self
+                .functions
+                .get([text, &[]], || function(&mut self.profile, &String::from_utf8_lossy(text)));
             stack = self.profile.stacks.call(stack, function.into());
             start = end + 1;
         }
@@ -110,13 +136,39 @@ impl Parser {
                 Error::new(ErrorKind::TooLarge, format!("the weight is too large in {line}"));
             return Err(error.at(Position::Line(number)));
         }
-        if !self.saw_single_weight && !self.profile.metric().rows().is_empty() {
-            let message = "every line has two weights, so this is a comparison, which flamesmith does not draw";
-            return Err(Error::new(ErrorKind::UnknownFormat, message)
-                .with_hint("draw each of the two profiles that it was made from"));
+        let sides = self.profile.metrics.split_off(1);
+        self.profile.metrics[0].timing = Timing::Sequence;
+        if !self.saw_single_weight && !sides[0].is_unused() {
+            let contexts = [self.profile.in_baseline(ContextId::NONE), ContextId::NONE];
+            let mut both = self.profile.metric().emptied();
+            for (side, context) in sides.iter().zip(contexts) {
+                both.add_all(side, |row| Some((row.stack, context)));
+            }
+            self.profile.metrics = vec![both];
         }
         self.profile.warnings.extend(self.skipped.into_warning());
         Ok(self.profile)
+    }
+}
+
+impl Profile {
+    /// A profile with no samples yet, for [`Self::add_stack`] to fill.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds `weight` to the stack of these frames, outermost first, in the metric that is drawn.
+    ///
+    /// A name's kind is judged as in folded stacks, so it may end in a suffix such as `_[k]`.
+    pub fn add_stack(&mut self, frames: impl IntoIterator<Item = impl AsRef<str>>, weight: u64) {
+        let stack = frames.into_iter().fold(StackId::EMPTY, |caller, name| {
+            let function = function(self, name.as_ref());
+            self.stacks.call(caller, function.into())
+        });
+        if self.metrics.is_empty() {
+            self.metrics.push(Metric::new(READINGS[0], Unit::Unstated));
+        }
+        self.metrics[0].add(stack, ContextId::NONE, weight.into(), 0);
     }
 }
 
@@ -132,8 +184,7 @@ fn split_weight(line: &[u8]) -> Result<(&[u8], Decimal), DecimalError> {
     Ok((line[..space].trim_ascii_end(), Decimal::parse(&line[space + 1..])?))
 }
 
-fn function(profile: &mut Profile, text: &[u8]) -> FunctionId {
-    let text = String::from_utf8_lossy(text);
+fn function(profile: &mut Profile, text: &str) -> FunctionId {
     let suffixed = match text.as_bytes() {
         [_, .., b'_', b'[', letter, b']'] => {
             let name = &text[..text.len() - 4];
@@ -143,7 +194,7 @@ fn function(profile: &mut Profile, text: &[u8]) -> FunctionId {
         _ => None,
     };
     let (name, kind, notation) =
-        suffixed.unwrap_or_else(|| (&text, names::kind_from_name(&text), Notation::Plain));
+        suffixed.unwrap_or_else(|| (text, names::kind_from_name(text), Notation::Plain));
     let name = profile.texts.intern(name);
     profile.functions.intern(Function { notation, ..Function::new(name, kind) })
 }

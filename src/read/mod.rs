@@ -4,6 +4,7 @@ mod art_alloc;
 mod blocks;
 mod calls;
 mod choose;
+mod combine;
 mod folded;
 mod formats;
 mod hprof;
@@ -28,14 +29,16 @@ mod thread_dump;
 use std::fs::File;
 use std::io::{self, Read};
 use std::num::NonZeroUsize;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
+use std::time::Duration;
 
 pub use formats::{FORMATS, Format};
 
 use self::source::{Counted, Source};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result, Warning};
 use crate::profile::{Clock, Decimal, Profile, Recording, Timing, Unit};
 
 /// How much of an input decides its format. It is fixed, so that a pipe and a file agree.
@@ -63,6 +66,8 @@ pub struct ReadOptions {
     /// Multiplies every weight.
     pub(crate) factor: Option<Decimal>,
     pub(crate) clock: Clock,
+    /// Whether an order is of no use without time stamps, as to a report.
+    pub(crate) needs_time_stamps: bool,
     /// The one object of a ctracer trace whose calls count.
     pub(crate) object: Option<String>,
     /// The name or path of a ctracer trace's side files.
@@ -137,23 +142,72 @@ impl ReadOptions {
         self
     }
 
+    /// Counts only the samples in this stretch of time since the start of the recording.
+    #[must_use]
+    pub fn time(mut self, stretch: Range<Duration>) -> Self {
+        let nanoseconds = |time: Duration| time.as_nanos().try_into().unwrap_or(u64::MAX);
+        self.clock.window = Some(nanoseconds(stretch.start)..nanoseconds(stretch.end));
+        self
+    }
+
+    /// Keeps the order of the samples, which a flame chart needs, as do a report's views of time
+    /// and calls. Memory then grows with the length of the recording.
+    #[must_use]
+    pub fn keep_order(mut self, keep: bool) -> Self {
+        self.clock.keeps_order = keep;
+        self
+    }
+
+    /// Counts only the calls on this object of a ctracer trace.
+    #[must_use]
+    pub fn object(mut self, id: impl Into<String>) -> Self {
+        self.object = Some(id.into());
+        self
+    }
+
+    /// Adds a folder that mirrors the binaries of the recorded machine.
+    #[must_use]
+    pub fn symfs(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.symfs.push(folder.into());
+        self
+    }
+
+    /// Keeps the address of each frame and the machine code of each function, for a report.
+    #[must_use]
+    pub fn disassemble(mut self, disassemble: bool) -> Self {
+        (self.disassembles, self.keeps_unnamed_apart) = (disassemble, disassemble);
+        self
+    }
+
     /// Reads the profile at `path`.
     pub fn read(&self, path: impl AsRef<Path>) -> Result<Profile> {
         self.read_all(&[Input::File(path.as_ref())])
     }
 
+    /// Reads a profile from a stream, which needs no buffer of its own.
+    pub fn read_from(&self, stream: impl Read + Send + 'static) -> Result<Profile> {
+        const NAME: &str = "the stream";
+        let source = Source::new(stream, None).map_err(|cause| Error::io("read", &cause));
+        let profile = source.and_then(|source| self.read_one(source, NAME));
+        self.finish(profile.map_err(|error| error.in_file(NAME))?)
+    }
+
     /// Reads one or more inputs, one at a time, and adds them up.
     pub(crate) fn read_all(&self, inputs: &[Input]) -> Result<Profile> {
-        let mut sum = None;
+        let mut sum: Option<Profile> = None;
         for input in inputs {
             let name = input.name();
-            let next = self.read_one(*input, &name).map_err(|error| error.in_file(&name))?;
-            match &mut sum {
-                Some(sum) => choose::combine(sum, next).map_err(|error| error.in_file(&name))?,
-                None => sum = Some(next),
-            }
+            let next = input.open(&self.progress).and_then(|source| self.read_one(source, &name));
+            let total = next.and_then(|next| match sum.take() {
+                Some(sum) => sum.merge(next),
+                None => Ok(next),
+            });
+            sum = Some(total.map_err(|error| error.in_file(&name))?);
         }
-        let mut profile = sum.expect("there is at least one input");
+        self.finish(sum.expect("there is at least one input"))
+    }
+
+    fn finish(&self, mut profile: Profile) -> Result<Profile> {
         if let Some(name) = self.metric.as_ref().filter(|_| profile.metric().unit == Unit::Unstated)
             && !choose::prefer(&mut profile, name)
         {
@@ -162,15 +216,12 @@ impl ReadOptions {
         if let Some(factor) = self.factor {
             profile.metrics.iter_mut().for_each(|metric| metric.scale_by(factor));
         }
-        if let Some(metric) = profile.metrics.iter().find(|metric| metric.has_overflowed()) {
-            let message = format!("the weights of {} add up to more than 38 digits", metric.name);
-            return Err(Error::new(ErrorKind::TooLarge, message));
-        }
+        profile.check_weights()?;
         Ok(profile)
     }
 
-    fn read_one(&self, input: Input, name: &str) -> Result<Profile> {
-        let (format, source) = formats::detect(input.open(&self.progress)?, self.format)?;
+    fn read_one(&self, source: Source, name: &str) -> Result<Profile> {
+        let (format, source) = formats::detect(source, self.format)?;
         if !self.states.is_empty() && !format.has_states {
             return Err(states::unsupported());
         }
@@ -203,6 +254,13 @@ impl ReadOptions {
         }
         if profile.metrics.first().is_none_or(|metric| metric.total() == 0) {
             return Err(no_samples(&profile, format));
+        }
+        if self.disassembles && profile.listings.is_empty() {
+            let warning = Warning::advice("there is no machine code to disassemble");
+            profile.metrics[0].advice.push(
+                warning
+                    .with_hint("that takes perf.data and its binaries, which --symfs can supply"),
+            );
         }
         for mut advice in std::mem::take(&mut profile.metrics[0].advice) {
             advice.set_file(name);

@@ -1,6 +1,6 @@
 //! The ends of a stack: a process or thread under it, and an allocated type on top.
 
-use super::restack::{move_rows, restack};
+use super::restack::{move_rows, rebuild, restack};
 use crate::error::Warning;
 use crate::profile::{
     Context, Frame, FrameKind, Function, FunctionId, Notation, Profile, StackId, Texts,
@@ -8,16 +8,20 @@ use crate::profile::{
 
 /// What the outermost frame of every stack is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Root {
     /// Whatever is usual for the sample's format.
     #[default]
     Usual,
+    /// The outermost call itself.
     None,
+    /// The name of the process.
     Process,
-    /// `name-PID`.
+    /// The process, as `name-PID`.
     Pid,
+    /// The name of the thread.
     Thread,
-    /// `name-PID/TID`.
+    /// The thread, as `name-PID/TID`.
     Tid,
 }
 
@@ -79,7 +83,38 @@ pub fn add_roots(profile: &mut Profile, root: Root) {
     if roots.iter().any(Option::is_some) {
         graft(profile, &roots);
     }
-    name_empty_stacks(profile);
+}
+
+/// For each context, the frame that names its thread's lane in a flame chart, if it has a thread.
+pub fn lanes(profile: &mut Profile) -> Vec<Option<FunctionId>> {
+    let Profile { contexts, texts, functions, .. } = profile;
+    let has_several_processes =
+        contexts.iter().filter_map(|c| c.pid).min() != contexts.iter().filter_map(|c| c.pid).max();
+    let lane = |context: &Context| {
+        let name =
+            Root::Thread.label(context, texts).or_else(|| Root::Pid.label(context, texts))?;
+        let name = match (context.pid.filter(|_| has_several_processes), context.tid) {
+            (Some(pid), Some(tid)) => format!("{name} ({pid}/{tid})"),
+            (None, Some(tid)) if context.thread.is_some() => format!("{name} ({tid})"),
+            _ => name,
+        };
+        Some(functions.intern(Function::new(texts.intern(&name), FrameKind::Thread)))
+    };
+    contexts.iter().map(lane).collect()
+}
+
+/// Makes what follows a frame called `--` the stack of the thread that did the waking.
+pub fn mark_wakers(profile: &mut Profile) {
+    rebuild(profile, |profile, caller, frame| {
+        let follows = profile.stacks.split(caller).is_some_and(|(_, Frame { function, .. })| {
+            profile.functions[function].kind == FrameKind::Waker
+                || profile.name_of(function) == "--"
+        });
+        let function = profile.functions[frame.function];
+        let kind = if follows { FrameKind::Waker } else { function.kind };
+        let function = profile.functions.intern(Function { kind, ..function });
+        profile.stacks.call(caller, function.at_line(frame.line))
+    });
 }
 
 /// Moves each stack onto the root of its context.
@@ -108,12 +143,16 @@ fn graft(profile: &mut Profile, roots: &[Option<FunctionId>]) {
 }
 
 /// A sample with no frame at all still has to show somewhere.
-fn name_empty_stacks(profile: &mut Profile) {
+pub fn name_empty_stacks(profile: &mut Profile, were_hidden: bool) {
     let rows = profile.metrics.iter().flat_map(|metric| metric.rows());
     if rows.map(|row| row.stack).any(|stack| stack == StackId::EMPTY) {
-        let unknown = profile.unknown_stack();
+        let hidden = profile.function("[hidden]", FrameKind::Marker);
+        let stand_in = match were_hidden {
+            true => profile.stacks.call(StackId::EMPTY, hidden.into()),
+            false => profile.unknown_stack(),
+        };
         move_rows(&mut profile.metrics, |row| {
-            if row.stack == StackId::EMPTY { unknown } else { row.stack }
+            if row.stack == StackId::EMPTY { stand_in } else { row.stack }
         });
     }
 }

@@ -10,7 +10,9 @@ use crate::profile::{FrameKind, Function, FunctionId, Profile};
 
 /// What one frame stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Grouping {
+    /// A function, whichever of its lines made the call.
     Function,
     /// One line of a function.
     Line,

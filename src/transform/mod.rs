@@ -1,29 +1,57 @@
 //! Profile to profile: the changes that are made between reading and drawing.
 
+mod align;
 mod deobfuscate;
 mod ends;
 mod group;
 mod packages;
+pub mod pattern;
 mod rename;
 mod restack;
 mod select;
+mod trim;
 
-pub use ends::{Leaf, Root};
+pub use align::forget_ids;
+pub use ends::{Leaf, Root, lanes, mark_wakers};
 pub use group::Grouping;
+pub use trim::Start;
 
 use regex::Regex;
 
 use self::restack::restack;
+use self::select::Runner;
 use crate::error::Result;
 use crate::profile::{Profile, StackId};
+
+/// What to do with names that a runtime generates, and with addresses in names.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Generated {
+    /// They are made alike if the profile comes from several runs.
+    #[default]
+    Unify,
+    /// The same, but addresses stay, as they do in difffolded.pl.
+    UnifyNames,
+    Keep,
+}
 
 /// How to arrange the stacks of a profile. The changes are made in the order of these fields.
 #[derive(Clone, Debug, Default)]
 pub struct Arrangement {
+    pub normalize: bool,
     /// The texts of ProGuard mappings.
     pub mappings: Vec<Vec<u8>>,
-    /// Each stack starts at its outermost match.
-    pub from: Option<Regex>,
+    pub generated: Generated,
+    pub strip_hex: bool,
+    /// Patterns, and what replaces their matches.
+    pub renames: Vec<(Regex, String)>,
+    /// A sample has to match one of the processes, one of the threads, and every focus.
+    pub processes: Vec<Regex>,
+    pub threads: Vec<Regex>,
+    pub focus: Vec<Regex>,
+    pub ignore: Vec<Regex>,
+    pub hide: Vec<Regex>,
+    pub start: Option<Start>,
+    pub collapse_recursion: bool,
     /// How many of the outermost calls to keep.
     pub depth: Option<usize>,
     pub leaf: Leaf,
@@ -31,32 +59,83 @@ pub struct Arrangement {
     pub grouping: Option<Grouping>,
     pub shorten_packages: bool,
     pub mask_digits: bool,
+    pub threads_by_name: bool,
     pub root: Root,
 }
 
 impl Arrangement {
     pub fn apply(&self, mut profile: Profile) -> Result<Profile> {
-        // Only the first metric is drawn, and every change would have to move the others too.
-        profile.metrics.truncate(1);
-        if !self.mappings.is_empty() {
-            deobfuscate::apply(&mut profile, &self.mappings);
+        if self.normalize {
+            align::normalize(&mut profile);
         }
-        if let Some(pattern) = &self.from {
-            select::start_from(&mut profile, pattern)?;
+        self.settle_names(&mut profile);
+        self.select(&mut profile)?;
+        self.trim(&mut profile)?;
+        self.regroup(&mut profile)?;
+        profile.metrics.retain(|metric| metric.total() > 0);
+        Ok(profile)
+    }
+
+    fn settle_names(&self, profile: &mut Profile) {
+        if !self.mappings.is_empty() {
+            deobfuscate::apply(profile, &self.mappings);
+        }
+        let is_comparison = profile.is_comparison();
+        if self.generated != Generated::Keep && (is_comparison || profile.recordings.len() > 1) {
+            align::unify_generated_names(profile, self.generated == Generated::Unify);
+        }
+        if self.generated != Generated::Keep && is_comparison {
+            align::forget_tiers(profile);
+        }
+        if self.strip_hex {
+            rename::strip_hex(profile);
+        }
+        for (pattern, replacement) in &self.renames {
+            rename::replace_matches(profile, pattern, replacement);
+        }
+    }
+
+    fn select(&self, profile: &mut Profile) -> Result<()> {
+        for (runner, patterns) in
+            [(Runner::Process, &self.processes), (Runner::Thread, &self.threads)]
+        {
+            if !patterns.is_empty() {
+                select::run_by(profile, runner, patterns)?;
+            }
+        }
+        self.focus.iter().try_for_each(|pattern| select::focus(profile, pattern))?;
+        self.ignore.iter().try_for_each(|pattern| select::ignore(profile, pattern))
+    }
+
+    fn trim(&self, profile: &mut Profile) -> Result<()> {
+        self.hide.iter().for_each(|pattern| trim::hide(profile, pattern));
+        if let Some(start) = &self.start {
+            trim::start_from(profile, start)?;
+        }
+        if self.collapse_recursion {
+            trim::collapse_recursion(profile);
         }
         if let Some(depth) = self.depth {
-            select::limit_depth(&mut profile, depth);
+            trim::limit_depth(profile, depth);
         }
-        ends::add_leaves(&mut profile, self.leaf);
-        group::apply(&mut profile, self.grouping)?;
+        Ok(())
+    }
+
+    fn regroup(&self, profile: &mut Profile) -> Result<()> {
+        ends::add_leaves(profile, self.leaf);
+        group::apply(profile, self.grouping)?;
         if self.shorten_packages {
-            rename::shorten_packages(&mut profile);
+            rename::shorten_packages(profile);
         }
         if self.mask_digits {
-            rename::mask_digits(&mut profile);
+            rename::mask_digits(profile);
         }
-        ends::add_roots(&mut profile, self.root);
-        Ok(profile)
+        if self.threads_by_name {
+            forget_ids(profile);
+        }
+        ends::add_roots(profile, self.root);
+        ends::name_empty_stacks(profile, !self.hide.is_empty());
+        Ok(())
     }
 }
 

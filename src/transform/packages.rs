@@ -6,7 +6,7 @@ use super::restack::take_stacks;
 use crate::error::{Error, ErrorKind, Result};
 use crate::names::java::{self, Method};
 use crate::names::{self, java_type, module};
-use crate::profile::{Frame, FrameKind, Function, FunctionId, Profile, StackId};
+use crate::profile::{Frame, FrameKind, Function, FunctionId, Profile, Row, StackId};
 
 /// Where a Linux CPU spends the time in which it has nothing to run.
 const IDLE_LOOPS: &[&str] = &[
@@ -41,25 +41,20 @@ const IDLE_LOOPS: &[&str] = &[
 pub fn apply(profile: &mut Profile) -> Result<()> {
     let old = take_stacks(profile);
     let mut paths = AHashMap::new();
-    let metric = profile.metrics.remove(0);
-    let (mut busy, mut idle) = (metric.emptied(), metric.emptied());
-    for row in metric.rows() {
-        let path = match old.split(row.stack) {
-            Some((_, Frame { function, .. })) => {
-                *paths.entry(function).or_insert_with(|| path_of(profile, function))
-            }
-            None => Some(StackId::EMPTY),
-        };
-        let sum = if path.is_some() { &mut busy } else { &mut idle };
-        sum.add(
-            path.unwrap_or(StackId::EMPTY),
-            row.context,
-            metric.amount(row.weight),
-            row.samples,
-        );
+    let mut metrics = std::mem::take(&mut profile.metrics);
+    let mut path = |row: &Row| match old.split(row.stack) {
+        Some((_, Frame { function, .. })) => {
+            *paths.entry(function).or_insert_with(|| path_of(profile, function))
+        }
+        None => Some(StackId::EMPTY),
+    };
+    let idle =
+        metrics[0].rows().iter().filter(|row| path(row).is_none()).map(|row| row.weight).sum();
+    let idle = metrics[0].amount(idle);
+    for metric in &mut metrics {
+        metric.rearrange(|row| Some((path(row)?, row.context)));
     }
-    profile.metrics = vec![busy];
-    profile.idle = Some(idle).filter(|idle| idle.total() > 0);
+    (profile.metrics, profile.idle) = (metrics, Some(idle).filter(|idle| idle.digits > 0));
     if profile.metric().total() == 0 {
         return Err(Error::new(
             ErrorKind::NoSamples,

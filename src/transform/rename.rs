@@ -1,9 +1,12 @@
 //! Changes to the text of names.
 
-use super::restack::replace_frames;
+use regex::Regex;
+
+use super::restack::{change_contexts, replace_functions};
+use super::select::Filter;
 use crate::names::java::{self, Method};
-use crate::names::java_type;
-use crate::profile::{FrameKind, Function, Profile};
+use crate::names::{generated, java_type};
+use crate::profile::{Context, FrameKind, Function, Profile};
 
 /// `java.util.HashMap.put` becomes `j.u.HashMap.put`.
 pub fn shorten_packages(profile: &mut Profile) {
@@ -26,16 +29,44 @@ pub fn mask_digits(profile: &mut Profile) {
     rename(profile, |name, _| Some(name.replace(|c: char| c.is_ascii_digit(), "X")));
 }
 
-fn rename(profile: &mut Profile, new_name: impl Fn(&str, FrameKind) -> Option<String>) {
-    replace_frames(profile, |profile, frame| {
-        let function = profile.functions[frame.function];
-        let Some(name) = new_name(profile.name_of(frame.function), function.kind) else {
-            return [frame];
+/// Turns every hexadecimal number into `0x...`.
+pub fn strip_hex(profile: &mut Profile) {
+    rename(profile, |name, _| Some(generated::without_addresses(name).into_owned()));
+}
+
+/// Replaces each match in the names of functions, allocated types, processes and threads.
+pub fn replace_matches(profile: &mut Profile, pattern: &Regex, replacement: &str) {
+    let mut has_matched = false;
+    let mut replace = |name: &str| {
+        has_matched |= pattern.is_match(name);
+        pattern.is_match(name).then(|| pattern.replace_all(name, replacement).into_owned())
+    };
+    rename(profile, |name, kind| {
+        let method = || Method::split(name).filter(|_| kind.is_java());
+        replace(name).or_else(|| replace(&java::dotted(name, &method()?)))
+    });
+    change_contexts(profile, |profile, mut context| {
+        let Context { process, thread, usual_root, allocated, usual_leaf, .. } = &mut context;
+        for name in [process, thread, usual_root, allocated, usual_leaf].into_iter().flatten() {
+            *name = replace(&profile.texts[*name]).map_or(*name, |new| profile.texts.intern(&new));
+        }
+        context
+    });
+    if !has_matched {
+        Filter { flag: "--rename", pattern }.warn_of_no_match(profile);
+    }
+}
+
+fn rename(profile: &mut Profile, mut new_name: impl FnMut(&str, FrameKind) -> Option<String>) {
+    replace_functions(profile, |Profile { texts, .. }, function| {
+        let old = &texts[function.name];
+        let Some(name) = new_name(old, function.kind).filter(|name| name != old) else {
+            return function;
         };
         // The package still decides the colour, though the name may no longer tell it.
-        let package = java::package_of(profile, frame.function).map(String::from);
-        let package = package.map(|package| profile.texts.intern(&package));
-        let name = profile.texts.intern(&name);
-        [profile.functions.intern(Function { name, package, ..function }).at_line(frame.line)]
+        let package =
+            function.kind.is_java().then(|| java::package(old, texts.get(function.package)));
+        let package = package.flatten().map(String::from).map(|package| texts.intern(&package));
+        Function { name: texts.intern(&name), package, ..function }
     });
 }

@@ -2,7 +2,7 @@
 
 use ahash::AHashMap;
 
-use crate::profile::{Context, Frame, Metric, Profile, Row, StackId, Stacks};
+use crate::profile::{Context, Frame, Function, Metric, Profile, Row, StackId, Stacks};
 
 /// Gives each row the stack that `place` chooses for it.
 pub fn move_rows(metrics: &mut [Metric], mut place: impl FnMut(&Row) -> StackId) {
@@ -67,4 +67,20 @@ pub fn replace_frames<F: AsRef<[Frame]>>(
         let frames = replacements.entry(frame).or_insert_with(|| replace(profile, frame));
         profile.stacks.extend(caller, frames.as_ref().iter().copied())
     });
+}
+
+/// Replaces each function with what `change` makes of it. If that is no other, nothing is rebuilt.
+pub fn replace_functions(
+    profile: &mut Profile,
+    mut change: impl FnMut(&mut Profile, Function) -> Function,
+) {
+    let replacements = Vec::from_iter(profile.functions.ids().map(|id| {
+        let function = change(profile, profile.functions[id]);
+        profile.functions.intern(function)
+    }));
+    if replacements.iter().enumerate().any(|(index, id)| id.index() != index) {
+        rebuild(profile, |profile, caller, frame| {
+            profile.stacks.call(caller, replacements[frame.function.index()].at_line(frame.line))
+        });
+    }
 }

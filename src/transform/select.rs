@@ -1,40 +1,154 @@
-//! Keeping a part of each stack, or only some stacks.
+//! Keeping only some samples: by who ran them, or by what their stacks hold.
+
+use std::collections::BTreeSet;
 
 use regex::Regex;
 
-use super::restack::move_rows;
-use crate::error::{Error, ErrorKind, Result};
-use crate::names::java::{self, Method};
-use crate::profile::{Profile, StackId};
+use super::pattern::{matches_function, near_names};
+use crate::error::{Error, ErrorKind, Result, Warning};
+use crate::profile::{Profile, Row};
 
-/// Keeps the outermost `limit` frames of each stack.
-pub fn limit_depth(profile: &mut Profile, limit: usize) {
-    // Each stack's depth, and the stack that it is cut to.
-    let mut cuts = vec![(0, StackId::EMPTY)];
-    for (stack, caller, _) in profile.stacks.iter() {
-        let (depth, cut) = cuts[caller.index()];
-        cuts.push((depth + 1, if depth < limit { stack } else { cut }));
-    }
-    move_rows(&mut profile.metrics, |row| cuts[row.stack.index()].1);
+/// One use of a filter, as messages name it.
+#[derive(Clone, Copy)]
+pub struct Filter<'a> {
+    pub flag: &'static str,
+    pub pattern: &'a Regex,
 }
 
-/// Starts each stack at its outermost match, and drops the stacks that have none.
-pub fn start_from(profile: &mut Profile, pattern: &Regex) -> Result<()> {
-    let is_match = Vec::from_iter(profile.functions.ids().map(|id| {
-        let name = profile.name_of(id);
-        let method = Method::split(name).filter(|_| profile.functions[id].kind.is_java());
-        pattern.is_match(name)
-            || method.is_some_and(|parts| pattern.is_match(&java::dotted(name, &parts)))
-    }));
-    super::restack::rebuild(profile, |profile, caller, frame| {
-        let is_kept = caller != StackId::EMPTY || is_match[frame.function.index()];
-        if is_kept { profile.stacks.call(caller, frame) } else { StackId::EMPTY }
-    });
+impl Filter<'_> {
+    fn function_hint(self, profile: &Profile) -> Option<String> {
+        let mut threads =
+            profile.contexts.iter().filter_map(|context| profile.texts.get(context.thread));
+        match threads.find(|name| self.pattern.is_match(name)) {
+            Some(name) => Some(format!("`{name}` is a thread, which --thread chooses")),
+            None => near_names(
+                self.pattern.as_str(),
+                profile.functions.ids().map(|id| profile.name_of(id)),
+            ),
+        }
+    }
+
+    pub fn warn_of_no_match(self, profile: &mut Profile) {
+        let warning = Warning::advice(format!("no frame matches {} {}", self.flag, self.pattern));
+        profile.warnings.push(warning.with_any_hint(self.function_hint(profile)));
+    }
+
+    /// The error for a filter that needs a match to leave anything.
+    pub fn no_match(self, profile: &Profile) -> Error {
+        let message = format!("no frame matches {} {}", self.flag, self.pattern);
+        Error::new(ErrorKind::NoSamples, message).with_any_hint(self.function_hint(profile))
+    }
+}
+
+fn keep(profile: &mut Profile, is_kept: impl Fn(&Row) -> bool) {
     for metric in &mut profile.metrics {
-        metric.rearrange(|row| (row.stack != StackId::EMPTY).then_some((row.stack, row.context)));
+        metric.rearrange(|row| is_kept(row).then_some((row.stack, row.context)));
     }
+}
+
+/// Tests whether a row has a frame that matches. An allocated type counts as one.
+fn row_test(profile: &Profile, pattern: &Regex) -> impl Fn(&Row) -> bool + use<> {
+    let functions =
+        Vec::from_iter(profile.functions.ids().map(|id| matches_function(pattern, profile, id)));
+    let mut stacks = vec![false];
+    for (_, caller, frame) in profile.stacks.iter() {
+        stacks.push(stacks[caller.index()] || functions[frame.function.index()]);
+    }
+    let contexts = Vec::from_iter(profile.contexts.iter().map(|context| {
+        profile.texts.get(context.allocated).is_some_and(|name| pattern.is_match(name))
+    }));
+    move |row| stacks[row.stack.index()] || contexts[row.context.index()]
+}
+
+/// Keeps the samples with a frame that matches.
+pub fn focus(profile: &mut Profile, pattern: &Regex) -> Result<()> {
+    let is_match = row_test(profile, pattern);
+    if profile.metric().rows().iter().any(|row| row.weight > 0 && is_match(row)) {
+        keep(profile, is_match);
+        return Ok(());
+    }
+    let filter = Filter { flag: "--focus", pattern };
+    if profile.functions.ids().any(|id| matches_function(pattern, profile, id)) {
+        let message = format!("--focus {pattern} leaves no samples");
+        let hint =
+            "the frames that match are in another metric, or in samples that other filters drop";
+        return Err(Error::new(ErrorKind::NoSamples, message).with_hint(hint));
+    }
+    Err(filter.no_match(profile))
+}
+
+/// Drops the samples with a frame that matches.
+pub fn ignore(profile: &mut Profile, pattern: &Regex) -> Result<()> {
+    let is_match = row_test(profile, pattern);
+    if !profile.metric().rows().iter().any(&is_match) {
+        Filter { flag: "--ignore", pattern }.warn_of_no_match(profile);
+    }
+    keep(profile, |row| !is_match(row));
     if profile.metric().total() == 0 {
-        return Err(Error::new(ErrorKind::NoSamples, format!("no frame matches --from {pattern}")));
+        return Err(Error::new(
+            ErrorKind::NoSamples,
+            format!("--ignore {pattern} leaves no samples"),
+        )
+        .with_hint("every stack has a match; --hide takes out frames and keeps their samples"));
     }
+    Ok(())
+}
+
+/// Who ran a sample.
+#[derive(Clone, Copy)]
+pub enum Runner {
+    Process,
+    Thread,
+}
+
+/// Keeps the samples of the processes or threads whose name matches a pattern, or whose id is one.
+pub fn run_by(profile: &mut Profile, runner: Runner, patterns: &[Regex]) -> Result<()> {
+    let (noun, plural, names) = match runner {
+        Runner::Process => ("process", "processes", profile.contexts.process_names()),
+        Runner::Thread => {
+            ("thread", "threads", profile.contexts.iter().map(|c| c.thread).collect())
+        }
+    };
+    let runners = Vec::from_iter(profile.contexts.iter().zip(names).map(|(context, name)| {
+        let id = if let Runner::Process = runner { context.pid } else { context.tid };
+        (profile.texts.get(name).map(str::to_owned), id.map(|id| id.to_string()))
+    }));
+    let rows = profile.metric().rows().iter().filter(|row| row.weight > 0);
+    let present = BTreeSet::from_iter(rows.map(|row| row.context.index()));
+    let present = Vec::from_iter(present.into_iter().map(|index| &runners[index]));
+    let labels = present.iter().filter_map(|(name, id)| name.as_deref().or(id.as_deref()));
+    let labels = BTreeSet::from_iter(labels);
+    if labels.is_empty() {
+        let message = format!("the input has no {plural} for --{noun} to choose from");
+        return Err(Error::new(ErrorKind::Mismatch, message).with_hint(
+            "if they are the outermost frames, as in folded stacks, --focus chooses them",
+        ));
+    }
+
+    let is_match = |pattern: &Regex, (name, id): &(Option<String>, Option<String>)| {
+        let is_whole = |id: &String| pattern.find(id).is_some_and(|found| found.len() == id.len());
+        name.as_ref().is_some_and(|name| pattern.is_match(name))
+            || id.as_ref().is_some_and(is_whole)
+    };
+    let unmatched =
+        patterns.iter().filter(|pattern| !present.iter().any(|known| is_match(pattern, known)));
+    let unmatched = Vec::from_iter(unmatched);
+    for pattern in &unmatched {
+        let message = format!("no {noun} matches --{noun} {pattern}");
+        let hint = near_names(pattern.as_str(), labels.iter().copied()).unwrap_or_else(|| {
+            format!(
+                "some {plural} are {}",
+                Vec::from_iter(labels.iter().copied().take(8)).join(", ")
+            )
+        });
+        if unmatched.len() == patterns.len() {
+            return Err(Error::new(ErrorKind::NoSamples, message).with_hint(hint));
+        }
+        profile.warnings.push(Warning::advice(message).with_hint(hint));
+    }
+    let is_kept =
+        runners.iter().map(|runner| patterns.iter().any(|pattern| is_match(pattern, runner)));
+    let is_kept = Vec::from_iter(is_kept);
+    keep(profile, |row| is_kept[row.context.index()]);
     Ok(())
 }

@@ -42,7 +42,7 @@ impl Branches {
             &merged,
             profile.metric().rows().iter().map(|row| (target(row.stack), row.weight)),
         );
-        let cutoff = Cutoff::new(&totals, budget);
+        let cutoff = Cutoff::new(&totals[1..], budget);
 
         let branch = |symbol, total| Branch {
             symbol,
@@ -157,7 +157,7 @@ fn totals(stacks: &Stacks, own_weights: impl Iterator<Item = (StackId, Weight)>)
 
 /// The least total that a budget has room for. No callee outweighs its caller, so the stacks that
 /// reach it form a tree.
-struct Cutoff {
+pub struct Cutoff {
     total: Weight,
     /// How many stacks reach it, and for how many of those that are exactly at it there is room.
     candidates: usize,
@@ -165,16 +165,16 @@ struct Cutoff {
 }
 
 impl Cutoff {
-    fn new(totals: &[Weight], budget: usize) -> Self {
+    pub fn new(totals: &[Weight], budget: usize) -> Self {
         // The number of totals of each bit length narrows the search without a copy of them all.
         let bits = |total: Weight| (Weight::BITS - total.leading_zeros()) as usize;
         let mut counts = [0; Weight::BITS as usize + 1];
-        totals[1..].iter().for_each(|&total| counts[bits(total)] += 1);
+        totals.iter().for_each(|&total| counts[bits(total)] += 1);
         let mut heavier = 0;
         for length in (1..counts.len()).rev() {
             if heavier + counts[length] > budget {
                 let mut peers = Vec::with_capacity(counts[length]);
-                peers.extend(totals[1..].iter().copied().filter(|&total| bits(total) == length));
+                peers.extend(totals.iter().copied().filter(|&total| bits(total) == length));
                 let total = *peers.select_nth_unstable_by(budget - heavier, |a, b| b.cmp(a)).1;
                 let count = |counts: fn(&Weight, &Weight) -> bool| {
                     heavier + peers.iter().filter(|peer| counts(peer, &total)).count()
@@ -188,6 +188,13 @@ impl Cutoff {
             heavier += counts[length];
         }
         Self { total: 1, candidates: heavier, room: usize::MAX }
+    }
+
+    /// Whether a total is within the budget. One that is exactly at the cutoff uses up room.
+    pub fn admit(&mut self, total: Weight) -> bool {
+        total > self.total
+            || total == self.total
+                && self.room.checked_sub(1).map(|left| self.room = left).is_some()
     }
 
     fn compare(&self, total: Weight) -> std::cmp::Ordering {

@@ -1,12 +1,22 @@
-//! The merged prefix tree that a flame graph draws, as flat arrays in preorder.
+//! The tree that a picture draws, as flat arrays in preorder.
 
+mod catalog;
+mod chart;
+mod comparison;
 mod flatten;
 mod merge;
 mod symbols;
+mod timeline;
+mod unmerged;
 
+pub use catalog::Description;
+pub use comparison::Side;
+pub use symbols::Symbols;
+
+use self::catalog::Sorted;
 use self::merge::Branches;
-use self::symbols::Symbols;
-use crate::profile::{FrameKind, Profile, Weight};
+use self::symbols::Symbol;
+use crate::profile::{FrameKind, FunctionId, Profile, Sides, Weight};
 
 /// One rectangle of the picture, if it is wide enough.
 #[derive(Clone, Debug)]
@@ -21,22 +31,26 @@ pub struct Node {
     pub width: Weight,
 }
 
-/// What a node shows. If it merged frames that differ, this is the heaviest of them.
+/// What a tree's widths and positions mean.
 #[derive(Clone, Debug)]
-pub struct Description {
-    /// An index into [`CallTree::names`]. Frames with the same one are the same function.
-    pub name: u32,
-    pub kind: FrameKind,
-    pub package: Option<String>,
-    pub module: Option<String>,
-    pub file: Option<String>,
-    pub line: u32,
+pub enum Shape {
+    /// Siblings are in the order of their names.
+    Merged,
+    /// The same, and each node has weights on two sides, of which one gives its width. That may be 0.
+    Comparison { shown: Side, own: Vec<Sides>, totals: Vec<Sides> },
+    /// Siblings are in the order in which they ran, and there may be gaps between them.
+    Chart {
+        /// Whether positions are nanoseconds, and not sums of weights.
+        is_timed: bool,
+        /// Whether the root's children are threads, each of which has the whole width.
+        has_lanes: bool,
+    },
 }
 
 /// The stacks of a profile, merged wherever they start alike.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct CallTree {
-    /// The root is first, and siblings are in the order of their names.
+    /// The root is first.
     pub nodes: Vec<Node>,
     /// In the order of their names.
     pub frames: Vec<Description>,
@@ -44,20 +58,104 @@ pub struct CallTree {
     pub names: Vec<String>,
     /// For each node of a Java method that ran in more than one way, the weight of each way.
     pub splits: Vec<(u32, Vec<(FrameKind, Weight)>)>,
-    /// The weight of the calls that were over the budget.
-    pub omitted: Weight,
+    pub shape: Shape,
 }
 
 impl CallTree {
     /// Merges the profile's first metric. Beyond `max_nodes`, the lightest subtrees of each parent
-    /// become one child called "omitted".
-    pub fn merge(profile: &Profile, max_nodes: usize) -> Self {
-        let symbols = Symbols::new(profile);
-        flatten::flatten(profile, &symbols, Branches::new(profile, &symbols, max_nodes))
+    /// become one child called "omitted". A comparison gets the widths of `side`.
+    pub fn merge(profile: &Profile, symbols: &Symbols, max_nodes: usize, side: Side) -> Self {
+        let branches = Branches::new(profile, symbols, max_nodes);
+        let mut tree = flatten::flatten(profile, symbols, branches);
+        if profile.is_comparison() {
+            tree.split_sides(profile, symbols, side);
+        }
+        tree
     }
 
+    /// The first metric's moments in their order. `lanes` has the label of each context's lane.
+    pub fn chart(
+        profile: &Profile,
+        symbols: &Symbols,
+        lanes: &[Option<FunctionId>],
+        max_nodes: usize,
+    ) -> Self {
+        chart::build(profile, symbols, lanes, max_nodes)
+    }
+
+    /// Every stack of every metric, with frames apart by line and address, and each stack's node.
+    pub fn unmerged(profile: &Profile, symbols: &Symbols) -> (Self, Vec<u32>) {
+        unmerged::build(profile, symbols)
+    }
+
+    /// `nodes` still have the numbers that their frames had before they were sorted.
+    fn new(
+        mut nodes: Vec<Node>,
+        Sorted { frames, names, renumbered }: Sorted,
+        shape: Shape,
+    ) -> Self {
+        nodes.iter_mut().for_each(|node| node.frame = renumbered[node.frame as usize]);
+        Self { nodes, frames, names, splits: Vec::new(), shape }
+    }
+
+    /// Lays out the nodes anew from their own weights.
+    fn set_widths(&mut self, parents: &[u32], own: &[Weight]) {
+        self.nodes.iter_mut().zip(own).for_each(|(node, &own)| node.width = own);
+        for index in (1..own.len()).rev() {
+            self.nodes[parents[index] as usize].width += self.nodes[index].width;
+        }
+        // Where the next node of each depth starts.
+        let mut next = vec![0];
+        for (node, own) in self.nodes.iter_mut().zip(own) {
+            let depth = node.depth as usize;
+            node.start = next[depth];
+            next.truncate(depth);
+            next.extend([node.start + node.width, node.start + own]);
+        }
+    }
+
+    /// Makes the root wider than what stands on it, or says why not.
+    pub fn widen(&mut self, total: Weight) -> Result<(), &'static str> {
+        match self.shape {
+            Shape::Comparison { .. } => return Err("a comparison has two totals"),
+            Shape::Chart { is_timed: true, .. } => return Err("the width of a chart is its time"),
+            _ if total < self.total() => return Err("it is less than the sum of the weights"),
+            _ => self.nodes[0].width = total,
+        }
+        Ok(())
+    }
+
+    /// The width of the whole picture.
     pub fn total(&self) -> Weight {
         self.nodes[0].width
+    }
+
+    /// The weight of which shares are given. In a chart, that is the time in which threads ran.
+    pub fn whole(&self) -> Weight {
+        match self.shape {
+            Shape::Chart { .. } => (0..self.nodes.len()).map(|index| self.own_weight(index)).sum(),
+            _ => self.total(),
+        }
+    }
+
+    /// The weight of the calls that were over the budget, if there are any.
+    pub fn omitted(&self) -> Option<Weight> {
+        let frame = self.frames.len() as u32 - 1;
+        let nodes = self.nodes.iter().filter(|node| node.frame == frame);
+        (self.frames[frame as usize].symbol == Symbol::OMITTED)
+            .then(|| nodes.map(|node| node.width).sum())
+    }
+
+    /// The index of each node's parent. The root is its own.
+    pub fn parents(&self) -> Vec<u32> {
+        let mut path = Vec::new();
+        let parent = |(index, node): (u32, &Node)| {
+            path.truncate(node.depth as usize);
+            let parent = path.last().copied().unwrap_or(0);
+            path.push(index);
+            parent
+        };
+        (0..).zip(&self.nodes).map(parent).collect()
     }
 
     /// The indices of a node's children, from left to right.
@@ -67,10 +165,19 @@ impl CallTree {
         std::iter::successors(Some(parent + 1), next).take_while(move |&child| child < end)
     }
 
+    /// Whether a node is a chart's root or one of its lanes, whose width is no weight.
+    pub fn is_backdrop(&self, index: usize) -> bool {
+        matches!(self.shape, Shape::Chart { has_lanes, .. } if self.nodes[index].depth <= has_lanes.into())
+    }
+
     /// The weight of the stacks that end at this node.
     pub fn own_weight(&self, index: usize) -> Weight {
-        let node = &self.nodes[index];
-        self.children(index).next().map_or(node.width, |child| self.nodes[child].start - node.start)
+        let children = || self.children(index).map(|child| self.nodes[child].width).sum::<Weight>();
+        if self.is_backdrop(index) { 0 } else { self.nodes[index].width - children() }
+    }
+
+    pub fn frame_at(&self, index: usize) -> &Description {
+        &self.frames[self.nodes[index].frame as usize]
     }
 
     pub fn name_of(&self, frame: &Description) -> &str {
@@ -79,6 +186,6 @@ impl CallTree {
 
     /// Whether `frame` is the root or omitted calls, which are no function.
     pub fn is_synthetic(&self, frame: &Description) -> bool {
-        frame.name >= self.frames[self.nodes[0].frame as usize].name
+        frame.name >= self.frame_at(0).name
     }
 }

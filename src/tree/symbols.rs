@@ -10,6 +10,8 @@ use crate::profile::{FrameKind, FunctionId, Notation, Profile};
 pub struct Symbol(u32);
 
 impl Symbol {
+    /// The lane of the samples that name no thread.
+    pub const NO_THREAD: Self = Self(u32::MAX - 2);
     pub const ROOT: Self = Self(u32::MAX - 1);
     pub const OMITTED: Self = Self(u32::MAX);
 }
@@ -23,7 +25,13 @@ pub struct Symbols {
 
 impl Symbols {
     pub fn new(profile: &Profile) -> Self {
-        let mut keys: Vec<_> = profile.functions.ids().map(|id| (key(profile, id), id)).collect();
+        // Two runs may have inlined differently, and two formats tell kinds differently.
+        let heeds_kind = !profile.is_comparison();
+        let keyed = |id| {
+            let (name, kind) = key(profile, id);
+            ((name, heeds_kind.then_some(kind)), id)
+        };
+        let mut keys: Vec<_> = profile.functions.ids().map(keyed).collect();
         keys.sort_unstable_by(|(a, _), (b, _)| a.cmp(b));
 
         let mut of_function = vec![Symbol(0); keys.len()];
@@ -38,7 +46,7 @@ impl Symbols {
         Self { of_function, spelling }
     }
 
-    pub fn of(&self, function: FunctionId) -> Symbol {
+    pub(super) fn of(&self, function: FunctionId) -> Symbol {
         self.of_function[function.index()]
     }
 
@@ -49,8 +57,9 @@ impl Symbols {
 
     /// The name to show. It is the input's, except for a descriptor with its `;`, which only the
     /// JVM would recognise.
-    pub fn name(&self, profile: &Profile, symbol: Symbol) -> String {
+    pub(super) fn name(&self, profile: &Profile, symbol: Symbol) -> String {
         match symbol {
+            Symbol::NO_THREAD => "[no thread]".to_owned(),
             Symbol::ROOT => "all".to_owned(),
             Symbol::OMITTED => "omitted".to_owned(),
             Symbol(index) => {

@@ -1,9 +1,9 @@
-//! Folded stacks: equal stacks summed, and whole lines sorted bytewise.
+//! Folded stacks: equal stacks summed, and whole lines sorted bytewise. A comparison has two weights.
 
 use std::io::{self, Write};
 
 use crate::names::{self, module};
-use crate::profile::{FrameKind, FunctionId, Notation, Profile, StackId, Weight};
+use crate::profile::{FrameKind, FunctionId, Metric, Notation, Profile, Sides, StackId, Weight};
 
 /// The suffixes to add to names that were read without one.
 #[derive(Clone, Copy, Debug, Default)]
@@ -29,10 +29,10 @@ pub fn write(profile: &Profile, annotations: Annotations, out: &mut dyn Write) -
         profile.stacks.split(stack).map_or("", |(_, frame)| &spellings[frame.function.index()])
     };
     let callees = profile.stacks.callees();
-    let metric = profile.metric();
-    let mut weights: Vec<Option<Weight>> = vec![None; profile.stacks.len()];
+    let (metric, is_comparison) = (profile.metric(), profile.is_comparison());
+    let mut weights: Vec<Option<Sides>> = vec![None; profile.stacks.len()];
     for row in metric.rows() {
-        *weights[row.stack.index()].get_or_insert(0) += row.weight;
+        *weights[row.stack.index()].get_or_insert_default() += profile.sides_of(row);
     }
 
     // No name holds a `;`, so the lines of a group sort together, wherever its text sorts. Sorting
@@ -53,9 +53,19 @@ pub fn write(profile: &Profile, annotations: Annotations, out: &mut dyn Write) -
         for same in stacks.chunk_by(|&a, &b| spelling(a) == spelling(b)) {
             let name = spelling(same[0]);
             if let Some(weight) =
-                same.iter().filter_map(|stack| weights[stack.index()]).reduce(|a, b| a + b)
+                same.iter().filter_map(|stack| weights[stack.index()]).reduce(|mut sum, other| {
+                    sum += other;
+                    sum
+                })
             {
-                let text = format!("{name} {}\n", metric.amount(weight));
+                let after_weight = metric.amount(weight.after);
+                let text = match is_comparison {
+                    true => format!(
+                        "{name} {} {after_weight}\n",
+                        metric.amount(scaled(metric, weight.before))
+                    ),
+                    false => format!("{name} {after_weight}\n"),
+                };
                 pending.push(Continuation { after, text, callers: Vec::new() });
             }
             if same.iter().any(|&stack| callees.of(stack).next().is_some()) {
@@ -69,6 +79,12 @@ pub fn write(profile: &Profile, annotations: Annotations, out: &mut dyn Write) -
         pending[first..].sort_unstable_by(|a, b| b.text.cmp(&a.text));
     }
     Ok(())
+}
+
+/// A weight of the baseline after normalising. It is rounded down, as in difffolded.pl.
+fn scaled(metric: &Metric, weight: Weight) -> Weight {
+    let exact = |totals: Sides| Some(weight.checked_mul(totals.after)? / totals.before);
+    metric.normalized.and_then(exact).unwrap_or_else(|| metric.scaled_baseline(weight))
 }
 
 fn spell(profile: &Profile, id: FunctionId, annotations: Annotations) -> String {

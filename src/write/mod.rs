@@ -1,11 +1,14 @@
 //! The outputs: one file or folder each. They spell out what earlier stages have decided.
 
 pub mod file;
-#[cfg(feature = "cli")]
 pub mod folded;
 #[cfg(feature = "cli")]
 pub mod info;
+pub mod json;
 #[cfg(feature = "png")]
 pub mod png;
+pub mod report;
+mod script;
 pub mod svg;
+pub mod table;
 mod viewer;

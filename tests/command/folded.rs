@@ -55,8 +55,8 @@ fn a_name_can_end_in_a_number() {
 }
 
 #[test]
-fn two_weights_on_every_line_are_not_taken_for_names() {
-    folded("a;b 1 2\na;c 3 4\n", &[]).assert_fails(1, "every line has two weights");
+fn two_weights_on_every_line_are_a_comparison() {
+    assert_reads("a;c 3 4\na;b 1 2\na;c 3 0.5\nd 7 0 0\n", "a;b 1 2\na;c 6 4.5\nd 7 0 0\n");
 }
 
 #[test]

@@ -52,7 +52,7 @@ fn idle_samples_are_counted_but_not_drawn() {
     assert!(
         piped(&input, &["--by=package"])
             .text()
-            .contains("1 sample (cycles) · 2 samples idle, left out")
+            .contains("1 sample (cycles) · 33.33% of the profile · 2 samples idle, left out")
     );
     folded(samples(&idle), &["--by=package"]).assert_fails(1, "every sample is idle");
 }

@@ -289,9 +289,10 @@ impl<'a> Session<'a> {
         }
     }
 
-    pub fn finish(self) -> Profile {
+    pub fn finish(mut self) -> Profile {
         let mut profile = Profile { facts: self.header.facts(), ..self.profile };
         profile.metrics.retain(|metric| !metric.is_unused());
+        self.modules.add_listings(&mut profile);
         advice::on_symbols(&mut profile, &self.modules.lacking, self.header.is_simpleperf);
         if self.has_chains {
             advice::on_broken_stacks(

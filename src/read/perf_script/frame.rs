@@ -67,7 +67,7 @@ enum Functions {
     One(FunctionId),
     /// A perf map's `outer->inner`, innermost first.
     Chain(Arc<[FunctionId]>),
-    /// The name holds the address, so the line has to be parsed each time.
+    /// The function holds the address, so the line has to be parsed each time.
     ByAddress,
     /// With no module, only the address can tell kernel code.
     BySpace {
@@ -155,14 +155,17 @@ fn parse(
     let inlined = place == Some("inlined");
     let path = place.filter(|&path| !inlined && path != "[unknown]" && path != "unknown");
     let module = path.map(|path| profile.texts.intern(path));
+    let digits = address.map(String::from_utf8_lossy);
+    let kept =
+        digits.as_ref().filter(|_| !options.addresses).map(|digits| profile.texts.intern(digits));
     let mut add = |name: &str, kind| {
         let name = profile.texts.intern(name);
-        profile.functions.intern(Function { module, ..Function::new(name, kind) })
+        profile.functions.intern(Function { module, address: kept, ..Function::new(name, kind) })
     };
     let tidy = |symbol| if options.raw_names { Cow::Borrowed(symbol) } else { names::tidy(symbol) };
 
     let is_unknown = matches!(symbol, "" | "[unknown]" | "unknown");
-    if is_unknown && options.addresses && address.is_none() {
+    if is_unknown && (options.addresses || options.keeps_unnamed_apart) && address.is_none() {
         return Functions::ByAddress;
     }
     let links = Vec::from_iter(inlining::links(symbol, path.unwrap_or_default()));
@@ -174,7 +177,7 @@ fn parse(
         return Functions::Chain(chain.collect());
     }
     let name = if is_unknown {
-        module::placeholder(path, address.map(String::from_utf8_lossy).as_deref()).into()
+        module::placeholder(path, digits.as_deref().filter(|_| options.addresses)).into()
     } else {
         tidy(symbol)
     };

@@ -1,6 +1,6 @@
 //! An SVG: a picture that is complete without a script, and the viewer that takes over from it.
 //!
-//! It has no ids, and no style rule that reaches outside it, so that any number can share a page.
+//! It has no ids of its own, and no style rule that reaches outside it, so that any number can share a page.
 
 mod frames;
 mod paint;
@@ -16,7 +16,7 @@ use self::frames::Frames;
 use self::paint::{AUTO_CLASS, AUTO_STYLE, Painter};
 use super::viewer;
 use crate::color::{Background, Theme};
-use crate::layout::{Emphasis, FONT_FAMILY, SWATCH_SIZE, Scene};
+use crate::layout::{AXIS_HEIGHT, Emphasis, FONT_FAMILY, MARGIN, SWATCH_SIZE, Scene};
 
 /// Whether a picture carries the viewer and its data.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,7 +31,7 @@ pub fn write(scene: Scene, interactivity: Interactivity, out: &mut dyn Write) ->
 
 pub(super) fn document(scene: Scene, interactivity: Interactivity) -> Document {
     let scene = Arc::new(scene);
-    let title = if scene.style.title.is_empty() { "Flame graph" } else { &scene.style.title };
+    let title = if scene.title.is_empty() { "Flame graph" } else { &scene.title };
     let mut document = Document::new()
         .set("width", scene.width())
         .set("height", scene.height())
@@ -43,11 +43,16 @@ pub(super) fn document(scene: Scene, interactivity: Interactivity) -> Document {
     if scene.style.theme() == Theme::Auto {
         document = document.set("class", AUTO_CLASS).add(element("style", AUTO_STYLE));
     }
+    if !scene.style.remarks.is_empty() {
+        let mut remarks = element("metadata", &scene.style.remarks);
+        remarks.assign("class", "flamesmith-notes");
+        document = document.add(remarks);
+    }
     document = document.add(picture(&scene));
     if interactivity == Interactivity::Interactive {
-        let mut data = element("metadata", viewer::data(&scene));
+        let mut data = element("metadata", viewer::Data::of(&scene).to_json());
         data.assign("class", "flamesmith-data");
-        document = document.add(data).add(element("script", viewer::script()));
+        document = document.add(data).add(element("script", viewer::picture_script()));
     }
     document
 }
@@ -69,7 +74,7 @@ fn description(scene: &Scene) -> String {
         let entries: Vec<_> = section
             .entries
             .iter()
-            .map(|entry| format!("{} {}", entry.label, entry.share))
+            .map(|entry| format!("{} {}", entry.label, entry.share).trim_end().to_owned())
             .collect();
         text += &format!(" {}: {}.", section.heading, entries.join(", "));
     }
@@ -101,8 +106,20 @@ fn picture(scene: &Arc<Scene>) -> Group {
         let square = square.set("width", SWATCH_SIZE).set("height", SWATCH_SIZE).set("rx", 2);
         group.append(painter.fill(swatch.shade).apply(square));
     }
-    let frames = Group::new()
+    let top = scene.header.height - AXIS_HEIGHT;
+    for &x in &scene.header.rules {
+        let rule = Rectangle::new().set("x", frames::Pixels(x).to_string()).set("y", top);
+        let rule = rule
+            .set("width", 1)
+            .set("height", scene.height() - MARGIN - top)
+            .set("fill-opacity", 0.2);
+        group.append(painter.page(|page| page.muted).apply(rule));
+    }
+    let mut frames = Group::new()
         .set("class", "flamesmith-frames")
         .set("font-size", scene.style.font_size().unwrap_or(0.0));
+    if let Some(family) = &scene.style.font_family {
+        frames.assign("font-family", family.as_str());
+    }
     group.add(frames.add(Frames(Arc::clone(scene))))
 }

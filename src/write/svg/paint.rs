@@ -54,7 +54,7 @@ impl<'a> Painter<'a> {
     }
 
     pub fn page(&self, choose: impl Fn(Page) -> Color) -> Paint {
-        self.paint(|mode| choose(Page::new(mode, self.0.background)))
+        self.paint(|mode| choose(self.0.page(mode)))
     }
 
     fn paint(&self, color: impl Fn(Mode) -> Color) -> Paint {

@@ -2,17 +2,18 @@
 
 import { button, html, signButton } from "./dom.js";
 import { formatCount, formatPercent } from "./format.js";
-import { weightOf } from "./place.js";
 
 /** @import { Colors } from "./unpack.js" */
 /** @import { View } from "./view.js" */
 /** @import { Viewer } from "./viewer.js" */
 
+/** @typedef {{ field: "showsBefore" | "bySelf", value: boolean, element: HTMLElement }} Choice */
+
 /**
  * @param {Element} element
  * @param {boolean} isOn
  */
-function setPressed(element, isOn) {
+export function setPressed(element, isOn) {
   element.setAttribute("aria-pressed", String(isOn));
 }
 
@@ -34,8 +35,11 @@ class SearchBox {
     this.actions = [
       signButton("‹", "Previous match (N)", () => viewer.goToMatch(-1)),
       signButton("›", "Next match (n)", () => viewer.goToMatch(1)),
-      button("Only these", "Show only the stacks that match (o)", () => viewer.keepMatches()),
     ];
+    if (!viewer.profile.spans)
+      this.actions.push(
+        button("Only these", "Show only the stacks that match (o)", () => viewer.keepMatches()),
+      );
     this.results = html("div", { class: "results" }, this.status, ...this.actions);
   }
 
@@ -58,7 +62,7 @@ class SearchBox {
  * @param {number} current
  */
 function describeMatches(view, current) {
-  const { matches, profile, tree, zoom } = view;
+  const { matches, profile, zoom, total, zoomedWeight: zoomed } = view;
   if (!matches) return "";
   const { hasOmitted } = profile.data;
   const { count } = matches;
@@ -67,9 +71,8 @@ function describeMatches(view, current) {
     current < 0
       ? `${formatCount(count)} ${count === 1 ? "match" : "matches"}`
       : `${formatCount(current + 1)} of ${formatCount(count)}`;
-  const shares = [`${formatPercent(matches.covered[0], profile.total)} of all`];
-  const zoomed = weightOf(tree, zoom);
-  if (zoomed < profile.total) {
+  const shares = [`${formatPercent(matches.covered[0], total)} of all`];
+  if (zoomed < total) {
     shares.push(
       `${formatPercent(view.matchedInZoom(), zoomed)} of ${zoom.first > 0 ? "zoomed" : "shown"}`,
     );
@@ -120,7 +123,7 @@ class Filters {
   }
 
   /** @param {View} view */
-  show({ state, selection, tree, profile }) {
+  show({ state, selection, tree, total }) {
     /** @type {(text: string, remove: () => void) => HTMLElement} */
     const chip = (text, remove) =>
       html(
@@ -141,9 +144,9 @@ class Filters {
         ),
       );
     }
-    this.element.hidden = parts.length === 0;
+    this.element.hidden = parts.length === 0 || tree.profile.spans !== undefined;
     this.element.replaceChildren(
-      html("span", { class: "muted" }, `Showing ${formatPercent(tree.width[0], profile.total)}`),
+      html("span", { class: "muted" }, `Showing ${formatPercent(tree.width[0], total)}`),
       ...parts,
       button("Undo", "Take back the last of these (u)", () => this.viewer.undo()),
     );
@@ -153,7 +156,7 @@ class Filters {
 export class Controls {
   /** @param {Viewer} viewer */
   constructor(viewer) {
-    const { title, subtitle, notes } = viewer.profile.data;
+    const { title, subtitle, notes, chart, comparison } = viewer.profile.data;
     this.searchBox = new SearchBox(viewer);
     this.legend = new Legend(viewer);
     this.filters = new Filters(viewer);
@@ -166,13 +169,48 @@ export class Controls {
         viewer.toggle("byWeight"),
       ),
     };
+    /** @type {(field: "showsBefore" | "bySelf", value: boolean, text: string, help: string) => Choice} */
+    const choice = (field, value, text, help) => ({
+      field,
+      value,
+      element: button(text, help, () => viewer.view.state[field] !== value && viewer.toggle(field)),
+    });
+    this.choices = [
+      choice(
+        "showsBefore",
+        true,
+        "Before",
+        "Widths from the baseline, which show what is gone (x)",
+      ),
+      choice("showsBefore", false, "After", "Widths from the profile, which show what is new (x)"),
+      choice("bySelf", false, "Total", "Colour by the change of the total weight (s)"),
+      choice("bySelf", true, "Self", "Colour by the change of the self weight (s)"),
+    ];
+    /** @type {(text: string, choices: Choice[]) => HTMLElement[]} */
+    const group = (text, choices) => [
+      html("span", { class: "muted" }, text),
+      html("div", { class: "joined" }, ...choices.map(({ element }) => element)),
+    ];
+    const sides = html(
+      "div",
+      { class: "sides" },
+      ...group("Width", this.choices.slice(0, 2)),
+      ...group("Colour", this.choices.slice(2)),
+    );
+    const themeButton = signButton("◐", "Light or dark (t)", () => viewer.toggleTheme());
+    themeButton.classList.add("theme");
     this.reset = button("Reset", "Back to the whole picture (r)", () => viewer.reset());
     const buttons = [
-      html("div", { class: "joined" }, ...Object.values(this.switches)),
+      html(
+        "div",
+        { class: "joined" },
+        ...(chart ? [this.switches.icicle] : Object.values(this.switches)),
+      ),
       this.reset,
-      signButton("◐", "Light or dark (t)", () => viewer.toggleTheme()),
+      themeButton,
       signButton("?", "Help (?)", () => viewer.toggleHelp()),
     ];
+    this.buttons = html("div", { class: "buttons" }, ...buttons);
     const summary = html(
       "div",
       { class: "summary" },
@@ -182,15 +220,9 @@ export class Controls {
     this.element = html(
       "header",
       {},
-      html(
-        "div",
-        { class: "line" },
-        html("h1", {}, title),
-        this.searchBox.element,
-        html("div", { class: "buttons" }, ...buttons),
-      ),
+      html("div", { class: "line" }, html("h1", {}, title), this.searchBox.element, this.buttons),
       html("div", { class: "line" }, summary, this.searchBox.results),
-      this.legend.element,
+      html("div", { class: "line" }, this.legend.element, comparison ? sides : ""),
       this.filters.element,
     );
   }
@@ -208,7 +240,10 @@ export class Controls {
     setPressed(this.switches.icicle, state.icicle);
     setPressed(this.switches.bottomUp, state.bottomUp);
     setPressed(this.switches.byWeight, state.byWeight);
+    for (const { field, value, element } of this.choices)
+      setPressed(element, state[field] === value);
     this.reset.disabled = !(
+      state.time ||
       state.zoom ||
       state.search ||
       state.legend ||

@@ -1,4 +1,5 @@
 //! All that the viewer needs to know, as JSON. `unpack.js` has the same fields.
+//! `read/picture.rs` reads it back, so a field can be added, but none can change.
 //!
 //! Whatever depends on a name is decided here, so the script knows no language and no colour space.
 
@@ -8,19 +9,24 @@ use ahash::RandomState;
 use indexmap::IndexSet;
 use serde::Serialize;
 
-use super::packed::{ALPHABET, Packed};
-use crate::color::{Background, FADED_OPACITY, Mode, Page, Shade, Theme};
-use crate::layout::{self, MinWidth, Scene, Subject, label};
-use crate::names::Shortening;
-use crate::profile::{FrameKind, Weight};
-use crate::tree::CallTree;
+use super::geometry::{Geometry, geometry};
+use super::nodes::{nodes, quantum, spans};
+use crate::color::{Background, Mode, Shade, Theme};
+use crate::layout::attributes::Attributes;
+use crate::layout::change::{HIGHEST_LEVEL, THRESHOLDS, Yardstick};
+use crate::layout::values::Measure;
+use crate::layout::{self, Scene, Style, Subject, label};
+use crate::names::{Shortening, printable};
+use crate::packed::{ALPHABET, Packed};
+use crate::profile::{self, FrameKind, Notation, Weight};
+use crate::tree::{CallTree, Shape, Side};
 
 /// Changes when a reader of stored pictures would have to tell the layouts apart.
 const VERSION: u32 = 1;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Data<'a> {
+pub struct Data<'a> {
     version: u32,
     title: &'a str,
     subtitle: &'a str,
@@ -30,9 +36,13 @@ struct Data<'a> {
     inverted: bool,
     reversed: bool,
     has_omitted: bool,
-    highlight: &'a str,
+    highlight: String,
+    name_type: &'a str,
+    metric: &'a str,
+    /// The metric's own unit, if it states one.
+    metric_unit: Option<String>,
     geometry: Geometry,
-    unit: Unit<'a>,
+    unit: Unit,
     light: Colors,
     dark: Colors,
     legend: Vec<Section<'a>>,
@@ -51,41 +61,59 @@ struct Data<'a> {
     /// For each frame: `kind * 4 + highlighted * 2 + (its name is not that of the frame before)`,
     /// shade, legend entry + 1, module + 1, file + 1, and line.
     frames: Packed,
-    /// For each node in preorder: frame, `levels up from the node before * 2 + has own weight`, and
-    /// that weight in quanta.
+    /// For each frame, how folded text spells it: the letter of its suffix, `_` for a command, or `.`.
+    /// Dots at the end are left out.
+    notations: String,
+    /// What `--nameattr` gives to the frames with these indices.
+    attributes: Vec<(usize, &'a Attributes)>,
     nodes: Packed,
     /// For each node with several kinds: its index, their number, and each one's kind and weight.
     splits: Packed,
+    comparison: Option<Comparison>,
+    chart: Option<Chart>,
 }
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Geometry {
-    fixed_width: Option<u32>,
-    margin: f64,
-    gap: f64,
-    row_height: u32,
-    bar_height: f64,
-    min_pixels: f64,
-    min_percent: f64,
-    max_block_share: f64,
-    font_family: &'static str,
-    font_size: Option<f64>,
-    glyph_width: f64,
-    baseline: f64,
-    label_inset: f64,
-    min_columns: usize,
-    faded_opacity: f32,
+struct Comparison {
+    #[serde(flatten)]
+    yardstick: Yardstick,
+    thresholds: [f64; 3],
+    /// The shade of each level of change, from the lowest.
+    shades: Vec<usize>,
+    shows_before: bool,
+    /// Each node's own weight in the baseline.
+    before: Packed,
 }
 
 #[derive(Serialize)]
-struct Unit<'a> {
-    plural: &'a str,
-    singular: &'a str,
+#[serde(rename_all = "camelCase")]
+struct Chart {
+    is_timed: bool,
+    has_lanes: bool,
+    spans: Packed,
+}
+
+#[derive(Serialize)]
+pub struct Unit {
+    plural: String,
+    singular: String,
     multiples: &'static [(f64, &'static str)],
     /// Every weight is a multiple of `quantum / 10^scale` units. It is text, to be exact.
     quantum: String,
     scale: u8,
+}
+
+impl Unit {
+    pub fn new(measure: &Measure, quantum: Weight) -> Self {
+        Self {
+            plural: measure.unit.name().to_owned(),
+            singular: measure.singular().to_owned(),
+            multiples: measure.multiples(),
+            quantum: quantum.to_string(),
+            scale: measure.step.scale,
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -110,6 +138,7 @@ struct Entry<'a> {
     share: &'a str,
     shade: usize,
     kind: Option<usize>,
+    level: Option<i8>,
 }
 
 /// The values that the data refers to by number.
@@ -120,84 +149,80 @@ struct Tables<'a> {
     paths: IndexSet<&'a str, RandomState>,
 }
 
-pub fn data(scene: &Scene) -> String {
-    let (tree, style) = (&scene.tree, &scene.style);
-    let mut tables = Tables {
-        shades: IndexSet::from_iter([Shade::MARKER, Shade::HIGHLIGHT]),
-        ..Tables::default()
-    };
-    let quantum = quantum(tree);
-    let (names, labels) = names(tree);
-    let (frames, splits, legend) =
-        (tables.frames(scene), tables.splits(tree, quantum), tables.legend(scene));
-    let unusual: BTreeSet<char> =
-        tree.names.iter().filter(|name| !name.is_ascii()).flat_map(|name| name.chars()).collect();
-    let of_width = |columns| {
-        unusual.iter().filter(|&&character| label::width_of(character) == columns).collect()
-    };
-    let data = Data {
-        version: VERSION,
-        title: &style.title,
-        subtitle: &style.subtitle,
-        notes: &scene.notes,
-        theme: match style.theme() {
-            Theme::Light => "light",
-            Theme::Dark => "dark",
-            Theme::Auto => "auto",
-        },
-        transparent: style.background == Background::Transparent,
-        inverted: style.inverted,
-        reversed: scene.reversed,
-        has_omitted: tree.omitted > 0,
-        highlight: &crate::names::printable(
-            style.highlight.as_ref().map_or("", |pattern| pattern.as_str()),
-        ),
-        geometry: geometry(style),
-        unit: Unit {
-            plural: scene.measure.unit.name(),
-            singular: scene.measure.singular(),
-            multiples: scene.measure.multiples(),
-            quantum: quantum.to_string(),
-            scale: scene.measure.step.scale,
-        },
-        light: tables.colors(Mode::Light, style.background),
-        dark: tables.colors(Mode::Dark, style.background),
-        legend,
-        kinds: tables.kinds.iter().map(|kind| kind.label()).collect(),
-        paths: tables.paths.into_iter().collect(),
-        wide: of_width(2),
-        zero_width: of_width(0),
-        alphabet: ALPHABET,
-        names,
-        labels,
-        frames,
-        nodes: nodes(tree, quantum),
-        splits,
-    };
-    serde_json::to_string(&data).expect("the data has only strings, numbers and lists")
-}
+impl<'a> Data<'a> {
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(self).expect("the data has only strings, numbers and lists")
+    }
 
-fn geometry(style: &layout::Style) -> Geometry {
-    let (min_pixels, min_percent) = match style.min_width {
-        MinWidth::Pixels(pixels) => (pixels, 0.0),
-        MinWidth::Percent(percent) => (0.0, percent),
-    };
-    Geometry {
-        fixed_width: style.width,
-        margin: layout::MARGIN,
-        gap: layout::GAP,
-        row_height: style.frame_height,
-        bar_height: style.bar_height(),
-        min_pixels,
-        min_percent,
-        max_block_share: layout::MAX_BLOCK_SHARE,
-        font_family: layout::FONT_FAMILY,
-        font_size: style.font_size(),
-        glyph_width: layout::GLYPH_WIDTH,
-        baseline: style.baseline(),
-        label_inset: layout::LABEL_INSET,
-        min_columns: label::MIN_COLUMNS,
-        faded_opacity: FADED_OPACITY,
+    pub fn of(scene: &'a Scene) -> Self {
+        let (tree, style) = (&scene.tree, &scene.style);
+        let mut tables = Tables {
+            shades: IndexSet::from_iter([Shade::MARKER, style.highlight_shade()]),
+            ..Tables::default()
+        };
+        let quantum = quantum(tree);
+        let (names, labels) = names(tree);
+        let (frames, splits, legend) =
+            (tables.frames(scene), tables.splits(tree, quantum), tables.legend(scene));
+        let unusual: BTreeSet<char> = tree
+            .names
+            .iter()
+            .filter(|name| !name.is_ascii())
+            .flat_map(|name| name.chars())
+            .collect();
+        let of_width = |columns| {
+            unusual.iter().filter(|&&character| label::width_of(character) == columns).collect()
+        };
+        let comparison = tables.comparison(scene);
+        let frames_with_attributes =
+            tree.frames.iter().map(|frame| scene.attributes_of(frame)).enumerate();
+        Self {
+            version: VERSION,
+            title: &scene.title,
+            subtitle: &style.subtitle,
+            notes: &scene.notes,
+            theme: match style.theme() {
+                Theme::Light => "light",
+                Theme::Dark => "dark",
+                Theme::Auto => "auto",
+            },
+            transparent: style.background == Background::Transparent,
+            inverted: style.inverted,
+            reversed: scene.reversed,
+            has_omitted: tree.omitted().is_some(),
+            highlight: printable(style.highlight.as_ref().map_or("", |pattern| pattern.as_str()))
+                .into_owned(),
+            name_type: &style.name_type,
+            metric: &scene.metric.0,
+            metric_unit: (scene.metric.1 != profile::Unit::Unstated)
+                .then(|| printable(scene.metric.1.name()).into_owned()),
+            geometry: geometry(style),
+            unit: Unit::new(&scene.measure, quantum),
+            light: tables.colors(Mode::Light, style),
+            dark: tables.colors(Mode::Dark, style),
+            legend,
+            kinds: tables.kinds.iter().map(|kind| kind.label()).collect(),
+            paths: tables.paths.into_iter().collect(),
+            wide: of_width(2),
+            zero_width: of_width(0),
+            alphabet: ALPHABET,
+            names,
+            labels,
+            frames,
+            nodes: nodes(tree, quantum),
+            notations: notations(tree),
+            attributes: frames_with_attributes
+                .filter_map(|(index, given)| Some((index, given?)))
+                .collect(),
+            splits,
+            comparison,
+            chart: match tree.shape {
+                Shape::Chart { is_timed, has_lanes } => {
+                    Some(Chart { is_timed, has_lanes, spans: spans(tree) })
+                }
+                _ => None,
+            },
+        }
     }
 }
 
@@ -231,6 +256,18 @@ impl<'a> Tables<'a> {
         packed
     }
 
+    fn comparison(&mut self, scene: &Scene) -> Option<Comparison> {
+        let yardstick = scene.yardstick?;
+        let shades = (-HIGHEST_LEVEL..=HIGHEST_LEVEL).map(|level| scene.style.change_shade(level));
+        let shades = shades.map(|shade| self.shades.insert_full(shade).0).collect();
+        let (mut before, mut shows_before) = (Packed::default(), false);
+        if let Shape::Comparison { own, shown, .. } = &scene.tree.shape {
+            own.iter().for_each(|own| before.push_weight(own.before));
+            shows_before = *shown == Side::Before;
+        }
+        Some(Comparison { yardstick, thresholds: THRESHOLDS, shades, shows_before, before })
+    }
+
     fn legend(&mut self, scene: &'a Scene) -> Vec<Section<'a>> {
         let mut section = |section: &'a layout::Section| {
             let entries = section.entries.iter().map(|entry| Entry {
@@ -239,16 +276,17 @@ impl<'a> Tables<'a> {
                 shade: self.shades.insert_full(entry.shade).0,
                 kind: match entry.subject {
                     Subject::Kind(kind) => Some(self.kinds.insert_full(kind).0),
-                    Subject::Package(_) | Subject::Type(_) => None,
+                    _ => None,
                 },
+                level: if let Subject::Change(level) = entry.subject { Some(level) } else { None },
             });
             Section { heading: section.heading, entries: entries.collect() }
         };
         scene.legend.iter().map(&mut section).collect()
     }
 
-    fn colors(&self, mode: Mode, background: Background) -> Colors {
-        let page = Page::new(mode, background);
+    fn colors(&self, mode: Mode, style: &Style) -> Colors {
+        let page = style.page(mode);
         let fills = self.shades.iter().map(|shade| shade.fill(mode));
         let (fills, inks) = fills.map(|fill| (fill.to_string(), fill.ink().to_string())).unzip();
         let [background, text, muted] =
@@ -257,20 +295,13 @@ impl<'a> Tables<'a> {
     }
 }
 
-/// The greatest common divisor of all weights, which for a clock is its period.
-fn quantum(tree: &CallTree) -> Weight {
-    let splits = tree.splits.iter().flat_map(|(_, kinds)| kinds).map(|&(_, weight)| weight);
-    let mut divisor = 0;
-    for mut weight in tree.nodes.iter().map(|node| node.width).chain(splits) {
-        while divisor != 0 {
-            (weight, divisor) = (divisor, weight % divisor);
-        }
-        divisor = weight;
-        if divisor == 1 {
-            break;
-        }
-    }
-    divisor
+fn notations(tree: &CallTree) -> String {
+    let letters = tree.frames.iter().map(|frame| match frame.notation {
+        Notation::Plain => '.',
+        Notation::Suffix(letter) => letter.into(),
+        Notation::Command => '_',
+    });
+    String::from_iter(letters).trim_end_matches('.').to_owned()
 }
 
 fn names(tree: &CallTree) -> (String, Packed) {
@@ -297,18 +328,4 @@ fn names(tree: &CallTree) -> (String, Packed) {
         }
     }
     (lines, labels)
-}
-
-fn nodes(tree: &CallTree, quantum: Weight) -> Packed {
-    let (mut packed, mut deepest_next) = (Packed::default(), 0);
-    for (index, node) in tree.nodes.iter().enumerate() {
-        let own = tree.own_weight(index);
-        packed.push(node.frame as usize);
-        packed.push((deepest_next - node.depth) as usize * 2 + usize::from(own > 0));
-        if own > 0 {
-            packed.push_weight(own / quantum);
-        }
-        deepest_next = node.depth + 1;
-    }
-    packed
 }

@@ -1,8 +1,9 @@
 // What is known of one frame: in a card beside the pointer, and in a bar with what can be done to it.
 
+import { formatChange } from "./change.js";
 import { button, html } from "./dom.js";
-import { formatCount, formatPercent, formatWeight } from "./format.js";
-import { siblingsIn, weightOf } from "./place.js";
+import { formatCount, formatPercent, formatPosition, formatWeight } from "./format.js";
+import { siblingsIn } from "./place.js";
 
 /** @import { Span } from "./place.js" */
 /** @import { View } from "./view.js" */
@@ -16,50 +17,60 @@ import { siblingsIn, weightOf } from "./place.js";
  */
 
 /**
+ * A weight and its shares, or in a comparison its change.
+ * @param {View} view
+ * @param {Span} span
+ * @param {"own" | "totals"} part
+ */
+function valuesOf(view, span, part) {
+  const { tree, profile, zoom, total, zoomedWeight } = view;
+  const { unit, comparison } = profile.data;
+  const sides = tree.sidesOf(siblingsIn(tree, span), part);
+  const weight = view.state.showsBefore && comparison ? sides.before : sides.after;
+  const values = comparison ? formatChange(sides, comparison, unit) : [formatWeight(weight, unit)];
+  values.push(`${formatPercent(weight, total)} of all`);
+  if (zoomedWeight < total && span.first >= zoom.first)
+    values.push(`${formatPercent(weight, zoomedWeight)} of ${zoom.first > 0 ? "zoomed" : "shown"}`);
+  return values;
+}
+
+/**
  * @param {View} view
  * @param {Span} span
  * @returns {Facts}
  */
-function factsOf(view, span) {
-  const { tree, profile, zoom } = view;
-  const zoomed = weightOf(tree, zoom);
-  const isWithinZoom = zoomed < profile.total && span.first >= zoom.first;
-  /** @type {(label: string, weight: number) => Facts["weights"][number]} */
-  const row = (label, weight) => {
-    const values = [
-      formatWeight(weight, profile.data.unit),
-      `${formatPercent(weight, profile.total)} of all`,
-    ];
-    if (isWithinZoom)
-      values.push(`${formatPercent(weight, zoomed)} of ${zoom.first > 0 ? "zoomed" : "shown"}`);
-    return { label, values };
-  };
+export function factsOf(view, span) {
+  const { tree, profile } = view;
+  const { kinds, unit, chart, nameType } = profile.data;
   const node = span.first;
-  const weights = [row("Total", weightOf(tree, span))];
+  const weights = [{ label: "Total", values: valuesOf(view, span, "totals") }];
+  const start =
+    chart && !tree.isBackdrop(node) ? [`at ${formatPosition(tree.start[node], unit)}`] : [];
   if (node !== span.last) {
-    return {
-      name: `${formatCount(siblingsIn(tree, span).length)} frames`,
-      origin: ["side by side"],
-      weights,
-    };
+    const name = `${formatCount(siblingsIn(tree, span).length)} frames`;
+    return { name, origin: [...start, "side by side"], weights };
   }
   if (!tree.isFunction(node)) {
-    const origin = node === 0 ? [] : ["the lightest calls, which this picture does not hold"];
-    return {
-      name: node === 0 && tree.width[0] < profile.total ? "shown" : tree.nameOf(node),
-      origin,
-      weights,
-    };
+    const isOmitted = node > 0 && !tree.isBackdrop(node);
+    const origin = isOmitted
+      ? [...start, "the lightest calls, which this picture does not hold"]
+      : [];
+    return { name: node === 0 && view.isNarrowed ? "shown" : tree.nameOf(node), origin, weights };
   }
-  const self = view.selfWeight(node);
-  if (self !== undefined) weights.push(row("Self", self));
+  const selfPart = view.selfPart(node);
+  if (selfPart) weights.push({ label: "Self", values: valuesOf(view, span, selfPart) });
   const { kind, module, source } = tree.frameOf(node);
-  const { kinds } = profile.data;
   const split = view
     .splitOf(node)
     ?.map((part) => `${kinds[part.kind]} ${formatPercent(part.weight, tree.width[node])}`);
-  const origin = [split?.join(", ") ?? kinds[kind], module, source].filter(Boolean);
-  return { name: tree.spellingOf(node), origin, weights };
+  const given = profile.attributes.get(tree.frame[node]);
+  const link = given?.link.href && `a click opens ${given.link.href}, and Ctrl-click zooms`;
+  const origin = [...start, given?.title, split?.join(", ") ?? kinds[kind], module, source, link];
+  return {
+    name: `${nameType && `${nameType} `}${tree.spellingOf(node)}`,
+    origin: origin.flatMap((part) => part || []),
+    weights,
+  };
 }
 
 /** The card that follows the pointer. */
@@ -107,20 +118,29 @@ export class Details {
   constructor(viewer) {
     this.name = html("div", { class: "name" });
     this.numbers = html("div", { class: "muted" });
-    this.actions = [
+    const merging = [
       button("Callers", "Show all that calls this function (p)", () => viewer.pivotOnTarget(true)),
       button("Callees", "Show all that this function calls (e)", () => viewer.pivotOnTarget(false)),
       button("Drop", "Leave out this frame and all that it calls (d)", () => viewer.dropTarget()),
+    ];
+    for (const action of merging) action.classList.add("merging");
+    this.actions = [
+      ...(viewer.profile.spans ? [] : merging),
       button("Copy name", "Copy this frame's name (c)", () => viewer.copyName()),
       button("Copy stack", "Copy the stack that leads here (C)", () => viewer.copyStack()),
     ];
     const facts = html("div", { class: "facts", "aria-live": "polite" }, this.name, this.numbers);
-    this.element = html(
-      "div",
-      { class: "details" },
-      facts,
-      html("div", { class: "buttons" }, ...this.actions),
-    );
+    this.buttons = html("div", { class: "buttons" }, ...this.actions);
+    this.element = html("div", { class: "details" }, facts, this.buttons);
+  }
+
+  /**
+   * Adds a button that acts on a function.
+   * @param {HTMLButtonElement} action
+   */
+  addAction(action) {
+    this.actions.push(action);
+    this.buttons.prepend(action);
   }
 
   /**

@@ -9,13 +9,44 @@
  */
 export function formatWeight(weight, unit) {
   if (unit.multiples.length === 0) {
-    const number = withSeparators(decimal(BigInt(weight) * BigInt(unit.quantum), unit.scale));
+    const number = formatExact(weight, unit);
     return `${number} ${number === "1" ? unit.singular : unit.plural}`;
   }
   const amount = (weight * Number(unit.quantum)) / 10 ** unit.scale;
   const [size, name] = unit.multiples.findLast(([size]) => amount >= size) ?? unit.multiples[0];
   const value = amount / size;
-  return `${withSeparators(rounded(value, Number(value < 100) + Number(value < 10)))} ${name}`;
+  return `${formatNumber(value, Number(value < 100) + Number(value < 10))} ${name}`;
+}
+
+/**
+ * A weight as a number of its units, with all its digits.
+ * @param {number} weight
+ * @param {Unit} unit
+ */
+export function formatExact(weight, unit) {
+  return withSeparators(decimal(BigInt(weight) * BigInt(unit.quantum), unit.scale));
+}
+
+/**
+ * A place on an axis, with more digits than a weight needs.
+ * @param {number} weight
+ * @param {Unit} unit
+ */
+export function formatPosition(weight, unit) {
+  const [size, name] =
+    unit.multiples.findLast(([size]) => weight >= size) ?? unit.multiples[0] ?? [];
+  return size
+    ? `${formatNumber(weight / size, size < 1e9 ? 3 : 6)} ${name}`
+    : formatExact(weight, unit);
+}
+
+/**
+ * A number that is not negative, with at most so many decimals.
+ * @param {number} value
+ * @param {number} decimals
+ */
+export function formatNumber(value, decimals) {
+  return withSeparators(rounded(value, decimals));
 }
 
 /**

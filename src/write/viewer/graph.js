@@ -1,8 +1,9 @@
 // Drawing the frames, in a pane that scrolls. Only the rows near its window exist as elements.
 
+import { ticksOf } from "./axis.js";
 import { html, setAttributes, shape } from "./dom.js";
 import { formatCount } from "./format.js";
-import { fitLabel, isAscii, place } from "./place.js";
+import { fitLabel, isAscii, place, rowOf } from "./place.js";
 import { HIGHLIGHT_SHADE, MARKER_SHADE } from "./unpack.js";
 
 /** @import { Placed, Placement, Span } from "./place.js" */
@@ -19,12 +20,14 @@ export class Graph {
     this.geometry = view.profile.data.geometry;
     this.colors = view.profile.data.light;
     /** @type {Placement} */
-    this.placement = { rows: [], ticks: [] };
+    this.placement = { rows: [], ticks: [], laneRows: new Map() };
+    /** The marks of a chart's axis. @type {ReturnType<typeof ticksOf>} */
+    this.marks = [];
     this.width = 0;
     /** A zoom never makes the picture lower, so that frames stay under the pointer. */
     this.rowCount = 0;
     this.unzoomedRowCount = 0;
-    this.drawnDepths = { from: 0, to: 0 };
+    this.drawnRows = { from: 0, to: 0 };
     /** @type {{ item: Placed, rect: Element, text: Element }[]} */
     this.labelled = [];
     /**
@@ -37,13 +40,21 @@ export class Graph {
     // Whole numbers are much quicker to print and to parse.
     this.paths = shape("g", { class: "unlabelled", transform: `scale(${1 / GRID} 1)` });
     this.ticks = shape("path", { class: "ticks" });
+    this.rules = shape("path", { class: "rules" });
     this.hoverOutline = shape("rect", { class: "outline hover", rx: 2 });
     this.cursorOutline = shape("rect", { class: "outline cursor", rx: 2 });
     const font = {
       "font-family": this.geometry.fontFamily,
       "font-size": this.geometry.fontSize ?? 0,
     };
-    const layers = [this.paths, this.labels, this.ticks, this.hoverOutline, this.cursorOutline];
+    const layers = [
+      this.rules,
+      this.paths,
+      this.labels,
+      this.ticks,
+      this.hoverOutline,
+      this.cursorOutline,
+    ];
     this.canvas = shape("svg", font, ...layers);
     const description = "Flame graph. The arrow keys move between frames, and Enter zooms.";
     const attributes = {
@@ -52,6 +63,7 @@ export class Graph {
       role: "application",
       "aria-label": description,
     };
+    if (this.geometry.stroke) this.canvas.style.setProperty("--edge", this.geometry.stroke);
     this.pane = html("div", attributes, this.canvas);
     this.pane.addEventListener("scroll", () => this.drawIfNeeded());
   }
@@ -64,14 +76,15 @@ export class Graph {
   show(view, colors, width) {
     const isNewShape = view.tree !== this.view.tree || view.state.icicle !== this.view.state.icicle;
     const hasZoomed = view.state.zoom !== this.view.state.zoom;
+    const hasMoved = hasZoomed || view.state.time !== this.view.state.time;
     this.view = view;
     this.colors = colors;
-    this.placement = place(view.tree, view.zoom, width, view.matches?.covered);
+    this.placement = place(view, width);
     const needed = Math.max(this.placement.rows.length, this.placement.ticks.length);
-    if (view.zoom.first === 0) this.unzoomedRowCount = needed;
+    if (view.zoom.first === 0 && !view.state.time) this.unzoomedRowCount = needed;
     const rowCount = Math.max(needed, this.unzoomedRowCount);
     // Setting text is the slow part, and a search or a theme leaves it where it is.
-    if (!isNewShape && !hasZoomed && width === this.width && rowCount === this.rowCount) {
+    if (!isNewShape && !hasMoved && width === this.width && rowCount === this.rowCount) {
       this.paint();
       return;
     }
@@ -81,6 +94,15 @@ export class Graph {
     this.paths.replaceChildren();
     [this.width, this.rowCount] = [width, rowCount];
     setAttributes(this.canvas, { width, height: rowCount * this.geometry.rowHeight });
+    const { margin, rowHeight, tickSpacing } = this.geometry;
+    const { chart, unit } = view.profile.data;
+    this.marks = chart
+      ? ticksOf(view.stretch, unit, Math.max(width - 2 * margin, 1), tickSpacing)
+      : [];
+    const rules = this.marks.map(
+      ({ offset }) => `M${margin + offset} 0h1v${rowCount * rowHeight}h-1`,
+    );
+    this.rules.setAttribute("d", rules.join(""));
     this.pane.classList.toggle("upright", !view.state.icicle);
     if (isNewShape) this.pane.scrollTop = 0;
     if (isNewShape || hasZoomed) this.scrollTo(view.zoom.first);
@@ -99,25 +121,25 @@ export class Graph {
   scrollTo(node) {
     const { rowHeight } = this.geometry;
     const third = this.pane.clientHeight / 3;
-    const offset = this.view.tree.depth[node] * rowHeight;
+    const offset = rowOf(this.view.tree, this.placement, node) * rowHeight;
     const [least, most] = [offset + rowHeight - 2 * third, offset - Math.min(3 * rowHeight, third)];
     const distance = Math.max(Math.min(Math.max(this.scrolled(), least), most), 0);
     this.pane.scrollTop = this.view.state.icicle ? distance : -distance;
   }
 
   /**
-   * The row, counted from the top, of a depth. It also turns a row into a depth.
-   * @param {number} depth
+   * Counts from the top a row that is counted from the root's, or the other way round.
+   * @param {number} row
    */
-  rowOf(depth) {
-    return this.view.state.icicle ? depth : this.rowCount - 1 - depth;
+  flip(row) {
+    return this.view.state.icicle ? row : this.rowCount - 1 - row;
   }
 
   /**
-   * The depths in the pane's window, and within this share of its height above and below.
+   * The rows in the pane's window, and within this share of its height above and below.
    * @param {number} beyond
    */
-  depthsInView(beyond) {
+  rowsInView(beyond) {
     const [start, height] = [this.scrolled(), this.pane.clientHeight];
     const from = Math.floor((start - beyond * height) / this.geometry.rowHeight);
     const to = Math.ceil((start + (1 + beyond) * height) / this.geometry.rowHeight);
@@ -125,25 +147,26 @@ export class Graph {
   }
 
   drawIfNeeded() {
-    const { from, to } = this.depthsInView(0.03);
-    if (from < this.drawnDepths.from || to > this.drawnDepths.to) this.draw();
+    const { from, to } = this.rowsInView(0.03);
+    if (from < this.drawnRows.from || to > this.drawnRows.to) this.draw();
   }
 
   draw() {
-    this.drawnDepths = this.depthsInView(0.15);
+    this.drawnRows = this.rowsInView(0.15);
     this.labelled = [];
     this.unlabelled = [];
     const { rowHeight, barHeight: height, gap } = this.geometry;
     const drawing = document.createDocumentFragment();
-    for (let depth = this.drawnDepths.from; depth < this.drawnDepths.to; depth++) {
-      const y = this.rowOf(depth) * rowHeight;
-      for (const item of this.placement.rows[depth] ?? []) {
+    for (let row = this.drawnRows.from; row < this.drawnRows.to; row++) {
+      const y = this.flip(row) * rowHeight;
+      for (const item of this.placement.rows[row] ?? []) {
         const left = Math.round(item.x * GRID);
         const length = Math.round((item.width >= 4 * gap ? item.width - gap : item.width) * GRID);
         const label = this.labelOf(item);
-        if (label) {
+        const given = this.attributesOf(item)?.frame;
+        if (label || given) {
           const [x, width] = [left / GRID, length / GRID];
-          const rect = shape("rect", { x, y, width, height, rx: 2 });
+          const rect = shape("rect", { ...given, x, y, width, height, rx: 2 });
           const text = this.text(label, x, y, width);
           this.labelled.push({ item, rect, text });
           drawing.append(rect, text);
@@ -178,21 +201,32 @@ export class Graph {
     this.paths.replaceChildren(...paths);
 
     let ticks = "";
-    for (let depth = this.drawnDepths.from; depth < this.drawnDepths.to; depth++) {
-      const rest = ` ${this.rowOf(depth) * rowHeight}h1v${barHeight}h-1`;
-      for (const x of this.placement.ticks[depth] ?? []) ticks += `M${x}${rest}`;
+    for (let row = this.drawnRows.from; row < this.drawnRows.to; row++) {
+      const rest = ` ${this.flip(row) * rowHeight}h1v${barHeight}h-1`;
+      for (const x of this.placement.ticks[row] ?? []) ticks += `M${x}${rest}`;
     }
     setAttributes(this.ticks, { d: ticks, fill: fills[HIGHLIGHT_SHADE] });
   }
 
   /** @param {Placed} item */
   paintOf(item) {
-    const { tree, matches, isInLegendEntry, zoom } = this.view;
-    const frame = item.count === 1 ? tree.frameOf(item.first) : undefined;
-    const isMatch = frame && matches?.has(item.first);
-    const isSingledOut = isMatch || (frame && isInLegendEntry?.(frame));
+    const { matches, isInLegendEntry, zoom } = this.view;
+    const isOne = item.count === 1;
+    const isMatch = isOne && matches?.has(item.first);
+    const isSingledOut = isMatch || (isOne && isInLegendEntry?.(item.first));
     const isFaded = matches || isInLegendEntry ? !isSingledOut : item.first < zoom.first;
-    return { shade: isMatch ? HIGHLIGHT_SHADE : (frame?.shade ?? MARKER_SHADE), isFaded };
+    const shade = isOne ? this.view.shadeOf(item.first) : MARKER_SHADE;
+    return { shade: isMatch ? HIGHLIGHT_SHADE : shade, isFaded };
+  }
+
+  /**
+   * What `--nameattr` gives a frame.
+   * @param {Span} span
+   */
+  attributesOf({ first, last }) {
+    return first === last
+      ? this.view.profile.attributes.get(this.view.tree.frame[first])
+      : undefined;
   }
 
   /** @param {Placed} item */
@@ -204,8 +238,8 @@ export class Graph {
       const label = `${formatCount(item.count)} frames`;
       return label.length <= room ? label : "";
     }
-    const { tree, profile } = this.view;
-    if (item.first === 0 && tree.width[0] < profile.total) return "shown";
+    const { tree, profile, isNarrowed } = this.view;
+    if (item.first === 0 && isNarrowed) return "shown";
     return fitLabel(profile, tree.name[item.first], room);
   }
 
@@ -217,7 +251,7 @@ export class Graph {
    */
   text(label, x, y, width) {
     const { labelInset, baseline, barHeight: height } = this.geometry;
-    if (isAscii(label.replace("…", ""))) {
+    if (isAscii(label.replace("…", "")) && !this.geometry.clipsLabels) {
       return shape("text", { x: x + labelInset, y: y + baseline }, label);
     }
     // A fallback font can be wider than its columns, so such a label is clipped as well.
@@ -238,7 +272,7 @@ export class Graph {
     const [x, y] = [clientX - box.left, clientY - box.top].map(
       (length) => (length * this.width) / box.width,
     );
-    const row = this.placement.rows[this.rowOf(Math.floor(y / this.geometry.rowHeight))] ?? [];
+    const row = this.placement.rows[this.flip(Math.floor(y / this.geometry.rowHeight))] ?? [];
     /** @param {number} slack */
     const within = (slack) =>
       row.find((item) => x >= item.x - slack && x < item.x + item.width + slack);
@@ -250,7 +284,7 @@ export class Graph {
    * @param {Span | undefined} span
    */
   itemOf(span) {
-    const row = span && this.placement.rows[this.view.tree.depth[span.first]];
+    const row = span && this.placement.rows[rowOf(this.view.tree, this.placement, span.first)];
     return row?.find((item) => item.first === span?.first && item.last === span.last);
   }
 
@@ -262,7 +296,7 @@ export class Graph {
     /** @type {(outline: Element, item: Placed | undefined) => void} */
     const surround = (outline, item) => {
       if (!item) return setAttributes(outline, { width: 0 });
-      const y = this.rowOf(item.depth) * this.geometry.rowHeight;
+      const y = this.flip(item.row) * this.geometry.rowHeight;
       setAttributes(outline, { x: item.x, y, width: item.width, height: this.geometry.barHeight });
     };
     surround(this.hoverOutline, this.itemOf(hovered));

@@ -3,6 +3,7 @@
 import { html } from "./dom.js";
 
 /** @import { Placed } from "./place.js" */
+/** @import { Data } from "./unpack.js" */
 /** @import { Viewer } from "./viewer.js" */
 
 /**
@@ -10,6 +11,7 @@ import { html } from "./dom.js";
  * @property {Record<string, (viewer: Viewer) => void>} keys
  * @property {string} help
  * @property {string} [shown] How the help names the keys, if not as they are.
+ * @property {"graph" | "chart" | "comparison"} [only] The pictures that have it. A comparison is a graph.
  */
 
 /** @type {Binding[]} */
@@ -38,24 +40,73 @@ const BINDINGS = [
     keys: { n: (viewer) => viewer.goToMatch(1), N: (viewer) => viewer.goToMatch(-1) },
     help: "Next and previous match, heaviest first",
   },
-  { keys: { o: (viewer) => viewer.keepMatches() }, help: "Show only the stacks that match" },
-  { keys: { d: (viewer) => viewer.dropTarget() }, help: "Drop the frame and all that it calls" },
+  {
+    keys: { o: (viewer) => viewer.keepMatches() },
+    help: "Show only the stacks that match",
+    only: "graph",
+  },
+  {
+    keys: { d: (viewer) => viewer.dropTarget() },
+    help: "Drop the frame and all that it calls",
+    only: "graph",
+  },
   {
     keys: { p: (viewer) => viewer.pivotOnTarget(true), e: (viewer) => viewer.pivotOnTarget(false) },
     help: "Show the function's callers, or its callees",
+    only: "graph",
   },
-  { keys: { u: (viewer) => viewer.undo() }, help: "Undo the last of those three" },
+  { keys: { u: (viewer) => viewer.undo() }, help: "Undo the last of those three", only: "graph" },
   {
     keys: { c: (viewer) => viewer.copyName(), C: (viewer) => viewer.copyStack() },
     help: "Copy the frame's name, or its stack",
   },
+  {
+    keys: {
+      "+": (viewer) => viewer.zoomTime(0.25, 0.75),
+      "-": (viewer) => viewer.zoomTime(-0.5, 1.5),
+    },
+    help: "Zoom in and out, as Ctrl and the wheel do",
+    only: "chart",
+  },
+  {
+    keys: {
+      "<": (viewer) => viewer.zoomTime(-0.5, 0.5),
+      ">": (viewer) => viewer.zoomTime(0.5, 1.5),
+    },
+    help: "Earlier and later, as Shift and the wheel do",
+    only: "chart",
+  },
+  {
+    keys: { x: (viewer) => viewer.toggle("showsBefore") },
+    help: "Widths after, or before",
+    only: "comparison",
+  },
+  {
+    keys: { s: (viewer) => viewer.toggle("bySelf") },
+    help: "Colour by total, or by self",
+    only: "comparison",
+  },
   { keys: { i: (viewer) => viewer.toggle("icicle") }, help: "Flame or icicle" },
-  { keys: { b: (viewer) => viewer.toggle("bottomUp") }, help: "Top-down or bottom-up" },
-  { keys: { w: (viewer) => viewer.toggle("byWeight") }, help: "Sort by name or by weight" },
+  {
+    keys: { b: (viewer) => viewer.toggle("bottomUp") },
+    help: "Top-down or bottom-up",
+    only: "graph",
+  },
+  {
+    keys: { w: (viewer) => viewer.toggle("byWeight") },
+    help: "Sort by name or by weight",
+    only: "graph",
+  },
   { keys: { t: (viewer) => viewer.toggleTheme() }, help: "Light or dark" },
   { keys: { r: (viewer) => viewer.reset() }, help: "Reset" },
   { keys: { "?": (viewer) => viewer.toggleHelp() }, help: "This help" },
 ];
+
+/** @param {Data} data */
+function bindingsOf({ chart, comparison }) {
+  const has = { graph: !chart, chart, comparison };
+  return BINDINGS.filter(({ only }) => !only || has[only]);
+}
 
 /**
  * @param {Viewer} viewer
@@ -85,7 +136,9 @@ function actionFor(viewer, event) {
     return key === "Escape" ? () => viewer.leaveSearch() : undefined;
   }
   if (key === "Enter" && origin instanceof HTMLButtonElement) return undefined;
-  return BINDINGS.find((binding) => Object.hasOwn(binding.keys, key))?.keys[key];
+  return bindingsOf(viewer.profile.data).find((binding) => Object.hasOwn(binding.keys, key))?.keys[
+    key
+  ];
 }
 
 /**
@@ -93,7 +146,7 @@ function actionFor(viewer, event) {
  * @param {number} direction
  */
 function moveSideways(viewer, direction) {
-  move(viewer, (item, rows) => rows[item.depth][rows[item.depth].indexOf(item) + direction]);
+  move(viewer, (item, rows) => rows[item.row][rows[item.row].indexOf(item) + direction]);
 }
 
 /**
@@ -104,9 +157,9 @@ function moveSideways(viewer, direction) {
 function moveInDepth(viewer, toChild) {
   const { parent } = viewer.view.tree;
   move(viewer, (item, rows) => {
-    if (!toChild) return rows[item.depth - 1]?.find((other) => other.first === parent[item.first]);
+    if (!toChild) return rows[item.row - 1]?.find((other) => other.first === parent[item.first]);
     const children =
-      rows[item.depth + 1]?.filter((other) => parent[other.first] === item.first) ?? [];
+      rows[item.row + 1]?.filter((other) => parent[other.first] === item.first) ?? [];
     return children.sort((a, b) => b.width - a.width)[0];
   });
 }
@@ -125,14 +178,16 @@ function move(viewer, neighbour) {
   graph.pane.focus({ preventScroll: true });
 }
 
-export function helpPanel() {
-  const rows = BINDINGS.map(({ keys, shown, help }) => {
+/** @param {Data} data */
+export function helpPanel(data) {
+  const rows = bindingsOf(data).map(({ keys, shown, help }) => {
     const caps = (shown?.split(" ") ?? Object.keys(keys)).map((key) => html("kbd", {}, key));
     return html("tr", {}, html("td", {}, ...caps), html("td", {}, help));
   });
-  const introduction =
-    "A frame is as wide as its share of the weight, and stands on its caller. Left to right is not time. " +
-    "Keys act on the frame under the pointer, or else on the outlined one.";
+  const meaning = data.chart
+    ? "Time runs from left to right, and a frame stands on its caller. Drag along the axis to zoom."
+    : "A frame is as wide as its share of the weight, and stands on its caller. Left to right is not time.";
+  const introduction = `${meaning} Keys act on the frame under the pointer, or else on the outlined one.`;
   const attributes = { class: "help", role: "dialog", "aria-label": "Help", hidden: "" };
   return html("div", attributes, html("p", {}, introduction), html("table", {}, ...rows));
 }

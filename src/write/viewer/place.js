@@ -2,6 +2,7 @@
 
 /** @import { Tree } from "./tree.js" */
 /** @import { Profile } from "./unpack.js" */
+/** @import { View } from "./view.js" */
 
 /**
  * One node, or a row of siblings from `first` to `last`.
@@ -10,13 +11,14 @@
 
 /**
  * A span that is wide enough to draw. `count` is the number of siblings in it.
- * @typedef {Span & { count: number, depth: number, x: number, width: number }} Placed
+ * @typedef {Span & { count: number, row: number, x: number, width: number }} Placed
  */
 
 /**
  * @typedef {object} Placement
- * @property {Placed[][]} rows For each depth, from left to right.
- * @property {Set<number>[]} ticks For each depth, the pixels that hold a match too narrow to draw.
+ * @property {Placed[][]} rows From the root's on, each from left to right.
+ * @property {Set<number>[]} ticks For each row, the pixels that hold a match too narrow to draw.
+ * @property {Map<number, number>} laneRows For each lane of a chart, the rows of those before it.
  */
 
 /** @param {number} node */
@@ -45,64 +47,84 @@ export function siblingsIn(tree, { first, last }) {
 }
 
 /**
- * Lays out `zoom` and what it calls across a picture of this width, on top of its ancestors.
- * @param {Tree} tree
- * @param {Span} zoom
+ * Lays out a view across a picture of this width: its zoom and what that calls, on its ancestors.
+ * @param {View} view
  * @param {number} pictureWidth
- * @param {Float64Array | undefined} covered The matched weight in each subtree.
  * @returns {Placement}
  */
-export function place(tree, zoom, pictureWidth, covered) {
-  const { margin, minPixels, minPercent, maxBlockShare } = tree.profile.data.geometry;
+export function place({ tree, zoom, stretch, matches }, pictureWidth) {
+  const { geometry, chart } = tree.profile.data;
+  const { margin, maxBlockShare } = geometry;
   const full = Math.max(pictureWidth - 2 * margin, 1);
-  const scale = full / weightOf(tree, zoom);
-  const minWidth = minPixels + (full * minPercent) / 100;
-  /** @param {number} node */
-  const xOf = (node) => margin + (tree.start[node] - tree.start[zoom.first]) * scale;
+  const scale = full / (stretch.to - stretch.from);
+  const minWidth = geometry.minPixels + (full * geometry.minPercent) / 100;
   /** @type {Placement} */
-  const { rows, ticks } = { rows: [], ticks: [] };
-  const { depth, width, end } = tree;
+  const { rows, ticks, laneRows } = { rows: [], ticks: [], laneRows: new Map() };
+  const { depth, start, width, end } = tree;
+  /** @type {(span: Span, count: number, row: number, weight: number) => void} */
+  const add = ({ first, last }, count, row, weight) => {
+    const from = Math.max(start[first], stretch.from);
+    const visible = Math.min(weight - (from - start[first]), stretch.to - from) * scale;
+    const [x, width] = [
+      margin + (from - stretch.from) * scale,
+      Math.max(visible, Math.min(minWidth, 1)),
+    ];
+    rows[row] ??= [];
+    rows[row].push({ first, last, count, row, x, width });
+  };
 
   const isOneNode = zoom.first === zoom.last;
-  for (
-    let node = isOneNode ? zoom.first : tree.parent[zoom.first];
-    node >= 0;
-    node = tree.parent[node]
-  ) {
-    rows[depth[node]] = [{ ...spanOf(node), count: 1, depth: depth[node], x: margin, width: full }];
-  }
+  const innermost = isOneNode ? zoom.first : tree.parent[zoom.first];
+  for (let node = innermost; node >= 0; node = tree.parent[node])
+    rows[depth[node]] = [{ ...spanOf(node), count: 1, row: depth[node], x: margin, width: full }];
+
   const stop = end[zoom.last];
-  for (let node = zoom.first + Number(isOneNode); node < stop; ) {
-    const first = node;
+  // Only a chart has nodes beside its stretch.
+  /** @param {number} node */
+  const isBeside = (node) =>
+    chart && (start[node] >= stretch.to || start[node] + width[node] <= stretch.from);
+  for (let node = zoom.first + Number(isOneNode), rowsBefore = 0; node < stop; ) {
+    if (tree.isBackdrop(node)) {
+      rowsBefore = rows.length - 1;
+      laneRows.set(node, rowsBefore);
+    }
+    const [first, row] = [node, rowsBefore + depth[node]];
     let [last, count, weight] = [node, 1, width[node]];
-    if (weight * scale >= minWidth) {
+    if (isBeside(node)) {
+      node = end[node];
+      continue;
+    } else if (weight * scale >= minWidth) {
       node++;
     } else {
       for (node = end[node]; ; node = end[node]) {
-        if (covered?.[last]) {
-          ticks[depth[first]] ??= new Set();
-          ticks[depth[first]].add(Math.floor(xOf(last)));
+        if (matches?.covered[last]) {
+          ticks[row] ??= new Set();
+          ticks[row].add(Math.floor(margin + (start[last] - stretch.from) * scale));
         }
         if (node >= stop || depth[node] !== depth[first] || width[node] * scale >= minWidth) break;
-        if ((weight + width[node]) * scale > full * maxBlockShare) break;
-        last = node;
-        count++;
-        weight += width[node];
+        const gap = chart ? start[node] - start[first] - weight : 0;
+        if (gap * scale >= minWidth || isBeside(node)) break;
+        if ((weight + gap + width[node]) * scale > full * maxBlockShare) break;
+        [last, count, weight] = [node, count + 1, weight + gap + width[node]];
       }
     }
-    if (weight * scale >= minWidth) {
-      rows[depth[first]] ??= [];
-      rows[depth[first]].push({
-        first,
-        last,
-        count,
-        depth: depth[first],
-        x: xOf(first),
-        width: weight * scale,
-      });
-    }
+    // In a chart, a short burst must not pass for a gap.
+    if (weight * scale >= minWidth || tree.isBackdrop(tree.parent[first]))
+      add({ first, last }, count, row, weight);
   }
-  return { rows, ticks };
+  return { rows, ticks, laneRows };
+}
+
+/**
+ * The row in which a node is drawn, or would be.
+ * @param {Tree} tree
+ * @param {Placement} placement
+ * @param {number} node
+ */
+export function rowOf(tree, { laneRows }, node) {
+  let lane = node;
+  while (laneRows.size > 0 && tree.depth[lane] > 1) lane = tree.parent[lane];
+  return (laneRows.get(lane) ?? 0) + tree.depth[node];
 }
 
 /**

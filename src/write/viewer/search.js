@@ -43,7 +43,7 @@ export class Matches {
     const { covered } = this;
     const { name, parent, width } = tree;
     for (let node = tree.count - 1; node > 0; node--) {
-      if (names[name[node]] === 1) {
+      if (names[name[node]] === 1 && !tree.isBackdrop(node)) {
         covered[node] = width[node];
         this.count++;
       }
@@ -53,7 +53,7 @@ export class Matches {
 
   /** @param {number} node */
   has(node) {
-    return this.names[this.tree.name[node]] === 1;
+    return this.names[this.tree.name[node]] === 1 && !this.tree.isBackdrop(node);
   }
 
   /** The matching nodes, heaviest first. */

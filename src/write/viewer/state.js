@@ -12,12 +12,15 @@
 /**
  * @typedef {object} State
  * @property {string} zoom The id of a node, or of two siblings joined by `-`. Empty for the root.
+ * @property {string} time The two ends of what a chart shows, joined by `-`. Empty for all of it.
  * @property {string} search
  * @property {boolean} matchCase
  * @property {string} legend The label of the legend entry that is highlighted.
  * @property {boolean} icicle
  * @property {boolean} bottomUp
  * @property {boolean} byWeight
+ * @property {boolean} showsBefore Whether a comparison has the widths of its baseline.
+ * @property {boolean} bySelf Whether its colours follow self weight.
  * @property {string} pivot
  * @property {string} theme
  * @property {Filter[]} filters In the order in which they apply.
@@ -25,6 +28,7 @@
 
 const TEXT_KEYS = /** @type {const} */ ({
   zoom: "zoom",
+  time: "t",
   search: "s",
   legend: "legend",
   pivot: "fn",
@@ -35,6 +39,8 @@ const FLAG_KEYS = /** @type {const} */ ({
   icicle: "icicle",
   bottomUp: "up",
   byWeight: "weight",
+  showsBefore: "before",
+  bySelf: "self",
 });
 
 /**
@@ -45,12 +51,15 @@ const FLAG_KEYS = /** @type {const} */ ({
 export function initialState(data) {
   return {
     zoom: "",
+    time: "",
     search: data.highlight,
     matchCase: data.highlight !== "",
     legend: "",
     icicle: data.inverted,
     bottomUp: data.reversed,
     byWeight: false,
+    showsBefore: data.comparison?.showsBefore ?? false,
+    bySelf: false,
     pivot: "",
     theme: data.theme,
     filters: [],
@@ -61,7 +70,7 @@ export function initialState(data) {
  * @template {object} T
  * @param {T} object
  */
-function keysOf(object) {
+export function keysOf(object) {
   return /** @type {(keyof T)[]} */ (Object.keys(object));
 }
 

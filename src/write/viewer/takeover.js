@@ -7,7 +7,7 @@ import { html, shape } from "./dom.js";
 import { handleKey } from "./keys.js";
 import { fromUrl, initialState, toFragment } from "./state.js";
 import { Profile } from "./unpack.js";
-import { Viewer } from "./viewer.js";
+import { PREFERS_DARK, Viewer } from "./viewer.js";
 
 /**
  * @param {Element} script The running script, which is a child of the SVG.
@@ -23,9 +23,7 @@ export function takeOver(script, css) {
     (state, isNewStep) => isDocument && remember(toFragment(state, initial), isNewStep),
   );
 
-  // The empty title keeps the SVG's own from showing as a tooltip.
-  const host = html("div", { title: "" });
-  host.attachShadow({ mode: "open" }).append(html("style", {}, css), viewer.element);
+  const host = viewer.host(css);
   const holder = shape("foreignObject", { width: "100%", height: "100%" }, host);
   const showViewer = viewerSwitch(svg, holder, isDocument, profile.data.geometry.fixedWidth);
   if (isDocument && window === top) {
@@ -35,6 +33,7 @@ export function takeOver(script, css) {
   }
   svg.append(holder);
   showViewer(true);
+  PREFERS_DARK.addEventListener("change", () => viewer.redraw());
   addEventListener("beforeprint", () => showViewer(false));
   addEventListener("afterprint", () => showViewer(true));
 

@@ -1,154 +1,32 @@
-// Merging the stored stacks into the tree that is shown.
+// The tree that is shown.
 
-/** @import { Profile } from "./unpack.js" */
+import { gather, merge, totalsOf } from "./merge.js";
 
-/**
- * Which tree to make of the stacks.
- * @typedef {object} Perspective
- * @property {boolean} bottomUp
- * @property {string} pivot If not empty, only this function's callees are shown, or its callers.
- */
+/** @import { Perspective } from "./merge.js" */
+/** @import { Profile, Weights } from "./unpack.js" */
 
-/**
- * A tree in which parents come before their children, in no other order.
- * @typedef {object} Merged
- * @property {ArrayLike<number>} frame
- * @property {ArrayLike<number>} parent
- * @property {ArrayLike<number>} own
- * @property {Int32Array | null} ending Where each stored stack ends, or -1. Null if nothing moved.
- */
-
-/** Turning stacks around takes a step per frame. Beyond this many, the page would seem to hang. */
-const MAX_STEPS = 5_000_000;
-
-/** Builds a tree in which each parent has one child per name. */
-class Merger {
-  /** @param {Profile} profile */
-  constructor(profile) {
-    this.profile = profile;
-    this.frame = [profile.nodeFrame[0]];
-    this.parent = [-1];
-    this.own = [0];
-    this.ending = new Int32Array(profile.nodeFrame.length).fill(-1);
-    /** The weight of the part whose frame each node shows. */
-    this.heaviest = [0];
-    /** @type {Map<number, number>} */
-    this.children = new Map();
-  }
-
-  /**
-   * The child of `parent` that the stored node `stored` merges into.
-   * @param {number} parent
-   * @param {number} stored
-   * @param {number} weight
-   */
-  child(parent, stored, weight) {
-    const frame = this.profile.nodeFrame[stored];
-    const key = parent * this.profile.names.length + this.profile.frames[frame].name;
-    let node = this.children.get(key);
-    if (node === undefined) {
-      node = this.frame.length;
-      this.children.set(key, node);
-      this.frame.push(frame);
-      this.parent.push(parent);
-      this.own.push(0);
-      this.heaviest.push(weight);
-    } else if (weight > this.heaviest[node]) {
-      this.frame[node] = frame;
-      this.heaviest[node] = weight;
-    }
-    return node;
-  }
-}
-
-/**
- * Each node's weight with that of all its descendants.
- * @param {ArrayLike<number>} parent
- * @param {ArrayLike<number>} own
- */
-function totalsOf(parent, own) {
-  const totals = Float64Array.from(own);
-  for (let node = totals.length - 1; node > 0; node--) totals[parent[node]] += totals[node];
-  return totals;
-}
-
-/**
- * Merges each stack from its first pivot onwards.
- * @param {Profile} profile
- * @param {Float64Array} weights
- * @param {(stored: number) => boolean} isPivot
- */
-function mergeForwards(profile, weights, isPivot) {
-  const merger = new Merger(profile);
-  const totals = totalsOf(profile.nodeParent, weights);
-  for (let stored = 1; stored < weights.length; stored++) {
-    const above = merger.ending[profile.nodeParent[stored]];
-    if (above < 0 && !isPivot(stored)) continue;
-    const node = merger.child(Math.max(above, 0), stored, totals[stored]);
-    merger.ending[stored] = node;
-    merger.own[node] += weights[stored];
-  }
-  return merger;
-}
-
-/**
- * Merges each stack from its last pivot back to the root.
- * @param {Profile} profile
- * @param {Float64Array} weights
- * @param {(stored: number) => boolean} isPivot
- */
-function mergeBackwards(profile, weights, isPivot) {
-  const merger = new Merger(profile);
-  const lastPivot = new Int32Array(weights.length);
-  const gathered = new Float64Array(weights.length);
-  for (let stored = 1; stored < weights.length; stored++) {
-    lastPivot[stored] = isPivot(stored) ? stored : lastPivot[profile.nodeParent[stored]];
-    gathered[lastPivot[stored]] += weights[stored];
-  }
-  let steps = 0;
-  for (let stored = 1; stored < weights.length; stored++) {
-    if (lastPivot[stored] !== stored) {
-      merger.ending[stored] = merger.ending[lastPivot[stored]];
-    } else if (gathered[stored] > 0) {
-      let node = 0;
-      for (let caller = stored; caller > 0; caller = profile.nodeParent[caller], steps++) {
-        node = merger.child(node, caller, gathered[stored]);
-      }
-      if (steps > MAX_STEPS) throw new RangeError("These stacks are too many to turn around here");
-      merger.own[node] += gathered[stored];
-      merger.ending[stored] = node;
-    }
-  }
-  return merger;
-}
-
-/**
- * @param {Profile} profile
- * @param {Float64Array} weights
- * @param {Perspective} perspective
- * @returns {Merged}
- */
-function merge(profile, weights, { bottomUp, pivot }) {
-  /** @param {number} stored */
-  const isPivot = (stored) =>
-    !pivot || profile.names[profile.frames[profile.nodeFrame[stored]].name] === pivot;
-  if (bottomUp !== profile.data.reversed) return mergeBackwards(profile, weights, isPivot);
-  if (pivot) return mergeForwards(profile, weights, isPivot);
-  return { frame: profile.nodeFrame, parent: profile.nodeParent, own: weights, ending: null };
-}
-
-/** The tree that is shown, as flat arrays in preorder. It has no node of weight 0 but the root. */
+/** Flat arrays in preorder. It has no node of weight 0 but the root. */
 export class Tree {
   /**
    * @param {Profile} profile
-   * @param {Float64Array} weights The own weight of each stored node.
-   * @param {Perspective} perspective
-   * @param {boolean} byWeight
+   * @param {Weights} weights
+   * @param {Perspective & { byWeight?: boolean, showsBefore?: boolean }} choices
    */
-  constructor(profile, weights, perspective, byWeight) {
+  constructor(profile, { after, before }, choices) {
     this.profile = profile;
-    this.merged = merge(profile, weights, perspective);
-    const totals = totalsOf(this.merged.parent, this.merged.own);
+    const both = before ? after.map((weight, stored) => weight + before[stored]) : after;
+    const perspective = profile.spans ? { bottomUp: profile.data.reversed, pivot: "" } : choices;
+    this.merged = merge(profile, both, perspective);
+    /** @param {Float64Array} weights */
+    const weigh = (weights) => {
+      const own = gather(this.merged, weights);
+      return { own, totals: totalsOf(this.merged.parent, own) };
+    };
+    /** These weights are by the indices of `merged`. */
+    this.after = weigh(after);
+    this.before = before && weigh(before);
+    this.shown = (choices.showsBefore && this.before) || this.after;
+    const totals = profile.spans?.width ?? this.shown.totals;
     this.count = totals.reduce((count, total) => count + Number(total > 0), 0) || 1;
     this.frame = new Int32Array(this.count);
     this.name = new Int32Array(this.count);
@@ -164,7 +42,7 @@ export class Tree {
     this.position = new Int32Array(totals.length).fill(-1);
     /** @type {Int32Array | undefined} */
     this.hashes = undefined;
-    this.flatten(totals, byWeight);
+    this.flatten(totals, choices.byWeight === true);
   }
 
   /**
@@ -172,7 +50,7 @@ export class Tree {
    * @param {boolean} byWeight
    */
   flatten(totals, byWeight) {
-    const { frame, parent, own } = this.merged;
+    const [{ frame, parent }, { own }] = [this.merged, this.shown];
     const firstChild = new Int32Array(totals.length);
     const nextSibling = new Int32Array(totals.length);
     for (let node = 1; node < totals.length; node++) {
@@ -180,10 +58,12 @@ export class Tree {
       nextSibling[node] = firstChild[parent[node]];
       firstChild[parent[node]] = node;
     }
-    const { frames } = this.profile;
+    const { frames, spans } = this.profile;
     /** @type {(a: number, b: number) => number} */
-    const lastFirst = (a, b) =>
-      (byWeight && totals[a] - totals[b]) || frames[frame[b]].name - frames[frame[a]].name;
+    const lastFirst = spans
+      ? (a, b) => b - a
+      : (a, b) =>
+          (byWeight && totals[a] - totals[b]) || frames[frame[b]].name - frames[frame[a]].name;
 
     // Where the next child of each node starts.
     const cursor = new Float64Array(this.count);
@@ -203,7 +83,9 @@ export class Tree {
         this.start[index] = cursor[above];
         cursor[above] += totals[node];
       }
-      cursor[index] = this.start[index] + (byWeight ? 0 : own[node]);
+      if (spans) this.start[index] = spans.start[node];
+      // All that the root has of its own is the room that `--total` leaves at the right.
+      cursor[index] = this.start[index] + (byWeight || index === 0 ? 0 : own[node]);
       const children = [];
       for (let child = firstChild[node]; child > 0; child = nextSibling[child])
         children.push(child);
@@ -233,11 +115,32 @@ export class Tree {
   }
 
   /**
-   * Whether a node is a function, and not the root or omitted calls.
+   * Whether a node is a function, and not the root, a lane or omitted calls.
    * @param {number} node
    */
   isFunction(node) {
-    return this.name[node] < this.profile.rootName;
+    return this.name[node] < this.profile.rootName && !this.isBackdrop(node);
+  }
+
+  /**
+   * Whether a node is a chart's root or one of its lanes, whose width is no weight.
+   * @param {number} node
+   */
+  isBackdrop(node) {
+    const { chart } = this.profile.data;
+    return chart !== null && this.depth[node] <= Number(chart.hasLanes);
+  }
+
+  /**
+   * The weights of some siblings on both sides of a comparison.
+   * @param {number[]} nodes
+   * @param {"own" | "totals"} part
+   */
+  sidesOf(nodes, part) {
+    /** @param {Float64Array | undefined} weights */
+    const sum = (weights) =>
+      nodes.reduce((sum, node) => sum + (weights?.[this.origin[node]] ?? 0), 0);
+    return { before: sum(this.before?.[part]), after: sum(this.after[part]) };
   }
 
   /**
@@ -292,12 +195,12 @@ function mix(hash, value) {
   return Math.imul(hash ^ value, 0x01000193);
 }
 
-/** @type {WeakMap<Profile, Int32Array>} */
+/** @type {WeakMap<string[], Int32Array>} */
 const knownNameHashes = new WeakMap();
 
 /** @param {Profile} profile */
 function nameHashesOf(profile) {
-  let hashes = knownNameHashes.get(profile);
+  let hashes = knownNameHashes.get(profile.names);
   if (hashes) return hashes;
   hashes = new Int32Array(profile.names.length);
   for (const [index, name] of profile.names.entries()) {
@@ -306,6 +209,6 @@ function nameHashesOf(profile) {
     for (let at = 0; at < name.length; at++) hash = mix(hash, name.charCodeAt(at));
     hashes[index] = hash;
   }
-  knownNameHashes.set(profile, hashes);
+  knownNameHashes.set(profile.names, hashes);
   return hashes;
 }

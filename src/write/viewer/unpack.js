@@ -1,5 +1,7 @@
 // The data that a picture carries. data.rs describes its packed fields.
 
+/** @import { Yardstick } from "./change.js" */
+
 /**
  * @typedef {object} Geometry
  * @property {number | null} fixedWidth
@@ -17,12 +19,22 @@
  * @property {number} labelInset
  * @property {number} minColumns
  * @property {number} fadedOpacity
+ * @property {boolean} clipsLabels
+ * @property {string | null} stroke
+ * @property {number} tickSpacing
  */
 
 /**
  * @typedef {{ plural: string, singular: string, multiples: [number, string][], quantum: string, scale: number }} Unit
  * @typedef {{ background: string, text: string, muted: string, fills: string[], inks: string[] }} Colors
- * @typedef {{ label: string, share: string, shade: number, kind: number | null }} LegendEntry
+ * @typedef {{ label: string, share: string, shade: number, kind: number | null, level: number | null }} LegendEntry
+ * @typedef {{ title: string | null, frame: Record<string, string>, link: Record<string, string> }} Given
+ * @typedef {Yardstick & { thresholds: number[], shades: number[], showsBefore: boolean, before: string }} Comparison
+ */
+
+/**
+ * The own weight of each stored node. Only a comparison has a `before`.
+ * @typedef {{ after: Float64Array, before?: Float64Array }} Weights
  */
 
 /**
@@ -51,6 +63,10 @@
  * @property {string} frames
  * @property {string} nodes
  * @property {string} splits
+ * @property {string} nameType
+ * @property {[number, Given][]} attributes
+ * @property {Comparison | null} comparison
+ * @property {{ isTimed: boolean, hasLanes: boolean, spans: string } | null} chart
  */
 
 /**
@@ -68,7 +84,7 @@ export const MARKER_SHADE = 0;
 export const HIGHLIGHT_SHADE = 1;
 
 /** Reads the numbers of a packed string, one at a time. */
-class Numbers {
+export class Numbers {
   /**
    * @param {string} text
    * @param {string} alphabet
@@ -119,13 +135,26 @@ export class Profile {
     const { frame, parent, own } = this.unpackNodes();
     this.nodeFrame = Int32Array.from(frame);
     this.nodeParent = Int32Array.from(parent);
-    this.nodeOwn = Float64Array.from(own);
+    /** Whether siblings all have different names. In a report they differ by line too. */
+    this.isMerged = true;
+    /** @type {Weights} */
+    this.weights = { after: Float64Array.from(own), before: this.unpackBaseline() };
+    this.spans = this.unpackSpans();
     this.splits = this.unpackSplits();
-    this.total = this.nodeOwn.reduce((sum, weight) => sum + weight, 0);
+    this.attributes = new Map(data.attributes);
     /** Names from this one on are the root's and that of omitted calls, which are no function. */
     this.rootName = this.frames[frame[0]].name;
     this.wide = new Set(data.wide);
     this.zeroWidth = new Set(data.zeroWidth);
+  }
+
+  /**
+   * A profile that shares all else with this one.
+   * @param {Partial<Profile>} changes
+   * @returns {Profile}
+   */
+  with(changes) {
+    return Object.assign(Object.create(Profile.prototype), this, changes);
   }
 
   unpackNames() {
@@ -174,6 +203,24 @@ export class Profile {
       nodes.own.push(shape & 1 ? numbers.next() : 0);
     }
     return nodes;
+  }
+
+  unpackBaseline() {
+    if (!this.data.comparison) return undefined;
+    const numbers = new Numbers(this.data.comparison.before, this.data.alphabet);
+    return Float64Array.from(this.nodeFrame, () => (numbers.hasMore() ? numbers.next() : 0));
+  }
+
+  /** Where each node of a chart is. */
+  unpackSpans() {
+    if (!this.data.chart) return undefined;
+    const numbers = new Numbers(this.data.chart.spans, this.data.alphabet);
+    const [start, width] = [0, 0].map(() => new Float64Array(this.nodeFrame.length));
+    for (let node = 0; node < start.length; node++) {
+      start[node] = (start[this.nodeParent[node]] ?? 0) + numbers.next();
+      width[node] = numbers.next();
+    }
+    return { start, width };
   }
 
   unpackSplits() {

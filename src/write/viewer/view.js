@@ -1,12 +1,13 @@
 // What follows from the reader's choices: the weights, the tree, the zoom and the matches.
 
-import { siblingsIn, spanOf } from "./place.js";
+import { levelOf } from "./change.js";
+import { siblingsIn, spanOf, weightOf } from "./place.js";
 import { Matches, matchNames } from "./search.js";
 import { Tree } from "./tree.js";
 
 /** @import { Span } from "./place.js" */
 /** @import { Drop, Keep, State } from "./state.js" */
-/** @import { Frame, Profile } from "./unpack.js" */
+/** @import { Profile } from "./unpack.js" */
 
 /** The stored stacks that some filters leave. */
 class Selection {
@@ -16,20 +17,31 @@ class Selection {
    */
   constructor(profile, filters) {
     this.profile = profile;
-    this.weights = filters.length > 0 ? profile.nodeOwn.slice() : profile.nodeOwn;
+    const { after, before } = profile.weights;
+    this.weights =
+      filters.length > 0 ? { after: after.slice(), before: before?.slice() } : profile.weights;
     this.descriptions = filters.map((filter) =>
       filter.type === "drop" ? this.drop(filter) : this.keep(filter),
     );
   }
 
+  /** @param {number} stored */
+  remove(stored) {
+    this.weights.after[stored] = 0;
+    if (this.weights.before) this.weights.before[stored] = 0;
+  }
+
   /** @param {Drop} filter */
   drop(filter) {
-    const tree = new Tree(this.profile, this.weights, filter, false);
+    // What is dropped goes from both sides of a comparison, so it is sought in both.
+    const { after, before } = this.weights;
+    const both = after.map((weight, stored) => weight + (before?.[stored] ?? 0));
+    const tree = new Tree(this.profile, { after: both }, filter);
     const node = tree.find(filter.id);
     if (node <= 0) return "without a frame that is not here";
-    for (let stored = 0; stored < this.weights.length; stored++) {
+    for (let stored = 0; stored < both.length; stored++) {
       const ending = tree.endingOf(stored);
-      if (ending >= node && ending < tree.end[node]) this.weights[stored] = 0;
+      if (ending >= node && ending < tree.end[node]) this.remove(stored);
     }
     return `without ${tree.nameOf(node)}`;
   }
@@ -39,10 +51,10 @@ class Selection {
     const { frames, nodeFrame, nodeParent } = this.profile;
     const { names, problem } = tryToMatch(this.profile, pattern, matchCase);
     if (!names) return problem;
-    const isKept = new Uint8Array(this.weights.length);
+    const isKept = new Uint8Array(nodeFrame.length);
     for (let stored = 1; stored < isKept.length; stored++) {
       isKept[stored] = isKept[nodeParent[stored]] | names[frames[nodeFrame[stored]].name];
-      if (!isKept[stored]) this.weights[stored] = 0;
+      if (!isKept[stored]) this.remove(stored);
     }
     return `only ${pattern}`;
   }
@@ -89,12 +101,16 @@ export class View {
     const ifSame = (earlier, ...fields) =>
       earlier && agree(earlier.state, state, fields) ? earlier : undefined;
     const sameStacks = ifSame(previous, "filters");
-    const sameTree = ifSame(sameStacks, "bottomUp", "pivot", "byWeight");
+    const sameTree = ifSame(sameStacks, "bottomUp", "pivot", "byWeight", "showsBefore");
 
     /** @type {Selection} */
-    this.selection = sameStacks?.selection ?? new Selection(profile, state.filters);
+    this.selection =
+      sameStacks?.selection ?? new Selection(profile, profile.spans ? [] : state.filters);
     /** @type {Tree} */
-    this.tree = sameTree?.tree ?? new Tree(profile, this.selection.weights, state, state.byWeight);
+    this.tree = sameTree?.tree ?? new Tree(profile, this.selection.weights, state);
+    const stored = (state.showsBefore && profile.weights.before) || profile.weights.after;
+    /** The weight of which shares are given. @type {number} */
+    this.total = sameTree?.total ?? stored.reduce((sum, weight) => sum + weight, 0);
     /** @type {{ names: Uint8Array | undefined, problem: string }} */
     this.search =
       ifSame(previous, "search", "matchCase")?.search ??
@@ -106,24 +122,60 @@ export class View {
       ifSame(sameTree, "search", "matchCase")?.matches ??
       (this.search.names && new Matches(this.tree, this.search.names));
     this.zoom = this.findZoom();
+    this.stretch = this.findStretch();
+    /** The weight that fills the picture's width. */
+    this.zoomedWeight = profile.spans ? this.total : weightOf(this.tree, this.zoom);
+    /** Whether filters or a pivot have left less than everything. */
+    this.isNarrowed = !profile.spans && this.tree.width[0] < this.total;
     this.isInLegendEntry = this.findLegendEntry();
   }
 
   /** @returns {Span} */
   findZoom() {
-    if (!this.state.zoom) return spanOf(0);
+    if (!this.state.zoom || this.profile.spans) return spanOf(0);
     const [first, last = first] = this.state.zoom.split("-").map((id) => this.tree.find(id));
     if (first < 0 || last < 0 || this.tree.parent[first] !== this.tree.parent[last])
       return spanOf(0);
     return { first: Math.min(first, last), last: Math.max(first, last) };
   }
 
-  /** @returns {((frame: Frame) => boolean) | undefined} */
+  /** The positions that the picture's two edges stand for. */
+  findStretch() {
+    const start = this.tree.start[this.zoom.first];
+    const end = start + weightOf(this.tree, this.zoom);
+    const [from, to] = this.profile.spans ? this.state.time.split("-").map(Number) : [];
+    const stretch = { from: Math.max(from, start), to: Math.min(to, end) };
+    return stretch.from < stretch.to ? stretch : { from: start, to: end };
+  }
+
+  /** @returns {((node: number) => boolean) | undefined} */
   findLegendEntry() {
     const entries = this.profile.data.legend.flatMap((section) => section.entries);
     const index = entries.findIndex((entry) => entry.label === this.state.legend);
     if (index < 0) return undefined;
-    return (frame) => frame.kind === entries[index].kind || frame.legendEntry === index;
+    const { kind, level } = entries[index];
+    if (level !== null) return (node) => this.levelOf(node) === level;
+    return (node) =>
+      this.tree.frameOf(node).kind === kind || this.tree.frameOf(node).legendEntry === index;
+  }
+
+  /**
+   * How much a node of a comparison has changed.
+   * @param {number} node
+   */
+  levelOf(node) {
+    const { comparison } = this.profile.data;
+    const part = this.state.bySelf ? this.selfPart(node) : "totals";
+    if (!comparison || !part) return 0;
+    return levelOf(this.tree.sidesOf([node], part), comparison, comparison.thresholds);
+  }
+
+  /** @param {number} node */
+  shadeOf(node) {
+    const shades = this.profile.data.comparison?.shades;
+    return shades
+      ? shades[this.levelOf(node) + (shades.length - 1) / 2]
+      : this.tree.frameOf(node).shade;
   }
 
   /**
@@ -146,14 +198,14 @@ export class View {
   }
 
   /**
-   * The weight spent in a node's own code, where that has a meaning.
+   * Which of a node's weights was spent in its own code, where that has a meaning.
    * @param {number} node
    */
-  selfWeight(node) {
+  selfPart(node) {
     const { tree, state } = this;
     if (!tree.isFunction(node)) return undefined;
-    if (!state.bottomUp) return tree.merged.own[tree.origin[node]];
-    return tree.depth[node] === 1 && !state.pivot ? tree.width[node] : undefined;
+    if (!state.bottomUp) return "own";
+    return tree.depth[node] === 1 && !state.pivot ? "totals" : undefined;
   }
 
   /**

@@ -1,5 +1,6 @@
 // The viewer: it holds the current view, and turns what the reader does into the next one.
 
+import { Axis } from "./axis.js";
 import { Controls } from "./controls.js";
 import { Details, Tooltip } from "./details.js";
 import { html } from "./dom.js";
@@ -16,17 +17,18 @@ import { View } from "./view.js";
 /** A match is shown by zooming until it has at least this share of the width. */
 const MIN_MATCH_SHARE = 0.02;
 const NOTICE_MILLISECONDS = 2500;
-const PREFERS_DARK = matchMedia("(prefers-color-scheme: dark)");
+export const PREFERS_DARK = matchMedia("(prefers-color-scheme: dark)");
 
 export class Viewer {
   /**
    * @param {Profile} profile
    * @param {(state: State, isNewStep: boolean) => void} onChange Hears what the reader chooses.
+   * @param {State} state
    */
-  constructor(profile, onChange) {
+  constructor(profile, onChange, state = initialState(profile.data)) {
     this.profile = profile;
     this.onChange = onChange;
-    this.view = new View(profile, initialState(profile.data));
+    this.view = new View(profile, state);
     /** @type {Span | undefined} */
     this.hovered = undefined;
     /** @type {Span | undefined} */
@@ -41,9 +43,11 @@ export class Viewer {
     this.graph = new Graph(this.view);
     this.details = new Details(this);
     this.tooltip = new Tooltip();
-    this.help = helpPanel();
+    this.help = helpPanel(profile.data);
+    this.axis = new Axis((from, to) => this.zoomTime(from, to, true));
+    this.axis.element.hidden = !profile.spans;
     this.notice = html("div", { class: "notice", role: "alert", hidden: "" });
-    const parts = [this.controls.element, this.graph.pane, this.details.element];
+    const parts = [this.controls.element, this.axis.element, this.graph.pane, this.details.element];
     this.element = html(
       "div",
       { class: "viewer" },
@@ -54,7 +58,18 @@ export class Viewer {
     );
     this.listen();
     // The first zoom would otherwise wait for this.
-    setTimeout(() => this.view.tree.pathHashes());
+    setTimeout(() => profile.spans ?? this.view.tree.pathHashes());
+  }
+
+  /**
+   * An element that holds the viewer in a shadow tree, where its styles and a page's don't meet.
+   * @param {string} css
+   */
+  host(css) {
+    // The empty title keeps an SVG's own from showing as a tooltip.
+    const host = html("div", { title: "" });
+    host.attachShadow({ mode: "open" }).append(html("style", {}, css), this.element);
+    return host;
   }
 
   listen() {
@@ -68,15 +83,17 @@ export class Viewer {
     pane.addEventListener("wheel", () => this.hover(undefined), { passive: true });
     canvas.addEventListener("click", (event) => {
       const item = this.graph.itemAt(event, event.pointerType === "touch" ? 8 : 1);
-      if (item) this.zoomTo(item);
+      const link = item && this.graph.attributesOf(item)?.link;
+      if (link?.href && !event.ctrlKey && !event.metaKey) open(link.href, link.target, "noopener");
+      else if (item) this.zoomTo(item);
     });
+    if (this.profile.spans) pane.addEventListener("wheel", (event) => this.turnWheel(event));
     // A button that was clicked would keep the focus, and take the next Enter for itself.
     this.element.addEventListener("click", ({ target, detail }) => {
       const wasButton = detail > 0 && target instanceof Element && target.closest("button");
       if (wasButton) pane.focus({ preventScroll: true });
     });
     this.help.addEventListener("click", () => this.toggleHelp());
-    PREFERS_DARK.addEventListener("change", () => this.redraw());
   }
 
   /**
@@ -110,6 +127,8 @@ export class Viewer {
     style.setProperty("--monospace", data.geometry.fontFamily);
     this.controls.show(this.view, colors, this.currentMatch);
     this.graph.show(this.view, colors, this.width);
+    const { margin } = data.geometry;
+    if (data.chart) this.axis.show(this.graph.marks, margin, this.width - 2 * margin);
     this.showTarget();
   }
 
@@ -170,10 +189,58 @@ export class Viewer {
 
   /** @param {Span} span */
   zoomTo(span) {
-    this.change({ zoom: this.view.idOf(span) });
+    const { tree } = this.view;
+    if (!this.profile.spans) return this.change({ zoom: this.view.idOf(span) });
+    this.showTime(tree.start[span.first], weightOf(tree, span), true);
+    this.moveCursor(span);
   }
 
-  /** @param {"icicle" | "bottomUp" | "byWeight" | "matchCase"} field */
+  /**
+   * Has a chart show a stretch, which is moved as need be to lie within it.
+   * @param {number} start
+   * @param {number} length
+   * @param {boolean} isNewStep
+   */
+  showTime(start, length, isNewStep) {
+    const [first, whole] = [this.view.tree.start[0], this.view.tree.width[0]];
+    const shown = Math.min(Math.max(Math.round(length), 1), whole);
+    const from = Math.min(Math.max(Math.round(start), first), first + whole - shown);
+    this.change({ time: shown < whole ? `${from}-${from + shown}` : "" }, isNewStep);
+  }
+
+  /**
+   * The same, in shares of the stretch that it shows now.
+   * @param {number} left
+   * @param {number} right
+   */
+  zoomTime(left, right, isNewStep = !this.view.state.time) {
+    const { from, to } = this.view.stretch;
+    const length = (right - left) * (to - from);
+    // Rounding must not keep a very short stretch from growing.
+    this.showTime(
+      from + left * (to - from),
+      right - left > 1 ? Math.ceil(length) : length,
+      isNewStep,
+    );
+  }
+
+  /** @param {WheelEvent} event */
+  turnWheel(event) {
+    const { deltaX, deltaY, ctrlKey, shiftKey, clientX } = event;
+    const sideways = (shiftKey ? deltaX + deltaY : deltaX) / this.width;
+    if (ctrlKey) {
+      const at = (clientX - this.element.getBoundingClientRect().left) / this.width;
+      const factor = 2 ** Math.max(Math.min(deltaY / 150, 1), -1);
+      this.zoomTime(at - at * factor, at + (1 - at) * factor);
+    } else if (shiftKey || Math.abs(deltaX) > Math.abs(deltaY)) {
+      this.zoomTime(sideways, sideways + 1, false);
+    } else {
+      return;
+    }
+    event.preventDefault();
+  }
+
+  /** @param {"icicle" | "bottomUp" | "byWeight" | "matchCase" | "showsBefore" | "bySelf"} field */
   toggle(field) {
     // One frame is still there after sorting, but a row of neighbours is not.
     const { zoom } = this.view.state;
@@ -217,6 +284,11 @@ export class Viewer {
     const { minPixels, minPercent } = this.profile.data.geometry;
     const minShare = Math.max(MIN_MATCH_SHARE, minPercent / 100, (1.1 * minPixels) / this.width);
     const widest = tree.width[node] / minShare;
+    if (this.profile.spans) {
+      const length = Math.min(widest, tree.width[0]);
+      this.showTime(tree.start[node] + (tree.width[node] - length) / 2, length, false);
+      return this.moveCursor(spanOf(node));
+    }
     const isPlain =
       node >= zoom.first && node < tree.end[zoom.last] && weightOf(tree, zoom) <= widest;
     let around = node;
@@ -295,16 +367,24 @@ export class Viewer {
   reset() {
     const { pivot, bottomUp } = this.view.state;
     const direction = pivot ? this.profile.data.reversed : bottomUp;
-    this.change({ zoom: "", search: "", legend: "", pivot: "", filters: [], bottomUp: direction });
+    this.change({
+      zoom: "",
+      time: "",
+      search: "",
+      legend: "",
+      pivot: "",
+      filters: [],
+      bottomUp: direction,
+    });
     // The button has just been disabled, and would take the keyboard with it.
     this.graph.pane.focus({ preventScroll: true });
   }
 
   escape() {
-    const { zoom, search, legend } = this.view.state;
+    const { zoom, time, search, legend } = this.view.state;
     this.cursor = undefined;
     if (!this.help.hidden) this.toggleHelp();
-    else if (zoom) this.change({ zoom: "" });
+    else if (zoom || time) this.change({ zoom: "", time: "" });
     else if (search || legend) this.change({ search: "", legend: "" });
     this.showTarget();
   }
@@ -317,7 +397,11 @@ export class Viewer {
   copyStack() {
     const { tree, state } = this.view;
     const names = [];
-    for (let node = this.targetFunction() ?? 0; node > 0; node = tree.parent[node])
+    for (
+      let node = this.targetFunction() ?? 0;
+      node > 0 && !tree.isBackdrop(node);
+      node = tree.parent[node]
+    )
       names.push(tree.spellingOf(node));
     if (names.length > 0)
       this.copy((state.bottomUp ? names : names.reverse()).join("\n"), "Copied the stack");

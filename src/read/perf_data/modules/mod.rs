@@ -1,5 +1,6 @@
 //! The files that a recording mapped, and the names of the addresses in them.
 
+mod code;
 mod generated;
 mod kernel;
 
@@ -48,6 +49,8 @@ pub struct Modules<'a> {
     /// A function has many addresses, and demangling is slow.
     spellings: Memo<Rc<str>>,
     frames: Vec<(Frame, Role)>,
+    /// The addresses whose functions are to be disassembled, as their modules' tables have them.
+    sampled: Vec<(ModuleId, u64)>,
     /// The stand-ins for addresses that could not be named, and why not.
     pub lacking: AHashMap<FunctionId, Lack>,
 }
@@ -78,6 +81,7 @@ impl<'a> Modules<'a> {
             known_generated: Memo::default(),
             spellings: Memo::default(),
             frames: Vec::new(),
+            sampled: Vec::new(),
             lacking: AHashMap::new(),
         }
     }
@@ -127,19 +131,27 @@ impl<'a> Modules<'a> {
             Some(mapping) if !address.is_kernel && !mapping.is_art_jit => {
                 mapping.offset_of(address.value)
             }
-            // Garbage would fill the cache, and all has the same name unless names hold addresses.
-            None if !address.is_kernel && !self.options.raw_names && !self.options.addresses => 0,
+            // Garbage would fill the cache, and all is one frame unless frames have addresses.
+            None if !address.is_kernel && !self.tells_addresses_apart() => 0,
             _ => address.value,
         };
         let key = (mapping.map(|mapping| mapping.module), key);
         let range = self.known.get(&key).cloned().unwrap_or_else(|| {
             let start = self.frames.len() as u32;
-            self.name(profile, header, mapping, address);
+            let own_address = self.name(profile, header, mapping, address);
+            self.keep_address(
+                profile,
+                start as usize,
+                mapping.filter(|_| !address.is_kernel),
+                address,
+                own_address,
+            );
             self.known.entry(key).or_insert(start..self.frames.len() as u32).clone()
         });
         &self.frames[range.start as usize..range.end as usize]
     }
 
+    /// Adds the frames of an address, and returns it as its module has it, so far as the recording tells.
     #[cold]
     fn name(
         &mut self,
@@ -147,7 +159,7 @@ impl<'a> Modules<'a> {
         header: &Header,
         mapping: Option<&Mapping>,
         address: Address,
-    ) {
+    ) -> u64 {
         let path = match mapping {
             Some(mapping) => self.path(mapping.module).to_owned(),
             None if address.is_kernel && !header.is_simpleperf => KERNEL.to_owned(),
@@ -213,6 +225,10 @@ impl<'a> Modules<'a> {
                 self.lacking.extend(can_be_supplied.then_some((function, lack)));
                 self.frames.push((function.into(), role));
             }
+        }
+        match mapping.filter(|_| !header.is_simpleperf && !address.is_kernel) {
+            Some(mapping) => mapping.offset_of(address.value),
+            None => own_address,
         }
     }
 

@@ -10,6 +10,7 @@ use crate::profile::{FrameKind, Profile, Weight};
 /// Where the self weight of a profile lies.
 #[derive(Debug, Default)]
 pub struct Shares {
+    pub total: Weight,
     pub kinds: BTreeMap<FrameKind, Weight>,
     /// Heaviest first. An allocation counts for the package that made it.
     pub packages: Vec<(String, Weight)>,
@@ -41,7 +42,12 @@ impl Shares {
         let packages = (methods.into_iter())
             .filter_map(|(method, weight)| Some((java::package_of(profile, method)?, weight)));
         let types = types.into_iter().map(|(id, weight)| (profile.name_of(id), weight));
-        Self { kinds, packages: heaviest_first(packages), types: heaviest_first(types) }
+        Self {
+            total: profile.metric().total(),
+            kinds,
+            packages: heaviest_first(packages),
+            types: heaviest_first(types),
+        }
     }
 }
 

@@ -1,0 +1,144 @@
+//! Parsing the values of flags. This keeps clap out of the modules that own their types.
+
+use std::ops::Range;
+use std::path::PathBuf;
+
+use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
+use regex::Regex;
+
+use crate::color::{Color, Theme};
+use crate::flame_graph::Output;
+use crate::profile::Decimal;
+use crate::read::{FORMATS, Format};
+use crate::transform::{self, Grouping, Leaf, Root};
+use crate::tree::Side;
+
+pub const ROOTS: &[(&str, Root)] = &[
+    ("none", Root::None),
+    ("process", Root::Process),
+    ("pid", Root::Pid),
+    ("thread", Root::Thread),
+    ("tid", Root::Tid),
+];
+pub const LEAVES: &[(&str, Leaf)] =
+    &[("type", Leaf::Type), ("thread", Leaf::Thread), ("none", Leaf::None)];
+pub const GROUPINGS: &[(&str, Grouping)] = &[
+    ("function", Grouping::Function),
+    ("line", Grouping::Line),
+    ("package", Grouping::Package),
+    ("module", Grouping::Module),
+];
+pub const THEMES: &[(&str, Theme)] =
+    &[("light", Theme::Light), ("dark", Theme::Dark), ("auto", Theme::Auto)];
+pub const SIDES: &[(&str, Side)] = &[("after", Side::After), ("before", Side::Before)];
+
+/// Parses the name of one of `choices`.
+pub fn one_of<T: Copy + Send + Sync + 'static>(
+    choices: &[(&'static str, T)],
+) -> impl TypedValueParser<Value = T> + use<T> {
+    let choices = choices.to_vec();
+    PossibleValuesParser::new(choices.iter().map(|(name, _)| name)).try_map(move |given| {
+        let found = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(&given));
+        found.map(|(_, value)| *value).ok_or("unknown")
+    })
+}
+
+pub fn format() -> impl TypedValueParser<Value = &'static Format> {
+    one_of(&Vec::from_iter(FORMATS.iter().map(|format| (format.name, format))))
+}
+
+pub fn output() -> impl TypedValueParser<Value = Output> {
+    one_of(&Vec::from_iter(Output::ALL.iter().map(|&(output, name, _)| (name, output))))
+}
+
+pub fn folder() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new()
+        .try_map(|path| if path.is_dir() { Ok(path) } else { Err("expected a folder") })
+}
+
+pub fn positive(text: &str) -> Result<Decimal, &'static str> {
+    Decimal::parse(text.as_bytes())
+        .ok()
+        .filter(|number| number.digits > 0)
+        .ok_or("expected a number above 0")
+}
+
+/// Parses a number from `least` to `most`.
+pub fn within(least: f64, most: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
+    move |text| {
+        let number = text.parse().ok().filter(|number| (least..=most).contains(number));
+        number.ok_or_else(|| format!("expected a number from {least} to {most}"))
+    }
+}
+
+pub fn pattern(text: &str) -> Result<Regex, String> {
+    transform::pattern::compile(text)
+        .map_err(|error| format!("{error}\nhint: {}", error.hint().unwrap_or_default()))
+}
+
+/// A pattern is likelier to hold an `=` than what replaces it, so the last one parts them.
+pub fn renaming(text: &str) -> Result<(Regex, String), String> {
+    let (from, to) =
+        text.rsplit_once('=').filter(|(from, _)| !from.is_empty()).ok_or("expected RE=TEXT")?;
+    Ok((pattern(from)?, to.to_owned()))
+}
+
+/// A colour that `none` turns off.
+#[derive(Clone, Copy, Debug)]
+pub struct Stroke(pub Option<Color>);
+
+pub fn stroke(text: &str) -> Result<Stroke, &'static str> {
+    if text.eq_ignore_ascii_case("none") {
+        Ok(Stroke(None))
+    } else {
+        text.parse().map(Some).map(Stroke)
+    }
+}
+
+/// Parses `1.5..2s`, `..300ms` or `2m..` as nanoseconds. A bare number has the unit of the other
+/// end, or else is seconds.
+pub fn time_range(text: &str) -> Result<Range<u64>, &'static str> {
+    const EXPECTED: &str = "expected FROM..TO since the start, such as 1.5s..2s, ..300ms or 2m..";
+    const SECOND: u128 = 1_000_000_000;
+    let (from, to) =
+        text.split_once("..").filter(|(_, to)| !to.starts_with('.')).ok_or(EXPECTED)?;
+    let [from, to] = [from, to].map(|end| {
+        let end = end.trim();
+        end.split_at(end.trim_end_matches(char::is_alphabetic).len())
+    });
+    let nanoseconds = |(number, unit): (&str, &str), other_unit: &str, open: u64| {
+        if number.is_empty() && unit.is_empty() {
+            return Some(open);
+        }
+        let size = match &*if unit.is_empty() { other_unit } else { unit }.to_lowercase() {
+            "ns" => 1,
+            "us" | "µs" => 1_000,
+            "ms" => 1_000_000,
+            "s" | "" => SECOND,
+            "m" | "min" => 60 * SECOND,
+            "h" => 3_600 * SECOND,
+            _ => return None,
+        };
+        let Decimal { digits, scale } = Decimal::parse(number.trim().as_bytes()).ok()?;
+        (digits.checked_mul(size)? / 10_u128.pow(scale.into())).try_into().ok()
+    };
+    let range = nanoseconds(from, to.1, 0).ok_or(EXPECTED)?
+        ..nanoseconds(to, from.1, u64::MAX).ok_or(EXPECTED)?;
+    if range.is_empty() { Err("the end is not after the start") } else { Ok(range) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::time_range;
+
+    #[test]
+    fn times_have_units_and_open_ends() {
+        assert_eq!(time_range("1.5..2"), Ok(1_500_000_000..2_000_000_000));
+        assert_eq!(time_range("10..20ms"), Ok(10_000_000..20_000_000));
+        assert_eq!(time_range("..7 us"), Ok(0..7_000));
+        assert_eq!(time_range("2m.."), Ok(120_000_000_000..u64::MAX));
+        for wrong in ["2", "2..1", "1..2x", "-1..2", "1...2", "s..2"] {
+            assert!(time_range(wrong).is_err(), "{wrong}");
+        }
+    }
+}

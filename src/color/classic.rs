@@ -1,0 +1,122 @@
+//! The palettes of flamegraph.pl and inferno, in colours of our own from the same families.
+
+use super::scheme::{Family, Shade, pick};
+use crate::profile::FrameKind;
+
+/// How frames get their colours.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Palette {
+    /// By kind and package, with a legend.
+    #[default]
+    Kind,
+    /// One family for every frame.
+    Plain(Tint),
+    Chain,
+    Java,
+    Js,
+    Perl,
+    Python,
+    Rust,
+    /// Redder the wider a function's widest frame is.
+    Heat,
+}
+
+/// A family of colours that says nothing by itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Tint {
+    Hot,
+    Mem,
+    Io,
+    Red,
+    Green,
+    Blue,
+    Aqua,
+    Yellow,
+    Purple,
+    Orange,
+}
+
+impl Tint {
+    /// Its hues, saturation and lightness in Okhsl. The ends of the hues differ in lightness.
+    pub(super) fn range(self) -> ((f64, f64), f64, (f64, f64)) {
+        match self {
+            Self::Hot => ((30.0, 92.0), 0.92, (0.64, 0.86)),
+            Self::Mem => ((135.0, 165.0), 0.80, (0.84, 0.72)),
+            Self::Io => ((262.0, 286.0), 0.74, (0.78, 0.66)),
+            Self::Red => ((18.0, 32.0), 0.82, (0.70, 0.62)),
+            Self::Green => ((136.0, 152.0), 0.78, (0.82, 0.72)),
+            Self::Blue => ((248.0, 268.0), 0.80, (0.76, 0.66)),
+            Self::Aqua => ((188.0, 212.0), 0.78, (0.83, 0.74)),
+            Self::Yellow => ((94.0, 108.0), 0.86, (0.82, 0.90)),
+            Self::Purple => ((306.0, 328.0), 0.76, (0.66, 0.76)),
+            Self::Orange => ((54.0, 68.0), 0.96, (0.70, 0.79)),
+        }
+    }
+}
+
+impl Palette {
+    /// The names that `--colors` takes.
+    pub const NAMES: &[(&str, Self)] = &[
+        ("kind", Self::Kind),
+        ("hot", Self::Plain(Tint::Hot)),
+        ("mem", Self::Plain(Tint::Mem)),
+        ("io", Self::Plain(Tint::Io)),
+        ("wakeup", Self::Plain(Tint::Aqua)),
+        ("chain", Self::Chain),
+        ("java", Self::Java),
+        ("js", Self::Js),
+        ("perl", Self::Perl),
+        ("python", Self::Python),
+        ("rust", Self::Rust),
+        ("red", Self::Plain(Tint::Red)),
+        ("green", Self::Plain(Tint::Green)),
+        ("blue", Self::Plain(Tint::Blue)),
+        ("aqua", Self::Plain(Tint::Aqua)),
+        ("yellow", Self::Plain(Tint::Yellow)),
+        ("purple", Self::Plain(Tint::Purple)),
+        ("orange", Self::Plain(Tint::Orange)),
+    ];
+
+    /// The shade of a frame, unless this palette leaves it to the frame's kind. Another `seed` gives
+    /// other shades of the same families.
+    pub fn shade(self, kind: FrameKind, name: &str, file: &str, seed: &str) -> Option<Shade> {
+        let tint = self.tint(kind, name, file).filter(|_| kind != FrameKind::Marker)?;
+        let name = [seed, name].concat();
+        Some(Shade {
+            family: Family::Tint(tint),
+            hue: pick(&name, Shade::HUES),
+            tone: Shade::TONES / 2,
+        })
+    }
+
+    fn tint(self, kind: FrameKind, name: &str, file: &str) -> Option<Tint> {
+        use FrameKind::{Cpp, Inlined, InlinedNative, Jit, Kernel, Script, Waker};
+        let mentions =
+            |parts: &[&str]| parts.iter().any(|part| name.contains(part) || file.contains(part));
+        let is_standard = matches!(crate::names::namespace(name), "std" | "core" | "alloc");
+        Some(match (self, kind) {
+            (Self::Kind | Self::Heat, _) => return None,
+            (Self::Plain(tint), _) => tint,
+            (Self::Chain, Waker) => Tint::Aqua,
+            (Self::Chain, _) => Tint::Blue,
+            (Self::Rust, _) if is_standard => Tint::Orange,
+            (Self::Rust, _) if name.contains("::") => Tint::Aqua,
+            (Self::Rust, _) => Tint::Yellow,
+            (Self::Python, _) if mentions(&["site-packages", "dist-packages"]) => Tint::Aqua,
+            (Self::Python, _)
+                if mentions(&["/python", "\\python", "\\Python", "<frozen", "<built-in"]) =>
+            {
+                Tint::Yellow
+            }
+            (Self::Python, _) => Tint::Red,
+            (_, Kernel) => Tint::Orange,
+            (Self::Java, Inlined | InlinedNative) => Tint::Aqua,
+            (Self::Java, _) if kind.is_java() || kind == Jit => Tint::Green,
+            (_, Cpp) => Tint::Yellow,
+            (Self::Js, _) if kind == Script || name.contains('/') => Tint::Green,
+            (Self::Js, _) if kind == Jit || name.contains(':') => Tint::Aqua,
+            (Self::Perl, _) if mentions(&["Perl", ".pl"]) => Tint::Green,
+            _ => Tint::Red,
+        })
+    }
+}

@@ -1,0 +1,89 @@
+//! The part of the public API that chooses and regroups samples.
+
+use std::num::NonZeroUsize;
+
+use super::FlameGraph;
+use crate::error::Result;
+use crate::transform::pattern::compile;
+use crate::transform::{Grouping, Root, Start};
+
+/// Filters and groupings. They apply in the order in which they stand here, whatever the order of
+/// the calls. A pattern is a regular expression, and one that is not valid is an error at once.
+impl FlameGraph {
+    /// Scales the baseline of a comparison to the total of the profile, before any filter.
+    #[must_use]
+    pub fn normalize(mut self, normalize: bool) -> Self {
+        self.arrangement.normalize = normalize;
+        self
+    }
+
+    /// Replaces each match in a name with `text`, in which `$1` stands for a group.
+    pub fn rename(mut self, pattern: &str, text: impl Into<String>) -> Result<Self> {
+        self.arrangement.renames.push((compile(pattern)?, text.into()));
+        Ok(self)
+    }
+
+    /// Keeps the processes with such a name or id. Another call adds more.
+    pub fn process(mut self, pattern: &str) -> Result<Self> {
+        self.arrangement.processes.push(compile(pattern)?);
+        Ok(self)
+    }
+
+    /// Keeps the threads with such a name or id. Another call adds more.
+    pub fn thread(mut self, pattern: &str) -> Result<Self> {
+        self.arrangement.threads.push(compile(pattern)?);
+        Ok(self)
+    }
+
+    /// Keeps the samples with a frame whose function, source file or module matches.
+    pub fn focus(mut self, pattern: &str) -> Result<Self> {
+        self.arrangement.focus.push(compile(pattern)?);
+        Ok(self)
+    }
+
+    /// Drops those samples instead.
+    pub fn ignore(mut self, pattern: &str) -> Result<Self> {
+        self.arrangement.ignore.push(compile(pattern)?);
+        Ok(self)
+    }
+
+    /// Takes out such frames, and gives their weight to their callers.
+    pub fn hide(mut self, pattern: &str) -> Result<Self> {
+        self.arrangement.hide.push(compile(pattern)?);
+        Ok(self)
+    }
+
+    /// Starts each stack at the outermost frame with such a name, and drops those that have none.
+    pub fn start_from(mut self, pattern: &str) -> Result<Self> {
+        self.arrangement.start = Some(Start::Outermost(compile(pattern)?));
+        Ok(self)
+    }
+
+    /// Makes one frame of each run in which a function calls itself.
+    #[must_use]
+    pub fn collapse_recursion(mut self, collapse: bool) -> Self {
+        self.arrangement.collapse_recursion = collapse;
+        self
+    }
+
+    /// Keeps only this many outermost calls of each stack, or all if it is 0.
+    #[must_use]
+    pub fn depth(mut self, calls: usize) -> Self {
+        self.arrangement.depth = NonZeroUsize::new(calls).map(NonZeroUsize::get);
+        self
+    }
+
+    /// Chooses what one frame stands for.
+    #[must_use]
+    pub fn by(mut self, grouping: Grouping) -> Self {
+        self.arrangement.grouping = Some(grouping);
+        self
+    }
+
+    /// Chooses the outermost frame of every stack.
+    #[must_use]
+    pub fn root(mut self, root: Root) -> Self {
+        self.arrangement.root = root;
+        self
+    }
+}

@@ -1,0 +1,229 @@
+//! The stages from a profile to each output, joined up.
+
+use std::io::{self, Write};
+
+use super::{FlameGraph, Output};
+use crate::color::{Palette, Theme};
+use crate::error::{Error, ErrorKind, Result, Warning};
+use crate::layout::{Content, Scene, Style};
+use crate::names::{module, url};
+use crate::profile::Profile;
+use crate::summary::{Shares, Stacks};
+use crate::transform::{self, Generated};
+use crate::tree::{CallTree, Symbols};
+use crate::write::report::{Code, Contents};
+use crate::write::svg::Interactivity;
+use crate::write::{self, file};
+
+/// How many nodes an interactive picture holds unless told otherwise.
+const DEFAULT_MAX_NODES: usize = 100_000;
+
+/// An output that is ready, so that only writing it can still fail.
+pub type Drawing = Box<dyn FnOnce(&mut dyn Write) -> io::Result<()>>;
+
+impl FlameGraph {
+    /// Checks what can be checked without a profile.
+    pub(crate) fn validate(&self) -> Result<()> {
+        if let Some(template) = &self.report.source_url
+            && !url::is_safe(template)
+        {
+            let message =
+                format!("the source URL `{template}` does not start with http:, https: or file:");
+            return Err(Error::new(ErrorKind::InvalidOption, message));
+        }
+        self.style.validate()
+    }
+
+    /// Makes an output, and returns it with all the warnings about its profile.
+    pub(crate) fn render(
+        &self,
+        profile: Profile,
+        output: Output,
+    ) -> Result<(Drawing, Vec<Warning>)> {
+        self.validate()?;
+        let mut profile = self.arrange(profile, output)?;
+        let least_share = self.report.least_function_share;
+        let drawing: Drawing = match output {
+            Output::Svg => {
+                let interactivity = if self.interactive {
+                    Interactivity::Interactive
+                } else {
+                    Interactivity::Static
+                };
+                let scene = self.picture(&mut profile, interactivity)?;
+                Box::new(move |out| write::svg::write(scene, interactivity, out))
+            }
+            #[cfg(feature = "png")]
+            Output::Png => {
+                let bytes = write::png::render(
+                    self.picture(&mut profile, Interactivity::Static)?,
+                    self.scale,
+                )?;
+                Box::new(move |out| out.write_all(&bytes))
+            }
+            Output::Html => {
+                let contents = self.report(profile)?;
+                let warnings = contents.profile.warnings.clone();
+                return Ok((Box::new(move |out| write::report::write(&contents, out)), warnings));
+            }
+            Output::Folded => {
+                self.turn(&mut profile);
+                let annotations = self.annotations;
+                return Ok(from(profile, move |profile, out| {
+                    write::folded::write(profile, annotations, out)
+                }));
+            }
+            Output::Table => {
+                let stacks = Stacks::of(&profile, &Symbols::new(&profile));
+                let measure = self.style.measure(profile.metric());
+                return Ok(from(profile, move |profile, out| {
+                    write::table::write(profile, &stacks, &measure, least_share, out)
+                }));
+            }
+            Output::Json => {
+                let symbols = Symbols::new(&profile);
+                let (stacks, mut turned) = (Stacks::of(&profile, &symbols), profile.clone());
+                self.turn(&mut turned);
+                let tree = CallTree::merge(
+                    &turned,
+                    &symbols,
+                    self.max_nodes.unwrap_or(usize::MAX),
+                    self.widths,
+                );
+                return Ok(from(profile, move |profile, out| {
+                    write::json::write(profile, &stacks, &tree, least_share, out)
+                }));
+            }
+        };
+        Ok((drawing, profile.warnings))
+    }
+
+    fn arrange(&self, mut profile: Profile, output: Output) -> Result<Profile> {
+        profile.check_weights()?;
+        if !output.has_all_metrics() {
+            // Every change would have to move the others too.
+            profile.metrics.truncate(1);
+        }
+        if self.is_chart && output.can_be_chart() {
+            check_order(&profile)?;
+        } else if output != Output::Html {
+            profile.metrics.iter_mut().for_each(|metric| metric.moments = Vec::new());
+        }
+        let mut arrangement = self.arrangement.clone();
+        if output == Output::Folded && arrangement.generated == Generated::Unify {
+            arrangement.generated = Generated::UnifyNames;
+        }
+        let mut profile = arrangement.apply(profile)?;
+        if self.style.palette == Palette::Chain {
+            transform::mark_wakers(&mut profile);
+        }
+        Ok(profile)
+    }
+
+    fn turn(&self, profile: &mut Profile) {
+        if self.reversed {
+            transform::reverse(profile);
+        }
+    }
+
+    fn picture(&self, profile: &mut Profile, interactivity: Interactivity) -> Result<Scene> {
+        let shares = Shares::of(profile);
+        self.turn(profile);
+        // The budget bounds hidden data, of which a static picture has none.
+        let budget =
+            if interactivity == Interactivity::Static { usize::MAX } else { DEFAULT_MAX_NODES };
+        let budget = self.max_nodes.unwrap_or(budget);
+        let mut tree = if self.is_chart {
+            let lanes = transform::lanes(profile);
+            CallTree::chart(profile, &Symbols::new(profile), &lanes, budget)
+        } else {
+            CallTree::merge(profile, &Symbols::new(profile), budget, self.widths)
+        };
+        if let Some(total) = self.total {
+            let weight = profile.metric().nearest_weight(total);
+            if let Err(reason) = tree.widen(weight) {
+                profile
+                    .warnings
+                    .push(Warning::advice(format!("--total {total} is ignored: {reason}")));
+            }
+        }
+        self.scene(Content { tree, shares, profile, reversed: self.reversed }, self.style.clone())
+    }
+
+    fn scene(&self, content: Content, style: Style) -> Result<Scene> {
+        let scene = Scene::new(content, style);
+        if let (Some(map), Some(path)) = (&scene.style.palette_map, &self.palette_file) {
+            file::replace(path, |out| map.write(out))?;
+        }
+        Ok(scene)
+    }
+
+    fn report(&self, mut profile: Profile) -> Result<Contents> {
+        let lanes = transform::lanes(&mut profile);
+        let symbols = Symbols::new(&profile);
+        let stacks = Stacks::of(&profile, &symbols);
+        let code = Code::find(&mut profile, &stacks.tree, &self.report.source_folders);
+        let scene = |tree, style| {
+            self.scene(
+                Content { tree, shares: Shares::of(&profile), profile: &profile, reversed: false },
+                style,
+            )
+        };
+        let mut style = self.style.clone();
+        style.title.get_or_insert_with(|| report_title(&profile));
+        style.theme = style.theme.or(style.background.mode().is_none().then_some(Theme::Auto));
+        let chart = || {
+            CallTree::chart(&profile, &symbols, &lanes, self.max_nodes.unwrap_or(DEFAULT_MAX_NODES))
+        };
+        Ok(Contents {
+            chart: profile
+                .metric()
+                .has_order()
+                .then(|| scene(chart(), style.clone()))
+                .transpose()?,
+            scene: scene(stacks.tree.clone(), style)?,
+            profile,
+            stacks,
+            lanes,
+            code,
+            options: self.report.clone(),
+            is_reversed: self.reversed,
+            opens_at_chart: self.is_chart,
+        })
+    }
+}
+
+/// The file's name if there is one input, without the folders that whoever gets the report lacks.
+fn report_title(profile: &Profile) -> String {
+    match &Vec::from_iter(profile.recordings.iter().filter(|recording| !recording.is_baseline))[..]
+    {
+        [only] => module::file_name(&only.name).to_owned(),
+        _ => "Profile".to_owned(),
+    }
+}
+
+/// An output that is written from the profile itself.
+fn from(
+    mut profile: Profile,
+    write: impl FnOnce(&Profile, &mut dyn Write) -> io::Result<()> + 'static,
+) -> (Drawing, Vec<Warning>) {
+    let warnings = std::mem::take(&mut profile.warnings);
+    (Box::new(move |out| write(&profile, out)), warnings)
+}
+
+fn check_order(profile: &Profile) -> Result<()> {
+    let (message, hint) = match profile.metric().has_order() {
+        _ if profile.is_comparison() => {
+            ("a comparison has no order of time to chart", "draw a chart of each side")
+        }
+        true => return Ok(()),
+        false if profile.clock.keeps_order => (
+            "the input has only sums, and not the order that a flame chart needs",
+            "perf.data, perf script, flight recordings, call traces and folded lines have one",
+        ),
+        false => {
+            ("the order of the samples was not kept", "read them with ReadOptions::keep_order")
+        }
+    };
+    Err(Error::new(ErrorKind::Mismatch, message).with_hint(hint))
+}

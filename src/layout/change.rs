@@ -1,0 +1,126 @@
+//! How much a frame of a comparison has changed. `viewer/change.js` follows the same rules.
+
+use serde::Serialize;
+
+use super::values::share;
+use crate::profile::{Profile, Sides};
+
+/// A change is of the next level from each of these shares of the weight before.
+pub const THRESHOLDS: [f64; 3] = [0.1, 0.25, 0.5];
+
+/// The level of a frame that is new. Its negative is that of one that is gone, and 0 is no change.
+pub const HIGHEST_LEVEL: i8 = THRESHOLDS.len() as i8 + 2;
+
+/// A change of fewer standard deviations than this is likely to be chance.
+const NOISE_DEVIATIONS: f64 = 2.0;
+
+/// What it takes to judge the weights of a comparison.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Yardstick {
+    /// Multiplies the weights of the baseline.
+    pub factor: f64,
+    /// The mean weight of a sample before and after, if both sides say how many they have.
+    pub sample_weights: Option<[f64; 2]>,
+    noise_deviations: f64,
+}
+
+impl Yardstick {
+    pub fn of(profile: &Profile, metric: &crate::profile::Metric) -> Self {
+        let weights = profile.sum_by_side(metric, |row| row.weight);
+        let samples = profile.sum_by_side(metric, |row| row.samples.into());
+        let mean =
+            |weight, samples| if samples == 0 { 0.0 } else { weight as f64 / samples as f64 };
+        let means = [mean(weights.before, samples.before), mean(weights.after, samples.after)];
+        Self {
+            factor: metric.baseline_factor(),
+            sample_weights: metric.samples().map(|_| means),
+            noise_deviations: NOISE_DEVIATIONS,
+        }
+    }
+
+    /// The weights as they are shown.
+    pub fn scaled(self, sides: Sides) -> Sides {
+        let before = if self.factor == 1.0 {
+            sides.before
+        } else {
+            (sides.before as f64 * self.factor).round() as _
+        };
+        Sides { before, ..sides }
+    }
+
+    /// The change as a share of the weight before. It is infinite for a frame that is new.
+    fn growth(self, Sides { before, after }: Sides) -> f64 {
+        const ROUNDING: f64 = 1e-12;
+        let growth = after as f64 / (before as f64 * self.factor) - 1.0;
+        if growth.is_nan() || growth.abs() < ROUNDING { 0.0 } else { growth }
+    }
+
+    /// Whether sampling alone could well have made the change. The number of samples that land in a
+    /// frame varies like a Poisson count.
+    pub fn is_noise(self, sides: Sides) -> bool {
+        let (before, after) = (sides.before as f64 * self.factor, sides.after as f64);
+        self.growth(sides) != 0.0
+            && self.sample_weights.is_some_and(|[earlier, later]| {
+                let variance = before * self.factor * earlier + after * later;
+                (after - before).abs() < self.noise_deviations * variance.sqrt()
+            })
+    }
+
+    pub fn level(self, sides: Sides) -> i8 {
+        let growth = self.growth(sides);
+        let size = match sides {
+            _ if growth == 0.0 || self.is_noise(sides) => 0,
+            Sides { before: 0, .. } | Sides { after: 0, .. } => HIGHEST_LEVEL,
+            _ => {
+                1 + THRESHOLDS.iter().filter(|&&threshold| growth.abs() >= threshold).count() as i8
+            }
+        };
+        if growth < 0.0 { -size } else { size }
+    }
+
+    /// `+12%`, `new`, `gone` or `no change`.
+    pub fn describe(self, sides: Sides) -> String {
+        match self.growth(sides) {
+            0.0 => "no change".to_owned(),
+            _ if sides.before == 0 => "new".to_owned(),
+            _ if sides.after == 0 => "gone".to_owned(),
+            growth => format!("{}{}", if growth < 0.0 { '−' } else { '+' }, share(growth.abs())),
+        }
+    }
+
+    /// What the legend calls a level.
+    pub fn label(self, level: i8) -> String {
+        let sign = if level < 0 { '−' } else { '+' };
+        match level.abs() {
+            0 if self.sample_weights.is_some() => "same or noise".to_owned(),
+            0 => "same".to_owned(),
+            1 => if level < 0 { "less" } else { "more" }.to_owned(),
+            HIGHEST_LEVEL => if level < 0 { "gone" } else { "new" }.to_owned(),
+            size => format!("{sign}{}", share(THRESHOLDS[size as usize - 2])),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn levels(sample_weights: Option<[f64; 2]>, pairs: &[(u128, u128)]) -> Vec<i8> {
+        let yardstick =
+            Yardstick { factor: 1.0, sample_weights, noise_deviations: NOISE_DEVIATIONS };
+        pairs.iter().map(|&(before, after)| yardstick.level(Sides { before, after })).collect()
+    }
+
+    #[test]
+    fn levels_follow_the_relative_change() {
+        let pairs = [(9, 0), (100, 40), (100, 95), (7, 7), (0, 0), (100, 111), (100, 125), (0, 1)];
+        assert_eq!(levels(None, &pairs), [-5, -4, -1, 0, 0, 2, 3, 5]);
+    }
+
+    #[test]
+    fn the_same_change_is_noise_in_few_samples_and_real_in_many() {
+        let pairs = [(10, 13), (1000, 1300), (0, 2), (0, 20)];
+        assert_eq!(levels(Some([1.0, 1.0]), &pairs), [0, 3, 0, 5]);
+    }
+}

@@ -1,0 +1,115 @@
+//! One drawn frame, with its label and its tooltip.
+
+use super::attributes::Attributes;
+use super::change::Yardstick;
+use super::place::Placed;
+use super::values::{self, percent};
+use super::{GAP, LABEL_INSET, MARGIN, Scene, label};
+use crate::color::Shade;
+use crate::names::Shortening;
+use crate::profile::{Sides, Weight};
+use crate::tree::Shape;
+
+#[derive(Clone, Debug)]
+pub struct Rectangle<'a> {
+    pub x: f64,
+    pub y: f64,
+    pub width: f64,
+    pub shade: Shade,
+    /// Whether it steps back, because others are highlighted.
+    pub faded: bool,
+    pub label: Option<String>,
+    /// Its whole name and its weight.
+    pub tooltip: String,
+    pub attributes: Option<&'a Attributes>,
+}
+
+impl Scene {
+    /// The drawn frames, each before its children. They are made as they are asked for.
+    pub fn rectangles(&self) -> impl Iterator<Item = Rectangle<'_>> {
+        self.placed.iter().map(|item| self.rectangle(item))
+    }
+
+    fn rectangle(&self, item: &Placed) -> Rectangle<'_> {
+        let (node, frame) = (&self.tree.nodes[item.node], self.tree.frame_at(item.node));
+        let span = self.width() - 2.0 * MARGIN;
+        let scale = span / self.tree.total() as f64;
+        // Only a chart draws what is narrower, so that a short burst is not taken for a gap.
+        let width = (item.weight as f64 * scale).max(self.style.min_width.pixels(span).min(1.0));
+        let row = if self.style.inverted { item.row } else { self.rows - 1 - item.row };
+        let column = self.style.font_size().map(|size| size * self.style.glyph_width);
+        let room = column.map(|column| ((width - 2.0 * LABEL_INSET) / column) as usize);
+        let room = room.filter(|&room| room >= label::MIN_COLUMNS);
+        let is_highlighted = item.count == 1 && self.looks[node.frame as usize].highlighted;
+
+        let attributes = self.attributes_of(frame).filter(|_| item.count == 1);
+        let (shade, label, tooltip) = if item.count > 1 {
+            let name = format!("{} frames", values::count(item.count as u64));
+            let label = room.filter(|&room| name.len() <= room).map(|_| name.clone());
+            (
+                Shade::MARKER,
+                label,
+                format!("{name}, each too narrow to draw ({})", self.value(item.weight)),
+            )
+        } else {
+            let name = self.tree.name_of(frame);
+            let label = room.map(|room| label::fit(name, &Shortening::of(name, frame.kind), room));
+            let title = attributes.and_then(|attributes| attributes.title.clone());
+            let shade =
+                if is_highlighted { self.style.highlight_shade() } else { self.shade(item.node) };
+            (shade, label, title.unwrap_or_else(|| format!("{name} ({})", self.details(item.node))))
+        };
+        Rectangle {
+            x: MARGIN + (node.start - self.tree.nodes[0].start) as f64 * scale,
+            y: self.header.height + f64::from(row) * f64::from(self.style.frame_height),
+            width: if width >= 4.0 * GAP { width - GAP } else { width },
+            shade,
+            faded: self.style.highlight.is_some() && !is_highlighted,
+            label,
+            tooltip,
+            attributes,
+        }
+    }
+
+    fn shade(&self, index: usize) -> Shade {
+        match (&self.tree.shape, self.yardstick) {
+            (Shape::Comparison { totals, .. }, Some(yardstick)) => {
+                self.style.change_shade(yardstick.level(totals[index]))
+            }
+            _ => self.looks[self.tree.nodes[index].frame as usize].shade,
+        }
+    }
+
+    fn value(&self, weight: Weight) -> String {
+        format!("{}, {}", self.measure.format(weight), percent(weight, self.whole))
+    }
+
+    fn details(&self, index: usize) -> String {
+        let (tree, node) = (&self.tree, &self.tree.nodes[index]);
+        // Where stacks start at their innermost frame, only that one has a weight of its own.
+        let has_self =
+            !tree.is_synthetic(tree.frame_at(index)) && (!self.reversed || node.depth == 1);
+        if let (Shape::Comparison { own, totals, .. }, Some(yardstick)) =
+            (&tree.shape, self.yardstick)
+        {
+            let own = if self.reversed { totals[index] } else { own[index] };
+            let own = (has_self && own.sum() > 0)
+                .then(|| format!("; self {}", self.change(yardstick, own)));
+            return self.change(yardstick, totals[index]) + &own.unwrap_or_default();
+        }
+        if tree.is_backdrop(index) {
+            return self
+                .value((index..node.end as usize).map(|below| tree.own_weight(below)).sum());
+        }
+        let own = if self.reversed { node.width } else { tree.own_weight(index) };
+        let own = has_self.then(|| format!("; self {}", percent(own, self.whole)));
+        self.value(node.width) + &own.unwrap_or_default()
+    }
+
+    fn change(&self, yardstick: Yardstick, sides: Sides) -> String {
+        let Sides { before, after } = yardstick.scaled(sides);
+        let [before, after] = [before, after].map(|weight| self.measure.format(weight));
+        let noise = if yardstick.is_noise(sides) { ", within noise" } else { "" };
+        format!("{before} → {after}, {}{noise}", yardstick.describe(sides))
+    }
+}

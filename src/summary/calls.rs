@@ -1,0 +1,69 @@
+//! The calls of a trace that filters have left, in their order.
+
+use super::{Stacks, Threads};
+use crate::limits::MAX_LISTED_CALLS;
+use crate::profile::{CallId, FrameKind, Profile};
+
+pub struct Listed {
+    pub id: CallId,
+    pub thread: usize,
+    /// The node of its stack.
+    pub node: u32,
+    /// How many listed calls it is inside of.
+    pub level: usize,
+    pub start: u64,
+}
+
+pub struct CallList {
+    /// Thread by thread. Each call comes before those inside it.
+    pub calls: Vec<Listed>,
+    /// How many more there are, and the time at which the first of those starts.
+    pub left_out: Option<(usize, u64)>,
+}
+
+impl CallList {
+    pub fn of(profile: &Profile, stacks: &Stacks, threads: &Threads) -> Self {
+        let entries = profile.metrics.iter().flat_map(|metric| {
+            metric.moments.iter().filter_map(|moment| {
+                let row = &metric.rows()[moment.row as usize];
+                let (thread, node) = (threads.index_of(row.context), stacks.node_of(row.stack));
+                Some(Listed { id: moment.call?, thread, node, level: 0, start: moment.time })
+            })
+        });
+        let mut calls = Vec::from_iter(entries);
+        calls.sort_by_key(|call| (call.thread, call.id.index()));
+        // `--metric samples` copies the moments of the metric that it counts.
+        calls.dedup_by_key(|call| call.id);
+
+        // The thread, node, depth in the trace, and times of each open call.
+        let mut open: Vec<(usize, u32, u32, std::ops::RangeInclusive<u64>)> = Vec::new();
+        calls.retain_mut(|listed| {
+            let call = &profile.trace.calls[listed.id.index()];
+            while open.last().is_some_and(|(thread, _, depth, times)| {
+                *thread != listed.thread || *depth >= call.depth || !times.contains(&listed.start)
+            }) {
+                open.pop();
+            }
+            // A call whose frame was hidden or cut has the stack of its caller, or none.
+            let kind = stacks.tree.frame_at(listed.node as usize).kind;
+            if matches!(kind, FrameKind::Marker | FrameKind::Thread)
+                || open.last().is_some_and(|caller| caller.1 == listed.node)
+            {
+                return false;
+            }
+            listed.level = open.len();
+            let times = listed.start..=listed.start.saturating_add(call.nanoseconds);
+            open.push((listed.thread, listed.node, call.depth, times));
+            true
+        });
+
+        let left_out = (calls.len() > MAX_LISTED_CALLS).then(|| {
+            let order = |call: &Listed| (call.start, call.id.index());
+            let mut starts = Vec::from_iter(calls.iter().map(order));
+            let first = *starts.select_nth_unstable(MAX_LISTED_CALLS).1;
+            calls.retain(|call| order(call) < first);
+            (starts.len() - calls.len(), first.0)
+        });
+        Self { calls, left_out }
+    }
+}

@@ -1,0 +1,128 @@
+//! The table of functions, and that of source lines.
+
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
+use super::Threads;
+use super::tally::{Sums, Tally};
+use crate::profile::{FrameKind, Profile, Row, Sides, StackId};
+use crate::tree::{CallTree, Description, Symbols};
+
+/// All the stacks of a profile, with frames apart by line and address.
+pub struct Stacks {
+    pub tree: CallTree,
+    nodes: Vec<u32>,
+}
+
+impl Stacks {
+    pub fn of(profile: &Profile, symbols: &Symbols) -> Self {
+        let (tree, nodes) = CallTree::unmerged(profile, symbols);
+        Self { tree, nodes }
+    }
+
+    /// The node of a stack that some row has.
+    pub fn node_of(&self, stack: StackId) -> u32 {
+        self.nodes[stack.index()]
+    }
+
+    fn weigh(&self, profile: &Profile, row: &Row) -> (u32, Sides, u64) {
+        let is_baseline = profile.contexts[row.context].is_baseline;
+        (self.node_of(row.stack), profile.sides_of(row), if is_baseline { 0 } else { row.samples })
+    }
+
+    /// The distinct keys of the frames in their order, and each frame's index among them.
+    fn group<'a, K: Ord + Copy>(
+        &'a self,
+        key: impl Fn(&'a Description) -> Option<K>,
+    ) -> (Vec<K>, Vec<Option<u32>>) {
+        let of_frames = Vec::from_iter(self.tree.frames.iter().map(key));
+        let keys = Vec::from_iter(BTreeSet::from_iter(of_frames.iter().flatten().copied()));
+        let index = |key: Option<K>| Some(keys.binary_search(&key?).ok()? as u32);
+        let indices = of_frames.into_iter().map(index).collect();
+        (keys, indices)
+    }
+}
+
+/// What a row of the table is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Function<'a> {
+    pub name: &'a str,
+    pub library: Option<&'a str>,
+    /// Only for code that has no symbol. Taken together it would top the table, and say nothing.
+    pub address: Option<u64>,
+}
+
+impl Function<'_> {
+    /// What follows the name to tell it from others of that name.
+    pub fn suffix(&self) -> String {
+        self.address.map(|address| format!(" {address:#x}")).unwrap_or_default()
+    }
+}
+
+/// The distinct functions of some stacks.
+pub struct Functions<'a> {
+    /// In the order of their names.
+    pub all: Vec<Function<'a>>,
+    /// Threads and the root have none.
+    pub of_frame: Vec<Option<u32>>,
+}
+
+impl<'a> Functions<'a> {
+    /// Paths and addresses differ from build to build, so a comparison goes by names alone.
+    pub fn of(stacks: &'a Stacks, is_comparison: bool) -> Self {
+        let tree = &stacks.tree;
+        let (all, of_frame) = stacks.group(|frame| {
+            let name = tree.name_of(frame);
+            let is_unnamed = name.starts_with('[') && name.ends_with(']');
+            (frame.kind != FrameKind::Thread && !tree.is_synthetic(frame)).then(|| Function {
+                name,
+                library: frame.module.as_deref().filter(|_| !is_comparison),
+                address: frame.address.filter(|_| is_unnamed && !is_comparison),
+            })
+        });
+        Self { all, of_frame }
+    }
+}
+
+pub struct FunctionRow<'a> {
+    pub function: Function<'a>,
+    /// An index into the threads, unless the row is for all.
+    pub thread: Option<usize>,
+    pub sums: Sums,
+}
+
+/// The first metric by function, and by thread if `threads` are given. The most self weight is first.
+pub fn function_table<'a>(
+    profile: &Profile,
+    stacks: &'a Stacks,
+    threads: Option<&Threads>,
+) -> Vec<FunctionRow<'a>> {
+    let functions = Functions::of(stacks, profile.is_comparison());
+    let mut tally = Tally::new(&stacks.tree, &functions.of_frame);
+    let thread_of = |row: &Row| threads.map(|threads| threads.index_of(row.context));
+    let mut rows = Vec::from_iter(profile.metric().rows());
+    rows.sort_by_key(|row| thread_of(row));
+    let mut table = Vec::new();
+    for same in rows.chunk_by(|a, b| thread_of(a) == thread_of(b)) {
+        let sums = tally.sum(same.iter().map(|row| stacks.weigh(profile, row)));
+        table.extend(sums.into_iter().map(|(function, sums)| (function, thread_of(same[0]), sums)));
+    }
+    table.sort_unstable_by_key(|&(function, thread, sums)| {
+        (Reverse((sums.own.after, sums.total.after)), function, thread)
+    });
+    let row = |(function, thread, sums)| FunctionRow {
+        function: functions.all[function as usize],
+        thread,
+        sums,
+    };
+    table.into_iter().map(row).collect()
+}
+
+/// The first metric by source file and line, in the order of those.
+pub fn line_table<'a>(profile: &Profile, stacks: &'a Stacks) -> Vec<((&'a str, u32), Sums)> {
+    let (lines, of_frame) =
+        stacks.group(|frame| Some((frame.file.as_deref()?, frame.line)).filter(|_| frame.line > 0));
+    let rows = profile.metric().rows().iter().map(|row| stacks.weigh(profile, row));
+    let sums = Tally::new(&stacks.tree, &of_frame).sum(rows);
+    (0..).zip(lines).filter_map(|(index, line)| Some((line, *sums.get(&index)?))).collect()
+}

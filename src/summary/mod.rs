@@ -1,0 +1,14 @@
+//! What a profile adds up to: by kind, thread, function and line, and call by call.
+
+mod calls;
+mod functions;
+mod shares;
+mod source;
+mod tally;
+mod threads;
+
+pub use calls::CallList;
+pub use functions::{FunctionRow, Functions, Stacks, function_table, line_table};
+pub use shares::Shares;
+pub use source::Sources;
+pub use threads::{Runner, Threads};

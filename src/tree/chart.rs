@@ -1,0 +1,211 @@
+//! A flame chart: the samples in their order, merged only where neighbours start alike.
+
+use std::collections::BTreeMap;
+
+use super::catalog::{Catalog, Key};
+use super::merge::Cutoff;
+use super::symbols::{Symbol, Symbols};
+use super::timeline::{self, Stretch};
+use super::{CallTree, Node, Shape};
+use crate::profile::{Frame, FrameKind, FunctionId, Profile, StackId, Timing, Weight};
+
+/// Omitted calls are one node if less than this share of the whole chart parts them.
+const OMITTED_GAPS_PER_CHART: Weight = 5_000;
+
+/// The stretches of one thread, or of all that name none.
+struct Lane {
+    label: Option<FunctionId>,
+    stretches: Vec<Stretch>,
+}
+
+pub fn build(
+    profile: &Profile,
+    symbols: &Symbols,
+    labels: &[Option<FunctionId>],
+    budget: usize,
+) -> CallTree {
+    let lanes = lanes(profile, symbols, labels);
+    let has_lanes = lanes.iter().any(|lane| lane.label.is_some());
+    let stretches = || lanes.iter().flat_map(|lane| &lane.stretches);
+    let start = stretches().map(|stretch| stretch.start).min().unwrap_or(0);
+    let width = (stretches().map(|stretch| stretch.end).max().unwrap_or(0) - start).max(1);
+    let walker = Walker::new(profile, symbols, has_lanes);
+
+    // The first walk only measures, so that the second can leave out the shortest calls at once.
+    let mut widths = vec![];
+    for lane in &lanes {
+        walker.walk(&lane.stretches, |step| {
+            if let Step::Close { width } = step {
+                widths.push(width);
+            }
+        });
+    }
+    let mut builder = Builder {
+        cutoff: Cutoff::new(&widths, budget),
+        widest_gap: width / OMITTED_GAPS_PER_CHART,
+        nodes: Vec::new(),
+        open: Vec::new(),
+    };
+    drop(widths);
+    builder.open(Item::Marker(Symbol::ROOT), start);
+    for lane in &lanes {
+        if has_lanes {
+            builder.open(
+                lane.label.map_or(Item::Marker(Symbol::NO_THREAD), |id| Item::Call(id.into())),
+                start,
+            );
+        }
+        walker.walk(&lane.stretches, |step| match step {
+            Step::Open { frame, start } => builder.open(Item::Call(frame), start),
+            Step::Close { width } => builder.close_call(width),
+        });
+        if has_lanes {
+            builder.close(width);
+        }
+    }
+    builder.close(width);
+    let is_timed = profile.metric().timing >= Timing::Sampled;
+    builder.finish(Catalog::new(profile, symbols), Shape::Chart { is_timed, has_lanes })
+}
+
+/// The busiest lane comes first.
+fn lanes(profile: &Profile, symbols: &Symbols, labels: &[Option<FunctionId>]) -> Vec<Lane> {
+    let metric = profile.metric();
+    let mut groups = BTreeMap::<_, (Option<FunctionId>, Vec<_>)>::new();
+    for moment in &metric.moments {
+        let label = labels[metric.rows()[moment.row as usize].context.index()];
+        groups.entry(label.map(|id| symbols.of(id))).or_insert((label, Vec::new())).1.push(moment);
+    }
+    let (labels, groups): (Vec<_>, Vec<_>) = groups.into_values().unzip();
+    let stretches = timeline::stretches(profile, symbols, groups);
+    let mut lanes = Vec::from_iter(
+        labels.into_iter().zip(stretches).map(|(label, stretches)| Lane { label, stretches }),
+    );
+    lanes.sort_by_cached_key(|lane| {
+        std::cmp::Reverse(
+            lane.stretches.iter().map(|stretch| stretch.end - stretch.start).sum::<Weight>(),
+        )
+    });
+    lanes
+}
+
+enum Step {
+    Open { frame: Frame, start: Weight },
+    Close { width: Weight },
+}
+
+/// Turns a lane's stretches into the entries and exits of its calls.
+struct Walker<'a> {
+    profile: &'a Profile,
+    symbols: &'a Symbols,
+    /// The number of frames of each stack, less a thread at its root if lanes say that already.
+    depths: Vec<usize>,
+}
+
+impl<'a> Walker<'a> {
+    fn new(profile: &'a Profile, symbols: &'a Symbols, has_lanes: bool) -> Self {
+        let mut depths = vec![0];
+        for (_, caller, frame) in profile.stacks.iter() {
+            let is_root = caller == StackId::EMPTY
+                && profile.functions[frame.function].kind == FrameKind::Thread;
+            depths.push(if is_root && has_lanes { 0 } else { depths[caller.index()] + 1 });
+        }
+        Self { profile, symbols, depths }
+    }
+
+    fn walk(&self, stretches: &[Stretch], mut visit: impl FnMut(Step)) {
+        // The open calls, outermost first: the stack up to each, its symbol and its start.
+        let mut open: Vec<(StackId, Symbol, Weight)> = Vec::new();
+        let (mut unopened, mut now) = (Vec::new(), 0);
+        for stretch in stretches {
+            let continues = stretch.start == now && !stretch.is_outermost_entry;
+            let mut stack = stretch.stack;
+            while let (depth @ 1.., Some((caller, frame))) =
+                (self.depths[stack.index()], self.profile.stacks.split(stack))
+                && !(continues && open.get(depth - 1).is_some_and(|call| call.0 == stack))
+            {
+                unopened.push((stack, self.symbols.of(frame.function), frame));
+                stack = caller;
+            }
+            // Stacks that differ only in their lines, or in how a method ran, are still one call.
+            let mut shared = self.depths[stack.index()];
+            while let Some(call) = open.get_mut(shared).filter(|_| continues)
+                && let Some((stack, ..)) = unopened.pop_if(|next| next.1 == call.1)
+            {
+                (call.0, shared) = (stack, shared + 1);
+            }
+            open.drain(shared..).rev().for_each(|call| visit(Step::Close { width: now - call.2 }));
+            for (stack, symbol, frame) in unopened.drain(..).rev() {
+                open.push((stack, symbol, stretch.start));
+                visit(Step::Open { frame, start: stretch.start });
+            }
+            now = stretch.end;
+        }
+        open.into_iter().rev().for_each(|call| visit(Step::Close { width: now - call.2 }));
+    }
+}
+
+/// What a node will show, if it is kept.
+#[derive(Clone, Copy, PartialEq)]
+enum Item {
+    Call(Frame),
+    Marker(Symbol),
+}
+
+struct Builder {
+    cutoff: Cutoff,
+    widest_gap: Weight,
+    nodes: Vec<(Item, Node)>,
+    /// The index of each open node, and that of its last child.
+    open: Vec<(usize, Option<usize>)>,
+}
+
+impl Builder {
+    fn open(&mut self, item: Item, start: Weight) {
+        let node = Node { frame: 0, depth: self.open.len() as u32, end: 0, start, width: 0 };
+        self.open.push((self.nodes.len(), None));
+        self.nodes.push((item, node));
+    }
+
+    fn close(&mut self, width: Weight) {
+        let (Some((index, _)), end) = (self.open.pop(), self.nodes.len() as u32) else { return };
+        let node = &mut self.nodes[index].1;
+        (node.width, node.end) = (width, end);
+        if let Some((_, last_child)) = self.open.last_mut() {
+            *last_child = Some(index);
+        }
+    }
+
+    /// A call that is too short goes, with its callees, and joins the omitted ones before it.
+    fn close_call(&mut self, width: Weight) {
+        const OMITTED: Item = Item::Marker(Symbol::OMITTED);
+        if self.cutoff.admit(width) {
+            return self.close(width);
+        }
+        let [.., (_, before), (index, _)] = self.open[..] else { return };
+        let start = self.nodes[index].1.start;
+        self.nodes.truncate(index);
+        self.open.pop();
+        match before.map(|before| &mut self.nodes[before]) {
+            _ if width == 0 => {}
+            Some((OMITTED, run)) if start - (run.start + run.width) <= self.widest_gap => {
+                run.width = start + width - run.start;
+            }
+            _ => {
+                self.open(OMITTED, start);
+                self.close(width);
+            }
+        }
+    }
+
+    fn finish(self, mut catalog: Catalog, shape: Shape) -> CallTree {
+        let nodes = self.nodes.into_iter().map(|(item, node)| {
+            let frame = match item {
+                Item::Call(frame) => catalog.add(frame),
+                Item::Marker(symbol) => catalog.add_key(Key::marker(symbol)),
+            };
+            Node { frame, ..node }
+        });
+        CallTree::new(nodes.collect(), catalog.sort(), shape)
+    }
+}

@@ -1,0 +1,151 @@
+//! The tables and the tree, for scripts. `docs/reference.md` describes every field.
+
+use std::io::{self, Write};
+
+use serde::{Serialize, Serializer};
+use serde_json::value::RawValue;
+
+use crate::profile::{Decimal, Profile, Sides};
+use crate::summary::{Runner, Stacks, Threads, function_table, line_table};
+use crate::tree::{CallTree, Shape};
+
+/// Fields may be added. It changes only if one goes, or comes to mean something else.
+const VERSION: u32 = 1;
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Document<'a> {
+    version: u32,
+    metric: &'a str,
+    unit: &'a str,
+    total: Amount,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    total_before: Option<Amount>,
+    samples: Option<u64>,
+    selected_share: f64,
+    functions: Vec<Function<'a>>,
+    lines: Vec<Line<'a>>,
+    tree: Vec<Node<'a>>,
+}
+
+#[derive(Serialize)]
+struct Function<'a> {
+    name: &'a str,
+    library: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    address: Option<String>,
+    #[serde(flatten)]
+    runner: &'a Runner,
+    #[serde(flatten)]
+    weights: Weights,
+    samples: Option<u64>,
+}
+
+#[derive(Serialize)]
+struct Line<'a> {
+    file: &'a str,
+    line: u32,
+    #[serde(flatten)]
+    weights: Weights,
+    samples: Option<u64>,
+}
+
+#[derive(Serialize)]
+struct Node<'a> {
+    name: &'a str,
+    kind: &'static str,
+    parent: Option<u32>,
+    #[serde(flatten)]
+    weights: Weights,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Weights {
+    total: Amount,
+    #[serde(rename = "self")]
+    own: Amount,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    total_before: Option<Amount>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    self_before: Option<Amount>,
+}
+
+/// A number with all its digits, which a float would not keep.
+struct Amount(Decimal);
+
+impl Serialize for Amount {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        RawValue::from_string(self.0.to_string())
+            .map_err(serde::ser::Error::custom)?
+            .serialize(serializer)
+    }
+}
+
+/// Functions with less than `least_share` of the total are left out.
+pub fn write(
+    profile: &Profile,
+    stacks: &Stacks,
+    tree: &CallTree,
+    least_share: f64,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let (metric, is_comparison) = (profile.metric(), profile.is_comparison());
+    let before = |sides: Sides| {
+        is_comparison.then(|| Amount(metric.amount(metric.scaled_baseline(sides.before))))
+    };
+    let weights = |total: Sides, own: Sides| Weights {
+        total: Amount(metric.amount(total.after)),
+        own: Amount(metric.amount(own.after)),
+        total_before: before(total),
+        self_before: before(own),
+    };
+    let has_samples = metric.samples().is_some();
+    let (threads, nobody) = (Threads::of(profile), Runner::default());
+
+    let mut table = function_table(profile, stacks, Some(&threads));
+    table.retain(|row| row.sums.total.sum() as f64 >= least_share * metric.total() as f64);
+    let functions = table.into_iter().map(|row| Function {
+        name: row.function.name,
+        library: row.function.library,
+        address: row.function.address.map(|address| format!("{address:#x}")),
+        runner: row.thread.map_or(&nobody, |index| &threads.all[index]),
+        weights: weights(row.sums.total, row.sums.own),
+        samples: has_samples.then_some(row.sums.samples),
+    });
+    let lines = line_table(profile, stacks).into_iter().map(|((file, line), sums)| Line {
+        file,
+        line,
+        weights: weights(sums.total, sums.own),
+        samples: has_samples.then_some(sums.samples),
+    });
+    let nodes = tree.parents().into_iter().enumerate().map(|(index, parent)| Node {
+        name: tree.name_of(tree.frame_at(index)),
+        kind: tree.frame_at(index).kind.label(),
+        parent: (index > 0).then_some(parent),
+        weights: match &tree.shape {
+            Shape::Comparison { own, totals, .. } => weights(totals[index], own[index]),
+            _ => {
+                let [total, own] = [tree.nodes[index].width, tree.own_weight(index)]
+                    .map(|after| Sides { before: 0, after });
+                weights(total, own)
+            }
+        },
+    });
+    let totals = profile.sum_by_side(metric, |row| row.weight);
+    let samples = profile.sum_by_side(metric, |row| row.samples.into()).after;
+    let document = Document {
+        version: VERSION,
+        metric: &metric.name,
+        unit: metric.unit.name(),
+        total: Amount(metric.amount(totals.after)),
+        total_before: before(totals),
+        samples: has_samples.then(|| samples.try_into().unwrap_or(u64::MAX)),
+        selected_share: metric.selected_share().map_or(1.0, |share| (share * 1e9).round() / 1e9),
+        functions: functions.collect(),
+        lines: lines.collect(),
+        tree: nodes.collect(),
+    };
+    serde_json::to_writer(&mut *out, &document)?;
+    writeln!(out)
+}

@@ -1,0 +1,110 @@
+//! The calls of a trace and the changes of its fields. `trace.js` has the same fields.
+
+use ahash::RandomState;
+use indexmap::IndexSet;
+use serde::Serialize;
+
+use crate::limits::MAX_LISTED_CALLS;
+use crate::names::printable;
+use crate::packed::Packed;
+use crate::profile::{Plot, Profile, TextId};
+use crate::summary::{CallList, Stacks, Threads};
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Calls {
+    /// For each call: thread, node, level, its start less that of the one before (signed), its
+    /// duration, and its object, result and exit point. Those three are indices of texts, plus 1.
+    calls: Packed,
+    /// How many calls are not listed, and when the first of them starts.
+    left_out: Option<(usize, u64)>,
+    fields: Vec<Field>,
+    /// For each change: its time less that of the one before (signed),
+    /// `field * 4 + is first * 2 + at exit`, its object, value and function as texts, its call + 1,
+    /// and how many of the listed calls had been entered.
+    changes: Packed,
+    changes_left_out: usize,
+    texts: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Field {
+    name: String,
+    plot: &'static str,
+    labels: Vec<(String, String)>,
+}
+
+impl Calls {
+    pub fn of(profile: &Profile, stacks: &Stacks, threads: &Threads) -> Option<Self> {
+        let (trace, list) = (&profile.trace, CallList::of(profile, stacks, threads));
+        list.calls.first()?;
+        let mut texts = IndexSet::<TextId, RandomState>::default();
+        let mut text = |id: Option<TextId>| id.map_or(0, |id| texts.insert_full(id).0 + 1);
+
+        let (mut calls, mut previous) = (Packed::default(), 0);
+        for listed in &list.calls {
+            let call = &trace.calls[listed.id.index()];
+            [listed.thread, listed.node as usize, listed.level]
+                .into_iter()
+                .for_each(|number| calls.push(number));
+            calls.push_step(&mut previous, listed.start);
+            calls.push_weight(call.nanoseconds.into());
+            [call.object, call.result, call.exit_point]
+                .into_iter()
+                .for_each(|id| calls.push(text(id)));
+        }
+
+        // A trace with fields has one thread, so its calls are listed in the order of their handles.
+        let rank = |index: usize| list.calls.partition_point(|listed| listed.id.index() < index);
+        let end = list.left_out.map_or(u64::MAX, |(_, time)| time);
+        let (mut changes, mut previous, mut count) = (Packed::default(), 0, 0);
+        for change in
+            trace.changes.iter().filter(|change| change.time <= end).take(MAX_LISTED_CALLS)
+        {
+            changes.push_step(&mut previous, change.time);
+            changes.push(
+                change.field as usize * 4
+                    + usize::from(change.is_first) * 2
+                    + usize::from(change.at_exit),
+            );
+            [change.object, change.value, change.function]
+                .into_iter()
+                .for_each(|id| changes.push(text(Some(id))));
+            let listed = change.call.map(|id| (id, rank(id.index())));
+            let listed = listed
+                .filter(|&(id, rank)| list.calls.get(rank).is_some_and(|listed| listed.id == id));
+            changes.push(listed.map_or(0, |(_, rank)| rank + 1));
+            changes.push(rank(change.entered as usize));
+            count += 1;
+        }
+        let clean = |text: &str| printable(text).into_owned();
+        let fields = trace.fields.iter().map(|field| Field {
+            name: clean(&field.name),
+            plot: plot_name(field.plot),
+            labels: field
+                .labels
+                .iter()
+                .map(|(value, label)| (clean(value), clean(label)))
+                .collect(),
+        });
+        Some(Self {
+            calls,
+            left_out: list.left_out,
+            fields: fields.collect(),
+            changes,
+            changes_left_out: trace.changes.len() - count,
+            texts: texts.into_iter().map(|id| clean(&profile.texts[id])).collect(),
+        })
+    }
+}
+
+fn plot_name(plot: Plot) -> &'static str {
+    match plot {
+        Plot::Numbers => "numbers",
+        Plot::Steps => "steps",
+        Plot::Microseconds => "microseconds",
+        Plot::BytesPerSecond => "bytesPerSecond",
+        Plot::WithoutOutliers => "withoutOutliers",
+        Plot::None => "none",
+    }
+}

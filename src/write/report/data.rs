@@ -1,0 +1,138 @@
+//! All that the report's script needs to know, as JSON. `model.js` has the same fields.
+
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+use super::calls::Calls;
+use super::code::Code;
+use super::rows::{Buckets, Rows};
+use crate::layout::Scene;
+use crate::names::printable;
+use crate::packed::Packed;
+use crate::profile::{FrameKind, FunctionId, Profile};
+use crate::summary::{Functions, Runner, Stacks, Threads};
+use crate::write::viewer;
+
+/// The choices that only shape a report or a table.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// The only folders from which source text may be taken.
+    pub source_folders: Vec<PathBuf>,
+    /// A link to a function's source, with `{name}` for its name.
+    pub source_url: Option<String>,
+    /// Functions with less of the total are not listed.
+    pub least_function_share: f64,
+    /// Callers and callees with less of their function are not drawn at first.
+    pub least_chain_share: f64,
+}
+
+/// What a report is of.
+pub struct Contents {
+    pub profile: Profile,
+    pub stacks: Stacks,
+    /// The same stacks with their names and colours, for the viewer.
+    pub scene: Scene,
+    pub chart: Option<Scene>,
+    /// For each context, what names its lane in the chart.
+    pub lanes: Vec<Option<FunctionId>>,
+    pub code: Code,
+    pub options: Options,
+    /// Whether its flame graph starts bottom-up, or it opens at its flame chart.
+    pub is_reversed: bool,
+    pub opens_at_chart: bool,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Data<'a> {
+    /// The one table of stacks. Its weights are replaced by those of the rows that are selected.
+    picture: viewer::Data<'a>,
+    recordings: Vec<Recording>,
+    warnings: Vec<String>,
+    threads: Vec<Runner>,
+    /// The name of each thread's lane in the chart.
+    lanes: Vec<Option<String>>,
+    metrics: Vec<Rows>,
+    buckets: Option<Buckets>,
+    /// For each frame: `(its function + 1) * 2 + (it is an allocated type)`.
+    frame_functions: Packed,
+    /// What follows the names of the functions with these indices.
+    suffixes: Vec<(usize, String)>,
+    code: &'a Code,
+    calls: Option<Calls>,
+    source_url: Option<&'a str>,
+    least_function_share: f64,
+    least_chain_share: f64,
+    is_reversed: bool,
+    opens_at_chart: bool,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Recording {
+    name: String,
+    is_baseline: bool,
+    nanoseconds: Option<u64>,
+    facts: Vec<(&'static str, String)>,
+}
+
+impl<'a> Data<'a> {
+    pub fn of(contents: &'a Contents) -> Self {
+        let Contents { profile, stacks, scene, options, .. } = contents;
+        let (threads, buckets) = (Threads::of(profile), Buckets::of(profile));
+        let functions = Functions::of(stacks, profile.is_comparison());
+        let mut frame_functions = Packed::default();
+        for (frame, function) in stacks.tree.frames.iter().zip(&functions.of_frame) {
+            let function = function.map_or(0, |function| function as usize + 1);
+            frame_functions
+                .push(function * 2 + usize::from(frame.kind == FrameKind::AllocationType));
+        }
+        let mut lanes = vec![None; threads.all.len()];
+        for row in profile.metric().rows() {
+            lanes[threads.index_of(row.context)] = contents.lanes[row.context.index()];
+        }
+        let unnamed =
+            functions.all.iter().enumerate().filter(|(_, function)| function.address.is_some());
+        let metrics =
+            profile.metrics.iter().map(|metric| Rows::of(contents, metric, &threads, buckets));
+        Self {
+            picture: viewer::Data::of(scene),
+            recordings: profile.recordings.iter().map(Recording::of).collect(),
+            warnings: profile
+                .warnings
+                .iter()
+                .map(|warning| printable(warning.message()).into_owned())
+                .collect(),
+            metrics: metrics.collect(),
+            lanes: lanes
+                .into_iter()
+                .map(|lane| Some(printable(profile.name_of(lane?)).into_owned()))
+                .collect(),
+            buckets,
+            frame_functions,
+            suffixes: unnamed.map(|(index, function)| (index, function.suffix())).collect(),
+            code: &contents.code,
+            calls: Calls::of(profile, stacks, &threads),
+            threads: threads.all,
+            source_url: options.source_url.as_deref(),
+            least_function_share: options.least_function_share,
+            least_chain_share: options.least_chain_share,
+            is_reversed: contents.is_reversed,
+            opens_at_chart: contents.opens_at_chart,
+        }
+    }
+}
+
+impl Recording {
+    fn of(recording: &crate::profile::Recording) -> Self {
+        let facts =
+            recording.facts.iter().map(|(label, value)| (*label, printable(value).into_owned()));
+        Self {
+            name: printable(&recording.name).into_owned(),
+            is_baseline: recording.is_baseline,
+            nanoseconds: recording.nanoseconds,
+            facts: [("Format", recording.format.to_owned())].into_iter().chain(facts).collect(),
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! The HTML report: one file with its data, its script and the viewer, which asks for nothing else.
+
+mod calls;
+mod code;
+mod data;
+mod rows;
+
+use std::io::{self, Write};
+
+pub use code::Code;
+pub use data::{Contents, Options};
+
+use self::data::Data;
+use super::{script, viewer};
+
+/// The report's modules, each after those that it imports.
+const MODULES: [&str; 20] = [
+    include_str!("route.js"),
+    include_str!("model.js"),
+    include_str!("tally.js"),
+    include_str!("trace.js"),
+    include_str!("scope.js"),
+    include_str!("widgets.js"),
+    include_str!("table.js"),
+    include_str!("plot.js"),
+    include_str!("save.js"),
+    include_str!("strip.js"),
+    include_str!("header.js"),
+    include_str!("views/overview.js"),
+    include_str!("views/functions.js"),
+    include_str!("views/graphs.js"),
+    include_str!("views/code.js"),
+    include_str!("views/calls.js"),
+    include_str!("views/timings.js"),
+    include_str!("views/fields.js"),
+    include_str!("views/function.js"),
+    include_str!("report.js"),
+];
+
+/// Even if a name did get past the script, the browser would let it load nothing.
+const POLICY: &str =
+    "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:";
+
+pub fn write(contents: &Contents, out: &mut dyn Write) -> io::Result<()> {
+    let title = svg::node::Text::new(&contents.scene.title);
+    let style = script::css(&[viewer::WIDGET_STYLE, include_str!("report.css")].concat());
+    write!(
+        out,
+        "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
+         <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
+         <meta http-equiv=\"Content-Security-Policy\" content=\"{POLICY}\">\n\
+         <title>{title}</title>\n<link rel=\"icon\" href=\"data:,\">\n<style>{style}</style>\n\
+         <body>\n<noscript>This report needs JavaScript.</noscript>\n"
+    )?;
+    write_data("report-data", &serde_json::to_string(&Data::of(contents))?, out)?;
+    // It is parsed only if someone looks at it.
+    if let Some(chart) = &contents.chart {
+        write_data("chart-data", &viewer::Data::of(chart).to_json(), out)?;
+    }
+    let modules = viewer::MODULES.into_iter().chain(MODULES);
+    let script = script::join(modules, &format!("openReport({});", viewer::style_literal()));
+    writeln!(out, "<script>{script}</script>\n</html>")
+}
+
+/// Without a `<`, nothing in it can end its element.
+fn write_data(id: &str, json: &str, out: &mut dyn Write) -> io::Result<()> {
+    let json = json.replace('<', "\\u003c");
+    writeln!(out, "<script type=\"application/json\" id=\"{id}\">{json}</script>")
+}

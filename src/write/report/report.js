@@ -1,0 +1,265 @@
+// The report: it holds the route, and shows the view that the route names.
+
+import { html } from "../viewer/dom.js";
+import { formatPosition } from "../viewer/format.js";
+import { Profile } from "../viewer/unpack.js";
+import { PREFERS_DARK } from "../viewer/viewer.js";
+import { headerOf } from "./header.js";
+import { Model, NANOSECONDS } from "./model.js";
+import { parseRoute, routeFragment } from "./route.js";
+import { SCOPE_KEYS, Scope } from "./scope.js";
+import { Strip } from "./strip.js";
+import { Trace } from "./trace.js";
+import { callsView } from "./views/calls.js";
+import { fieldsView } from "./views/fields.js";
+import { functionView } from "./views/function.js";
+import { functionsView } from "./views/functions.js";
+import { chartView, flameView } from "./views/graphs.js";
+import { overviewView } from "./views/overview.js";
+import { timingsView } from "./views/timings.js";
+import { fileName, remark } from "./widgets.js";
+
+/** @import { Route } from "./route.js" */
+/** @import { Content } from "./widgets.js" */
+
+/** @typedef {{ name: string, label: string, make: (page: Report) => Content }} Tab */
+
+/** Parts a function's name from its library in a route. No name has a control character. */
+const LIBRARY_SEPARATOR = "\t";
+
+export class Report {
+  /** @param {string} viewerCss */
+  constructor(viewerCss) {
+    this.viewerCss = viewerCss;
+    this.model = new Model(JSON.parse(document.getElementById("report-data")?.textContent ?? ""));
+    const { calls, buckets } = this.model.data;
+    this.trace = calls ? new Trace(this.model, calls) : undefined;
+    this.chartData = document.getElementById("chart-data");
+    /** @type {Profile | undefined} */
+    this.knownChart = undefined;
+    this.route = parseRoute(location.hash);
+    this.scope = new Scope(this.model, this.trace, this.route);
+    this.strip =
+      buckets &&
+      new Strip(buckets, (during) =>
+        this.go({ during, viewer: this.route.view === "chart" ? "" : this.route.viewer }),
+      );
+    this.header = html("header");
+    this.main = html("main");
+    /** @type {Content} */
+    this.content = { element: this.main };
+    this.element = html(
+      "div",
+      { class: "report" },
+      this.header,
+      this.strip?.element ?? "",
+      this.main,
+    );
+  }
+
+  /** The views that the input can supply. */
+  views() {
+    const { trace } = this;
+    /** @type {(Tab | false | null | undefined | "")[]} */
+    const tabs = [
+      { name: "overview", label: "Overview", make: overviewView },
+      { name: "functions", label: "Functions", make: functionsView },
+      { name: "flame", label: "Flame graph", make: flameView },
+      this.chartData && { name: "chart", label: "Flame chart", make: chartView },
+      trace && { name: "calls", label: "Calls", make: (page) => callsView(page, trace) },
+      trace && { name: "timings", label: "Timings", make: timingsView },
+      trace &&
+        trace.fields.length > 0 && {
+          name: "fields",
+          label: "Fields",
+          make: (page) => fieldsView(page, trace),
+        },
+      this.route.function && {
+        name: "function",
+        label: this.route.function.split(LIBRARY_SEPARATOR)[0],
+        make: functionView,
+      },
+    ];
+    return tabs.flatMap((tab) => tab || []);
+  }
+
+  currentView() {
+    const name = this.route.view || (this.model.data.opensAtChart ? "chart" : "overview");
+    return this.views().find((view) => view.name === name) ?? this.views()[0];
+  }
+
+  chart() {
+    this.knownChart ??= new Profile(JSON.parse(this.chartData?.textContent ?? ""));
+    return this.knownChart;
+  }
+
+  theme() {
+    const theme = this.route.theme || this.model.data.picture.theme;
+    return theme === "dark" || (theme === "auto" && PREFERS_DARK.matches) ? "dark" : "light";
+  }
+
+  /** @param {number} id A function. */
+  colorOf(id) {
+    const { profile, functions } = this.model;
+    return profile.data[this.theme()].fills[profile.frames[functions[id].frame].shade];
+  }
+
+  /** The time that plots show. */
+  stretch() {
+    return this.scope.during ?? this.strip?.stretch ?? { from: 0, to: 1 };
+  }
+
+  /**
+   * What is chosen within one view stays behind in it.
+   * @param {string} view
+   * @returns {Partial<Route>}
+   */
+  routeToView(view) {
+    return { view, viewer: "", sort: "", find: "" };
+  }
+
+  /** @param {number} id A function. */
+  routeTo(id) {
+    const { label, library } = this.model.functions[id];
+    return {
+      ...this.routeToView("function"),
+      function: library ? label + LIBRARY_SEPARATOR + library : label,
+    };
+  }
+
+  /** The function that the route names, or -1. */
+  chosenFunction() {
+    const [label, library] = this.route.function.split(LIBRARY_SEPARATOR);
+    return this.model.functions.findIndex(
+      (known) => known.label === label && known.library === (library ?? known.library),
+    );
+  }
+
+  /** What narrows the views, each with the change that takes it back. */
+  narrowings() {
+    const { process, thread, library } = this.route;
+    const { during, object } = this.scope;
+    const times =
+      during &&
+      [during.from, during.to].map((time) => formatPosition(time, NANOSECONDS)).join(" to ");
+    const hasLibrary = library && ["overview", "functions"].includes(this.currentView().name);
+    /** @type {[string | false | undefined, Partial<Route>][]} */
+    const all = [
+      [process && `process ${process}`, { process: "" }],
+      [thread && `thread ${thread}`, { thread: "" }],
+      [times, { during: "" }],
+      [object && `object ${object}`, { object: "" }],
+      [hasLibrary && `library ${fileName(library)}`, { library: "" }],
+    ];
+    return all.flatMap(([text, undo]) => (text ? [{ text, undo }] : []));
+  }
+
+  /**
+   * A link within the report.
+   * @param {Partial<Route>} changes
+   * @param {Record<string, string | number>} attributes
+   * @param {(Node | string)[]} parts
+   */
+  link(changes, attributes, ...parts) {
+    const link = html(
+      "a",
+      { ...attributes, href: routeFragment({ ...this.route, ...changes }) },
+      ...parts,
+    );
+    // The route may have moved on since the address was made.
+    link.addEventListener("click", (event) => {
+      if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+      event.preventDefault();
+      this.go(changes);
+    });
+    return link;
+  }
+
+  /**
+   * Records a change that the view has already made.
+   * @param {Partial<Route>} changes
+   * @param {boolean} isNewStep Whether Back should return to the route before.
+   */
+  note(changes, isNewStep = false) {
+    this.route = { ...this.route, ...changes };
+    try {
+      history[isNewStep ? "pushState" : "replaceState"](null, "", routeFragment(this.route));
+    } catch {
+      // A sandbox has no history to write to. The report still works.
+    }
+  }
+
+  /** @param {Partial<Route>} changes */
+  go(changes) {
+    this.note(changes, true);
+    this.show();
+  }
+
+  show() {
+    const focused =
+      document.activeElement instanceof HTMLElement
+        ? document.activeElement.dataset.focus
+        : undefined;
+    if (SCOPE_KEYS.some((key) => this.route[key] !== this.scope.route[key]))
+      this.scope = new Scope(this.model, this.trace, this.route);
+    const colors = this.model.profile.data[this.theme()];
+    const { style } = document.documentElement;
+    style.colorScheme = this.theme();
+    for (const name of /** @type {const} */ (["background", "text", "muted"]))
+      style.setProperty(`--${name}`, colors[name]);
+
+    const isEmpty = this.scope.rows.length === 0;
+    this.content = isEmpty
+      ? { element: remark("This selection has no samples.") }
+      : this.currentView().make(this);
+    this.header.replaceChildren(...headerOf(this));
+    this.main.replaceChildren(this.content.element);
+    this.fit();
+    // The keyboard stays on what it was on, or else goes to the view's table.
+    const marked = Array.from(
+      /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("[data-focus]")),
+    );
+    const next =
+      marked.find(({ dataset }) => dataset.focus === focused) ??
+      marked.find(({ role }) => role === "grid");
+    if (document.activeElement === document.body) next?.focus({ preventScroll: true });
+  }
+
+  fit() {
+    this.strip?.show(this.scope);
+    this.content.fit?.();
+  }
+
+  /** @param {KeyboardEvent} event */
+  press(event) {
+    const [origin] = event.composedPath();
+    if (
+      origin instanceof HTMLInputElement ||
+      origin instanceof HTMLSelectElement ||
+      event.defaultPrevented
+    )
+      return;
+    const view =
+      event.ctrlKey || event.metaKey || event.altKey
+        ? undefined
+        : this.views()[Number(event.key) - 1];
+    const isForControl = origin !== document.body && /^(Enter|Escape|Arrow)/.test(event.key);
+    if (view) this.go(this.routeToView(view.name));
+    else if (!isForControl && origin instanceof Node && origin.getRootNode() === document)
+      this.content.hearKey?.(event);
+  }
+}
+
+/** @param {string} viewerCss */
+export function openReport(viewerCss) {
+  const report = new Report(viewerCss);
+  document.body.append(report.element);
+  report.show();
+  addEventListener("popstate", () => {
+    report.route = parseRoute(location.hash);
+    report.show();
+  });
+  addEventListener("resize", () => report.fit());
+  addEventListener("keydown", (event) => report.press(event));
+  PREFERS_DARK.addEventListener("change", () => report.show());
+}

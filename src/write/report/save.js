@@ -1,0 +1,140 @@
+// Files that the reader can take away: a table as CSV, and a flame graph as it is shown.
+
+import { factsOf } from "../viewer/details.js";
+import { html, shape } from "../viewer/dom.js";
+
+/** @import { Placed } from "../viewer/place.js" */
+/** @import { Viewer } from "../viewer/viewer.js" */
+
+/**
+ * @param {string} name
+ * @param {string} type
+ * @param {string} text
+ */
+function download(name, type, text) {
+  const url = URL.createObjectURL(new Blob([text], { type }));
+  html("a", { href: url, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(url), 60_000);
+}
+
+/**
+ * A spreadsheet runs a text that starts like a formula, even in quotes, but not after an apostrophe.
+ * @param {string | number} value
+ */
+function csvCell(value) {
+  if (typeof value === "number") return String(value);
+  const text = /^\s*[=+\-@＝＋－＠]/.test(value) ? `'${value}` : value;
+  return `"${text.replaceAll('"', '""')}"`;
+}
+
+/**
+ * @param {string} name
+ * @param {(string | number)[][]} rows
+ */
+export function saveCsv(name, rows) {
+  // Without the byte order mark, Excel takes UTF-8 for the local code page.
+  download(
+    name,
+    "text/csv",
+    `\uFEFF${rows.map((row) => `${row.map(csvCell).join(",")}\r\n`).join("")}`,
+  );
+}
+
+/**
+ * The title, the notes, the legend and a chart's axis, and their height.
+ * @param {Viewer} viewer
+ */
+function savedHeader({ profile, view, graph, width }) {
+  const { colors, marks, geometry } = graph;
+  const { title, notes, legend } = profile.data;
+  const left = geometry.margin;
+  /** @type {(x: number, y: number, size: number, fill: string, text: string) => Element} */
+  const line = (x, y, size, fill, text) => shape("text", { x, y, fill, "font-size": size }, text);
+  const pivot = view.state.pivot
+    ? [`${view.state.bottomUp ? "callers" : "callees"} of ${view.state.pivot}`]
+    : [];
+  const said = [...notes, ...view.selection.descriptions, ...pivot].join(" · ");
+  const parts = [line(left, 28, 17, colors.text, title), line(left, 47, 12, colors.muted, said)];
+  let y = 52;
+  for (const { heading, entries } of legend) {
+    let x = left + 66;
+    y += 18;
+    parts.push(line(left, y, 11, colors.muted, heading));
+    for (const { label, share, shade } of entries) {
+      const text = `${label} ${share}`;
+      const room = 26 + text.length * 11 * geometry.glyphWidth;
+      if (x + room > width && x > left + 66) [x, y] = [left + 66, y + 18];
+      parts.push(
+        shape("rect", { x, y: y - 9, width: 10, height: 10, rx: 2, fill: colors.fills[shade] }),
+        line(x + 15, y, 11, colors.text, text),
+      );
+      x += room;
+    }
+  }
+  y += marks.length > 0 ? 22 : 0;
+  parts.push(
+    ...marks.map(({ offset, label }) => line(left + offset - 3, y, 11, colors.muted, `|${label}`)),
+  );
+  return { parts, height: y + 12 };
+}
+
+/**
+ * @param {Viewer} viewer
+ * @param {Placed} item
+ */
+function savedFrame({ view, graph }, item) {
+  const { rowHeight, barHeight: height, gap, fadedOpacity } = graph.geometry;
+  const { fills, inks, text: fadedInk } = graph.colors;
+  const [x, width] = [item.x, item.width >= 4 * gap ? item.width - gap : item.width].map((length) =>
+    Number(length.toFixed(2)),
+  );
+  const [y, { shade, isFaded }, { name, weights }] = [
+    graph.flip(item.row) * rowHeight,
+    graph.paintOf(item),
+    factsOf(view, item),
+  ];
+  const label = graph.text(graph.labelOf(item), x, y, width);
+  label.setAttribute("fill", isFaded ? fadedInk : inks[shade]);
+  return shape(
+    "g",
+    {},
+    shape("title", {}, `${name} (${weights[0].values.join(", ")})`),
+    shape("rect", {
+      x,
+      y,
+      width,
+      height,
+      rx: 2,
+      fill: fills[shade],
+      "fill-opacity": isFaded ? fadedOpacity : 1,
+    }),
+    label.textContent ? label : "",
+  );
+}
+
+/**
+ * Saves what a viewer shows, with the rows beyond its window, as a picture with no script.
+ * @param {Viewer} viewer
+ */
+export function saveSvg(viewer) {
+  const { graph, width } = viewer;
+  const { rowHeight, margin, fontFamily, fontSize } = graph.geometry;
+  const { rows } = graph.placement;
+  const header = savedHeader(viewer);
+  const height = header.height + rows.length * rowHeight + margin;
+  const unused = viewer.view.state.icicle ? 0 : graph.rowCount - rows.length;
+  const place = {
+    transform: `translate(0 ${header.height - unused * rowHeight})`,
+    "font-size": fontSize ?? 0,
+  };
+  const frames = shape("g", place);
+  for (const item of rows.flat()) frames.append(savedFrame(viewer, item));
+  const picture = shape(
+    "svg",
+    { width, height, viewBox: `0 0 ${width} ${height}`, "font-family": fontFamily },
+    shape("rect", { width, height, fill: graph.colors.background }),
+    ...header.parts,
+    frames,
+  );
+  download("flamegraph.svg", "image/svg+xml", new XMLSerializer().serializeToString(picture));
+}

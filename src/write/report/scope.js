@@ -1,0 +1,158 @@
+// The part of the profile that the reader has selected. Every view is summed from its rows.
+
+import { formatChange } from "../viewer/change.js";
+import { formatCount, formatExact, formatPercent, formatWeight } from "../viewer/format.js";
+import { Tally } from "./tally.js";
+
+/** @import { Sides } from "../viewer/change.js" */
+/** @import { Weights } from "../viewer/unpack.js" */
+/** @import { Metric, Model, Row } from "./model.js" */
+/** @import { Route } from "./route.js" */
+/** @import { Sums } from "./tally.js" */
+/** @import { Call, Trace } from "./trace.js" */
+
+/**
+ * One function in one thread, or in all if `thread` is -1.
+ * @typedef {Sums & { id: number, thread: number }} FunctionRow
+ */
+
+/** The fields of a route on which a scope depends. */
+export const SCOPE_KEYS = /** @type {const} */ ([
+  "metric",
+  "process",
+  "thread",
+  "during",
+  "object",
+  "as",
+]);
+
+/** @param {Row[]} rows */
+export function sumRows(rows) {
+  const sum = { before: 0, after: 0, samples: 0 };
+  for (const { isBefore, weight, samples } of rows) {
+    sum[isBefore ? "before" : "after"] += weight;
+    sum.samples += isBefore ? 0 : samples;
+  }
+  return sum;
+}
+
+/**
+ * The total of some rows, and what there is to add: its samples, or its change.
+ * @param {Sides & { samples: number }} sum
+ * @param {Metric} metric
+ */
+export function describeSum(sum, { unit, yardstick, hasSamples }) {
+  if (yardstick) {
+    const [both, growth] = formatChange(sum, { ...yardstick, factor: 1 }, unit);
+    const { factor } = yardstick;
+    return [both, factor === 1 ? growth : `before is scaled by ${factor.toFixed(3)}`];
+  }
+  const isCounted = hasSamples && unit.plural !== "samples";
+  return [formatWeight(sum.after, unit), isCounted ? `${formatCount(sum.samples)} samples` : ""];
+}
+
+/** @type {WeakMap<Model, Tally>} */
+const functionTallies = new WeakMap();
+
+export class Scope {
+  /**
+   * @param {Model} model
+   * @param {Trace | undefined} trace
+   * @param {Route} route
+   */
+  constructor(model, trace, route) {
+    this.model = model;
+    this.route = route;
+    const { metrics, buckets } = model.data;
+    this.metric = metrics.find((metric) => metric.name === route.metric) ?? metrics[0];
+    this.hasThread = model.threads.map(
+      ({ process, thread }) =>
+        (!route.process || process === route.process) && (!route.thread || thread === route.thread),
+    );
+    const [from, to] = route.during.split("-").map(Number);
+    /** The selected nanoseconds. They are whole buckets. */
+    this.during = buckets && this.metric.isTimed && from < to ? { from, to } : undefined;
+    this.object = trace ? route.object : "";
+
+    const all = this.object ? trace?.rowsOf(this.object, this.metric.name === "calls") : undefined;
+    /** The rows of any thread and time. */
+    this.all = all ?? model.rowsOf(this.metric);
+    const [first, end] = [from, to].map((time) =>
+      buckets ? time / buckets.length - buckets.first : 0,
+    );
+    /** The rows of any thread. */
+    this.timely = this.during
+      ? this.all.filter(({ bucket }) => bucket >= first && bucket < end)
+      : this.all;
+    this.rows = this.timely.filter(({ thread }) => this.hasThread[thread]);
+    this.total = sumRows(this.rows);
+    this.whole = sumRows(model.rowsOf(this.metric));
+    /** @type {Map<boolean, FunctionRow[]>} */
+    this.tables = new Map();
+  }
+
+  /**
+   * The own weight of each node.
+   * @param {(node: number) => unknown} [counts]
+   * @returns {Weights}
+   */
+  weights(counts) {
+    const zeros = () => new Float64Array(this.model.profile.nodeFrame.length);
+    const [after, before] = [zeros(), this.metric.yardstick ? zeros() : undefined];
+    for (const { node, isBefore, weight } of this.rows) {
+      if (!counts || counts(node)) (isBefore && before ? before : after)[node] += weight;
+    }
+    return { after, before };
+  }
+
+  /** @param {boolean} byThread */
+  functionTable(byThread) {
+    const known = this.tables.get(byThread);
+    if (known) return known;
+    const tally =
+      functionTallies.get(this.model) ?? new Tally(this.model, this.model.frameFunction);
+    functionTallies.set(this.model, tally);
+    /** @type {Row[][]} */
+    const groups = byThread ? this.model.threads.map(() => []) : [this.rows];
+    if (byThread) for (const row of this.rows) groups[row.thread].push(row);
+    const table = groups.flatMap((rows, thread) =>
+      Array.from(tally.sum(rows), ([id, sums]) => ({
+        ...sums,
+        id,
+        thread: byThread ? thread : -1,
+      })),
+    );
+    this.tables.set(byThread, table);
+    return table;
+  }
+
+  /** @param {Call} call */
+  hasCall({ thread, object, start, duration }) {
+    const { during } = this;
+    const isInTime = !during || (start < during.to && start + duration >= during.from);
+    return this.hasThread[thread] && isInTime && (!this.object || object === this.object);
+  }
+
+  /**
+   * A weight in the way that the reader has chosen.
+   * @param {number} weight
+   * @param {number} whole What a percentage is of.
+   */
+  format(weight, whole = this.total.after || this.scaledBefore(this.total)) {
+    const { unit } = this.metric;
+    if (this.route.as === "count") return formatExact(Math.round(weight), unit);
+    if (this.route.as === "amount" && unit.multiples.length > 0)
+      return formatWeight(Math.round(weight), unit);
+    // In a column, the decimal points line up.
+    const percent = formatPercent(weight, whole);
+    return /^\d+(\.\d)?%$/.test(percent) ? `${Number.parseFloat(percent).toFixed(2)}%` : percent;
+  }
+
+  /**
+   * The weight before, on the scale of the weight after.
+   * @param {Sides} sides
+   */
+  scaledBefore({ before }) {
+    return before * (this.metric.yardstick?.factor ?? 1);
+  }
+}

@@ -1,0 +1,272 @@
+// The calls of a trace in their order, as a tree that folds, with the state of each one's object.
+
+import { button, html, signButton } from "../../viewer/dom.js";
+import { formatCount, formatPosition, formatWeight } from "../../viewer/format.js";
+import { NANOSECONDS } from "../model.js";
+import { Table } from "../table.js";
+import { factList, remark, sourceLink, swatch } from "../widgets.js";
+
+/** @import { Column } from "../table.js" */
+/** @import { Call, Trace } from "../trace.js" */
+/** @import { Content, Page } from "../widgets.js" */
+
+/** Deeper calls are indented no further, and show their level instead. */
+const INDENTED_LEVELS = 20;
+
+/**
+ * Says what the list of calls lacks, if anything.
+ * @param {Page} page
+ */
+export function leftOutRemark({ trace }) {
+  const [count, since] = trace?.data.leftOut ?? [0, 0];
+  const changes = trace?.data.changesLeftOut ?? 0;
+  const parts = [
+    count > 0 && `${formatCount(count)} calls from ${formatPosition(since, NANOSECONDS)} on`,
+    changes > 0 && `the last ${formatCount(changes)} values of fields`,
+  ].filter(Boolean);
+  const advice = "To see them, write the report again with --time FROM..TO or --object ID.";
+  return parts.length > 0 ? remark(`Left out here: ${parts.join(", and ")}. ${advice}`) : "";
+}
+
+/**
+ * Each field that a call changed, and each other that is not zero, with its value.
+ * @param {Trace} trace
+ * @param {Call} call
+ */
+function stateOf(trace, call) {
+  return trace.stateAtEntry(call).flatMap((value, field) => {
+    const changes = call.changes?.filter((change) => change.field === field) ?? [];
+    const steps = changes.map(({ old, value }) =>
+      [old ?? "", value].map((text) => trace.spell(field, text)).join(" → "),
+    );
+    const { name } = trace.fields[field];
+    if (steps.length > 0)
+      return [{ name, value: html("mark", {}, steps.join(", ")), isChanged: true }];
+    return value === undefined || /^(0x)?0+$/.test(value)
+      ? []
+      : [{ name, value: html("span", {}, trace.spell(field, value)), isChanged: false }];
+  });
+}
+
+/**
+ * @param {Page} page
+ * @param {Call} call
+ */
+function showInChart(page, { index, start, duration }) {
+  const margin = Math.ceil(duration / 4) + 1;
+  page.go({
+    view: "chart",
+    call: String(index),
+    viewer: `t=${Math.max(start - margin, 0)}-${start + duration + margin}`,
+  });
+}
+
+/**
+ * @param {Page} page
+ * @param {Trace} trace
+ * @param {Call} call
+ */
+function callDetails(page, trace, call) {
+  const id = page.model.functionAt(call.node);
+  const callable = page.model.functions[id];
+  /** @type {[string, string][]} */
+  const facts = [
+    ["Start", formatPosition(call.start, NANOSECONDS)],
+    ["Duration", formatWeight(call.duration, NANOSECONDS)],
+    ["Self", formatWeight(call.self, NANOSECONDS)],
+    ["Thread", page.model.threads[call.thread].thread],
+    ["Object", call.object],
+    ["Returned", call.result],
+    ["Exit point", call.exitPoint],
+  ];
+  const state = stateOf(trace, call);
+  const narrows = call.object && !page.scope.object;
+  return [
+    html("h2", { class: "function" }, page.link(page.routeTo(id), {}, callable.label)),
+    factList(facts.filter(([, value]) => value)),
+    html(
+      "div",
+      { class: "tools" },
+      button("Show in the chart", "Show this call in the flame chart (Enter)", () =>
+        showInChart(page, call),
+      ),
+      narrows
+        ? button("Only this object", "Narrow the report to this object", () =>
+            page.go({ object: call.object }),
+          )
+        : "",
+      sourceLink(page.model.sourceUrl(callable)),
+    ),
+    ...(state.length > 0
+      ? [
+          html("h2", {}, "The object at entry, and what changed"),
+          factList(state.map(({ name, value }) => [name, value])),
+        ]
+      : []),
+  ];
+}
+
+/** Which calls of a selection are in view. */
+class Folding {
+  /** @param {Call[]} calls */
+  constructor(calls) {
+    this.calls = calls;
+    /** @type {Set<Call>} */
+    this.folded = new Set();
+    /** The calls that have some of the selection inside them. */
+    this.parents = new Set(calls.filter((call, index) => calls[index + 1]?.index < call.end));
+  }
+
+  visible() {
+    let hiddenUntil = 0;
+    return this.calls.filter((call) => {
+      if (call.index < hiddenUntil) return false;
+      if (this.folded.has(call)) hiddenUntil = call.end;
+      return true;
+    });
+  }
+}
+
+/**
+ * @param {Page} page
+ * @param {Trace} trace
+ * @param {Folding} folding
+ * @param {(call: Call) => void} toggle
+ * @returns {Column<Call>[]}
+ */
+function callColumns(page, trace, folding, toggle) {
+  const { model } = page;
+  /** @param {Call} call */
+  const name = (call) => {
+    const [id, isFolded] = [model.functionAt(call.node), folding.folded.has(call)];
+    const fold = signButton(isFolded ? "▸" : "▾", isFolded ? "Unfold" : "Fold", () => toggle(call));
+    fold.tabIndex = -1;
+    fold.disabled = !folding.parents.has(call);
+    const level =
+      call.level > INDENTED_LEVELS ? html("small", { class: "muted" }, `${call.level} `) : "";
+    const result = call.result && html("span", { class: "muted" }, ` = ${call.result}`);
+    const cell = html(
+      "span",
+      { class: "code call" },
+      fold,
+      level,
+      swatch(page.colorOf(id)),
+      model.functions[id].label,
+      result,
+    );
+    cell.style.marginLeft = `${Math.min(call.level, INDENTED_LEVELS) * 14}px`;
+    return cell;
+  };
+  /** @param {Call} call */
+  const state = (call) => {
+    const changedFirst = stateOf(trace, call).sort(
+      (a, b) => Number(b.isChanged) - Number(a.isChanged),
+    );
+    return html(
+      "span",
+      { class: "state" },
+      ...changedFirst
+        .slice(0, 12)
+        .map(({ name, value, isChanged }) =>
+          html("span", { class: isChanged ? "" : "muted" }, `${name} `, value),
+        ),
+    );
+  };
+  /** @type {(Column<Call> | false)[]} */
+  const columns = [
+    {
+      heading: "Start",
+      width: "100px",
+      isNumber: true,
+      cell: (call) => formatPosition(call.start, NANOSECONDS),
+    },
+    {
+      heading: "Duration",
+      width: "88px",
+      isNumber: true,
+      cell: (call) => formatWeight(call.duration, NANOSECONDS),
+    },
+    model.threads.length > 1 && {
+      heading: "Thread",
+      width: "170px",
+      cell: (call) => model.threads[call.thread].thread,
+    },
+    { heading: "Call", width: "minmax(240px, 1fr)", cell: name },
+    trace.calls[0].object !== "" && {
+      heading: "Object",
+      width: `${Math.min(trace.calls[0].object.length, 20) * 7.3 + 24}px`,
+      cell: ({ object }) =>
+        page.link(
+          { object },
+          { class: "code", title: "Narrow the report to this object", tabindex: -1 },
+          object,
+        ),
+    },
+    trace.fields.length > 0 && { heading: "State", width: "minmax(180px, 1.4fr)", cell: state },
+  ];
+  return columns.flatMap((column) => column || []);
+}
+
+/**
+ * @param {Page} page
+ * @param {Trace} trace
+ * @returns {Content}
+ */
+export function callsView(page, trace) {
+  const folding = new Folding(trace.calls.filter((call) => page.scope.hasCall(call)));
+  const aside = html("aside", { "aria-live": "polite" });
+  /** @type {(cursor: Call | undefined, margin?: number) => void} */
+  const update = (cursor, margin) => {
+    table.show(folding.visible());
+    table.moveTo(
+      cursor ? table.items.findLastIndex((call) => call.index <= cursor.index) : 0,
+      margin,
+    );
+  };
+  /** @param {Call} call */
+  const toggle = (call) => {
+    if (!folding.folded.delete(call)) folding.folded.add(call);
+    update(call);
+    table.element.focus();
+  };
+  /** @type {Table<Call>} */
+  const table = new Table({
+    label: "Calls",
+    columns: callColumns(page, trace, folding, toggle),
+    open: (call) => showInChart(page, call),
+    select: (call) => {
+      aside.replaceChildren(...callDetails(page, trace, call));
+      page.note({ call: String(call.index) });
+    },
+    hearKey: (call, key) => {
+      const isOpen = folding.parents.has(call) && !folding.folded.has(call);
+      if ((key === "ArrowLeft" && isOpen) || (key === "ArrowRight" && folding.folded.has(call)))
+        toggle(call);
+      else if (key === "ArrowLeft" && call.caller) update(call.caller);
+      return key === "ArrowLeft" || key === "ArrowRight";
+    },
+  });
+  /** @param {Iterable<Call>} calls */
+  const foldOnly = (calls) => {
+    folding.folded = new Set(calls);
+    update(table.items[table.cursor]);
+  };
+  const tools = html(
+    "div",
+    { class: "tools" },
+    html("span", { class: "muted" }, `${formatCount(folding.calls.length)} calls`),
+    button("Fold all", "Show only the outermost calls", () => foldOnly(folding.parents)),
+    button("Unfold all", "Show every call", () => foldOnly([])),
+  );
+  const fit = () =>
+    table.items.length > 0 ? table.draw() : update(trace.calls[Number(page.route.call)], 0.4);
+  return {
+    element: html(
+      "div",
+      { class: "split" },
+      html("div", { class: "panel" }, leftOutRemark(page), tools, table.element),
+      aside,
+    ),
+    fit,
+  };
+}

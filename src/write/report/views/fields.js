@@ -1,0 +1,220 @@
+// The fields of the traced objects: each one's values over time, and every change.
+
+import { html } from "../../viewer/dom.js";
+import { formatCount, formatNumber, formatPosition, formatWeight } from "../../viewer/format.js";
+import { NANOSECONDS } from "../model.js";
+import { Plot } from "../plot.js";
+import { Table } from "../table.js";
+import { remark } from "../widgets.js";
+import { leftOutRemark } from "./calls.js";
+
+/** @import { Change, Trace } from "../trace.js" */
+/** @import { Content, Page } from "../widgets.js" */
+
+/** @param {number} value */
+function formatPlain(value) {
+  return (value < 0 ? "−" : "") + formatNumber(Math.abs(value), Math.abs(value) < 100 ? 2 : 0);
+}
+
+/** @type {Record<string, (value: number) => string>} */
+const PLOT_FORMATS = {
+  microseconds: (value) =>
+    (value < 0 ? "−" : "") + formatWeight(Math.round(Math.abs(value) * 1000), NANOSECONDS),
+  bytesPerSecond: (value) => `${formatPlain(value / 1024)} KiB/s`,
+};
+
+/**
+ * The values between Tukey's outer fences.
+ * @param {number[]} values
+ * @returns {[number, number]}
+ */
+function usualRange(values) {
+  const sorted = values.toSorted((a, b) => a - b);
+  const [low, high] = [0.25, 0.75].map((share) => sorted[Math.round(share * (sorted.length - 1))]);
+  const usual = sorted.filter(
+    (value) => value >= low - 3 * (high - low) && value <= high + 3 * (high - low),
+  );
+  return [usual[0], usual[usual.length - 1]];
+}
+
+/**
+ * @param {Page} page
+ * @param {Change} change
+ */
+function openCall(page, { call }) {
+  if (call) page.go({ view: "calls", call: String(call.index) });
+}
+
+/**
+ * Values that are not all numbers are plotted as levels, like those with a table.
+ * @param {Page} page
+ * @param {Trace} trace
+ * @param {number} field
+ * @param {Change[]} changes
+ */
+function fieldPlot(page, trace, field, changes) {
+  const { name, plot } = trace.fields[field];
+  const numbers = changes.map(({ value }) => Number(value));
+  const isLevels = plot === "steps" || !numbers.every(Number.isFinite);
+  const distinct = [...new Set(changes.map(({ value }) => value))].sort(
+    (a, b) => Number(a) - Number(b) || a.localeCompare(b),
+  );
+  const ranks = new Map(distinct.map((value, rank) => [value, rank]));
+  const points = changes.map((change, index) => ({
+    time: change.time,
+    value: isLevels ? (ranks.get(change.value) ?? 0) : numbers[index],
+    series: change.object,
+    describe: () => [
+      [change.old, change.value]
+        .flatMap((value) => (value === undefined ? [] : trace.spell(field, value)))
+        .join(" → "),
+      `${change.atExit ? "exit" : "entry"} of ${change.function}, at ${formatPosition(change.time, NANOSECONDS)}`,
+      change.object,
+    ],
+    open: () => openCall(page, change),
+  }));
+  const range = plot === "withoutOutliers" && !isLevels ? usualRange(numbers) : undefined;
+  const counted = numbers.filter((value) => !range || (value >= range[0] && value <= range[1]));
+  return new Plot({
+    label: `${name} over time`,
+    points,
+    stretch: page.stretch(),
+    format: PLOT_FORMATS[plot] ?? formatPlain,
+    holds: true,
+    levels: isLevels ? distinct.map((value) => trace.spell(field, value)) : undefined,
+    mean: isLevels ? undefined : counted.reduce((sum, value) => sum + value, 0) / counted.length,
+    range,
+  });
+}
+
+/**
+ * @param {Page} page
+ * @param {Trace} trace
+ * @param {Change[]} changes
+ */
+function changeTable(page, trace, changes) {
+  /** @type {Table<Change>} */
+  const table = new Table({
+    label: "Changes",
+    columns: [
+      {
+        heading: "Time",
+        width: "110px",
+        isNumber: true,
+        cell: ({ time }) => formatPosition(time, NANOSECONDS),
+      },
+      {
+        heading: "Old",
+        width: "minmax(110px, 1fr)",
+        isNumber: true,
+        cell: ({ field, old }) => trace.spell(field, old ?? ""),
+      },
+      {
+        heading: "New",
+        width: "minmax(110px, 1fr)",
+        cell: ({ field, value }) => html("mark", {}, trace.spell(field, value)),
+      },
+      {
+        heading: "Object",
+        width: "170px",
+        cell: ({ object }) =>
+          page.link(
+            { object },
+            { class: "code", title: "Narrow the report to this object", tabindex: -1 },
+            object,
+          ),
+      },
+      { heading: "Seen at", width: "84px", cell: ({ atExit }) => (atExit ? "exit" : "entry") },
+      {
+        heading: "Call",
+        width: "minmax(200px, 3fr)",
+        cell: ({ call, function: name }) =>
+          call
+            ? page.link(
+                { view: "calls", call: String(call.index) },
+                { class: "code", tabindex: -1 },
+                name,
+              )
+            : name,
+      },
+    ],
+    open: (change) => openCall(page, change),
+  });
+  table.show(changes);
+  return table;
+}
+
+/**
+ * @param {Page} page
+ * @param {Trace} trace
+ * @returns {Content}
+ */
+export function fieldsView(page, trace) {
+  const { object, during } = page.scope;
+  /** @param {Change} change */
+  const isSelected = (change) =>
+    (!object || change.object === object) &&
+    (!during || (change.time >= during.from && change.time < during.to));
+  const fields = trace.fields.map((field) => {
+    const values = field.values.filter(isSelected);
+    return { ...field, values, changes: values.filter(({ old }) => old !== undefined) };
+  });
+  const named = fields.findIndex(({ name }) => name === page.route.field);
+  const chosen =
+    named >= 0
+      ? named
+      : Math.max(
+          fields.findIndex(({ changes }) => changes.length > 0),
+          0,
+        );
+  const links = fields.map(({ name, changes }, index) => {
+    const attributes = {
+      class: "bar",
+      "aria-current": String(index === chosen),
+      "data-focus": `field ${name}`,
+    };
+    const count = html(
+      "span",
+      { class: "value muted" },
+      changes.length > 0 ? formatCount(changes.length) : "never changed",
+    );
+    return page.link(
+      { field: name },
+      attributes,
+      html("span", { class: "label code" }, name),
+      count,
+    );
+  });
+
+  const { name, values, changes, plot: kind } = fields[chosen];
+  const panel = html(
+    "div",
+    { class: "panel" },
+    leftOutRemark(page),
+    html("h2", { class: "function" }, name),
+  );
+  const element = html(
+    "div",
+    { class: "split" },
+    html("aside", {}, html("h2", {}, "Fields, and their changes"), ...links),
+    panel,
+  );
+  if (changes.length === 0) {
+    const seen = [...new Set(values.map(({ value }) => trace.spell(chosen, value)))];
+    const always = seen.length === 1 ? ` It is always ${seen[0]}.` : "";
+    panel.append(
+      remark(`${name} never changed${object || during ? " in this selection" : ""}.${always}`),
+    );
+    return { element };
+  }
+  const [plot, table] = [
+    kind === "none" ? undefined : fieldPlot(page, trace, chosen, values),
+    changeTable(page, trace, changes),
+  ];
+  panel.append(plot?.element ?? "", table.element);
+  const fit = () => {
+    plot?.fit();
+    table.draw();
+  };
+  return { element, fit };
+}

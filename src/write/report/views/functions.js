@@ -1,0 +1,229 @@
+// The table of functions.
+
+import { formatGrowth, isNoise } from "../../viewer/change.js";
+import { setPressed } from "../../viewer/controls.js";
+import { button, html } from "../../viewer/dom.js";
+import { formatCount } from "../../viewer/format.js";
+import { saveCsv } from "../save.js";
+import { Table } from "../table.js";
+import { fileName, meter, swatch } from "../widgets.js";
+
+/** @import { FunctionRow } from "../scope.js" */
+/** @import { Column } from "../table.js" */
+/** @import { Content, Page } from "../widgets.js" */
+
+/**
+ * The columns of total or self weight: one, or in a comparison three. Values are in the metric's unit.
+ * @param {Page} page
+ * @param {"total" | "self"} part
+ * @param {string} heading
+ * @returns {Column<FunctionRow>[]}
+ */
+function weightColumns({ scope }, part, heading) {
+  const { yardstick, unit } = scope.metric;
+  /** @type {(heading: string, width: string, weight: (row: FunctionRow) => number, cell: (weight: number, row: FunctionRow) => Node | string) => Column<FunctionRow>} */
+  const column = (heading, width, weight, cell) => ({
+    heading,
+    width,
+    isNumber: true,
+    value: (row) => (weight(row) * Number(unit.quantum)) / 10 ** unit.scale,
+    cell: (row) => cell(weight(row), row),
+  });
+  const width = scope.route.as === "count" ? "124px" : "92px";
+  /** @param {number} weight */
+  const metered = (weight) => meter(scope.format(weight), weight / scope.total.after);
+  const after = column(heading, width, (row) => row[part].after, metered);
+  if (!yardstick) return [after];
+  /** @type {(change: number, row: FunctionRow) => Node} */
+  const changeCell = (change, row) => {
+    const isPlain = Math.abs(change) < 1e-6;
+    const tone =
+      isPlain || isNoise(row[part], yardstick) ? "muted" : change > 0 ? "grew" : "shrank";
+    const title = tone === "muted" && !isPlain ? "Within sampling noise" : "";
+    const size = isPlain ? "" : `${change > 0 ? "+" : "−"}${scope.format(Math.abs(change))} `;
+    return html(
+      "span",
+      { class: tone, title },
+      size,
+      html("small", {}, isPlain ? "no change" : `(${formatGrowth(row[part], yardstick)})`),
+    );
+  };
+  return [
+    column(
+      `${heading} before`,
+      "108px",
+      (row) => scope.scaledBefore(row[part]),
+      (weight) => scope.format(weight),
+    ),
+    { ...after, heading: `${heading} after`, width: "100px" },
+    column(
+      `${heading} change`,
+      "164px",
+      (row) => row[part].after - scope.scaledBefore(row[part]),
+      changeCell,
+    ),
+  ];
+}
+
+/**
+ * A function's name, in front of which a square has its colour.
+ * @param {Page} page
+ * @param {number} id
+ */
+export function functionLabel(page, id) {
+  const { label } = page.model.functions[id];
+  return page.link(
+    page.routeTo(id),
+    { class: "code", title: label, tabindex: -1 },
+    swatch(page.colorOf(id)),
+    label,
+  );
+}
+
+/**
+ * @param {Page} page
+ * @param {boolean} byThread
+ * @returns {Column<FunctionRow>[]}
+ */
+function functionColumns(page, byThread) {
+  const { model, scope } = page;
+  const { threads, functions } = model;
+  /** @type {(heading: string, value: (row: FunctionRow) => string, shorten?: (text: string) => string) => Column<FunctionRow>} */
+  const text = (heading, value, shorten = (text) => text) => ({
+    heading,
+    width: "minmax(110px, 1fr)",
+    value,
+    cell: (row) => html("span", { title: value(row) }, shorten(value(row))),
+  });
+  /** @type {(Column<FunctionRow> | false)[]} */
+  const columns = [
+    ...weightColumns(page, "total", "Total"),
+    ...weightColumns(page, "self", "Self"),
+    scope.metric.hasSamples &&
+      !scope.metric.yardstick && {
+        heading: "Samples",
+        width: "84px",
+        isNumber: true,
+        value: (row) => row.samples,
+        cell: (row) => formatCount(row.samples),
+      },
+    byThread &&
+      threads.some(({ process }) => process) &&
+      text("Process", (row) => threads[row.thread].process),
+    byThread &&
+      threads.some(({ thread }) => thread) &&
+      text("Thread", (row) => threads[row.thread].thread),
+    functions.some(({ library }) => library) &&
+      text("Library", (row) => functions[row.id].library, fileName),
+    {
+      heading: "Function",
+      width: "minmax(300px, 4fr)",
+      value: (row) => functions[row.id].label,
+      cell: (row) => functionLabel(page, row.id),
+    },
+  ];
+  return columns.flatMap((column) => column || []);
+}
+
+/**
+ * Tests a text by a regular expression, or by the plain text if that is what was typed.
+ * @param {string} pattern
+ * @returns {(text: string) => boolean}
+ */
+export function finder(pattern) {
+  /** @param {string} text */
+  const holds = (text) => text.toLowerCase().includes(pattern.toLowerCase());
+  try {
+    const expression = new RegExp(pattern, "i");
+    return (text) => expression.test(text) || holds(text);
+  } catch {
+    return holds;
+  }
+}
+
+/**
+ * A box whose text lives in the route.
+ * @param {Page} page
+ * @param {() => void} update
+ */
+export function findBox(page, update) {
+  const input = html("input", {
+    type: "search",
+    placeholder: "Search  /",
+    "aria-label": "Search by regular expression",
+    spellcheck: "false",
+  });
+  input.value = page.route.find;
+  input.addEventListener("input", () => {
+    page.note({ find: input.value });
+    update();
+  });
+  /** @param {KeyboardEvent} event */
+  const hearKey = (event) => {
+    if (event.key !== "/") return;
+    event.preventDefault();
+    input.focus();
+  };
+  return { input, hearKey };
+}
+
+/**
+ * @param {Page} page
+ * @returns {Content}
+ */
+export function functionsView(page) {
+  const { model, scope, route } = page;
+  const byThread = !route.merged && !scope.metric.yardstick;
+  const least = model.data.leastFunctionShare * (scope.whole.before + scope.whole.after);
+  const rows = scope
+    .functionTable(byThread)
+    .filter(
+      ({ id, total }) =>
+        total.before + total.after >= least &&
+        (!route.library || (model.functions[id].library || "[none]") === route.library),
+    )
+    .sort((a, b) => b.total.after - a.total.after || a.id - b.id);
+  const columns = functionColumns(page, byThread);
+  const table = new Table({
+    label: "Functions",
+    columns,
+    sort: route.sort || (scope.metric.yardstick ? "Self change" : "Self"),
+    onSort: (sort) => page.note({ sort }),
+    open: (row) => page.go(page.routeTo(row.id)),
+  });
+
+  const count = html("span", { class: "muted", role: "status" });
+  const update = () => {
+    const isMatch = finder(page.route.find);
+    const functions = model.functions.map(
+      ({ label, library }) => isMatch(label) || isMatch(fileName(library)),
+    );
+    const threads = model.threads.map(({ process, thread }) => isMatch(process) || isMatch(thread));
+    table.show(rows.filter(({ id, thread }) => functions[id] || threads[thread]));
+    count.textContent = `${formatCount(table.items.length)} ${table.items.length === 1 ? "row" : "rows"}`;
+  };
+  const { input, hearKey } = findBox(page, update);
+  const merge = button("Merge threads", "One row for each function", () =>
+    page.go({ merged: route.merged ? "" : "1" }),
+  );
+  merge.dataset.focus = "merge";
+  merge.hidden = model.threads.length < 2 || scope.metric.yardstick !== null;
+  setPressed(merge, !byThread);
+  const save = button(
+    "Save CSV",
+    `Save these rows, with weights in ${scope.metric.unit.plural}`,
+    () =>
+      saveCsv("functions.csv", [
+        columns.map(({ heading }) => heading),
+        ...table.items.map((row) => columns.map(({ value }) => value?.(row) ?? "")),
+      ]),
+  );
+  update();
+  const element = html(
+    "div",
+    { class: "panel" },
+    html("div", { class: "tools" }, input, count, merge, save),
+    table.element,
+  );
+  return { element, hearKey, fit: () => table.draw() };
+}

@@ -1,0 +1,234 @@
+// The viewer in the report: as the flame graph of a selection, and as the flame chart.
+
+import { button, html } from "../../viewer/dom.js";
+import { formatPercent } from "../../viewer/format.js";
+import { handleKey } from "../../viewer/keys.js";
+import { spanOf } from "../../viewer/place.js";
+import { fromUrl, initialState, toFragment } from "../../viewer/state.js";
+import { Viewer } from "../../viewer/viewer.js";
+import { saveSvg } from "../save.js";
+import { describeSum } from "../scope.js";
+import { firstWhere } from "../trace.js";
+import { remark } from "../widgets.js";
+
+/** @import { State } from "../../viewer/state.js" */
+/** @import { Data, Profile, Weights } from "../../viewer/unpack.js" */
+/** @import { Call } from "../trace.js" */
+/** @import { Content, Page } from "../widgets.js" */
+
+/**
+ * The legend with the shares that its entries have of some weights.
+ * @param {Page} page
+ * @param {Weights} weights
+ */
+function legendOf({ model }, { after }) {
+  const { frames, nodeFrame, nodeParent, data } = model.profile;
+  if (data.comparison) return data.legend;
+  const entries = data.legend.flatMap((section) => section.entries);
+  const [ofKind, ofEntry] = [data.kinds, entries].map((list) => new Float64Array(list.length));
+  let total = 0;
+  for (let node = 1; node < after.length; node++) {
+    if (after[node] === 0) continue;
+    const innermost = model.innermost(node);
+    const { kind, legendEntry } = frames[nodeFrame[innermost]];
+    total += after[node];
+    ofKind[kind] += after[node];
+    ofEntry[legendEntry] += after[node];
+    // An allocation counts for the package that made it too.
+    if (model.frameIsType[nodeFrame[innermost]])
+      ofEntry[frames[nodeFrame[nodeParent[innermost]]].legendEntry] += after[node];
+  }
+  const weights = new Map(
+    entries.map((entry, index) => [
+      entry,
+      entry.kind === null ? ofEntry[index] : ofKind[entry.kind],
+    ]),
+  );
+  return data.legend.map(({ heading, entries }) => ({
+    heading,
+    entries: entries.map((entry) => ({
+      ...entry,
+      share: formatPercent(weights.get(entry) ?? 0, total),
+    })),
+  }));
+}
+
+/**
+ * The report's stacks with these weights, for a viewer.
+ * @param {Page} page
+ * @param {Weights} weights
+ * @param {Partial<Data>} changes
+ */
+export function weighted(page, weights, changes = {}) {
+  const { model, scope } = page;
+  const { unit, yardstick, name } = scope.metric;
+  const [total, note] = describeSum(scope.total, scope.metric);
+  const { data } = model.profile;
+  const comparison = data.comparison && {
+    ...data.comparison,
+    ...yardstick,
+    showsBefore: scope.total.after === 0,
+  };
+  const notes = [
+    unit.plural.startsWith(name) ? total : `${total} (${name})`,
+    note,
+    ...page.narrowings().map(({ text }) => text),
+  ].filter(Boolean);
+  return model.profile.with({
+    weights,
+    data: { ...data, unit, notes, comparison, legend: legendOf(page, weights), ...changes },
+  });
+}
+
+/**
+ * A viewer with the report's theme, whose frames lead to their functions.
+ * @param {Page} page
+ * @param {Profile} profile
+ * @param {State} state
+ * @param {(state: State, isNewStep: boolean) => void} onChange
+ */
+export function embed(page, profile, state, onChange = () => {}) {
+  const theme = page.theme();
+  /** @type {typeof onChange} */
+  const hear = (state, isNewStep) =>
+    state.theme === theme ? onChange(state, isNewStep) : page.go({ theme: state.theme });
+  const viewer = new Viewer(profile, hear, {
+    ...state,
+    theme,
+    bottomUp: profile.data.reversed,
+    pivot: "",
+    filters: [],
+  });
+  viewer.show({ ...state, theme });
+  viewer.element.classList.add("in-report");
+  /** @type {Record<string, (node: number) => void>} */
+  const actions = {};
+  /** @type {(key: string, text: string, description: string, action: (node: number) => void) => void} */
+  const addAction = (key, text, description, action) => {
+    actions[key] = action;
+    viewer.details.addAction(button(text, `${description} (${key})`, () => act(key)));
+  };
+  /** @param {string} key */
+  const act = (key) => {
+    const node = viewer.targetFunction();
+    if (node !== undefined) actions[key](node);
+  };
+  addAction("f", "Function", "Open this function's page", (node) => {
+    const { tree } = viewer.view;
+    const [name, { module }] = [tree.nameOf(node), tree.frameOf(node)];
+    const id = page.model.functions.findIndex(
+      (known) => known.name === name && (known.library === module || !known.library),
+    );
+    if (id >= 0) page.go(page.routeTo(id));
+  });
+  /** @param {KeyboardEvent} event */
+  const hearKey = (event) => {
+    const isTyped =
+      event.composedPath()[0] instanceof HTMLInputElement || event.ctrlKey || event.metaKey;
+    if (!isTyped && Object.hasOwn(actions, event.key)) act(event.key);
+    else handleKey(viewer, event);
+  };
+  const element = viewer.host(page.viewerCss);
+  element.addEventListener("keydown", hearKey);
+  return { viewer, element, addAction, hearKey, fit: () => viewer.fit() };
+}
+
+/**
+ * A viewer that fills the page, and whose state lives in the route.
+ * @param {Page} page
+ * @param {Profile} profile
+ * @param {Partial<State>} start
+ */
+function embedWhole(page, profile, start) {
+  const initial = { ...initialState(profile.data), ...start, theme: page.theme() };
+  const state = fromUrl({ search: "", hash: `#${page.route.viewer}` }, initial);
+  const embedded = embed(page, profile, state, (state, isNewStep) =>
+    page.note({ viewer: toFragment(state, initial) }, isNewStep),
+  );
+  embedded.viewer.controls.buttons.prepend(
+    button("Save SVG", "Save this view as a picture", () => saveSvg(embedded.viewer)),
+  );
+  embedded.element.className = "graph-host";
+  return embedded;
+}
+
+/**
+ * @param {Page} page
+ * @returns {Content}
+ */
+export function flameView(page) {
+  return embedWhole(page, weighted(page, page.scope.weights()), {
+    bottomUp: page.model.data.isReversed,
+  });
+}
+
+/**
+ * The chart without the lanes of other threads, and without the outermost calls that leave the
+ * selected object alone.
+ * @param {Page} page
+ * @param {Profile} chart
+ */
+function narrowChart({ model, scope, trace }, chart) {
+  const { spans, nodeParent, nodeFrame, frames, names, data } = chart;
+  if (!spans || (scope.hasThread.every(Boolean) && !scope.object)) return chart;
+  const lanes = new Set(model.data.lanes.filter((_, thread) => scope.hasThread[thread]));
+  const calls = trace?.calls.filter((call) => call.object === scope.object) ?? [];
+  /** @param {number} node */
+  const isKept = (node) => {
+    if (data.chart?.hasLanes) return lanes.has(names[frames[nodeFrame[node]].name]);
+    const next = calls[firstWhere(calls, (call) => call.start >= spans.start[node])];
+    return !scope.object || next?.start < spans.start[node] + spans.width[node];
+  };
+  const [width, after] = [spans.width.slice(), chart.weights.after.slice()];
+  for (let node = 1; node < width.length; node++) {
+    if (nodeParent[node] === 0 ? !isKept(node) : width[nodeParent[node]] === 0)
+      width[node] = after[node] = 0;
+  }
+  return chart.with({ spans: { ...spans, width }, weights: { after } });
+}
+
+/**
+ * @param {Page} page
+ * @returns {Content}
+ */
+export function chartView(page) {
+  const { model, scope, trace, route } = page;
+  const time = scope.during ? `${scope.during.from}-${scope.during.to}` : "";
+  const { viewer, element, addAction, hearKey } = embedWhole(
+    page,
+    narrowChart(page, page.chart()),
+    { time },
+  );
+  const { tree } = viewer.view;
+  /** @type {(call: Call | undefined, node: number) => boolean} */
+  const isCallAt = (call, node) => {
+    if (
+      call?.start !== tree.start[node] ||
+      model.functions[model.functionAt(call.node)].name !== tree.nameOf(node)
+    )
+      return false;
+    let lane = node;
+    while (tree.depth[lane] > 1) lane = tree.parent[lane];
+    return !tree.isBackdrop(lane) || tree.nameOf(lane) === model.data.lanes[call.thread];
+  };
+  if (trace) {
+    addAction("l", "In the list", "Show this call in the list of calls", (node) => {
+      const call = trace.calls.find((call) => isCallAt(call, node));
+      if (call) page.go({ view: "calls", call: String(call.index), viewer: "" });
+      else viewer.tell("This call is not in the list");
+    });
+  }
+  let call = route.call ? trace?.calls[Number(route.call)] : undefined;
+  const fit = () => {
+    viewer.fit();
+    const node = call ? tree.start.findIndex((_, node) => isCallAt(call, node)) : -1;
+    if (node > 0) viewer.moveCursor(spanOf(node));
+    call = undefined;
+  };
+  const [drawn] = model.data.metrics;
+  const other =
+    scope.metric === drawn
+      ? ""
+      : remark(`The chart is of ${drawn.name}. For another, write the report with --metric.`);
+  return { element: html("div", { class: "panel" }, other, element), fit, hearKey };
+}

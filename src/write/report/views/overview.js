@@ -1,0 +1,191 @@
+// The overview: where the weight is, from processes down to functions, and the recordings' facts.
+
+import { formatGrowth } from "../../viewer/change.js";
+import { html } from "../../viewer/dom.js";
+import { formatCount, formatWeight } from "../../viewer/format.js";
+import { NANOSECONDS } from "../model.js";
+import { describeSum, sumRows } from "../scope.js";
+import { factList, fileName, remark, section, swatch } from "../widgets.js";
+
+/** @import { Sides } from "../../viewer/change.js" */
+/** @import { Metric, Recording, Row } from "../model.js" */
+/** @import { Route } from "../route.js" */
+/** @import { Content, Page } from "../widgets.js" */
+
+const LISTED_PARTS = 12;
+const LISTED_RECORDINGS = 12;
+const NO_LIBRARY = "[none]";
+
+/**
+ * One step of the way down.
+ * @template Key
+ * @typedef {object} Level
+ * @property {string} heading
+ * @property {Row[]} rows
+ * @property {(row: Row) => Key} keyOf
+ * @property {Key} [chosen]
+ * @property {(key: Key) => { parts: (Node | string)[], title: string, changes: Partial<Route> }} describe
+ */
+
+/**
+ * @template Key
+ * @param {Page} page
+ * @param {Level<Key>} level
+ */
+function sharesColumn(page, { heading, rows, keyOf, chosen, describe }) {
+  const { scope } = page;
+  /** @type {Map<Key, Sides>} */
+  const sums = new Map();
+  for (const row of rows) {
+    const sum = sums.get(keyOf(row)) ?? { before: 0, after: 0 };
+    sum[row.isBefore ? "before" : "after"] += row.weight;
+    sums.set(keyOf(row), sum);
+  }
+  const total = sumRows(rows).after;
+  /** @type {(sides: Sides, parts: (Node | string)[]) => HTMLElement[]} */
+  const bar = (sides, parts) => {
+    const { yardstick } = scope.metric;
+    const fill = html("i", { class: "fill" });
+    fill.style.width = `${total && (sides.after / total) * 100}%`;
+    const growth = yardstick
+      ? html("span", { class: "muted" }, formatGrowth(sides, yardstick))
+      : "";
+    return [
+      fill,
+      html("span", { class: "label" }, ...parts),
+      html("span", { class: "value" }, growth, " ", scope.format(sides.after, total)),
+    ];
+  };
+  const ranked = [...sums].sort(([, a], [, b]) => b.after - a.after || b.before - a.before);
+  const isListed = ranked.map(([key], rank) => rank < LISTED_PARTS || key === chosen);
+  const links = ranked
+    .filter((_, rank) => isListed[rank])
+    .map(([key, sides]) => {
+      const { parts, title, changes } = describe(key);
+      const state = {
+        title,
+        "aria-current": String(key === chosen),
+        "data-focus": `${heading} ${title}`,
+      };
+      return page.link(changes, { class: "bar", ...state }, ...bar(sides, parts));
+    });
+  const rest = ranked.filter((_, rank) => !isListed[rank]).map(([, sides]) => sides);
+  const others = rest.reduce(
+    (sum, { before, after }) => ({ before: sum.before + before, after: sum.after + after }),
+    { before: 0, after: 0 },
+  );
+  const more =
+    rest.length > 0
+      ? html("div", { class: "bar muted" }, ...bar(others, [`${formatCount(rest.length)} more`]))
+      : "";
+  return section(heading, ...links, more);
+}
+
+/**
+ * Each column has the rows that the choices in those before it leave.
+ * @param {Page} page
+ */
+function sharesChart(page) {
+  const { model, scope, route } = page;
+  const { threads, functions } = model;
+  /** @param {Row} row */
+  const functionOf = (row) => model.functionAt(model.innermost(row.node));
+  /** @param {Row} row */
+  const libraryOf = (row) => functions[functionOf(row)]?.library || NO_LIBRARY;
+  /** @type {(heading: string, field: "process" | "thread" | "library", rows: Row[], keyOf: (row: Row) => string, cleared: Partial<Route>) => HTMLElement} */
+  const choices = (heading, field, rows, keyOf, cleared) =>
+    sharesColumn(page, {
+      heading,
+      rows,
+      keyOf,
+      chosen: route[field] || undefined,
+      describe: (key) => ({
+        parts: [(field === "library" ? fileName(key) : key) || "[none]"],
+        title: key,
+        changes: { ...cleared, [field]: route[field] === key ? "" : key },
+      }),
+    });
+  const ofProcess = scope.timely.filter(
+    (row) => !route.process || threads[row.thread].process === route.process,
+  );
+  const ofLibrary = scope.rows.filter(
+    (row) => functionOf(row) >= 0 && (!route.library || libraryOf(row) === route.library),
+  );
+  const columns = [
+    threads.some(({ process }) => process) &&
+      choices("Processes", "process", scope.timely, (row) => threads[row.thread].process, {
+        thread: "",
+        library: "",
+      }),
+    threads.some(({ thread }) => thread) &&
+      choices("Threads", "thread", ofProcess, (row) => threads[row.thread].thread, { library: "" }),
+    functions.some(({ library }) => library) &&
+      choices("Libraries, by self weight", "library", scope.rows, libraryOf, {}),
+    sharesColumn(page, {
+      heading: "Functions, by self weight",
+      rows: ofLibrary,
+      keyOf: functionOf,
+      describe: (id) => ({
+        parts: [swatch(page.colorOf(id)), functions[id].label],
+        title: functions[id].label,
+        changes: page.routeTo(id),
+      }),
+    }),
+  ];
+  return html("div", { class: "shares" }, ...columns.map((column) => column || ""));
+}
+
+/**
+ * @param {Page} page
+ * @param {Metric} metric
+ */
+function metricCard(page, metric) {
+  const { name } = metric;
+  const [value, note] = describeSum(sumRows(page.model.rowsOf(metric)), metric);
+  const attributes = {
+    class: "card",
+    "aria-current": String(metric === page.scope.metric),
+    "data-focus": `metric ${name}`,
+  };
+  return page.link(
+    { metric: name },
+    attributes,
+    html("span", { class: "muted" }, [name, note].filter(Boolean).join(" · ")),
+    html("b", {}, value),
+  );
+}
+
+/** @param {Recording} recording */
+function recordingFacts({ name, isBaseline, nanoseconds, facts }) {
+  /** @type {[string, string][]} */
+  const duration = nanoseconds ? [["Duration", formatWeight(nanoseconds, NANOSECONDS)]] : [];
+  return section(
+    `${isBaseline ? "Baseline" : "Recording"}: ${name}`,
+    factList([...facts, ...duration]),
+  );
+}
+
+/**
+ * @param {Page} page
+ * @returns {Content}
+ */
+export function overviewView(page) {
+  const { metrics, recordings, warnings } = page.model.data;
+  const unlisted = recordings.length - LISTED_RECORDINGS;
+  const element = html(
+    "div",
+    { class: "document" },
+    html("div", { class: "cards" }, ...metrics.map((metric) => metricCard(page, metric))),
+    sharesChart(page),
+    html(
+      "div",
+      { class: "recordings" },
+      ...recordings.slice(0, LISTED_RECORDINGS).map(recordingFacts),
+    ),
+    unlisted > 0 ? remark(`and ${formatCount(unlisted)} more recordings`) : "",
+    warnings.length > 0
+      ? section("Warnings", ...[...new Set(warnings)].slice(0, 20).map((text) => remark(text)))
+      : "",
+  );
+  return { element };
+}

@@ -1,0 +1,68 @@
+// How much a frame of a comparison has changed, by the rules of layout/change.rs.
+
+import { formatPercent, formatWeight } from "./format.js";
+
+/** @import { Unit } from "./unpack.js" */
+
+/**
+ * @typedef {{ before: number, after: number }} Sides
+ * @typedef {{ factor: number, sampleWeights: [number, number] | null, noiseDeviations: number }} Yardstick
+ */
+
+/**
+ * The change as a share of the weight before. It is infinite for a frame that is new.
+ * @param {Sides} sides
+ * @param {Yardstick} yardstick
+ */
+function growthOf({ before, after }, { factor }) {
+  const growth = after / (before * factor) - 1;
+  return Math.abs(growth) >= 1e-12 ? growth : 0;
+}
+
+/**
+ * @param {Sides} sides
+ * @param {Yardstick} yardstick
+ */
+export function isNoise(sides, yardstick) {
+  const { factor, sampleWeights, noiseDeviations } = yardstick;
+  if (!sampleWeights || growthOf(sides, yardstick) === 0) return false;
+  const [before, after] = [sides.before * factor, sides.after];
+  const variance = before * factor * sampleWeights[0] + after * sampleWeights[1];
+  return Math.abs(after - before) < noiseDeviations * Math.sqrt(variance);
+}
+
+/**
+ * @param {Sides} sides
+ * @param {Yardstick} yardstick
+ * @param {number[]} thresholds
+ */
+export function levelOf(sides, yardstick, thresholds) {
+  const growth = growthOf(sides, yardstick);
+  if (growth === 0 || isNoise(sides, yardstick)) return 0;
+  const passed = thresholds.filter((threshold) => Math.abs(growth) >= threshold).length;
+  return Math.sign(growth) * (sides.before && sides.after ? 1 + passed : thresholds.length + 2);
+}
+
+/**
+ * `+12%`, `new`, `gone` or `no change`.
+ * @param {Sides} sides
+ * @param {Yardstick} yardstick
+ */
+export function formatGrowth(sides, yardstick) {
+  const growth = growthOf(sides, yardstick);
+  if (growth === 0) return "no change";
+  if (!sides.before || !sides.after) return sides.after ? "new" : "gone";
+  return `${growth < 0 ? "−" : "+"}${formatPercent(Math.abs(growth), 1)}`;
+}
+
+/**
+ * The weights before and after, and the change.
+ * @param {Sides} sides
+ * @param {Yardstick} yardstick
+ * @param {Unit} unit
+ */
+export function formatChange(sides, yardstick, unit) {
+  const before = formatWeight(Math.round(sides.before * yardstick.factor), unit);
+  const noise = isNoise(sides, yardstick) ? ", within noise" : "";
+  return [`${before} → ${formatWeight(sides.after, unit)}`, formatGrowth(sides, yardstick) + noise];
+}

@@ -1,0 +1,60 @@
+//! The shape and the weights of a tree, as packed numbers.
+
+use crate::packed::Packed;
+use crate::profile::Weight;
+use crate::tree::{CallTree, Shape};
+
+/// The greatest common divisor of some weights, which for a clock is its period.
+pub fn common_divisor(weights: impl Iterator<Item = Weight>) -> Weight {
+    let mut divisor = 0;
+    for mut weight in weights {
+        while divisor != 0 {
+            (weight, divisor) = (divisor, weight % divisor);
+        }
+        divisor = weight;
+        if divisor == 1 {
+            break;
+        }
+    }
+    divisor.max(1)
+}
+
+/// What all weights are packed as multiples of.
+pub fn quantum(tree: &CallTree) -> Weight {
+    let splits = tree.splits.iter().flat_map(|(_, kinds)| kinds).map(|&(_, weight)| weight);
+    match tree.shape {
+        Shape::Merged => common_divisor(tree.nodes.iter().map(|node| node.width).chain(splits)),
+        _ => 1,
+    }
+}
+
+/// For each node in preorder: frame, `levels up from the node before * 2 + has own weight`, and that
+/// weight in quanta. In a comparison, it is the weight after.
+pub fn nodes(tree: &CallTree, quantum: Weight) -> Packed {
+    let (mut packed, mut deepest_next) = (Packed::default(), 0);
+    for (index, node) in tree.nodes.iter().enumerate() {
+        let own = match &tree.shape {
+            Shape::Comparison { own, .. } => own[index].after,
+            _ => tree.own_weight(index),
+        };
+        packed.push(node.frame as usize);
+        packed.push((deepest_next - node.depth) as usize * 2 + usize::from(own > 0));
+        if own > 0 {
+            packed.push_weight(own / quantum);
+        }
+        deepest_next = node.depth + 1;
+    }
+    packed
+}
+
+/// For each node of a chart: how far after its parent it starts, and its width.
+pub fn spans(tree: &CallTree) -> Packed {
+    let mut packed = Packed::default();
+    for (index, (node, parent)) in tree.nodes.iter().zip(tree.parents()).enumerate() {
+        packed.push_weight(
+            node.start - if index == 0 { 0 } else { tree.nodes[parent as usize].start },
+        );
+        packed.push_weight(node.width);
+    }
+    packed
+}
