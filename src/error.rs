@@ -135,6 +135,11 @@ impl Warning {
         Self { position: Some(position), lost_input: true, ..Self::advice(message) }
     }
 
+    /// Input was left out here and there. A strict read fails instead.
+    pub(crate) fn lost(message: impl Into<String>) -> Self {
+        Self { lost_input: true, ..Self::advice(message) }
+    }
+
     pub(crate) fn with_hint(mut self, hint: impl Into<String>) -> Self {
         self.hint = Some(hint.into());
         self

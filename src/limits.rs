@@ -6,6 +6,9 @@ pub const MAX_RECORD_BYTES: usize = 256 << 20;
 /// The most bytes, after decompression, of a file that has to be in memory all at once.
 pub const MAX_WHOLE_BYTES: u64 = 512 << 20;
 
+/// The deepest call tree in a JSON format that nests each call inside its caller.
+pub const MAX_NESTED_CALLS: usize = 5_000;
+
 /// Digits after the decimal point that a weight keeps; the rest are rounded.
 pub const MAX_WEIGHT_DECIMALS: u8 = 18;
 

@@ -21,6 +21,19 @@ pub fn kind_from_module(path: &str, name: &str) -> FrameKind {
     }
 }
 
+/// The kind of the function `name` from the source file or URL `file`, which may be empty.
+pub fn kind_from_source(file: &str, name: &str) -> FrameKind {
+    match module::extension(file) {
+        "java" | "kt" | "scala" => FrameKind::Java,
+        "go" => FrameKind::Native,
+        extension if module::is_script_extension(extension) => FrameKind::Script,
+        _ if ["<frozen ", "<string>", "node:", "http"].iter().any(|s| file.starts_with(s)) => {
+            FrameKind::Script
+        }
+        _ => kind_from_name(name),
+    }
+}
+
 /// The kind that the letter of a folded suffix such as `_[k]` stands for, if it is one.
 pub fn kind_from_suffix(letter: u8, name: &str) -> Option<FrameKind> {
     Some(match letter {

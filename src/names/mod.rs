@@ -15,9 +15,9 @@ pub mod url;
 use std::borrow::Cow;
 
 pub use demangle::{demangle, demangle_whole};
-pub use kind::{kind_from_module, kind_from_name, kind_from_suffix};
+pub use kind::{kind_from_module, kind_from_name, kind_from_source, kind_from_suffix};
 pub use shorten::Shortening;
-pub use tidy::tidy;
+pub use tidy::{tidy, without_llvm_suffix};
 
 /// Replaces each character that XML forbids or a terminal obeys with U+FFFD.
 pub fn printable(text: &str) -> Cow<'_, str> {

@@ -18,6 +18,11 @@ pub fn tidy(symbol: &str) -> Cow<'_, str> {
     }
 }
 
+/// A symbol without the ` (.llvm.123)` that link-time optimisation gives a local one.
+pub fn without_llvm_suffix(symbol: &str) -> &str {
+    symbol.split_once(" (.llvm.").map_or(symbol, |(name, _)| name)
+}
+
 /// Cuts a C++ name at its own argument list. Parentheses further left belong to the name:
 /// `(anonymous namespace)::f`, `load()::{lambda()#1}`, Go's `(*T).Method`.
 fn without_arguments(name: &str) -> &str {

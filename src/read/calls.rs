@@ -181,6 +181,19 @@ impl<K: Copy + Eq + Hash> Calls<K> {
         }
     }
 
+    /// Closes a thread's open calls at its own latest time stamp, not at the last of the trace.
+    pub fn end_thread(&mut self, profile: &mut Profile, id: ThreadId) {
+        while self.threads[id.0].close(profile).is_some() {
+            self.missing_exits += 1;
+        }
+    }
+
+    /// Hears of the entries and exits that were left over when a reader paired them itself.
+    pub fn count_unpaired(&mut self, entries: u64, exits: u64) {
+        self.missing_exits += entries;
+        self.unmatched_exits += exits;
+    }
+
     /// Closes what is still open, and warns once of all that was out of order.
     pub fn finish(mut self, profile: &mut Profile) {
         let last = profile.time_span.map_or(0, |(_, last)| last);
@@ -188,9 +201,7 @@ impl<K: Copy + Eq + Hash> Calls<K> {
             if !self.threads[index].open.is_empty() {
                 self.advance(profile, ThreadId(index), last.into());
             }
-            while self.threads[index].close(profile).is_some() {
-                self.missing_exits += 1;
-            }
+            self.end_thread(profile, ThreadId(index));
         }
         let counts = [
             ("entries with no exit", self.missing_exits),

@@ -4,17 +4,17 @@
 use super::perf_data;
 use super::source::Source;
 use super::{
-    HEAD_BYTES, ReadOptions, art_alloc, folded, hprof, jfr, lookalikes, ostra, perf_script,
-    thread_dump,
+    HEAD_BYTES, ReadOptions, art_alloc, art_trace, folded, hprof, jfr, json, lookalikes, ostra,
+    perf_script, thread_dump, trace_event, v8,
 };
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::profile::Profile;
 
 /// A format that flamesmith reads.
 #[derive(Debug)]
 pub struct Format {
     pub name: &'static str,
-    is_text: bool,
+    shape: Shape,
     /// Whether its reader can choose samples by the state of their thread.
     pub(super) has_states: bool,
     /// Whether its reader can choose calls by their object.
@@ -23,20 +23,30 @@ pub struct Format {
     pub(super) read: Read,
 }
 
-/// Whether the start of an input is in a format. A text is cut at the end of a line.
+/// What a format's sniffer and reader are given.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Shape {
+    Binary,
+    /// Text, such as JSON, in which lines mean nothing. The head can end anywhere.
+    Document,
+    /// Text whose head is cut at the end of a line.
+    Lines,
+}
+
+/// Whether the start of an input is in a format.
 type Sniff = fn(&[u8]) -> bool;
 type Read = fn(Source, &ReadOptions) -> Result<Profile>;
 
 /// In the order of detection: a format that is easily imitated comes late.
 pub const FORMATS: &[Format] = &[
-    Format { is_text: false, has_states: true, ..Format::text("jfr", jfr::sniff, jfr::read) },
+    Format { has_states: true, ..Format::binary("jfr", jfr::sniff, jfr::read) },
     #[cfg(feature = "native")]
-    Format { is_text: false, ..Format::text("perf-data", perf_data::sniff, perf_data::read) },
+    Format::binary("perf-data", perf_data::sniff, perf_data::read),
     #[cfg(feature = "native")]
-    Format {
-        is_text: false,
-        ..Format::text("simpleperf-trace", perf_data::trace::sniff, perf_data::trace::read)
-    },
+    Format::binary("simpleperf-trace", perf_data::trace::sniff, perf_data::trace::read),
+    Format::binary("art-trace", art_trace::sniff, art_trace::read),
+    Format::document("trace-event", trace_event::sniff, trace_event::read),
+    Format::document("v8", v8::sniff, v8::read),
     Format::text("hprof", hprof::sniff, hprof::read),
     Format::text("art-alloc", art_alloc::sniff, art_alloc::read),
     Format { has_states: true, ..Format::text("jstack", thread_dump::sniff, thread_dump::read) },
@@ -47,7 +57,15 @@ pub const FORMATS: &[Format] = &[
 
 impl Format {
     const fn text(name: &'static str, sniff: Sniff, read: Read) -> Self {
-        Self { name, is_text: true, has_states: false, has_objects: false, sniff, read }
+        Self { name, shape: Shape::Lines, has_states: false, has_objects: false, sniff, read }
+    }
+
+    const fn binary(name: &'static str, sniff: Sniff, read: Read) -> Self {
+        Self { shape: Shape::Binary, ..Self::text(name, sniff, read) }
+    }
+
+    const fn document(name: &'static str, sniff: Sniff, read: Read) -> Self {
+        Self { shape: Shape::Document, ..Self::text(name, sniff, read) }
     }
 }
 
@@ -60,13 +78,18 @@ pub(super) fn detect(
     given: Option<&'static Format>,
 ) -> Result<(&'static Format, Source)> {
     let failed = |cause| Error::io("read", &cause);
-    let candidates = |is_text| {
-        FORMATS.iter().filter(move |format| {
-            format.is_text == is_text && given.is_none_or(|given| given.name == format.name)
-        })
+    let claim = |shape, head: &[u8]| {
+        let mut claims = FORMATS.iter().filter(|format| {
+            format.shape == shape
+                && given.map_or_else(|| (format.sniff)(head), |given| given.name == format.name)
+        });
+        // Among the other shapes, the order of the table is meant to decide.
+        match (claims.next(), (shape == Shape::Document).then(|| claims.next()).flatten()) {
+            (Some(first), Some(second)) => Err(ambiguous(first, second)),
+            (first, _) => Ok(first),
+        }
     };
-    let head = source.head(HEAD_BYTES).map_err(failed)?;
-    if let Some(format) = candidates(false).find(|format| given.is_some() || (format.sniff)(head)) {
+    if let Some(format) = claim(Shape::Binary, source.head(HEAD_BYTES).map_err(failed)?)? {
         return Ok((format, source));
     }
 
@@ -75,19 +98,27 @@ pub(super) fn detect(
     loop {
         let head = source.head(length).map_err(failed)?;
         let is_whole = head.len() < length;
+        if let Some(format) = claim(Shape::Document, head)? {
+            return Ok((format, source));
+        }
         if let Some(error) = lookalikes::by_signature(head) {
             return Err(error);
         }
         let lines =
             if is_whole { head } else { &head[..memchr::memrchr(b'\n', head).unwrap_or(0)] };
-        if let Some(format) =
-            candidates(true).find(|format| given.is_some() || (format.sniff)(lines))
-        {
+        if let Some(format) = claim(Shape::Lines, lines)? {
             return Ok((format, source));
         }
-        if is_whole || length >= LONGEST_HEAD_BYTES || lookalikes::has_said_enough(lines) {
+        // The key that tells JSON's format can follow any number of lines.
+        let has_said_enough = lookalikes::has_said_enough(lines) && !json::is_start(head);
+        if is_whole || length >= LONGEST_HEAD_BYTES || has_said_enough {
             return Err(lookalikes::by_content(head, FORMATS.iter().map(|format| format.name)));
         }
         length *= 8;
     }
+}
+
+fn ambiguous(first: &Format, second: &Format) -> Error {
+    let message = format!("this has the marks of both {} and {}", first.name, second.name);
+    Error::new(ErrorKind::UnknownFormat, message).with_hint("--format chooses one")
 }

@@ -1,5 +1,6 @@
 //! Saying what an input looks like when it is in none of the formats, and what to do about it.
 
+use super::protobuf;
 use super::skipped::excerpt;
 use super::text::lines;
 use crate::error::{Error, ErrorKind};
@@ -9,6 +10,11 @@ const PERF_SCRIPT: &str = "run `perf script -i FILE | flamesmith`";
 const HEAP_DUMP: &str = "a binary heap dump (a snapshot of objects, with no sampled stacks)";
 const RECORD_JAVA: &str =
     "record with -XX:StartFlightRecording, or on JDK 8 with -agentlib:hprof=cpu=samples,depth=100";
+const CONVERT_PERFETTO: &str = "run `traceconv json FILE trace.json && flamesmith trace.json`; \
+    for sampled stacks, `traceconv profile --perf FILE` writes pprof files";
+const JSON_KINDS: &str = "the JSON that it reads has trace events (`traceEvents`, or an array of \
+    events with `ph`), or is a profile of V8 (`nodes` or `head`), speedscope (`profiles`) or the \
+    Firefox Profiler (`meta` and `threads`)";
 
 /// What some files start with, what they are, and what to do.
 const SIGNATURES: &[(&[u8], &str, &str)] = &[
@@ -46,6 +52,9 @@ fn unknown(what: &str, hint: &str) -> Error {
 
 /// The error for a file whose first bytes rule out every format.
 pub fn by_signature(head: &[u8]) -> Option<Error> {
+    if is_perfetto(head) {
+        return Some(unknown("a Perfetto trace", CONVERT_PERFETTO));
+    }
     if let [1..=255, 0, 1..=255, 0, ..] | [0, 1..=255, 0, 1..=255, ..] = head {
         return Some(unknown("UTF-16 text with no byte order mark", "save it as UTF-8"));
     }
@@ -57,6 +66,18 @@ pub fn by_signature(head: &[u8]) -> Option<Error> {
     }
     let (_, what, hint) = SIGNATURES.iter().find(|(signature, ..)| head.starts_with(signature))?;
     Some(unknown(what, hint))
+}
+
+/// Such a trace is a series of packets in field 1, and most packets number their sequence.
+fn is_perfetto(head: &[u8]) -> bool {
+    const SEQUENCE_ID: u64 = 10;
+    let is_numbered = |packet: protobuf::Field| {
+        let mut fields = protobuf::fields(packet.body.filter(|_| packet.number == 1)?);
+        fields.try_fold(false, |is, field| Some(is | (field.ok()?.number == SEQUENCE_ID)))
+    };
+    let packets = protobuf::in_head(head).unwrap_or_default().into_iter().map(is_numbered);
+    let is_text = head.iter().all(|&byte| byte >= b' ' || byte.is_ascii_whitespace());
+    !is_text && packets.collect::<Option<Vec<_>>>().is_some_and(|packets| packets.contains(&true))
 }
 
 fn content(text: &[u8]) -> impl Iterator<Item = &[u8]> {
@@ -88,7 +109,9 @@ pub fn by_content<'a>(head: &[u8], formats: impl Iterator<Item = &'a str>) -> Er
         format!("the formats are {}; --format chooses one", formats.collect::<Vec<_>>().join(", "));
     match first_line.trim_ascii_start() {
         _ if head.contains(&0) => unknown("binary data", &hint),
-        [b'{', ..] | [b'['] | [b'[', b'{' | b'"' | b' ', ..] => unknown("JSON", FOLD_IT),
+        [b'{', ..] | [b'['] | [b'[', b'{' | b'"' | b' ', ..] => {
+            unknown("JSON of another kind", JSON_KINDS)
+        }
         line if line.contains(&b';') => unknown(
             &format!("stacks with no weight after a space ({})", excerpt(line)),
             "end each line like `main;parse 12`",

@@ -1,6 +1,7 @@
 //! From files and streams to a [`Profile`]: one file or folder per format, and what they share.
 
 mod art_alloc;
+mod art_trace;
 mod blocks;
 mod calls;
 mod choose;
@@ -11,20 +12,26 @@ mod hprof;
 mod inlining;
 mod java_frame;
 mod jfr;
+mod json;
 mod lookalikes;
 mod memo;
 mod off_cpu;
 mod ostra;
+mod parents;
 #[cfg(feature = "native")]
 mod perf_data;
 mod perf_event;
 mod perf_script;
+mod protobuf;
 pub mod side_files;
+mod site;
 mod skipped;
 mod source;
 mod states;
 mod text;
 mod thread_dump;
+mod trace_event;
+mod v8;
 
 use std::fs::File;
 use std::io::{self, Read};

@@ -196,6 +196,16 @@ fn simpleperf() {
 }
 
 #[test]
+fn trace_event() {
+    check_answers("trace-event", 1);
+}
+
+#[test]
+fn v8() {
+    check_answers("v8", 3);
+}
+
+#[test]
 fn clean_recordings_give_no_warning_of_lost_input() {
     let Some(folder) = folder("perf-script") else { return };
     for file in file_names(&folder).iter().filter(|file| file.ends_with(".txt")) {
@@ -213,8 +223,6 @@ fn other_formats_are_refused_and_not_misread() {
         "macos-sample",
         "pprof",
         "speedscope",
-        "trace-event",
-        "v8",
         "vsprof",
         "vtune",
         "xctrace",

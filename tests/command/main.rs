@@ -3,6 +3,7 @@
 #![cfg(feature = "cli")]
 
 mod art_alloc;
+mod art_trace;
 mod corpus;
 mod folded;
 mod golden;
@@ -18,3 +19,5 @@ mod picture;
 mod properties;
 mod run;
 mod thread_dump;
+mod trace_event;
+mod v8;

@@ -1,0 +1,36 @@
+//! Where a frame's code is, for the formats that spell that out beside its name.
+
+use crate::profile::{Frame, FrameKind, Function, Profile};
+
+/// An empty text or a line of 0 is not known.
+#[derive(Clone, Copy, Default)]
+pub struct Site<'a> {
+    pub module: &'a str,
+    pub file: &'a str,
+    pub line: u32,
+}
+
+impl<'a> Site<'a> {
+    /// Parses `url:line:column`, in which both numbers are optional.
+    pub fn in_script(position: &'a str) -> Self {
+        let mut site = Self { file: position, ..Self::default() };
+        for _ in 0..2 {
+            if let Some((file, Ok(line))) = site.file.rsplit_once(':').map(|(f, n)| (f, n.parse()))
+            {
+                (site.file, site.line) = (file, line);
+            }
+        }
+        Self { module: site.file, ..site }
+    }
+
+    pub fn function(self, profile: &mut Profile, name: &str, kind: FrameKind) -> Function {
+        let mut known = |text: &str| (!text.is_empty()).then(|| profile.texts.intern(text));
+        let (module, file) = (known(self.module), known(self.file));
+        Function { module, file, ..Function::new(profile.texts.intern(name), kind) }
+    }
+
+    pub fn frame(self, profile: &mut Profile, name: &str, kind: FrameKind) -> Frame {
+        let function = self.function(profile, name, kind);
+        profile.functions.intern(function).at_line(self.line)
+    }
+}
