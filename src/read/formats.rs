@@ -1,11 +1,13 @@
 //! The table of formats. Detection, `--format` and the messages about both read it.
 
+use super::call_tree::{ghc, visual_studio, vtune};
 #[cfg(feature = "native")]
 use super::perf_data;
 use super::source::Source;
 use super::{
-    HEAD_BYTES, ReadOptions, art_alloc, art_trace, folded, hprof, jfr, json, lookalikes, ostra,
-    perf_script, thread_dump, trace_event, v8,
+    HEAD_BYTES, ReadOptions, art_alloc, art_trace, bpftrace, dtrace, firefox, folded, hprof, jfr,
+    json, lookalikes, macos_sample, ostra, perf_script, pprof, speedscope, thread_dump,
+    trace_event, v8, xctrace,
 };
 use crate::error::{Error, ErrorKind, Result};
 use crate::profile::Profile;
@@ -45,13 +47,26 @@ pub const FORMATS: &[Format] = &[
     #[cfg(feature = "native")]
     Format::binary("simpleperf-trace", perf_data::trace::sniff, perf_data::trace::read),
     Format::binary("art-trace", art_trace::sniff, art_trace::read),
+    Format::binary("pprof", pprof::sniff, pprof::read),
     Format::document("trace-event", trace_event::sniff, trace_event::read),
     Format::document("v8", v8::sniff, v8::read),
+    Format::document("speedscope", speedscope::sniff, speedscope::read),
+    Format::document("firefox", firefox::sniff, firefox::read),
+    Format::document("xctrace", xctrace::sniff, xctrace::read),
     Format::text("hprof", hprof::sniff, hprof::read),
     Format::text("art-alloc", art_alloc::sniff, art_alloc::read),
     Format { has_states: true, ..Format::text("jstack", thread_dump::sniff, thread_dump::read) },
     Format { has_objects: true, ..Format::text("ostra", ostra::sniff, ostra::read) },
     Format::text("perf-script", perf_script::sniff, perf_script::read),
+    Format {
+        has_states: true,
+        ..Format::text("macos-sample", macos_sample::sniff, macos_sample::read)
+    },
+    Format::text("ghc", ghc::sniff, ghc::read),
+    Format::text("vtune", vtune::sniff, vtune::read),
+    Format::text("vsprof", visual_studio::sniff, visual_studio::read),
+    Format::text("bpftrace", bpftrace::sniff, bpftrace::read),
+    Format::text("dtrace", dtrace::sniff, dtrace::read),
     Format::text("folded", folded::sniff, folded::read),
 ];
 

@@ -5,7 +5,8 @@ use super::skipped::excerpt;
 use super::text::lines;
 use crate::error::{Error, ErrorKind};
 
-const FOLD_IT: &str = "convert it to folded stacks first: lines like `main;parse 12`";
+const XML_KIND: &str = "the XML that it reads is what `xctrace export --input FILE --xpath \
+    '//table[@schema=\"time-profile\"]'` writes";
 const PERF_SCRIPT: &str = "run `perf script -i FILE | flamesmith`";
 const HEAP_DUMP: &str = "a binary heap dump (a snapshot of objects, with no sampled stacks)";
 const RECORD_JAVA: &str =
@@ -32,7 +33,7 @@ const SIGNATURES: &[(&[u8], &str, &str)] = &[
     (b"BZh9", "a bzip2 file", "run `bzcat FILE | flamesmith`"),
     (b"\x89PNG", "a picture", "pass the profile that it was drawn from"),
     (b"<svg", "a picture", "pass the profile that it was drawn from"),
-    (b"<?xml", "an XML or SVG document", FOLD_IT),
+    (b"<?xml", "an XML or SVG document", XML_KIND),
     (b"<!DOCTYPE", "a web page", "pass the profile itself"),
 ];
 
@@ -41,8 +42,9 @@ const PHRASES: &[(&str, &str, &str)] = &[
     ("# Overhead", "the output of `perf report`", "pass the perf.data file itself"),
     ("# Children", "the output of `perf report`", "pass the perf.data file itself"),
     ("Performance counter stats", "the output of `perf stat`", "record with `perf record -g`"),
-    ("Call graph:", "the output of macOS `sample`", FOLD_IT),
-    ("\n@[", "the output of bpftrace", FOLD_IT),
+    ("\n@[", "the output of bpftrace with no stacks", "key a map by kstack or ustack"),
+    ("Function Stack", "a VTune report that is not CSV", "add `-format csv -csv-delimiter comma`"),
+    ("\"cost_centres\"", "GHC's JSON profile", "run the program with `+RTS -p` or `-P`"),
 ];
 
 fn unknown(what: &str, hint: &str) -> Error {
@@ -116,7 +118,10 @@ pub fn by_content<'a>(head: &[u8], formats: impl Iterator<Item = &'a str>) -> Er
             &format!("stacks with no weight after a space ({})", excerpt(line)),
             "end each line like `main;parse 12`",
         ),
-        _ if holds("`") && holds("+0x") => unknown("the output of DTrace", FOLD_IT),
+        _ if holds("`") && holds("+0x") => unknown(
+            "the output of DTrace with no counts",
+            "aggregate the stacks: `@[ustack()] = count()`",
+        ),
         line => unknown(&format!("text that starts with {}", excerpt(line)), &hint),
     }
 }

@@ -1,5 +1,7 @@
 //! Where a frame's code is, for the formats that spell that out beside its name.
 
+use super::ReadOptions;
+use crate::names::module;
 use crate::profile::{Frame, FrameKind, Function, Profile};
 
 /// An empty text or a line of 0 is not known.
@@ -27,6 +29,18 @@ impl<'a> Site<'a> {
         let mut known = |text: &str| (!text.is_empty()).then(|| profile.texts.intern(text));
         let (module, file) = (known(self.module), known(self.file));
         Function { module, file, ..Function::new(profile.texts.intern(name), kind) }
+    }
+
+    /// The frame of an address that has no symbol.
+    pub fn unnamed(self, profile: &mut Profile, address: u64, options: &ReadOptions) -> Frame {
+        let (path, address) =
+            (Some(self.module).filter(|path| !path.is_empty()), format!("{address:x}"));
+        let name = module::placeholder(path, options.addresses.then_some(&address));
+        let kind =
+            path.map_or(FrameKind::Unknown, |path| crate::names::kind_from_module(path, &name));
+        let address = options.keeps_unnamed_apart.then(|| profile.texts.intern(&address));
+        let function = Function { address, ..self.function(profile, &name, kind) };
+        profile.functions.intern(function).into()
     }
 
     pub fn frame(self, profile: &mut Profile, name: &str, kind: FrameKind) -> Frame {

@@ -3,7 +3,7 @@
 //! `NAME.expected.folded` is what `NAME.EXT --to folded` prints, and `NAME.X+Y.expected.folded`
 //! the same with the flags or metrics `X` and `Y`. Any of the files may be gzipped.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
@@ -21,7 +21,7 @@ pub fn folder(name: &str) -> Option<PathBuf> {
     Some(Path::new(&corpus?).join(name))
 }
 
-fn file_names(folder: &Path) -> Vec<String> {
+pub fn file_names(folder: &Path) -> Vec<String> {
     let mut names: Vec<_> = fs::read_dir(folder)
         .unwrap()
         .map(|entry| entry.unwrap().file_name().into_string().unwrap())
@@ -51,7 +51,7 @@ fn flags(folder: &Path, variant: &str) -> Vec<String> {
         _ if folder.ends_with("simpleperf") => {
             vec![format!("--metric={}", word.replacen('_', ":", 1))]
         }
-        "alloc" | "calls" => vec![format!("--metric={word}")],
+        "alloc" | "calls" | "samples" | "inuse_space" => vec![format!("--metric={word}")],
         _ if word.starts_with("alloc_") || word.starts_with("live_") => {
             vec![format!("--metric={word}")]
         }
@@ -104,12 +104,29 @@ fn respeller(folder: &Path) -> impl Fn(String) -> String {
     }
 }
 
+/// Answers that hold a mistake of the tool that made them. Each format's own tests check all of
+/// them that is right.
+const FLAWED: [&str; 3] =
+    ["stack-ustack.expected.folded", "sample.expected.folded", "call-tree.expected.folded"];
+
+/// The weight of each stack, as we print it and as the answer has it.
+pub fn ours_and_theirs(name: &str, input: &str) -> Option<[BTreeMap<String, u64>; 2]> {
+    let input = folder(name)?.join(input);
+    let ours = run(&[input.to_str().unwrap(), "--to=folded"]).clean_text().to_owned();
+    Some([ours, unpacked(&input.with_extension("expected.folded"))].map(|text| weights(&text)))
+}
+
+pub fn weights(folded: &str) -> BTreeMap<String, u64> {
+    let lines = folded.lines().map(|line| line.rsplit_once(' ').unwrap());
+    lines.map(|(stack, weight)| (stack.to_owned(), weight.parse().unwrap())).collect()
+}
+
 /// Checks each answer in a folder, and that its input also gives a well-formed picture.
 fn check_answers(name: &str, at_least: usize) {
     let Some(folder) = folder(name) else { return };
     let (files, respell) = (file_names(&folder), respeller(&folder));
     let (mut checked, mut wrong) = (0, Vec::new());
-    for answer in &files {
+    for answer in files.iter().filter(|file| !FLAWED.contains(&file.as_str())) {
         let Some((case, _)) = answer.split_once(".folded").filter(|_| answer.contains(".expected"))
         else {
             continue;
@@ -214,27 +231,77 @@ fn clean_recordings_give_no_warning_of_lost_input() {
 }
 
 #[test]
-fn other_formats_are_refused_and_not_misread() {
-    let others = [
+fn other_profilers() {
+    for (name, answers) in [
+        ("bpftrace", 1),
+        ("dtrace", 5),
+        ("ghc", 2),
+        ("pprof", 5),
+        ("speedscope", 1),
+        ("vtune", 1),
+        ("xctrace", 1),
+    ] {
+        check_answers(name, answers);
+    }
+}
+
+#[test]
+fn sample_totals() {
+    for (name, file, samples) in [
+        ("firefox", "gecko-63.json.gz", 39),
+        ("firefox", "gecko-61-recursion.json.gz", 15),
+        ("firefox", "samply-ls.json.gz", 5130),
+        ("v8", "devtools-116.json.gz", 1600),
+    ] {
+        let Some(folder) = folder(name) else { return };
+        let outcome =
+            piped(fs::read(folder.join(file)).unwrap(), &["--to=folded", "--metric=samples"]);
+        assert_eq!(weights(outcome.text()).values().sum::<u64>(), samples, "{file}");
+    }
+}
+
+#[test]
+fn each_file_is_detected_by_its_content_alone() {
+    let names = [
         "bpftrace",
         "dtrace",
         "firefox",
+        "folded",
         "ghc",
+        "jfr",
+        "jstack",
         "macos-sample",
+        "perf-script",
         "pprof",
         "speedscope",
+        "trace-event",
+        "v8",
         "vsprof",
         "vtune",
         "xctrace",
     ];
-    for folder in others.into_iter().map_while(folder) {
-        let is_profile = |file: &&String| {
-            !["expected", "README", "symfs", ".tsv"].iter().any(|part| file.contains(part))
+    for (name, folder) in names.into_iter().map_while(|name| Some((name, folder(name)?))) {
+        let is_input = |file: &String| {
+            !["expected", "README", "two-column", ".tsv"].iter().any(|part| file.contains(part))
         };
-        for file in file_names(&folder).iter().filter(is_profile) {
-            let outcome = run(&[folder.join(file)]);
-            assert_eq!(outcome.code, Some(1), "{file}");
-            outcome.assert_fails(1, "this looks like");
+        for file in file_names(&folder).into_iter().filter(is_input) {
+            let (stored, mut plain) = (fs::read(folder.join(&file)).unwrap(), Vec::new());
+            if flate2::read::GzDecoder::new(&stored[..]).read_to_end(&mut plain).is_err() {
+                plain = stored;
+            }
+            let mut packed = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+            packed.write_all(&plain).unwrap();
+            let format = if file.starts_with("devtools") { "trace-event" } else { name };
+            let named = run(&[folder.join(&file).to_str().unwrap(), "--info"]);
+            for outcome in
+                [named, piped(plain, &["--info"]), piped(packed.finish().unwrap(), &["--info"])]
+            {
+                assert_eq!(
+                    outcome.text().lines().next().unwrap(),
+                    format!("Format: {format}"),
+                    "{file}"
+                );
+            }
         }
     }
 }

@@ -4,20 +4,26 @@
 
 mod art_alloc;
 mod art_trace;
+mod call_tree;
 mod corpus;
+mod dtrace;
+mod firefox;
 mod folded;
 mod golden;
 mod grouping;
 mod hprof;
 mod inputs;
 mod jfr;
+mod macos;
 mod outputs;
 #[cfg(feature = "native")]
 mod perf_data;
 mod perf_script;
 mod picture;
+mod pprof;
 mod properties;
 mod run;
+mod speedscope;
 mod thread_dump;
 mod trace_event;
 mod v8;

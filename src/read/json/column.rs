@@ -53,11 +53,6 @@ impl Column {
             Some(last)
         })
     }
-
-    /// The cells, and then nulls without end, for a column that may be short or missing.
-    pub fn padded(&self) -> impl Iterator<Item = Option<f64>> {
-        self.iter().chain(std::iter::repeat(None))
-    }
 }
 
 impl<'de> Deserialize<'de> for Column {

@@ -4,6 +4,16 @@ use std::fmt;
 
 use serde::de::{Deserialize, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
+use crate::profile::Decimal;
+
+/// A weight with the digits that it was written with, unless it is negative or too large.
+pub fn decimal(number: f64) -> Option<Decimal> {
+    if number as u32 as f64 == number {
+        return Some((number as u64).into());
+    }
+    Decimal::parse(number.to_string().as_bytes()).ok()
+}
+
 /// A string in which what is not Unicode is replaced. JavaScript's can hold half a surrogate pair.
 #[derive(Default)]
 pub struct Text(pub String);

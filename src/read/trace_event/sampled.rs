@@ -6,10 +6,10 @@ use serde::Deserialize;
 use serde::de::MapAccess;
 
 use super::events::{Event, Id, Trace};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::names;
-use crate::profile::{Decimal, Frame, FrameKind, Unit};
-use crate::read::json::{Column, Members, Scalar, Text};
+use crate::profile::{Frame, FrameKind, Unit};
+use crate::read::json::{self, Column, Members, Scalar, Text};
 use crate::read::parents::{self, dangling};
 use crate::read::site::Site;
 use crate::read::v8::{CpuProfile, Node};
@@ -123,7 +123,9 @@ impl Trace {
             for (frame, time, weight) in std::mem::take(&mut self.threads[&thread].samples) {
                 let (place, time) =
                     ((stacks[frame], self.context(thread)), time.abs_diff(self.origin));
-                let weight = Decimal::parse(weight.to_string().as_bytes()).unwrap_or(0.into());
+                let weight = json::decimal(weight).ok_or_else(|| {
+                    Error::new(ErrorKind::Malformed, format!("a sample cannot weigh {weight:e}"))
+                })?;
                 self.profile.add_sample(metric, place, (weight, 1), Some(time));
             }
         }

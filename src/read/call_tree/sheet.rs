@@ -1,0 +1,150 @@
+//! A call tree as CSV, with the separators of any locale.
+
+use csv::{ByteRecord, ReaderBuilder, Trim};
+
+use super::Outline;
+use crate::error::{Error, ErrorKind, Result};
+use crate::profile::Decimal;
+use crate::read::skipped::excerpt;
+use crate::read::source::Source;
+use crate::read::text::lines;
+
+const DELIMITERS: [u8; 4] = *b",;\t|";
+
+/// The line that names the columns.
+pub struct Header {
+    /// The number of lines before it, such as a tool's messages.
+    skip: usize,
+    delimiter: u8,
+    /// In lower case.
+    pub names: Vec<String>,
+}
+
+fn reader(text: &[u8], delimiter: u8) -> csv::Reader<&[u8]> {
+    let mut builder = ReaderBuilder::new();
+    builder.has_headers(false).flexible(true).trim(Trim::All).delimiter(delimiter).from_reader(text)
+}
+
+impl Header {
+    /// The first line that has all these columns, and at least one more.
+    pub fn find(text: &[u8], wanted: &[&str]) -> Option<Self> {
+        const MAX_LINES_BEFORE: usize = 200;
+        let lines = lines(text).take(MAX_LINES_BEFORE).map(<[u8]>::to_ascii_lowercase).enumerate();
+        let mentions = |line: &[u8]| {
+            wanted.iter().all(|name| memchr::memmem::find(line, name.as_bytes()).is_some())
+        };
+        lines.filter(|(_, line)| mentions(line)).find_map(|(skip, line)| {
+            DELIMITERS.into_iter().find_map(|delimiter| {
+                let record = reader(&line, delimiter).into_byte_records().next()?.ok()?;
+                let names = Vec::from_iter(
+                    record.iter().map(|name| String::from_utf8_lossy(name).into_owned()),
+                );
+                let has_all = wanted.iter().all(|wanted| names.iter().any(|name| name == wanted));
+                (has_all && names.len() > wanted.len()).then_some(Self { skip, delimiter, names })
+            })
+        })
+    }
+
+    pub fn column(&self, name: &str) -> Option<usize> {
+        self.names.iter().position(|known| known == name)
+    }
+}
+
+/// The rows under a header.
+pub struct Sheet {
+    pub header: Header,
+    text: Vec<u8>,
+}
+
+pub struct Row<'a> {
+    pub line: u64,
+    /// The spaces before the first field, inside or outside its quotes.
+    pub indent: usize,
+    record: &'a ByteRecord,
+}
+
+impl Sheet {
+    pub fn read(source: Source, wanted: &[&str]) -> Result<Self> {
+        let text = source.read_whole()?;
+        let message = || format!("no line names the columns {}", wanted.join(" and "));
+        let header = Header::find(&text, wanted)
+            .ok_or_else(|| Error::new(ErrorKind::Malformed, message()))?;
+        Ok(Self { header, text })
+    }
+
+    /// Calls `add` with each row. It fails with what it expected of the row.
+    pub fn fill(
+        self,
+        outline: &mut Outline,
+        mut add: impl FnMut(&mut Outline, Row) -> Result<(), &'static str>,
+    ) {
+        let Header { skip, delimiter, names } = &self.header;
+        // VTune indents before the opening quote, where CSV allows nothing. Closing each line's
+        // quotes keeps a damaged one from swallowing those after it.
+        let (mut text, mut places) = (Vec::new(), Vec::new());
+        for (number, line) in (1..).zip(lines(&self.text)).skip(skip + 1) {
+            let spaces = |text: &[u8]| text.iter().take_while(|&&byte| byte == b' ').count();
+            let (outer, row) = (spaces(line), &line[spaces(line)..]);
+            if memchr::memchr_iter(b'"', row).count() % 2 == 1 {
+                outline.skipped.malformed(number, line, "a closing quote");
+            } else if row.iter().any(|byte| byte != delimiter && *byte != b'"') {
+                places.push((number, outer + row.strip_prefix(b"\"").map_or(0, spaces), line));
+                text.extend(row.iter().filter(|&&byte| byte != b'\r').chain(b"\n"));
+            }
+        }
+        let (mut reader, mut record) = (reader(&text, *delimiter), ByteRecord::new());
+        let columns = names.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1);
+        for (line, indent, text) in places {
+            if !reader.read_byte_record(&mut record).unwrap_or(false) {
+                outline.skipped.malformed(line, text, "a row");
+            } else if record.iter().skip(columns).any(|field| !field.is_empty()) {
+                let reason = || {
+                    format!(
+                        "{} has more fields than the header; a decimal comma needs quotes or another delimiter",
+                        excerpt(text)
+                    )
+                };
+                outline.skipped.line(line, reason);
+            } else if let Err(expected) = add(outline, Row { line, indent, record: &record }) {
+                outline.skipped.malformed(line, text, expected);
+            }
+        }
+    }
+}
+
+impl Row<'_> {
+    /// Empty if there is no such column.
+    pub fn text(&self, column: Option<usize>) -> std::borrow::Cow<'_, str> {
+        String::from_utf8_lossy(
+            column.and_then(|column| self.record.get(column)).unwrap_or_default(),
+        )
+    }
+
+    /// A whole number, in which any mark parts the thousands.
+    pub fn count(&self, column: usize) -> Option<Decimal> {
+        whole(&self.text(Some(column))).and_then(|digits| Decimal::parse(digits.as_bytes()).ok())
+    }
+
+    /// A number in which the last point or comma is the decimal one.
+    pub fn decimal(&self, column: usize) -> Option<Decimal> {
+        let text = self.text(Some(column));
+        let text = text.trim_end_matches(['s', '%', ' ']);
+        let (before, after) = text.rsplit_once(['.', ',']).unwrap_or((text, ""));
+        let plain = Decimal::parse(text.as_bytes()).ok();
+        plain.or_else(|| Decimal::parse(format!("{}.{after}", whole(before)?).as_bytes()).ok())
+    }
+}
+
+/// The digits of `1,234,567`, `1.234`, `1 234` or `12,34,567`, but not of `1.5`.
+fn whole(text: &str) -> Option<String> {
+    let groups =
+        Vec::from_iter(text.split([',', '.', ' ', '\'', '’', '\u{A0}', '\u{202F}', '\u{FFFD}']));
+    let is_grouped = match groups[..] {
+        [_, ref middle @ .., last] => {
+            last.len() == 3 && middle.iter().all(|group| matches!(group.len(), 2 | 3))
+        }
+        _ => true,
+    };
+    let digits = groups.concat();
+    (is_grouped && digits.bytes().all(|byte| byte.is_ascii_digit())).then_some(digits)
+}

@@ -1,0 +1,160 @@
+//! The sample types of a pprof profile as metrics, and its labels as contexts.
+
+use ahash::AHashMap;
+
+use super::locations::Locations;
+use super::{Strings, schema};
+use crate::error::{Error, ErrorKind, Result};
+use crate::limits::MAX_WEIGHT_DECIMALS;
+use crate::profile::{Context, ContextId, Decimal, Metric, Profile, Unit, Weight};
+use crate::read::ReadOptions;
+
+/// Where one of each sample's values goes.
+struct Column {
+    metric: usize,
+    /// What turns it into the metric's unit.
+    factor: Decimal,
+    /// The value that says how many samples it rests on.
+    counted_by: Option<usize>,
+}
+
+pub struct Samples<'a> {
+    profile: Profile,
+    strings: &'a Strings,
+    locations: Locations,
+    columns: Vec<Option<Column>>,
+    default: usize,
+    contexts: AHashMap<Vec<schema::Label>, ContextId>,
+}
+
+/// The unit, and how many of it one of pprof's is.
+fn unit(name: &str, unit: &str) -> (Unit, Weight) {
+    let (time, size) = (Unit::Nanoseconds, Unit::Bytes);
+    match unit.to_ascii_lowercase().as_str() {
+        "" => (Unit::Unstated, 1),
+        "nanoseconds" | "nanosecond" | "ns" => (time, 1),
+        "microseconds" | "microsecond" | "us" => (time, 1_000),
+        "milliseconds" | "millisecond" | "ms" => (time, 1_000_000),
+        "seconds" | "second" | "s" => (time, 1_000_000_000),
+        "bytes" | "byte" => (size, 1),
+        "kilobytes" | "kb" => (size, 1 << 10),
+        "megabytes" | "mb" => (size, 1 << 20),
+        "count" if name.ends_with("objects") => (Unit::count("objects"), 1),
+        "count" if name.ends_with("samples") || name.is_empty() => (Unit::count("samples"), 1),
+        "count" if name.ends_with('s') => (Unit::count(name), 1),
+        "count" => (Unit::count(&format!("{name}s")), 1),
+        _ => (Unit::count(unit), 1),
+    }
+}
+
+impl<'a> Samples<'a> {
+    pub fn new(
+        tables: &schema::Profile,
+        strings: &'a Strings,
+        options: &ReadOptions,
+    ) -> Result<Self> {
+        let (mut profile, types) = (options.new_profile(), &tables.sample_types);
+        let is_samples = |stated: &schema::ValueType| {
+            strings.get(stated.name).is_ok_and(|name| matches!(name, "samples" | "sample"))
+        };
+        let (mut columns, mut default, samples) =
+            (Vec::new(), None, types.iter().position(is_samples));
+        for stated in types {
+            let (name, metric) = (strings.get(stated.name)?, profile.metrics.len());
+            let (unit, digits) = match stated.things {
+                // With decimals, the unit is spelled as in `1e-3 bytes`.
+                0 if stated.decimals > 0 => {
+                    unit(name, strings.get(stated.unit)?.split_once(' ').unwrap_or_default().1)
+                }
+                0 => unit(name, strings.get(stated.unit)?),
+                things => (Unit::count(strings.get(things)?), 1),
+            };
+            let factor =
+                Decimal { digits, scale: stated.decimals.min(MAX_WEIGHT_DECIMALS.into()) as u8 };
+            let counted_by =
+                stated.counted_by.map_or(samples, |place| (place as usize).checked_sub(1));
+            columns.push((!stated.is_auxiliary).then_some(Column { metric, factor, counted_by }));
+            if !stated.is_auxiliary {
+                profile.metrics.push(Metric::new(name, unit));
+                let is_default =
+                    !name.is_empty() && name == strings.get(tables.default_sample_type)?;
+                default = default.or(is_default.then_some(metric));
+            }
+        }
+        let default = default.unwrap_or(profile.metrics.len().saturating_sub(1));
+        let locations = Locations::new(&mut profile, tables, strings, options)?;
+        Ok(Self { profile, strings, locations, columns, default, contexts: AHashMap::new() })
+    }
+
+    pub fn add(&mut self, sample: &schema::Sample) -> Result<()> {
+        let (values, types) = (sample.values.len(), self.columns.len());
+        if values != types {
+            let message =
+                format!("this sample has {values} values, and the profile {types} sample types");
+            return Err(Error::new(ErrorKind::Malformed, message));
+        }
+        let stack = self.locations.stack(&mut self.profile, &sample.locations)?;
+        let context = self.context(&sample.labels)?;
+        for (column, &value) in self.columns.iter().zip(&sample.values) {
+            let Some(column) = column.as_ref().filter(|_| value != 0) else { continue };
+            // A difference has the earlier profile's values negated.
+            let context = match value {
+                ..0 => self
+                    .profile
+                    .contexts
+                    .intern(Context { is_baseline: true, ..self.profile.contexts[context] }),
+                _ => context,
+            };
+            let digits = Weight::from(value.unsigned_abs()) * column.factor.digits;
+            let samples = column.counted_by.and_then(|place| sample.values.get(place));
+            let quantity =
+                (Decimal { digits, ..column.factor }, samples.map_or(0, |n| n.unsigned_abs()));
+            self.profile.add_sample(column.metric, (stack, context), quantity, None);
+        }
+        Ok(())
+    }
+
+    fn context(&mut self, labels: &[schema::Label]) -> Result<ContextId> {
+        /// A label can hold a time stamp, and then no two samples have the same.
+        const MAX_REMEMBERED: usize = 10_000;
+        if let Some(&known) = self.contexts.get(labels) {
+            return Ok(known);
+        }
+        let mut context = Context::default();
+        for label in labels {
+            let text = self.strings.get(label.text)?;
+            let number = if label.text == 0 { Some(label.number) } else { text.parse().ok() };
+            let mut name = || Some(self.profile.texts.intern(text));
+            match self
+                .strings
+                .get(label.key)?
+                .to_ascii_lowercase()
+                .replace([' ', '_', '.'], "")
+                .as_str()
+            {
+                "thread" if label.text == 0 && label.number != 0 => context.tid = number,
+                "thread" | "threadname" => context.thread = name(),
+                "tid" | "threadid" => context.tid = number,
+                "process" | "processname" | "comm" => context.process = name(),
+                "pid" | "processid" => context.pid = number,
+                "allocatedtype" => context.allocated = name(),
+                schema::ROOT => context.usual_root = name(),
+                schema::LEAF => context.usual_leaf = name(),
+                schema::COMMAND => context.is_command = true,
+                _ => {}
+            }
+        }
+        let context = self.profile.contexts.intern(context);
+        if self.contexts.len() < MAX_REMEMBERED {
+            self.contexts.insert(labels.to_vec(), context);
+        }
+        Ok(context)
+    }
+
+    pub fn finish(mut self) -> Profile {
+        if !self.profile.metrics.is_empty() {
+            self.profile.prefer_metric(self.default);
+        }
+        self.profile
+    }
+}

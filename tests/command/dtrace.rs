@@ -1,0 +1,83 @@
+//! The stack aggregations of DTrace, and bpftrace's maps.
+
+use crate::corpus::{ours_and_theirs, weights};
+use crate::run::folded;
+
+fn stack(frames: &str) -> String {
+    frames.split(' ').map(|frame| format!("              {frame}\n")).collect()
+}
+
+#[test]
+fn banners_offsets_and_arguments_go() {
+    let banner = "dtrace: description 'profile-99 ' matched 2 probes\n^C\nCPU     ID   FUNCTION:NAME\n  0  64091   :tick-60s\n\n";
+    let frames = stack("app`Grid::at(int)+0x1f app`_ZN4Grid4fillEv+0x2 0x7f10 app`main+0x9");
+    let outcome = folded(format!("{banner}{frames}                3\n\n{frames}      4"), &[]);
+    assert_eq!(outcome.clean_text(), "app`main;0x7f10;app`Grid::fill;app`Grid::at 7\n");
+}
+
+#[test]
+fn the_kernel_goes_on_top_and_other_keys_underneath() {
+    let (user, kernel) =
+        (stack("libc.so.1`write app`main"), stack("zfs`zfs_write unix`sys_syscall"));
+    let expected = "app;app`main;libc.so.1`write;unix`sys_syscall_[k];zfs`zfs_write_[k] 2\n";
+    for text in [
+        format!("\n  app      \n{kernel}\n{user}                2\n"),
+        format!("\n{user}\n{kernel}  app                    2\n"),
+    ] {
+        assert_eq!(folded(text, &["--kernel"]).clean_text(), expected);
+    }
+}
+
+#[test]
+fn a_stack_with_no_count_is_reported() {
+    let outcome = folded(format!("{}   1\n\n{}", stack("a`f"), stack("a`g a`f")), &[]);
+    assert_eq!(outcome.assert_warns("input:4: 1 unusable line: no count").text(), "a`f 1\n");
+}
+
+#[test]
+fn threads_never_split_a_record() {
+    let records =
+        (0..60_000).map(|n| format!("\n{}   2\n", stack(&format!("a`f{} a`main", n % 3))));
+    let outcome = folded(String::from_iter(records), &["--jobs=3"]);
+    assert_eq!(outcome.clean_text(), "a`main;a`f0 40000\na`main;a`f1 40000\na`main;a`f2 40000\n");
+}
+
+#[test]
+fn folded_text_with_modules_stays_folded() {
+    assert!(folded("a`main;a`f 1\na`main 2\n7\n", &[]).text().starts_with("a`main 2\n"));
+}
+
+/// The answer cuts a Rust name at its last `<`, as in `<tokio::future::poll_fn::PollFn`.
+#[test]
+fn the_corpus_answer_with_cut_names_agrees_up_to_the_cuts() {
+    let Some([ours, theirs]) = ours_and_theirs("dtrace", "stack-ustack.txt") else { return };
+    assert!(ours.values().eq(theirs.values()));
+    for (ours, theirs) in ours.keys().zip(theirs.keys()) {
+        assert_eq!(ours.split(';').count(), theirs.split(';').count());
+        for (ours, theirs) in ours.split(';').zip(theirs.split(';')) {
+            assert!(ours == theirs || ours.rsplit_once('<').unwrap().0 == theirs, "{ours}");
+        }
+    }
+}
+
+#[test]
+fn bpftrace_keys_come_in_any_order() {
+    let user = "\n    write+20\n    Log::flush()+7\n    main+9\n";
+    let kernel = "\n    vfs_write+3\n    entry_SYSCALL_64_after_hwframe+118\n";
+    for keys in [format!("{kernel}, {user}, app"), format!("app, {user}, {kernel}")] {
+        let outcome = folded(format!("Attaching 2 probes...\n^C\n\n@[{keys}]: 5\n"), &["--kernel"]);
+        let expected =
+            "app;main;Log::flush;write;entry_SYSCALL_64_after_hwframe_[k];vfs_write_[k] 5\n";
+        assert_eq!(outcome.clean_text(), expected);
+    }
+}
+
+#[test]
+fn each_bpftrace_map_with_stacks_is_a_metric() {
+    let text = "@start[12]: 99\n@total: 4\n@calls[\n\t7f3a10 malloc+0 (/lib/libc.so.6)\n\t401136 main+9 (/bin/app)\n]: 2\n\
+                @calls[]: 1\n@bytes[\n    malloc+0@malloc.c:3\n]: 64\n";
+    assert_eq!(folded(text, &[]).clean_text(), "[unknown] 1\nmain;malloc 2\n");
+    assert_eq!(weights(folded(text, &["--metric=bytes"]).clean_text())["malloc"], 64);
+    folded(text, &["--metric=start"]).assert_fails(1, "the input has calls, bytes");
+    folded(format!("{text}@bytes[\n    free+0\n"), &[]).assert_warns("input:11: 1 unusable line");
+}

@@ -1,0 +1,41 @@
+//! speedscope's format.
+
+use crate::run::folded;
+
+fn file(profiles: &str) -> String {
+    format!(
+        r#"{{"profiles": [{profiles}], "shared": {{"frames": [{{"name": "a"}}, {{"name": "b", "line": null}}]}}}}"#
+    )
+}
+
+const SAMPLED: &str = r#"{"type": "sampled", "name": "one", "unit": "milliseconds", "startValue": 0,
+    "samples": [[0, 1], [0], [0, 1]], "weights": [0.1, 2, 0.2]}"#;
+const EVENTED: &str = r#"{"type": "evented", "name": "two", "unit": "microseconds", "startValue": 1, "events": [
+    {"type": "O", "frame": 1, "at": 1}, {"type": "O", "frame": 0, "at": 2},
+    {"type": "C", "frame": 0, "at": 4.5}, {"type": "C", "frame": 1, "at": 5}]}"#;
+
+#[test]
+fn each_profile_is_a_thread_and_times_become_nanoseconds() {
+    let outcome = folded(file(&[SAMPLED, EVENTED].join(",")), &["--root=thread"]);
+    assert_eq!(outcome.clean_text(), "one;a 2000000\none;a;b 300000\ntwo;b 1500\ntwo;b;a 2500\n");
+}
+
+#[test]
+fn each_unit_is_a_metric() {
+    let both = file(&[EVENTED, &SAMPLED.replace("milliseconds", "none")].join(","));
+    assert_eq!(folded(&both, &[]).clean_text(), "b 1500\nb;a 2500\n");
+    assert_eq!(folded(&both, &["--metric=weight"]).clean_text(), "a 2\na;b 0.3\n");
+}
+
+#[test]
+fn mistakes_are_named() {
+    for (from, to, phrase) in [
+        ("[0],", "[2],", "frame 2"),
+        (", 0.2]", "]", "more samples than weights"),
+        ("0.2]", "0.2, 1]", "more weights than samples"),
+        ("0.1", "-0.1", "0 or more"),
+        ("milliseconds", "parsecs", "unknown variant `parsecs`"),
+    ] {
+        folded(file(&SAMPLED.replace(from, to)), &[]).assert_fails(1, phrase);
+    }
+}
