@@ -4,6 +4,7 @@ import { mkdtempSync, readFileSync, rmSync, statSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { flightRecording } from "./flight-recording.js";
+import * as profilers from "./other-profilers.js";
 import { withFramePointers, withStackCopies } from "./perf-recording.js";
 import { compare, cost } from "./processes.js";
 import { measureViewers } from "./viewer.js";
@@ -137,6 +138,30 @@ if (isWanted("perf.data")) {
     const samples = readFileSync(ourPicture, "utf8").match(/([\d,]+) samples/)?.[1] ?? "";
     const times = [milliseconds(ours.time), milliseconds(theirs.time), speedup.toFixed(1)];
     printRow(name, samples, ...times, megabytes(ours.memory), megabytes(short.memory));
+  }
+}
+
+if (isWanted("profilers")) {
+  printHeadings("Format", "File", "Time", "Peer's", "Times as fast", "Memory", "Peer's");
+  const [folded, path] = [join(workloads, "stacks.folded"), join(scratch, "profile")];
+  const job = { pipeline: [[FLAMESMITH, path]], output: ourPicture };
+  /** @type {(name: string, ...peer: string[][]) => void} */
+  const race = (name, ...peer) => {
+    const [ours, theirs, speedup] = compare(job, { pipeline: peer, output: theirPicture }, 5);
+    const times = [milliseconds(ours.time), milliseconds(theirs.time), speedup.toFixed(1)];
+    const sizes = [statSync(path).size, ours.memory, theirs.memory].map(megabytes);
+    printRow(name, sizes[0], ...times, sizes[1], sizes[2]);
+  };
+  profilers.convert(profilers.dtrace, folded, path);
+  race("DTrace", ["inferno-collapse-dtrace", path], ["inferno-flamegraph"]);
+  profilers.convert(profilers.macosSample, folded, path);
+  race("sample", ["inferno-collapse-sample", path], ["inferno-flamegraph"]);
+  cost({ pipeline: [[FLAMESMITH, folded, "--to=pprof"]], output: path });
+  race("pprof", ["go", "tool", "pprof", "-top", path]);
+  for (const format of [profilers.traceEvents, profilers.cpuProfile, profilers.speedscope]) {
+    const { size } = statSync(profilers.convert(format, folded, path));
+    const { time, memory } = cost(job);
+    printRow(format.name, megabytes(size), milliseconds(time), "", "", megabytes(memory), "");
   }
 }
 

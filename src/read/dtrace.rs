@@ -137,9 +137,12 @@ impl Parser {
     }
 
     fn add(&mut self, lines: &[(usize, &[u8])], last_key: &[u8], count: u64) {
-        let deepest = lines.iter().map(|&(indent, _)| indent).max().unwrap_or(0);
+        let margin = lines
+            .iter()
+            .find(|(_, text)| is_frame(text))
+            .map_or(FRAME_INDENT, |&(indent, _)| indent);
         let is_key = |&(indent, text): &(usize, &[u8])| {
-            indent < deepest.max(3) && !text.is_empty() && !is_frame(text)
+            indent < margin && !text.is_empty() && !is_frame(text)
         };
         let keys =
             lines.iter().filter(|line| is_key(line)).map(|&(_, text)| text).chain([last_key]);

@@ -1,8 +1,8 @@
 //! Saying what an input looks like when it is in none of the formats, and what to do about it.
 
-use super::protobuf;
 use super::skipped::excerpt;
 use super::text::lines;
+use super::{json, protobuf};
 use crate::error::{Error, ErrorKind};
 
 const XML_KIND: &str = "the XML that it reads is what `xctrace export --input FILE --xpath \
@@ -82,6 +82,10 @@ fn is_perfetto(head: &[u8]) -> bool {
     !is_text && packets.collect::<Option<Vec<_>>>().is_some_and(|packets| packets.contains(&true))
 }
 
+fn has_json_below(head: &[u8]) -> bool {
+    memchr::memchr_iter(b'\n', head).take(10).any(|end| json::is_start(&head[end..]))
+}
+
 fn content(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     lines(text).filter(|line| !line.is_empty() && !line.starts_with(b"#"))
 }
@@ -112,8 +116,15 @@ pub fn by_content<'a>(head: &[u8], formats: impl Iterator<Item = &'a str>) -> Er
     match first_line.trim_ascii_start() {
         _ if head.contains(&0) => unknown("binary data", &hint),
         [b'{', ..] | [b'['] | [b'[', b'{' | b'"' | b' ', ..] => {
-            unknown("JSON of another kind", JSON_KINDS)
+            match serde_json::from_slice::<serde::de::IgnoredAny>(head) {
+                Err(cause) if !cause.is_eof() => json::error(cause, "JSON").with_hint(JSON_KINDS),
+                _ => unknown("JSON of another kind", JSON_KINDS),
+            }
         }
+        line if has_json_below(head) => unknown(
+            &format!("JSON with {} before it", excerpt(line)),
+            "remove the text around the JSON",
+        ),
         line if line.contains(&b';') => unknown(
             &format!("stacks with no weight after a space ({})", excerpt(line)),
             "end each line like `main;parse 12`",

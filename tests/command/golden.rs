@@ -20,6 +20,9 @@ const PICTURES: &[(&str, &str)] = &[
     #[cfg(feature = "native")]
     ("golden/nest/nest.svg", "golden/nest/nest.data.xz --static --symfs=golden/nest --from=^main$"),
     ("golden/jfr/async-profiler.svg", "golden/jfr/async-profiler.jfr.xz --static --minwidth=20"),
+    ("golden/profilers/fib.svg", "golden/profilers/fib.cpuprofile.xz --static --depth=12"),
+    ("golden/profilers/save.svg", "golden/profilers/save.dtrace --static"),
+    ("golden/profilers/sort.svg", "golden/profilers/sort.pprof --static"),
 ];
 
 /// The manual's pictures: their names, titles and further arguments.
@@ -66,7 +69,7 @@ fn pictures_are_up_to_date() {
 #[cfg(feature = "native")]
 #[test]
 fn every_picture_has_a_recipe() {
-    for folder in ["golden", "golden/jfr", "golden/nest", "docs/images"] {
+    for folder in ["golden", "golden/jfr", "golden/nest", "golden/profilers", "docs/images"] {
         for entry in fs::read_dir(project(folder)).unwrap() {
             let path = format!("{folder}/{}", entry.unwrap().file_name().display());
             let is_picture = path.ends_with(".svg") || path.ends_with(".png");

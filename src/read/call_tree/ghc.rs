@@ -2,7 +2,7 @@
 //! one space more than its caller.
 
 use super::{Outline, scaled};
-use crate::error::Result;
+use crate::error::{Error, ErrorKind, Result};
 use crate::profile::{Decimal, FrameKind, Metric, Profile, Unit};
 use crate::read::ReadOptions;
 use crate::read::blocks::for_each_line;
@@ -31,6 +31,11 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Profile> {
     })?;
     if let Some((number, line)) = unterminated {
         parser.parse(number, line.trim_ascii_end());
+    }
+    if parser.numbers == 0 {
+        let message = "the heading of the tree, `COST CENTRE MODULE SRC no. entries`, is missing";
+        return Err(Error::new(ErrorKind::Malformed, message)
+            .with_hint("GHC writes it when the program exits"));
     }
     Ok(parser.outline.finish())
 }

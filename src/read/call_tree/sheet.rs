@@ -1,6 +1,6 @@
 //! A call tree as CSV, with the separators of any locale.
 
-use csv::{ByteRecord, ReaderBuilder, Trim};
+use csv::{ByteRecord, ReaderBuilder};
 
 use super::Outline;
 use crate::error::{Error, ErrorKind, Result};
@@ -22,7 +22,7 @@ pub struct Header {
 
 fn reader(text: &[u8], delimiter: u8) -> csv::Reader<&[u8]> {
     let mut builder = ReaderBuilder::new();
-    builder.has_headers(false).flexible(true).trim(Trim::All).delimiter(delimiter).from_reader(text)
+    builder.has_headers(false).flexible(true).delimiter(delimiter).from_reader(text)
 }
 
 impl Header {
@@ -37,7 +37,9 @@ impl Header {
             DELIMITERS.into_iter().find_map(|delimiter| {
                 let record = reader(&line, delimiter).into_byte_records().next()?.ok()?;
                 let names = Vec::from_iter(
-                    record.iter().map(|name| String::from_utf8_lossy(name).into_owned()),
+                    record
+                        .iter()
+                        .map(|name| String::from_utf8_lossy(name.trim_ascii()).into_owned()),
                 );
                 let has_all = wanted.iter().all(|wanted| names.iter().any(|name| name == wanted));
                 (has_all && names.len() > wanted.len()).then_some(Self { skip, delimiter, names })
@@ -58,8 +60,8 @@ pub struct Sheet {
 
 pub struct Row<'a> {
     pub line: u64,
-    /// The spaces before the first field, inside or outside its quotes.
-    pub indent: usize,
+    /// The spaces before the first field, outside its quotes.
+    margin: usize,
     record: &'a ByteRecord,
 }
 
@@ -83,21 +85,20 @@ impl Sheet {
         // quotes keeps a damaged one from swallowing those after it.
         let (mut text, mut places) = (Vec::new(), Vec::new());
         for (number, line) in (1..).zip(lines(&self.text)).skip(skip + 1) {
-            let spaces = |text: &[u8]| text.iter().take_while(|&&byte| byte == b' ').count();
-            let (outer, row) = (spaces(line), &line[spaces(line)..]);
+            let (margin, row) = (spaces(line), &line[spaces(line)..]);
             if memchr::memchr_iter(b'"', row).count() % 2 == 1 {
                 outline.skipped.malformed(number, line, "a closing quote");
             } else if row.iter().any(|byte| byte != delimiter && *byte != b'"') {
-                places.push((number, outer + row.strip_prefix(b"\"").map_or(0, spaces), line));
+                places.push((number, margin, line));
                 text.extend(row.iter().filter(|&&byte| byte != b'\r').chain(b"\n"));
             }
         }
         let (mut reader, mut record) = (reader(&text, *delimiter), ByteRecord::new());
         let columns = names.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1);
-        for (line, indent, text) in places {
+        for (line, margin, text) in places {
             if !reader.read_byte_record(&mut record).unwrap_or(false) {
                 outline.skipped.malformed(line, text, "a row");
-            } else if record.iter().skip(columns).any(|field| !field.is_empty()) {
+            } else if record.iter().skip(columns).any(|field| !field.trim_ascii().is_empty()) {
                 let reason = || {
                     format!(
                         "{} has more fields than the header; a decimal comma needs quotes or another delimiter",
@@ -105,7 +106,7 @@ impl Sheet {
                     )
                 };
                 outline.skipped.line(line, reason);
-            } else if let Err(expected) = add(outline, Row { line, indent, record: &record }) {
+            } else if let Err(expected) = add(outline, Row { line, margin, record: &record }) {
                 outline.skipped.malformed(line, text, expected);
             }
         }
@@ -115,14 +116,22 @@ impl Sheet {
 impl Row<'_> {
     /// Empty if there is no such column.
     pub fn text(&self, column: Option<usize>) -> std::borrow::Cow<'_, str> {
-        String::from_utf8_lossy(
-            column.and_then(|column| self.record.get(column)).unwrap_or_default(),
-        )
+        String::from_utf8_lossy(self.field(column).trim_ascii())
+    }
+
+    fn field(&self, column: Option<usize>) -> &[u8] {
+        column.and_then(|column| self.record.get(column)).unwrap_or_default()
+    }
+
+    /// The spaces before a field's text.
+    pub fn indent(&self, column: Option<usize>) -> usize {
+        spaces(self.field(column)) + if column == Some(0) { self.margin } else { 0 }
     }
 
     /// A whole number, in which any mark parts the thousands.
     pub fn count(&self, column: usize) -> Option<Decimal> {
-        whole(&self.text(Some(column))).and_then(|digits| Decimal::parse(digits.as_bytes()).ok())
+        let text = self.text(Some(column));
+        Decimal::parse(whole(text.strip_suffix(".0").unwrap_or(&text))?.as_bytes()).ok()
     }
 
     /// A number in which the last point or comma is the decimal one.
@@ -133,6 +142,10 @@ impl Row<'_> {
         let plain = Decimal::parse(text.as_bytes()).ok();
         plain.or_else(|| Decimal::parse(format!("{}.{after}", whole(before)?).as_bytes()).ok())
     }
+}
+
+fn spaces(text: &[u8]) -> usize {
+    text.iter().take_while(|&&byte| byte == b' ').count()
 }
 
 /// The digits of `1,234,567`, `1.234`, `1 234` or `12,34,567`, but not of `1.5`.

@@ -49,11 +49,15 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Profile> {
             .map(|name| sheet.header.column(name));
     let mut outline = Outline::new(profile);
     sheet.fill(&mut outline, |outline, row| {
-        let level = row.text(level).parse().map_err(|_| "a level")?;
+        let level = level
+            .and_then(|level| u32::try_from(row.count(level)?.digits).ok())
+            .ok_or("a level")? as usize;
         let amounts = columns.iter().map(|&(column, parse)| parse(&row, column));
         let amounts: Vec<_> = amounts.collect::<Option<_>>().ok_or("a number in each column")?;
         let (name, module, file) = (row.text(name), row.text(module), row.text(file));
-        if level == 0 && module.is_empty() {
+        if name.is_empty() {
+            return Err("a function name");
+        } else if level == 0 && module.is_empty() {
             let process = Some(outline.profile.texts.intern(&name));
             outline.context =
                 outline.profile.contexts.intern(Context { process, ..Context::default() });

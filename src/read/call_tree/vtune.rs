@@ -54,6 +54,7 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Profile> {
             None => row.count(column),
         });
         let amounts: Vec<_> = amounts.collect::<Option<_>>().ok_or("a function and its seconds")?;
+        let depth = row.indent(name);
         let (name, module, file) = (row.text(name), row.text(module), row.text(file));
         let [known_module, file] =
             [&*module, &*file].map(|text| if text == "[Unknown]" { "" } else { text });
@@ -61,7 +62,7 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Profile> {
         let name = if module.is_empty() { name } else { format!("{module}`{name}").into() };
         let frame =
             Site { module: known_module, file, line: 0 }.frame(&mut outline.profile, &name, kind);
-        outline.add(row.line, row.indent, frame, &amounts);
+        outline.add(row.line, depth, frame, &amounts);
         Ok(())
     });
     Ok(outline.finish())

@@ -96,9 +96,14 @@ impl<'a> Samples<'a> {
         let stack = self.locations.stack(&mut self.profile, &sample.locations)?;
         let context = self.context(&sample.labels)?;
         for (column, &value) in self.columns.iter().zip(&sample.values) {
-            let Some(column) = column.as_ref().filter(|_| value != 0) else { continue };
+            let Some(column) = column else { continue };
+            let samples =
+                column.counted_by.and_then(|place| sample.values.get(place)).map_or(0, |&n| n);
+            if value == 0 && samples == 0 {
+                continue;
+            }
             // A difference has the earlier profile's values negated.
-            let context = match value {
+            let context = match if value == 0 { samples } else { value } {
                 ..0 => self
                     .profile
                     .contexts
@@ -106,9 +111,7 @@ impl<'a> Samples<'a> {
                 _ => context,
             };
             let digits = Weight::from(value.unsigned_abs()) * column.factor.digits;
-            let samples = column.counted_by.and_then(|place| sample.values.get(place));
-            let quantity =
-                (Decimal { digits, ..column.factor }, samples.map_or(0, |n| n.unsigned_abs()));
+            let quantity = (Decimal { digits, ..column.factor }, samples.unsigned_abs());
             self.profile.add_sample(column.metric, (stack, context), quantity, None);
         }
         Ok(())

@@ -163,6 +163,14 @@ pub const KINDS: [FrameKind; 17] = {
     ]
 };
 
+pub fn notation_code(notation: Notation) -> u32 {
+    match notation {
+        Notation::Plain => 0,
+        Notation::Command => 1,
+        Notation::Suffix(letter) => letter.into(),
+    }
+}
+
 /// The notation that a function's field stands for.
 pub fn notation(code: u32) -> Notation {
     match u8::try_from(code) {
