@@ -105,7 +105,8 @@ export function* traceEvents(stacks) {
   yield* repeated(function* () {
     for (const { frames } of stacks) {
       /** @type {(ph: string) => (name: string) => string} */
-      const event = (ph) => (name) => `${JSON.stringify({ ph, name, pid: 1, tid: 1, ts: ts++ })},\n`;
+      const event = (ph) => (name) =>
+        `${JSON.stringify({ ph, name, pid: 1, tid: 1, ts: ts++ })},\n`;
       yield frames.map(event("B")).join("") + frames.toReversed().map(event("E")).join("");
     }
   });

@@ -153,6 +153,15 @@ pub fn for_each_line(
     Ok(None)
 }
 
+/// The same for a format in which a last line with no end counts like any other.
+pub fn visit_all_lines(source: Source, mut visit: impl FnMut(u64, &[u8])) -> Result<()> {
+    let (mut blocks, mut block) = (Blocks::new(source, after_any_line), Block::default());
+    while blocks.next_into(&mut block)? {
+        block.lines().for_each(|(number, line)| visit(number, line));
+    }
+    Ok(())
+}
+
 /// Waking a thread that has gone to sleep takes longer than reading a block, so this waits awake
 /// for about that long first.
 fn lock(blocks: &Mutex<Blocks>) -> MutexGuard<'_, Blocks> {

@@ -3,7 +3,7 @@
 //! A stack is a run of indented lines, innermost first. Each map is a metric.
 
 use super::ReadOptions;
-use super::blocks::for_each_line;
+use super::blocks::visit_all_lines;
 use super::memo::Memo;
 use super::site::Site;
 use super::skipped::Skipped;
@@ -62,13 +62,7 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Profile> {
         entry: None,
         skipped: Skipped::default(),
     };
-    let unterminated = for_each_line(source, |number, line| {
-        parser.parse(number, line);
-        Ok(())
-    })?;
-    if let Some((number, line)) = unterminated {
-        parser.parse(number, line.trim_ascii_end());
-    }
+    visit_all_lines(source, |number, line| parser.parse(number, line))?;
     parser.abandon();
     let Parser { mut profile, maps, skipped, .. } = parser;
     profile.metrics.extend(maps.into_values().filter(|map| map.has_stacks).map(|map| map.metric));

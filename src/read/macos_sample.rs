@@ -2,7 +2,7 @@
 //! the samples of a call and all its callees.
 
 use super::ReadOptions;
-use super::blocks::for_each_line;
+use super::blocks::visit_all_lines;
 use super::memo::Memo;
 use super::site::Site;
 use super::skipped::Skipped;
@@ -63,13 +63,7 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Profile> {
         last_in_graph: None,
         skipped: Skipped::default(),
     };
-    let unterminated = for_each_line(source, |number, line| {
-        parser.parse(number, line);
-        Ok(())
-    })?;
-    if let Some((number, line)) = unterminated {
-        parser.parse(number, line.trim_ascii_end());
-    }
+    visit_all_lines(source, |number, line| parser.parse(number, line))?;
     parser.close(0);
     let Parser { mut profile, skipped, states, last_in_graph, .. } = parser;
     if let Some(number) = last_in_graph {

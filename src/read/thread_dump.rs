@@ -2,7 +2,7 @@
 //!
 //! A dump is often part of a log, so lines that belong to no thread are passed over in silence.
 
-use super::blocks::for_each_line;
+use super::blocks::visit_all_lines;
 use super::memo::Memo;
 use super::skipped::Skipped;
 use super::source::Source;
@@ -46,13 +46,7 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Profile> {
         thread: None,
         saw_dump: false,
     };
-    let unterminated = for_each_line(source, |number, line| {
-        parser.parse(number, line.trim_ascii_start());
-        Ok(())
-    })?;
-    if let Some((number, line)) = unterminated {
-        parser.parse(number, line.trim_ascii());
-    }
+    visit_all_lines(source, |number, line| parser.parse(number, line.trim_ascii_start()))?;
     parser.finish()
 }
 

@@ -5,7 +5,7 @@ use super::{Outline, scaled};
 use crate::error::{Error, ErrorKind, Result};
 use crate::profile::{Decimal, FrameKind, Metric, Profile, Unit};
 use crate::read::ReadOptions;
-use crate::read::blocks::for_each_line;
+use crate::read::blocks::visit_all_lines;
 use crate::read::site::Site;
 use crate::read::source::Source;
 use crate::read::text::lines;
@@ -25,13 +25,7 @@ fn headings(line: &str) -> Option<Vec<&str>> {
 pub fn read(source: Source, options: &ReadOptions) -> Result<Profile> {
     let mut parser =
         Parser { outline: Outline::new(options.new_profile()), numbers: 0, columns: Vec::new() };
-    let unterminated = for_each_line(source, |number, line| {
-        parser.parse(number, line);
-        Ok(())
-    })?;
-    if let Some((number, line)) = unterminated {
-        parser.parse(number, line.trim_ascii_end());
-    }
+    visit_all_lines(source, |number, line| parser.parse(number, line))?;
     if parser.numbers == 0 {
         let message = "the heading of the tree, `COST CENTRE MODULE SRC no. entries`, is missing";
         return Err(Error::new(ErrorKind::Malformed, message)

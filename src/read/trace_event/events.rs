@@ -70,6 +70,9 @@ impl Id {
     }
 }
 
+/// The ids of a process and of a thread in it.
+pub type ThreadKey = (Id, Id);
+
 #[derive(Default)]
 pub struct Thread {
     name: Option<TextId>,
@@ -79,8 +82,7 @@ pub struct Thread {
 
 pub struct Trace {
     pub profile: Profile,
-    /// By their process and thread ids.
-    pub threads: IndexMap<(Id, Id), Thread, RandomState>,
+    pub threads: IndexMap<ThreadKey, Thread, RandomState>,
     processes: AHashMap<Id, TextId>,
     pub sampled: Sampled,
     /// The earliest time stamp that matters, in nanoseconds.
@@ -102,7 +104,7 @@ impl Trace {
         }
     }
 
-    pub fn thread_of(&mut self, event: &Event) -> (Id, Id) {
+    pub fn thread_of(&mut self, event: &Event) -> ThreadKey {
         (self.id(&event.pid), self.id(&event.tid))
     }
 
@@ -151,7 +153,7 @@ impl Trace {
         self.threads.entry(thread).or_default().spans.add(phase, frame, (time, length), cpu);
     }
 
-    pub fn context(&mut self, (pid, tid): (Id, Id)) -> ContextId {
+    pub fn context(&mut self, (pid, tid): ThreadKey) -> ContextId {
         self.profile.contexts.intern(Context {
             process: self.processes.get(&pid).copied().or(pid.name()),
             pid: pid.number(),

@@ -21,17 +21,14 @@ pub fn sniff(head: &[u8]) -> bool {
 pub fn read(source: Source, options: &ReadOptions) -> Result<Profile> {
     let mut trace = Trace::new(options.new_profile());
     let mut document = document::Document::new(&mut trace);
-    if let Err(cause) = json::parse(source, &mut document) {
-        if !document.is_open_array(&cause) {
-            if !cause.is_eof() || !document.has_events {
-                return Err(json::error(cause, "a list of trace events"));
-            }
-            let message = "the file is cut short here, so the trace lacks its end";
-            trace
-                .profile
-                .warnings
-                .push(Warning::skipped(Position::Line(cause.line() as u64), message));
+    if let Err(cause) = json::parse(source, &mut document)
+        && !document.is_open_array(&cause)
+    {
+        if !cause.is_eof() || !document.has_events {
+            return Err(json::error(cause, "a list of trace events"));
         }
+        let message = "the file is cut short here, so the trace lacks its end";
+        trace.profile.warnings.push(Warning::skipped(Position::Line(cause.line() as u64), message));
     }
     trace.finish()
 }

@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 use serde::de::MapAccess;
 
-use super::events::{Event, Id, Trace};
+use super::events::{Event, Id, ThreadKey, Trace};
 use crate::error::{Error, ErrorKind, Result};
 use crate::names;
 use crate::profile::{Frame, FrameKind, Unit};
@@ -17,7 +17,7 @@ use crate::read::v8::{CpuProfile, Node};
 #[derive(Default)]
 pub struct Sampled {
     /// V8's, by their process and id, with the thread that started each.
-    profiles: IndexMap<(Id, Id), ((Id, Id), CpuProfile), RandomState>,
+    profiles: IndexMap<(Id, Id), (ThreadKey, CpuProfile), RandomState>,
     /// A frame has its place here from when it is first mentioned, and gets its parent's when
     /// it is defined.
     frames: IndexMap<Id, Option<parents::Node>, RandomState>,
