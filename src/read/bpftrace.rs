@@ -193,7 +193,7 @@ fn frame(profile: &mut Profile, text: &[u8], in_kernel: bool, raw_names: bool) -
     let kind = match site.module {
         _ if in_kernel => FrameKind::Kernel,
         _ if inlined.is_some() => FrameKind::InlinedNative,
-        "" => names::kind_from_name(&name),
+        "" | "[unknown]" => names::kind_from_name(&name),
         module => names::kind_from_module(module, &name),
     };
     site.frame(profile, &name, kind)

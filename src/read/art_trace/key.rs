@@ -71,9 +71,7 @@ impl<'a> Key<'a> {
     }
 
     pub fn method(&self, id: u64) -> Option<&[u8]> {
-        // Some builds shift a method's address to make room for the action, as they do an index.
-        let shifted = || self.methods.get(&(id >> 2)).filter(|_| id > u32::MAX.into());
-        self.methods.get(&id).or_else(shifted).copied()
+        self.methods.get(&id).copied()
     }
 
     pub fn frame(&self, profile: &mut Profile, id: u64) -> Frame {
