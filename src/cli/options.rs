@@ -158,6 +158,7 @@ impl Args {
             perf.pid.then_some(Root::Pid),
         ];
         Ok(Arrangement {
+            defers_defaults: false,
             normalize: self.comparison.normalize,
             mappings: self
                 .input

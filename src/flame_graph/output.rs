@@ -19,6 +19,8 @@ pub enum Output {
     Table,
     /// The tables and the tree, for scripts.
     Json,
+    /// pprof's format, gzipped, with every metric.
+    Pprof,
 }
 
 impl Output {
@@ -31,6 +33,7 @@ impl Output {
         (Self::Folded, "folded", &["folded", "collapsed"]),
         (Self::Table, "table", &["table"]),
         (Self::Json, "json", &["json"]),
+        (Self::Pprof, "pprof", &["pb.gz", "pprof"]),
     ];
 
     /// The output that a file of this name holds.
@@ -57,7 +60,7 @@ impl Output {
     }
 
     pub(crate) fn has_all_metrics(self) -> bool {
-        matches!(self, Self::Html)
+        matches!(self, Self::Html | Self::Pprof)
     }
 
     pub(crate) fn can_be_chart(self) -> bool {

@@ -73,6 +73,13 @@ impl FlameGraph {
                     write::folded::write(profile, annotations, out)
                 }));
             }
+            Output::Pprof => {
+                self.turn(&mut profile);
+                let scales = write::pprof::scales(&mut profile)?;
+                return Ok(from(profile, move |profile, out| {
+                    write::pprof::write(profile, &scales, out)
+                }));
+            }
             Output::Table => {
                 let stacks = Stacks::of(&profile, &Symbols::new(&profile));
                 let measure = self.style.measure(profile.metric());
@@ -113,7 +120,12 @@ impl FlameGraph {
         if output == Output::Folded && arrangement.generated == Generated::Unify {
             arrangement.generated = Generated::UnifyNames;
         }
+        // A reversed stack has its root at the wrong end for a later reader to add it.
+        arrangement.defers_defaults = output == Output::Pprof && !self.reversed;
         let mut profile = arrangement.apply(profile)?;
+        if output == Output::Pprof {
+            arrangement.forget_applied_defaults(&mut profile);
+        }
         if self.style.palette == Palette::Chain {
             transform::mark_wakers(&mut profile);
         }

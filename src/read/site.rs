@@ -38,7 +38,8 @@ impl<'a> Site<'a> {
         let name = module::placeholder(path, options.addresses.then_some(&address));
         let kind =
             path.map_or(FrameKind::Unknown, |path| crate::names::kind_from_module(path, &name));
-        let address = options.keeps_unnamed_apart.then(|| profile.texts.intern(&address));
+        let address = (options.keeps_unnamed_apart && !options.addresses)
+            .then(|| profile.texts.intern(&address));
         let function = Function { address, ..self.function(profile, &name, kind) };
         profile.functions.intern(function).into()
     }

@@ -214,8 +214,13 @@ impl Thread {
             let amount = weight.and_then(json::decimal);
             let amount =
                 amount.ok_or_else(|| malformed("a weight is not a number of 0 or more"))?;
-            profile.add_sample(0, (stack, context), (amount, 1), Some(time));
-            (stack, time) = (StackId::EMPTY, time.saturating_add(amount.to_f64().ceil() as u64));
+            let end = time.saturating_add(amount.to_f64().ceil() as u64);
+            if is_time {
+                profile.add_stretch(0, (stack, context), time..end, 1, None);
+            } else {
+                profile.add_sample(0, (stack, context), (amount, 1), Some(time));
+            }
+            (stack, time) = (StackId::EMPTY, end);
         }
         if self.samples.len() > 0 {
             profile.saw_time(time);

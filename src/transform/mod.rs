@@ -21,7 +21,7 @@ use regex::Regex;
 use self::restack::restack;
 use self::select::Runner;
 use crate::error::Result;
-use crate::profile::{Profile, StackId};
+use crate::profile::{Context, Profile, StackId};
 
 /// What to do with names that a runtime generates, and with addresses in names.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -61,6 +61,8 @@ pub struct Arrangement {
     pub mask_digits: bool,
     pub threads_by_name: bool,
     pub root: Root,
+    /// Whether the usual root, leaf and grouping are left to whoever reads the result.
+    pub defers_defaults: bool,
 }
 
 impl Arrangement {
@@ -122,8 +124,13 @@ impl Arrangement {
     }
 
     fn regroup(&self, profile: &mut Profile) -> Result<()> {
-        ends::add_leaves(profile, self.leaf);
-        group::apply(profile, self.grouping)?;
+        let [has_leaf, has_grouping, has_root] = self.applied();
+        if has_leaf {
+            ends::add_leaves(profile, self.leaf);
+        }
+        if has_grouping {
+            group::apply(profile, self.grouping)?;
+        }
         if self.shorten_packages {
             rename::shorten_packages(profile);
         }
@@ -133,9 +140,37 @@ impl Arrangement {
         if self.threads_by_name {
             forget_ids(profile);
         }
-        ends::add_roots(profile, self.root);
-        ends::name_empty_stacks(profile, !self.hide.is_empty());
+        if has_root {
+            ends::add_roots(profile, self.root);
+        }
+        if has_root || !self.hide.is_empty() {
+            ends::name_empty_stacks(profile, !self.hide.is_empty());
+        }
         Ok(())
+    }
+
+    /// Whether the leaf, the grouping and the root are settled here.
+    fn applied(&self) -> [bool; 3] {
+        [self.leaf != Leaf::Usual, self.grouping.is_some(), self.root != Root::Usual]
+            .map(|is_chosen| is_chosen || !self.defers_defaults)
+    }
+
+    /// Keeps whoever reads an arranged profile from adding a second root, leaf or line number.
+    pub fn forget_applied_defaults(&self, profile: &mut Profile) {
+        let [has_leaf, has_grouping, has_root] = self.applied();
+        profile.usually_by_line &= !has_grouping;
+        let contexts =
+            Vec::from_iter(std::mem::take(&mut profile.contexts).iter().map(|context| {
+                profile.contexts.intern(Context {
+                    usual_root: context.usual_root.filter(|_| !has_root),
+                    usual_leaf: context.usual_leaf.filter(|_| !has_leaf),
+                    allocated: context.allocated.filter(|_| !has_leaf),
+                    ..*context
+                })
+            }));
+        for metric in &mut profile.metrics {
+            metric.rearrange(|row| Some((row.stack, contexts[row.context.index()])));
+        }
     }
 }
 

@@ -7,6 +7,7 @@ pub mod info;
 pub mod json;
 #[cfg(feature = "png")]
 pub mod png;
+pub mod pprof;
 pub mod report;
 mod script;
 pub mod svg;

@@ -113,6 +113,15 @@ fn every_layout_gives_the_same_times() {
 }
 
 #[test]
+fn a_stretch_of_time_counts_from_the_first_event() {
+    let outcome = folded(streamed(3, "dual"), &["--time=0.02ms..0.05ms"]);
+    assert_eq!(
+        outcome.clean_text(),
+        "main;shop.Cart.total 10000\nmain;shop.Cart.total;shop.Item.price 20000\n"
+    );
+}
+
+#[test]
 fn the_clock_wraps_after_71_minutes() {
     let late =
         EVENTS.map(|[method, action, cpu, wall]| [method, action, cpu, wall + (1 << 32) - 120]);

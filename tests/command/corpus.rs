@@ -282,7 +282,9 @@ fn each_file_is_detected_by_its_content_alone() {
     ];
     for (name, folder) in names.into_iter().map_while(|name| Some((name, folder(name)?))) {
         let is_input = |file: &String| {
-            !["expected", "README", "two-column", ".tsv"].iter().any(|part| file.contains(part))
+            !["expected", "README", "two-column", ".tsv", ".map"]
+                .iter()
+                .any(|part| file.contains(part))
         };
         for file in file_names(&folder).into_iter().filter(is_input) {
             let (stored, mut plain) = (fs::read(folder.join(&file)).unwrap(), Vec::new());

@@ -14,6 +14,7 @@ const GECKO: &str = r#"{"libs": [], "meta": {"stackwalk": 1, "startTime": 1000},
 fn gecko_locations_are_taken_apart() {
     let outcome = folded(GECKO, &["--root=none", "--addrs"]);
     assert_eq!(outcome.text(), "[unknown] 1\njs::Run;draw 1\njs::Run;draw;[libxul.so <10>] 2\n");
+    assert_eq!(folded(GECKO, &["--time=0..0.5ms"]).text(), "DOM Worker;js::Run;draw 1\n");
     outcome.assert_warns("50% of the samples are in code with no symbol");
 }
 

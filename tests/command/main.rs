@@ -21,6 +21,7 @@ mod perf_data;
 mod perf_script;
 mod picture;
 mod pprof;
+mod pprof_export;
 mod properties;
 mod run;
 mod speedscope;

@@ -35,7 +35,7 @@ const STRINGS: [&str; 11] = [
 ];
 
 /// Location 1 is `Grid::at` inlined into `main`, and location 2 has no symbol.
-pub fn profile(samples: &[(&[i64], [i64; 2])], more: &[(u64, i64)]) -> Vec<u8> {
+fn profile(samples: &[(&[i64], [i64; 2])], more: &[(u64, i64)]) -> Vec<u8> {
     let line = |function| nested(4, numbers(&[(1, function), (2, 7)]));
     let mut fields =
         vec![nested(1, numbers(&[(1, 1), (2, 2)])), nested(1, numbers(&[(1, 3), (2, 4)]))];
@@ -77,6 +77,12 @@ fn the_default_type_is_the_last_unless_one_is_named() {
 fn frames_that_the_file_drops_take_their_callees_along() {
     assert_eq!(folded(profile(SAMPLES, &[(7, 10)]), &[]).clean_text(), "main 4\n");
     assert_eq!(folded(profile(SAMPLES, &[(7, 10), (8, 10)]), &[]).clean_text().lines().count(), 2);
+}
+
+#[test]
+fn negative_values_are_a_baseline() {
+    let difference = profile(&[(&[1], [10, 1]), (&[1], [-30, -3]), (&[2], [-20, -2])], &[]);
+    assert_eq!(folded(difference, &[]).clean_text(), "[libz.so] 2 0\nmain;Grid::at 3 1\n");
 }
 
 #[test]

@@ -54,7 +54,7 @@ proptest! {
         for depth in 0..8 {
             let row = frames.iter().filter(|frame| frame.y == frames[0].y + 16.0 * depth as f64);
             let reaching = stacks.iter().filter(|(frames, _)| frames.len() >= depth);
-            prop_assert_eq!(row.map(|frame| weight(&frame.tooltip)).sum::<u64>(), reaching.map(|(_, weight)| weight).sum());
+            prop_assert_eq!(row.map(|frame| weight(&frame.tooltip)).sum::<u64>(), reaching.map(|(_, weight)| weight).sum::<u64>());
         }
     }
 

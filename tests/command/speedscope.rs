@@ -21,6 +21,13 @@ fn each_profile_is_a_thread_and_times_become_nanoseconds() {
 }
 
 #[test]
+fn a_sample_starts_where_the_one_before_it_ends() {
+    assert_eq!(folded(file(SAMPLED), &["--time=2ms..3ms"]).clean_text(), "a 100000\na;b 200000\n");
+    folded(file(&SAMPLED.replace("milliseconds", "bytes")), &["--time=0..1"])
+        .assert_fails(1, "no time stamps");
+}
+
+#[test]
 fn each_unit_is_a_metric() {
     let both = file(&[EVENTED, &SAMPLED.replace("milliseconds", "none")].join(","));
     assert_eq!(folded(&both, &[]).clean_text(), "b 1500\nb;a 2500\n");

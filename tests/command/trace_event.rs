@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 
-use crate::run::folded;
+use crate::run::{folded, frame, frames, piped};
 
 /// Events from words such as `B:main:0` and `X:draw:2:5`: phase, name, time and length.
 fn events(words: &str) -> String {
@@ -86,6 +86,18 @@ fn samples_point_into_stack_frames() {
     assert_eq!(folded(trace, &[]).clean_text(), "main 1\nmain;draw 1\n");
     folded(trace.replace("\"sf\": 3", "\"sf\": 4"), &[]).assert_fails(1, "stack frame 4");
     folded(trace.replace("\"parent\": \"1\"", "\"parent\": 3"), &[]).assert_fails(1, "a cycle");
+}
+
+#[test]
+fn times_count_from_the_earliest_event_of_any_thread() {
+    let other = events("X:early:1000:1000").replace("\"tid\":2", "\"tid\":3");
+    let trace = format!("[{},{other}]", events("X:z:3000:2000 X:a:5000:2000"));
+    assert_eq!(folded(&trace, &["--time=3ms..5ms"]).clean_text(), "a 1000000\nz 1000000\n");
+    let chart = frames(piped(&trace, &["--flamechart", "--static"]).clean_text());
+    assert!(
+        frame(&chart, "early").x < frame(&chart, "z").x
+            && frame(&chart, "z").x < frame(&chart, "a").x
+    );
 }
 
 #[test]

@@ -22,6 +22,7 @@ const SAMPLES: &str = r#","samples":[2,3,3,2],"timeDeltas":[10,20,-5,45]"#;
 fn samples_are_counted_and_last_until_the_next() {
     let profile = cpu_profile(SAMPLES);
     assert_eq!(folded(&profile, &[]).clean_text(), "(anonymous) 2\n(anonymous);draw 2\n");
+    assert_eq!(folded(&profile, &["--time=0.02ms..0.05ms"]).clean_text(), "(anonymous);draw 2\n");
     let times = folded(format!(r#"{{"profile":{profile}}}"#), &["--metric=sampled_time"]);
     assert_eq!(times.clean_text(), "(anonymous) 50000\n(anonymous);draw 40000\n");
     assert_eq!(folded(cpu_profile(""), &[]).clean_text(), "(anonymous) 1\n(anonymous);draw 2\n");

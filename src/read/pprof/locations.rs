@@ -92,8 +92,8 @@ fn function(
 ) -> Result<Option<FunctionId>> {
     let (name, system_name) = (strings.get(stated.name)?, strings.get(stated.system_name)?);
     let site = Site { file: strings.get(stated.file)?, ..site };
-    if let Some(code) = stated.kind {
-        let kind = schema::KINDS.get(code as usize).copied().unwrap_or(FrameKind::Unknown);
+    if let Some(label) = stated.kind {
+        let kind = FrameKind::from_label(strings.get(label)?).unwrap_or(FrameKind::Unknown);
         let plain = site.function(profile, name, kind);
         let mut text = |index: Option<i64>| {
             index.map(|index| Ok(profile.texts.intern(strings.get(index)?))).transpose()

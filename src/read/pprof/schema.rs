@@ -5,7 +5,7 @@
 
 use prost::Message;
 
-use crate::profile::{FrameKind, Notation};
+use crate::profile::Notation;
 
 #[derive(Clone, PartialEq, Message)]
 pub struct Profile {
@@ -125,9 +125,9 @@ pub struct Function {
     pub system_name: i64,
     #[prost(int64, tag = "4")]
     pub file: i64,
-    /// A place in [`KINDS`].
-    #[prost(uint32, optional, tag = "100")]
-    pub kind: Option<u32>,
+    /// The label of its kind. The name of a function that has one needs no tidying.
+    #[prost(int64, optional, tag = "100")]
+    pub kind: Option<i64>,
     #[prost(int64, optional, tag = "101")]
     pub descriptor: Option<i64>,
     #[prost(int64, optional, tag = "102")]
@@ -138,30 +138,6 @@ pub struct Function {
     #[prost(uint32, tag = "104")]
     pub notation: u32,
 }
-
-/// Files hold places in this list, so it only ever grows at its end.
-pub const KINDS: [FrameKind; 17] = {
-    use FrameKind::*;
-    [
-        Java,
-        C1Compiled,
-        Inlined,
-        Interpreted,
-        NativeMethod,
-        Jit,
-        Native,
-        Cpp,
-        InlinedNative,
-        Kernel,
-        Script,
-        AllocationType,
-        Thread,
-        Waker,
-        OffCpu,
-        Marker,
-        Unknown,
-    ]
-};
 
 pub fn notation_code(notation: Notation) -> u32 {
     match notation {
