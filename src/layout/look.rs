@@ -4,7 +4,7 @@ use super::Style;
 use super::legend::{Section, Subject};
 use crate::color::{Mode, Palette, Shade, Theme};
 use crate::names::{Shortening, java};
-use crate::profile::{FrameKind, Notation};
+use crate::profile::FrameKind;
 use crate::tree::{CallTree, Description};
 
 #[derive(Clone, Debug)]
@@ -36,20 +36,12 @@ pub fn looks(tree: &CallTree, legend: &[Section], style: &mut Style) -> Vec<Look
         for (frame, look) in
             tree.frames.iter().zip(&mut looks).filter(|(_, look)| look.shade != Shade::MARKER)
         {
-            look.shade =
-                Shade::exact(map.color(&suffixed_name(tree, frame), look.shade.fill(mode)));
+            look.shade = Shade::exact(
+                map.color(&frame.notation.spell(tree.name_of(frame)), look.shade.fill(mode)),
+            );
         }
     }
     looks
-}
-
-/// A frame's name as folded text spells it, which is how flamegraph.pl's side files know it.
-pub fn suffixed_name(tree: &CallTree, frame: &Description) -> String {
-    match frame.notation {
-        Notation::Plain => tree.name_of(frame).to_owned(),
-        Notation::Suffix(letter) => format!("{}_[{}]", tree.name_of(frame), char::from(letter)),
-        Notation::Command => tree.name_of(frame).replace(' ', "_"),
-    }
 }
 
 fn look(tree: &CallTree, frame: &Description, legend: &[Section], style: &Style) -> Look {

@@ -137,8 +137,7 @@ impl Scene {
     /// What `--nameattr` gives a frame.
     pub fn attributes_of(&self, frame: &Description) -> Option<&Attributes> {
         let known = Some(&self.style.attributes).filter(|known| !known.is_empty())?;
-        known
-            .get(&look::suffixed_name(&self.tree, frame))
-            .or_else(|| known.get(self.tree.name_of(frame)))
+        let name = self.tree.name_of(frame);
+        known.get(&*frame.notation.spell(name)).or_else(|| known.get(name))
     }
 }

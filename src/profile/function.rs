@@ -1,5 +1,7 @@
 //! Functions, and the kinds of code they can be.
 
+use std::borrow::Cow;
+
 use super::index::Index;
 use super::{Frame, TextId, next_handle};
 
@@ -104,6 +106,17 @@ pub enum Notation {
     Suffix(u8),
     /// A Linux command name, which by convention has `_` for each space.
     Command,
+}
+
+impl Notation {
+    /// How folded text spells a function of this name.
+    pub fn spell(self, name: &str) -> Cow<'_, str> {
+        match self {
+            Self::Plain => name.into(),
+            Self::Suffix(letter) => format!("{name}_[{}]", char::from(letter)).into(),
+            Self::Command => name.replace(' ', "_").into(),
+        }
+    }
 }
 
 /// What a frame is a call of.

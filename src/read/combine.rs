@@ -25,6 +25,8 @@ impl Profile {
     /// Makes this profile the later side of a comparison, which every output then shows. The units
     /// have to agree, as for [`Self::merge`].
     pub fn compare_with(mut self, mut baseline: Self) -> Result<Self> {
+        self.check_weights()?;
+        baseline.check_weights()?;
         if self.is_comparison() || baseline.is_comparison() {
             return Err(Error::new(ErrorKind::Mismatch, "one of the two is a comparison already")
                 .with_hint("compare two profiles that have one weight for each stack"));

@@ -245,6 +245,7 @@ impl ReadOptions {
             return Err(Error::new(ErrorKind::Mismatch, message));
         }
         let mut profile = (format.read)(source, self)?;
+        profile.clock = self.clock.clone();
         profile.recordings.push(Recording {
             name: name.to_owned(),
             format: format.name,

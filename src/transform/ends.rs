@@ -3,7 +3,7 @@
 use super::restack::{move_rows, rebuild, restack};
 use crate::error::Warning;
 use crate::profile::{
-    Context, Frame, FrameKind, Function, FunctionId, Notation, Profile, StackId, Texts,
+    Context, Frame, FrameKind, Function, FunctionId, Metric, Notation, Profile, StackId, Texts,
 };
 
 /// What the outermost frame of every stack is.
@@ -180,9 +180,12 @@ pub fn add_leaves(profile: &mut Profile, leaf: Leaf) {
         };
         Some(Frame::from(functions.intern(Function::new(name, kind))))
     }));
-    if metrics[0].rows().iter().any(|row| leaves[row.context.index()].is_some()) {
+    let has_leaves =
+        |metric: &Metric| metric.rows().iter().any(|row| leaves[row.context.index()].is_some());
+    if metrics.iter().any(has_leaves) {
         move_rows(metrics, |row| stacks.extend(row.stack, leaves[row.context.index()]));
-    } else if matches!(leaf, Leaf::Type | Leaf::Thread) {
+    }
+    if matches!(leaf, Leaf::Type | Leaf::Thread) && !has_leaves(&metrics[0]) {
         let what = if leaf == Leaf::Type { "allocated types" } else { "threads" };
         warnings.push(Warning::advice(format!(
             "{} has no {what} to put at the leaves",

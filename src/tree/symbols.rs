@@ -34,15 +34,27 @@ impl Symbols {
         let mut keys: Vec<_> = profile.functions.ids().map(keyed).collect();
         keys.sort_unstable_by(|(a, _), (b, _)| a.cmp(b));
 
-        let mut of_function = vec![Symbol(0); keys.len()];
-        let mut spelling = Vec::new();
-        for same in keys.chunk_by(|(a, _), (b, _)| a == b) {
-            let functions = same.iter().map(|(_, id)| *id);
-            functions
-                .clone()
-                .for_each(|id| of_function[id.index()] = Symbol(spelling.len() as u32));
-            spelling.extend(functions.min_by_key(|&id| profile.name_of(id)));
+        let spell = |same: &[(_, FunctionId)]| {
+            let order = |&id: &FunctionId| (profile.name_of(id), profile.functions[id].notation);
+            same.iter().map(|&(_, id)| id).min_by_key(order).expect("no group is empty")
+        };
+        let mut groups =
+            Vec::from_iter(keys.chunk_by(|(a, _), (b, _)| a == b).map(|same| (spell(same), same)));
+        // Siblings stand where flamegraph.pl and inferno put them, which sort the folded text.
+        let is_respelled = |&(id, same): &(FunctionId, &[((Cow<str>, _), _)])| {
+            profile.functions[id].notation != Notation::Plain
+                || matches!(same[0].0.0, Cow::Owned(_))
+        };
+        if groups.iter().any(is_respelled) {
+            groups.sort_by_cached_key(|&(id, _)| {
+                profile.functions[id].notation.spell(profile.name_of(id))
+            });
         }
+        let mut of_function = vec![Symbol(0); keys.len()];
+        for (index, (_, same)) in (0..).zip(&groups) {
+            same.iter().for_each(|(_, id)| of_function[id.index()] = Symbol(index));
+        }
+        let spelling = groups.into_iter().map(|(id, _)| id).collect();
         Self { of_function, spelling }
     }
 

@@ -91,18 +91,14 @@ fn spell(profile: &Profile, id: FunctionId, annotations: Annotations) -> String 
     let function = &profile.functions[id];
     let name = names::printable(profile.name_of(id)).replace(';', ":");
     let is_in = |test: fn(&str) -> bool| profile.texts.get(function.module).is_some_and(test);
-    let suffix = match function.notation {
-        Notation::Command => return name.replace(' ', "_"),
-        Notation::Suffix(letter) => letter,
-        Notation::Plain if function.kind == FrameKind::Inlined && is_in(module::is_jit) => b'i',
-        Notation::Plain
-            if annotations.kernel
-                && (function.kind == FrameKind::Kernel || is_in(module::is_vdso)) =>
-        {
-            b'k'
+    let is_kernel = || function.kind == FrameKind::Kernel || is_in(module::is_vdso);
+    let notation = match function.notation {
+        Notation::Plain if function.kind == FrameKind::Inlined && is_in(module::is_jit) => {
+            Notation::Suffix(b'i')
         }
-        Notation::Plain if annotations.jit && is_in(module::is_jit) => b'j',
-        Notation::Plain => return name,
+        Notation::Plain if annotations.kernel && is_kernel() => Notation::Suffix(b'k'),
+        Notation::Plain if annotations.jit && is_in(module::is_jit) => Notation::Suffix(b'j'),
+        notation => notation,
     };
-    format!("{name}_[{}]", char::from(suffix))
+    notation.spell(&name).into_owned()
 }

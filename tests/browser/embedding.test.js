@@ -36,6 +36,17 @@ function bothDrawings() {
 }
 
 for (const flags of [
+  ["golden/queue/queue.ostra", "--flamechart", "--minwidth=2"],
+  [
+    "golden/jfr/async-profiler.jfr.xz",
+    "--flamechart",
+    "--inverted",
+    "--max-nodes=150",
+    "--depth=6",
+  ],
+  ["golden/jfr/jdk25.jfr.xz", "--baseline=golden/jfr/jdk17.jfr.xz", "-n", "--minwidth=30"],
+  ["golden/jfr/jdk25.jfr.xz", "--baseline=golden/kinds.folded", "--widths=before", "--negate"],
+  ["golden/kinds.folded", "--total=500", "--colors=java", "--fontsize=10"],
   ["golden/shop.perf.xz"],
   [
     "golden/shop.perf.xz",

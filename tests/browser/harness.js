@@ -56,6 +56,7 @@ export function browserTest(name, body, options = {}) {
     const context = await browser.newContext({
       viewport: { width: 1020, height: 600 },
       permissions,
+      offline: true,
       ...options,
     });
     context.setDefaultTimeout(10_000);
@@ -66,7 +67,8 @@ export function browserTest(name, body, options = {}) {
     page.on("dialog", (dialog) => problems.push(`dialog: ${dialog.message()}`) && dialog.dismiss());
     page.on(
       "request",
-      (request) => /^file:.*\/\d+\.(svg|html)/.test(request.url()) || problems.push(request.url()),
+      (request) =>
+        /^(file:.*\/\d+\.(svg|html)|blob:)/.test(request.url()) || problems.push(request.url()),
     );
     try {
       await body(new Picture(page, page), page);

@@ -30,7 +30,7 @@ pub fn file_names(folder: &Path) -> Vec<String> {
     names
 }
 
-fn unpacked(path: &Path) -> String {
+pub fn unpacked(path: &Path) -> String {
     let (mut file, mut text) = (File::open(path).unwrap(), String::new());
     match path.extension().unwrap().to_str() {
         Some("gz") => flate2::read::GzDecoder::new(file).read_to_string(&mut text),
@@ -75,7 +75,7 @@ fn demangled(name: &str) -> Option<String> {
 
 /// Demanglers differ in spacing and brackets, so a folder may list the spelling that its answers
 /// have for each mangled name. Returns the answer as it would be with ours.
-fn respeller(folder: &Path) -> impl Fn(String) -> String {
+pub fn respeller(folder: &Path) -> impl Fn(String) -> String {
     let table = folder.join("demangled.tsv.gz");
     let table = if table.exists() { unpacked(&table) } else { String::new() };
     let spellings: HashMap<String, String> =

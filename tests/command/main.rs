@@ -2,10 +2,14 @@
 
 #![cfg(feature = "cli")]
 
+mod answers;
 mod art_alloc;
 mod art_trace;
 mod call_tree;
+mod chart;
+mod comparison;
 mod corpus;
+mod drop_in;
 mod dtrace;
 mod firefox;
 mod folded;
@@ -15,6 +19,7 @@ mod hprof;
 mod inputs;
 mod jfr;
 mod macos;
+mod ostra;
 mod outputs;
 #[cfg(feature = "native")]
 mod perf_data;
@@ -24,7 +29,9 @@ mod pprof;
 mod pprof_export;
 mod properties;
 mod run;
+mod selection;
 mod speedscope;
+mod tables;
 mod thread_dump;
 mod trace_event;
 mod v8;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use crate::run::{folded, frames, piped};
+use crate::run::{file, folded, frames, piped};
 
 type Stacks = Vec<(Vec<String>, u64)>;
 
@@ -31,6 +31,15 @@ fn weight(tooltip: &str) -> u64 {
         .parse()
         .unwrap()
 }
+
+/// The sum of the weights that some flags leave.
+fn total(stacks: &Stacks, args: &[&str]) -> u64 {
+    let outcome = folded(text(stacks), args);
+    let lines = str::from_utf8(&outcome.stdout).unwrap().lines();
+    lines.map(|line| line.rsplit(' ').next().unwrap().parse::<u64>().unwrap()).sum()
+}
+
+const PATTERNS: &str = r"(a|\^a\$|2|Y\\\.z|é|-|none)";
 
 proptest! {
     #![proptest_config(ProptestConfig { cases: 48, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
@@ -72,6 +81,28 @@ proptest! {
                 prop_assert!(left.x + left.width <= frame.x + ROUNDING);
             }
         }
+    }
+
+    #[test]
+    fn focus_and_ignore_split_the_total_and_hide_conserves_it(stacks in stacks(), pattern in PATTERNS) {
+        let [focused, ignored, hidden] = ["focus", "ignore", "hide"].map(|flag| total(&stacks, &[&format!("--{flag}={pattern}")]));
+        let whole: u64 = stacks.iter().map(|(_, weight)| weight).sum();
+        prop_assert_eq!((focused + ignored, hidden), (whole, whole));
+    }
+
+    #[test]
+    fn a_profile_compared_with_itself_shows_no_change(stacks in stacks(), flag in "--(normalize|reverse|max-nodes=3)") {
+        let copy = file(text(&stacks));
+        let outcome = piped(text(&stacks), &["--baseline", copy.to_str().unwrap(), "--minwidth=0", &flag]);
+        let frames = frames(outcome.clean_text());
+        prop_assert!(frames.iter().all(|frame| frame.fill == frames[0].fill && frame.tooltip.ends_with("no change)")));
+    }
+
+    #[test]
+    fn merging_folded_parts_equals_reading_the_whole(parts in prop::collection::vec(stacks(), 2..4)) {
+        let files = Vec::from_iter(parts.iter().map(|part| file(folded(text(part), &[]).stdout)));
+        let paths = Vec::from_iter(files.iter().map(|path| path.to_str().unwrap()));
+        prop_assert!(piped("", &paths).clean_text() == piped(text(&parts.concat()), &["-"]).clean_text());
     }
 
     #[test]

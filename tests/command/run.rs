@@ -45,6 +45,13 @@ pub fn project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
+/// A file that holds `content` until it is dropped.
+pub fn file(content: impl AsRef<[u8]>) -> tempfile::TempPath {
+    let mut file = tempfile::NamedTempFile::new().unwrap();
+    file.write_all(content.as_ref()).unwrap();
+    file.into_temp_path()
+}
+
 pub fn command() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_flamesmith"));
     // A real home may hold perf's cache, with copies of the binaries that tests want missing.

@@ -2,7 +2,9 @@
 
 use std::borrow::Cow;
 
-use ahash::{AHashMap, AHashSet};
+use std::rc::Rc;
+
+use ahash::AHashMap;
 use prost::Message;
 
 use super::bytes::Bytes;
@@ -80,7 +82,8 @@ struct OffsetMessage {
 pub struct Embedded {
     /// By path.
     pub files: AHashMap<String, EmbeddedFile>,
-    interpreted_methods: AHashSet<String>,
+    /// The dex file of each.
+    interpreted_methods: AHashMap<String, Rc<str>>,
 }
 
 impl Embedded {
@@ -91,10 +94,12 @@ impl Embedded {
             let bytes = section.sized()?;
             let FileMessage { path, kind, lowest_address, symbols: listed, elf, kernel_module } =
                 if is_protobuf { FileMessage::decode(bytes.0).ok()? } else { older_file(bytes)? };
-            let mut symbols = SymbolTable::default();
+            let (mut symbols, shared_path) = (SymbolTable::default(), Rc::from(&*path));
             for symbol in listed {
                 symbols.add(symbol.address, symbol.size.into(), 0, &symbol.name);
-                embedded.interpreted_methods.extend((kind == DEX).then_some(symbol.name));
+                embedded
+                    .interpreted_methods
+                    .extend((kind == DEX).then(|| (symbol.name, Rc::clone(&shared_path))));
             }
             let lowest_offset = elf
                 .or(kernel_module)
@@ -108,12 +113,11 @@ impl Embedded {
         Some(embedded)
     }
 
-    /// Older versions of ART give a compiled method a signature, and the interpreted one none. Where
-    /// both ran, they are one function.
-    pub fn as_interpreted<'a>(&self, name: &'a str) -> &'a str {
-        java::without_signature(name)
-            .filter(|method| self.interpreted_methods.contains(*method))
-            .unwrap_or(name)
+    /// The name and the dex file of a compiled method that was also interpreted, and so is one
+    /// function. Older versions of ART give only the compiled one a signature.
+    pub fn as_interpreted(&self, name: &str) -> Option<(&str, &str)> {
+        let method = java::without_signature(name).unwrap_or(name);
+        self.interpreted_methods.get_key_value(method).map(|(name, path)| (&**name, &**path))
     }
 }
 
@@ -152,6 +156,15 @@ pub fn raw_placeholder(path: Option<&str>, address: u64) -> String {
 pub fn is_art_jit(path: &str) -> bool {
     ["_jit_app_cache", "_jit_zygote_cache", "[JIT "].iter().any(|part| path.contains(part))
         || module::file_name(path).starts_with("TemporaryFile")
+}
+
+/// The library that the code in a file belongs to. ART's has a file for every few methods.
+pub fn library(path: &str) -> &str {
+    match path {
+        _ if path.contains("_jit_zygote_cache") => "[JIT zygote cache]",
+        _ if is_art_jit(path) && !path.starts_with('[') => "[JIT app cache]",
+        _ => path,
+    }
 }
 
 /// What a frame is to Android's runtime.

@@ -32,7 +32,7 @@ impl Buckets {
             .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
             .filter(|(start, last)| start < last)?;
         // Buckets shorter than the time between samples would show the sampling, not the program.
-        let moments = profile.metric().moments.len() as u64;
+        let moments = profile.metrics.iter().map(|metric| metric.moments.len() as u64).max()?;
         let most = if profile.metric().timing == Timing::Traced {
             MAX_BUCKETS
         } else {

@@ -48,7 +48,10 @@ export function describeSum(sum, { unit, yardstick, hasSamples }) {
     return [both, factor === 1 ? growth : `before is scaled by ${factor.toFixed(3)}`];
   }
   const isCounted = hasSamples && unit.plural !== "samples";
-  return [formatWeight(sum.after, unit), isCounted ? `${formatCount(sum.samples)} samples` : ""];
+  return [
+    formatWeight(sum.after, unit),
+    isCounted ? `${formatCount(sum.samples)} sample${sum.samples === 1 ? "" : "s"}` : "",
+  ];
 }
 
 /** @type {WeakMap<Model, Tally>} */

@@ -166,8 +166,8 @@ export class Tree {
    * @param {string} id
    */
   find(id) {
-    const [depthText, hashText] = id.split(".");
-    const [depth, hash] = [Number(depthText), Number.parseInt(hashText, 36) | 0];
+    const [depthText, digits] = id.split(".");
+    const [depth, hash] = [Number(depthText), Number.parseInt(digits, 36) | 0];
     const hashes = this.pathHashes();
     let node = hashes.indexOf(hash);
     while (node >= 0 && this.depth[node] !== depth) node = hashes.indexOf(hash, node + 1);
@@ -195,6 +195,16 @@ function mix(hash, value) {
   return Math.imul(hash ^ value, 0x01000193);
 }
 
+/**
+ * @param {number} start
+ * @param {string} text
+ */
+function hashText(start, text) {
+  let hash = start;
+  for (let at = 0; at < text.length; at++) hash = mix(hash, text.charCodeAt(at));
+  return hash;
+}
+
 /** @type {WeakMap<string[], Int32Array>} */
 const knownNameHashes = new WeakMap();
 
@@ -203,11 +213,14 @@ function nameHashesOf(profile) {
   let hashes = knownNameHashes.get(profile.names);
   if (hashes) return hashes;
   hashes = new Int32Array(profile.names.length);
+  /** @type {Map<number, number>} */
+  const repeats = new Map();
   for (const [index, name] of profile.names.entries()) {
+    const hash = hashText(0x811c9dc5, name);
     // A kernel function and a library's can have the same name, and then stand side by side.
-    let hash = name === profile.names[index - 1] ? hashes[index - 1] : 0x811c9dc5;
-    for (let at = 0; at < name.length; at++) hash = mix(hash, name.charCodeAt(at));
-    hashes[index] = hash;
+    const earlier = repeats.get(hash);
+    hashes[index] = earlier === undefined ? hash : hashText(earlier, name);
+    repeats.set(hash, hashes[index]);
   }
   knownNameHashes.set(profile.names, hashes);
   return hashes;

@@ -177,9 +177,13 @@ impl<'a> Modules<'a> {
             _ => address.value,
         };
         let plain = |name: &str| vec![Call { name: name.to_owned(), file: None, line: 0 }];
-        let embedded_name = embedded
-            .and_then(|file| file.symbols.find(own_address))
-            .map(|name| header.embedded.as_interpreted(name));
+        let embedded_name = embedded.and_then(|file| file.symbols.find(own_address));
+        let compiled = embedded_name.filter(|_| simpleperf::is_art_jit(&path));
+        let (embedded_name, library) =
+            match compiled.and_then(|name| header.embedded.as_interpreted(name)) {
+                Some((name, dex_file)) => (Some(name), dex_file),
+                None => (embedded_name, &*path),
+            };
         let found = match mapping {
             _ if address.is_kernel => {
                 // simpleperf shows a module beside the name, and perf as the name's file.
@@ -214,7 +218,9 @@ impl<'a> Modules<'a> {
         };
         let kind = if address.is_kernel { Some(FrameKind::Kernel) } else { role.kind() };
         match found {
-            Ok(calls) => self.add_calls(profile, &calls, &path, (kind, role), header.is_simpleperf),
+            Ok(calls) => {
+                self.add_calls(profile, &calls, library, (kind, role), header.is_simpleperf)
+            }
             Err(lack) => {
                 let name =
                     self.placeholder(&path, own_address, address.value, header.is_simpleperf);
@@ -283,7 +289,7 @@ pub fn add_function(
 }
 
 fn describe(profile: &mut Profile, name: &str, path: &str, kind: Option<FrameKind>) -> Function {
-    let path = Some(path).filter(|path| !path.is_empty());
+    let path = Some(simpleperf::library(path)).filter(|path| !path.is_empty());
     let kind = kind.unwrap_or_else(|| {
         path.map_or(FrameKind::Unknown, |path| names::kind_from_module(path, name))
     });

@@ -14,6 +14,15 @@ import { factList, remark, sourceLink, swatch } from "../widgets.js";
 const INDENTED_LEVELS = 20;
 
 /**
+ * A time since the start, which as a count has every nanosecond.
+ * @param {Page} page
+ * @param {number} time
+ */
+export function formatTime({ route }, time) {
+  return route.as === "count" ? formatCount(time) : formatPosition(time, NANOSECONDS);
+}
+
+/**
  * Says what the list of calls lacks, if anything.
  * @param {Page} page
  */
@@ -178,7 +187,7 @@ function callColumns(page, trace, folding, toggle) {
       heading: "Start",
       width: "100px",
       isNumber: true,
-      cell: (call) => formatPosition(call.start, NANOSECONDS),
+      cell: (call) => formatTime(page, call.start),
     },
     {
       heading: "Duration",

@@ -6,7 +6,7 @@ import { NANOSECONDS } from "../model.js";
 import { Plot } from "../plot.js";
 import { Table } from "../table.js";
 import { remark } from "../widgets.js";
-import { leftOutRemark } from "./calls.js";
+import { formatTime, leftOutRemark } from "./calls.js";
 
 /** @import { Change, Trace } from "../trace.js" */
 /** @import { Content, Page } from "../widgets.js" */
@@ -101,22 +101,22 @@ function changeTable(page, trace, changes) {
         heading: "Time",
         width: "110px",
         isNumber: true,
-        cell: ({ time }) => formatPosition(time, NANOSECONDS),
+        cell: ({ time }) => formatTime(page, time),
       },
       {
         heading: "Old",
-        width: "minmax(110px, 1fr)",
+        width: "minmax(124px, 1fr)",
         isNumber: true,
         cell: ({ field, old }) => trace.spell(field, old ?? ""),
       },
       {
         heading: "New",
-        width: "minmax(110px, 1fr)",
+        width: "minmax(124px, 1fr)",
         cell: ({ field, value }) => html("mark", {}, trace.spell(field, value)),
       },
       {
         heading: "Object",
-        width: "170px",
+        width: "minmax(100px, 170px)",
         cell: ({ object }) =>
           page.link(
             { object },
@@ -127,7 +127,7 @@ function changeTable(page, trace, changes) {
       { heading: "Seen at", width: "84px", cell: ({ atExit }) => (atExit ? "exit" : "entry") },
       {
         heading: "Call",
-        width: "minmax(200px, 3fr)",
+        width: "minmax(150px, 2fr)",
         cell: ({ call, function: name }) =>
           call
             ? page.link(

@@ -91,7 +91,7 @@ function functionColumns(page, byThread) {
   /** @type {(heading: string, value: (row: FunctionRow) => string, shorten?: (text: string) => string) => Column<FunctionRow>} */
   const text = (heading, value, shorten = (text) => text) => ({
     heading,
-    width: "minmax(110px, 1fr)",
+    width: "minmax(110px, 1.5fr)",
     value,
     cell: (row) => html("span", { title: value(row) }, shorten(value(row))),
   });

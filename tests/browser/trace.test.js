@@ -1,0 +1,192 @@
+// The report of a call trace: its calls, their timings, and the fields of their objects.
+
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import { browserTest } from "./harness.js";
+import { Report } from "./report.js";
+
+const CLASS = "--class=golden/queue/queue";
+const TRACE = `\
+1000 i:1:0xa:1:0:2:9:64:0
+1100 i:2:0xa:1:0:2:9:64:0
+1300 o:2:0xa:2:1:2:50:64:1
+1400 o:1:0xa:2:1:2:50:64:7
+2000 i:2:0xb:2:5:8:0:64:0
+2100 i:3:0xb:2:5:8:0:64:0
+2600 o:3:0xb:2:5:16:70:64:0
+3000 o:2:0xb:2:6:16:70:64:6
+`;
+const WIDE = { viewport: { width: 1400, height: 700 } };
+
+browserTest(
+  "calls are listed in order, with their object's state and changes",
+  async (picture, page) => {
+    const report = await Report.open(page, TRACE, CLASS);
+    await report.tab("Calls");
+    assert.deepEqual(await report.rows(), [
+      "0 ns|400 ns|▾submit|0xa|state IDLEcapacity 2limit 64",
+      "100 ns|200 ns|▾push = 1|0xa|state IDLE → BUSYlength 0 → 1capacity 2limit 64",
+      "1 µs|1 µs|▾push = 6|0xb|length 5 → 6state BUSYcapacity 8limit 64",
+      "1.1 µs|500 ns|▾grow|0xb|capacity 8 → 16state BUSYlength 5limit 64",
+    ]);
+    await page.getByRole("grid").focus();
+    await picture.keys("ArrowDown", "ArrowLeft", "ArrowLeft");
+    assert.match((await report.rows()).join("\n"), /^0 ns.*▸submit.*\n1 µs/);
+    await picture.keys("ArrowRight");
+    assert.equal((await report.rows()).length, 4);
+    await picture.press("Fold all");
+    assert.equal((await report.rows()).length, 2);
+  },
+  WIDE,
+);
+
+browserTest(
+  "from a field's change to its call, from there to the chart, and back",
+  async (picture, page) => {
+    const report = await Report.open(page, TRACE, CLASS);
+    await report.tab("Fields");
+    await page.locator("aside").getByText("capacity").click();
+    assert.deepEqual(await report.rows(), ["1.6 µs|8|16|0xb|exit|grow"]);
+    await page.getByRole("link", { name: "grow" }).click();
+    assert.equal(await page.locator("aside h2").first().textContent(), "grow");
+    await picture.press("Show in the chart");
+    assert.equal(await picture.rows(), "grow / push / all");
+    assert.match(await picture.text(".details .facts"), /^growTotal 500 ns.*at 1\.1 µs/);
+    await picture.hover("push");
+    await picture.keys("l");
+    assert.match(await page.locator("[aria-selected=true]").textContent(), /push = 6/);
+  },
+  WIDE,
+);
+
+browserTest(
+  "a plot's points describe and open their calls",
+  async (picture, page) => {
+    const report = await Report.open(page, TRACE, CLASS);
+    await report.go("view=fields&field=length");
+    assert.equal(await page.locator("text.mean").textContent(), "mean 3");
+    await page.locator(".plot").focus();
+    await picture.keys("ArrowRight", "ArrowRight");
+    assert.equal(
+      await page.locator(".plot .tooltip").textContent(),
+      "0 → 1exit of push, at 300 ns0xa",
+    );
+    const { x, y } = await page.locator(".ring").boundingBox();
+    await page.mouse.click(x + 5, y + 5);
+    assert.match(await page.locator("[aria-selected=true]").textContent(), /push = 1/);
+
+    await report.go("view=fields&field=state");
+    assert.deepEqual((await page.locator(".plot text").allTextContents()).slice(0, 2), [
+      "IDLE",
+      "BUSY",
+    ]);
+    await report.go("view=fields&field=limit");
+    assert.match(await page.locator("main").textContent(), /limit never changed. It is always 64/);
+    await report.go("view=function&function=push");
+    assert.equal(await page.locator("text.mean").textContent(), "mean 600 ns");
+  },
+  WIDE,
+);
+
+browserTest(
+  "one click narrows every view to one object",
+  async (picture, page) => {
+    const report = await Report.open(page, TRACE, CLASS);
+    await report.tab("Calls");
+    await page.getByRole("link", { name: "0xb" }).first().click();
+    assert.equal((await report.rows()).length, 2);
+    for (const tab of ["Flame graph", "Flame chart"]) {
+      await report.tab(tab);
+      assert.equal(await picture.rows(), "grow / push / all");
+    }
+    await report.tab("Timings");
+    assert.equal((await report.rows())[0], "1|1 µs|500 ns|1 µs|1 µs|1 µs|push");
+  },
+  WIDE,
+);
+
+browserTest(
+  "hidden frames are no calls",
+  async (_, page) => {
+    const report = await Report.open(page, TRACE, CLASS, "--hide=push");
+    await report.tab("Calls");
+    assert.deepEqual(
+      (await report.rows()).map((row) => row.split("|")[2]),
+      ["▾submit", "▾grow"],
+    );
+  },
+  WIDE,
+);
+
+browserTest("beyond its limit the list says what it left out", async (picture, page) => {
+  const calls = Array.from(
+    { length: 200_005 },
+    (_, n) => `${n * 1000} i:2:0xa\n${n * 1000 + 9} o:2:0xa\n`,
+  );
+  const report = await Report.open(page, calls.join(""), CLASS);
+  await report.tab("Calls");
+  assert.match(
+    await page.locator(".remark").textContent(),
+    /5 calls from 200 ms on.*--time.*--object/,
+  );
+  await page.getByRole("grid").focus();
+  await picture.keys("End");
+  assert.match((await report.rows()).at(-1), /^199\.999 ms/);
+});
+
+const corpus = process.env.FLAMESMITH_CORPUS;
+const answer = (name) =>
+  readFileSync(`${corpus}/ostra/conn.expected-${name}.tsv`, "utf8")
+    .trim()
+    .split("\n")
+    .slice(1)
+    .map((line) => line.split("\t"));
+
+if (corpus) {
+  browserTest(
+    "the corpus's trace has its timings and its changes",
+    async (_, page) => {
+      const report = await Report.open(page, "", `${corpus}/ostra/conn.ostra`);
+      await report.go("view=timings&as=count&sort=%2BFunction");
+      const timings = (await report.rows()).map((row) => row.replaceAll(",", "").split("|"));
+      assert.deepEqual(
+        timings.map(([calls, total, self, least, , most, name]) => [
+          name,
+          calls,
+          total,
+          self,
+          least,
+          most,
+        ]),
+        answer("methods"),
+      );
+
+      const labels = {
+        1: "ESTABLISHED",
+        2: "SYN_SENT",
+        3: "SYN_RECV",
+        4: "FIN_WAIT1",
+        7: "CLOSE",
+        10: "LISTEN",
+      };
+      const changes = [];
+      for (const field of await report
+        .go("view=fields")
+        .then(() => page.locator("aside .label").allTextContents())) {
+        await report.go(`view=fields&as=count&field=${field}`);
+        changes.push(...(await report.rows()).map((row) => `${field}|${row.replaceAll(",", "")}`));
+      }
+      const expected = answer("changes").map(([time, object, field, old, value, name, at]) => {
+        const values = [old, value].map((text) => (field === "state" ? labels[text] : text));
+        return [field, time, ...values, object, at, name].join("|");
+      });
+      assert.deepEqual(changes.sort(), expected.sort());
+    },
+    { viewport: { width: 1400, height: 4000 } },
+  );
+} else {
+  test("the corpus's trace has its timings and its changes", {
+    skip: "FLAMESMITH_CORPUS is not set",
+  });
+}

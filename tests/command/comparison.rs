@@ -1,0 +1,140 @@
+//! `--baseline`, and folded lines with two weights.
+
+use crate::run::{Outcome, file, frame, frames, piped};
+
+const BEFORE: &str = "main;parse 100\nmain;emit;write 50\nmain;retry 20\n";
+const AFTER: &str = "main;parse 100\nmain;emit;write 90\nmain;cache 5\n";
+
+fn compare(before: &str, after: &str, args: &[&str]) -> Outcome {
+    let baseline = file(before);
+    piped(after, &[&["--baseline", baseline.to_str().unwrap()], args].concat())
+}
+
+/// Whether a fill is redder than it is blue, or the other way round, by a clear margin.
+fn tendency(fill: &str) -> &'static str {
+    let [red, blue] = [1, 5].map(|at| i32::from_str_radix(&fill[at..at + 2], 16).unwrap());
+    match red - blue {
+        20.. => "red",
+        ..-20 => "blue",
+        _ => "grey",
+    }
+}
+
+fn samples(stacks: &[(&str, usize)]) -> String {
+    let sample = |name: &str| format!("app 1 1.000000: 1000 cycles:\n\t1 {name} (/bin/app)\n\n");
+    stacks.iter().map(|&(name, count)| sample(name).repeat(count)).collect()
+}
+
+#[test]
+fn two_files_are_the_same_as_two_columns() {
+    let columns = "main;cache 0 5\nmain;emit;write 50 90\nmain;parse 100 100\nmain;retry 20 0\n";
+    assert_eq!(compare(BEFORE, AFTER, &["--to=folded"]).clean_text(), columns);
+    assert_eq!(compare(BEFORE, AFTER, &[]).clean_text(), piped(columns, &["-q"]).text());
+}
+
+#[test]
+fn colour_follows_the_total_and_details_give_both() {
+    let frames = frames(compare(BEFORE, AFTER, &[]).clean_text());
+    let colours =
+        ["emit", "write", "parse", "cache"].map(|name| tendency(&frame(&frames, name).fill));
+    assert_eq!(colours, ["red", "red", "grey", "red"]);
+    assert_eq!(frame(&frames, "emit").tooltip, "emit (50 samples → 90 samples, +80%)");
+    assert!(frame(&frames, "cache").tooltip.ends_with("; self 0 samples → 5 samples, new)"));
+}
+
+#[test]
+fn negate_swaps_the_colours_and_not_the_widths() {
+    let [usual, negated] =
+        [&[][..], &["--negate"]].map(|args| frames(compare(BEFORE, AFTER, args).text()));
+    assert_eq!(tendency(&frame(&negated, "write").fill), "blue");
+    assert_eq!(frame(&negated, "write").width, frame(&usual, "write").width);
+}
+
+#[test]
+fn what_is_gone_can_be_seen() {
+    let outcome = compare(BEFORE, AFTER, &[]);
+    assert!(outcome.text().contains("11.76% of before is in stacks that are gone"));
+    assert!(frames(outcome.text()).iter().all(|frame| frame.name != "retry"));
+    for args in [["--widths=before"], ["--focus=retry"]] {
+        let frames = frames(compare(BEFORE, AFTER, &args).text());
+        assert_eq!(tendency(&frame(&frames, "retry").fill), "blue");
+    }
+}
+
+#[test]
+fn normalising_comes_before_filters() {
+    let args = ["--normalize", "--focus=a", "--to=folded"];
+    assert_eq!(compare("a 1\nb 3\n", "a 10\nb 10\n", &args).clean_text(), "a 5 10\n");
+    let frames = frames(compare("a 1\nb 2\n", "a 7\nb 14\n", &["-n"]).text());
+    assert!(frames.iter().all(|frame| frame.tooltip.contains("no change")), "{frames:#?}");
+    piped("a 1\n", &["-n"]).assert_warns("no baseline to scale");
+}
+
+#[test]
+fn a_change_within_sampling_noise_is_muted() {
+    let (before, after) =
+        (samples(&[("few", 4), ("many", 400)]), samples(&[("few", 6), ("many", 600)]));
+    let frames = frames(compare(&before, &after, &[]).text());
+    assert_eq!(["few", "many"].map(|name| tendency(&frame(&frames, name).fill)), ["grey", "red"]);
+    assert!(frame(&frames, "few").tooltip.contains("+50%, within noise"));
+}
+
+#[test]
+fn generated_names_and_tiers_are_no_change() {
+    let before = "a.B$$Lambda$12/0x0001.run_[j];a.B.work_[i];stub 0x7f01;JS:~f x.js:1 5\n";
+    let after = "a.B$$Lambda$31/0x0fe2.run_[0];a.B.work_[j];stub 0x7e99;JS:*f x.js:1 5\n";
+    let frames = frames(compare(before, after, &[]).text());
+    assert_eq!(frames.iter().filter(|frame| frame.tooltip.contains("no change")).count(), 5);
+    assert!(
+        compare(before, after, &["--raw-names"])
+            .text()
+            .contains("100% of before is in stacks that are gone")
+    );
+}
+
+#[test]
+fn generated_names_do_not_split_a_merge() {
+    let first = file("a.B$$Lambda$12/0x01.run 1\na.C$$Lambda$7/0x03.run 1\n");
+    let outcome =
+        piped("a.B$$Lambda$13/0x02.run 2\n", &[first.to_str().unwrap(), "-", "--to=folded"]);
+    assert_eq!(outcome.clean_text(), "a.B$$Lambda.run 3\na.C$$Lambda$7/0x03.run 1\n");
+}
+
+#[test]
+fn folded_output_keeps_addresses_unless_they_are_stripped() {
+    assert_eq!(compare("0x1f 1\n", "0x2E 2\n", &["--to=folded"]).text(), "0x1f 1 0\n0x2E 0 2\n");
+    assert_eq!(compare("0x1f 1\n", "0x2E 2\n", &["--to=folded", "-x"]).text(), "0x... 1 2\n");
+}
+
+#[test]
+fn a_frame_is_the_same_in_two_formats() {
+    let recorded = "app 1 1.000000: 3 cycles:\n\tffffffff81000000 schedule ([kernel.kallsyms])\n\n";
+    let frames = frames(compare("app;schedule 3\n", recorded, &[]).text());
+    assert!(frame(&frames, "schedule").tooltip.contains("3 cycles → 3 cycles, no change"));
+}
+
+#[test]
+fn the_table_lists_regressions_and_gains() {
+    let outcome = compare(BEFORE, AFTER, &["--to=table"]);
+    let lines = Vec::from_iter(
+        outcome.text().lines().map(|line| Vec::from_iter(line.split_whitespace()).join(" ")),
+    );
+    assert_eq!(lines[0], "samples: before 170 samples, after 195 samples");
+    assert_eq!(lines[4..6], ["50 90 +40 +80% 50 90 +40 +80% write", "0 5 +5 new 0 5 +5 new cache"]);
+    assert_eq!(lines[lines.len() - 3], "Gains");
+    assert_eq!(lines[lines.len() - 1], "20 0 -20 gone 20 0 -20 gone retry");
+}
+
+#[test]
+fn what_cannot_be_compared_is_refused() {
+    let clock = "app 1 1.000000: 5 cpu-clock:\n\t1 f (/bin/app)\n\n";
+    compare(clock, &samples(&[("f", 1)]), &[])
+        .assert_fails(1, "cpu-clock in nanoseconds, which cannot be compared with cycles");
+    compare("a 1 2\n", "a 1\n", &[]).assert_fails(1, "a comparison already");
+    piped("a 1 2\n", &["--flamechart"]).assert_fails(1, "no order of time");
+    piped("a 1\n", &["--baseline=-"]).assert_fails(2, "can't be both");
+    let baseline = file(BEFORE);
+    let path = baseline.to_str().unwrap();
+    piped(AFTER, &["--baseline", path, "--to=folded", "-o", path])
+        .assert_fails(2, "would replace an input");
+}
