@@ -231,7 +231,7 @@ fn check_order(profile: &Profile) -> Result<()> {
         true => return Ok(()),
         false if profile.clock.keeps_order => (
             "the input has only sums, and not the order that a flame chart needs",
-            "perf.data, perf script, flight recordings, call traces and folded lines have one",
+            "call traces, folded lines, and samples with time stamps have one",
         ),
         false => {
             ("the order of the samples was not kept", "read them with ReadOptions::keep_order")

@@ -6,7 +6,7 @@ use super::perf_data;
 use super::source::Source;
 use super::{
     HEAD_BYTES, ReadOptions, art_alloc, art_trace, bpftrace, dtrace, firefox, folded, hprof, jfr,
-    json, lookalikes, macos_sample, ostra, perf_script, pprof, speedscope, thread_dump,
+    json, lookalikes, macos_sample, ostra, perf_script, picture, pprof, speedscope, thread_dump,
     trace_event, v8, xctrace,
 };
 use crate::error::{Error, ErrorKind, Result};
@@ -53,6 +53,7 @@ pub const FORMATS: &[Format] = &[
     Format::document("speedscope", speedscope::sniff, speedscope::read),
     Format::document("firefox", firefox::sniff, firefox::read),
     Format::document("xctrace", xctrace::sniff, xctrace::read),
+    Format::document("svg", picture::sniff, picture::read),
     Format::text("hprof", hprof::sniff, hprof::read),
     Format::text("art-alloc", art_alloc::sniff, art_alloc::read),
     Format { has_states: true, ..Format::text("jstack", thread_dump::sniff, thread_dump::read) },

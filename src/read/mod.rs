@@ -27,6 +27,7 @@ mod parents;
 mod perf_data;
 mod perf_event;
 mod perf_script;
+mod picture;
 pub mod pprof;
 mod protobuf;
 pub mod side_files;
@@ -303,7 +304,7 @@ fn check_window(profile: &mut Profile) -> Result<()> {
         let message =
             format!("its {} have no time stamps for --time to choose by", metric.unit.name());
         return Err(Error::new(ErrorKind::Mismatch, message)
-            .with_hint("perf.data, perf script, flight recordings and call traces have them"));
+            .with_hint("--info gives a time span for the inputs that have them"));
     }
     if metric.total() == 0 {
         let seconds = profile.time_span.map_or(0, |(first, last)| last - first);

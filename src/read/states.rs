@@ -57,8 +57,9 @@ impl StateFilter {
 
 /// The error for asking for a state of an input that has none.
 pub fn unsupported() -> Error {
-    Error::new(ErrorKind::Mismatch, "the input has no thread states to choose from")
-        .with_hint("thread dumps have them, and so do the wall-clock samples of async-profiler")
+    Error::new(ErrorKind::Mismatch, "the input has no thread states to choose from").with_hint(
+        "thread dumps have them, and so do macOS `sample` and async-profiler's wall-clock samples",
+    )
 }
 
 fn plain(state: &str) -> String {

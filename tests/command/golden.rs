@@ -35,6 +35,10 @@ const FIGURES: &[(&str, &str, &str)] = &[
     ("jfr", "Allocations", "golden/jfr/jdk25.jfr.xz --metric=alloc --minwidth=12"),
     ("hprof", "CPU samples", "golden/shop.hprof.txt.xz --root=none --by=function --minwidth=25"),
     ("thread-dumps", "Blocked threads", "golden/shop.jstack.xz --state=blocked"),
+    ("change", "What changed", "golden/change.folded"),
+    ("ctracer", "Two queues", "golden/queue/queue.ostra --flamechart --time=..2500us --no-legend"),
+    ("trace-events", "A build", "golden/profilers/build.json --flamechart --no-legend"),
+    ("art-trace", "An app starts", "golden/profilers/notes.trace --flamechart"),
     ("art-alloc", "Allocated objects", "golden/notes.art-alloc"),
     ("packages", "Time by package", "golden/shop.perf.xz --by=package --root=none --minwidth=3"),
 ];

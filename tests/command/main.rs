@@ -31,6 +31,7 @@ mod properties;
 mod run;
 mod selection;
 mod speedscope;
+mod stored;
 mod tables;
 mod thread_dump;
 mod trace_event;

@@ -1,0 +1,82 @@
+//! A picture as an input.
+
+use std::collections::BTreeSet;
+
+use crate::run::{file, folded, frames, piped, run};
+
+#[test]
+fn a_picture_gives_its_stacks_back() {
+    for input in [
+        "golden/kinds.folded",
+        "golden/names.folded",
+        "golden/native.perf",
+        "golden/notes.art-alloc",
+    ] {
+        for flag in ["--minwidth=30", "--reverse", "--countname=things"] {
+            let picture = run(&[input, flag]).stdout;
+            assert_eq!(
+                folded(picture, &[]).clean_text(),
+                folded("", &[input]).text(),
+                "{input} {flag}"
+            );
+        }
+    }
+    for (stacks, flag) in [
+        ("a 0.25\na;b 1\n", "--total=9"),
+        ("a 1 0\nb 2 3\n", "--negate"),
+        ("a;b 3\na;c 1\n", "--flamechart"),
+    ] {
+        assert_eq!(folded(piped(stacks, &[flag]).stdout, &[]).clean_text(), stacks);
+    }
+}
+
+#[test]
+fn a_picture_of_the_first_release_is_read_whole() {
+    // It did not store suffixes, so the ways in which a method ran are one frame.
+    let draw = |args: &[&str]| {
+        let frames = frames(run(args).clean_text()).into_iter();
+        BTreeSet::from_iter(frames.map(|frame| (frame.tooltip, frame.fill)))
+    };
+    let stored = draw(&["golden/stored/version-1.svg.xz"]);
+    let differing = Vec::from_iter(
+        stored.difference(&draw(&["golden/kinds.folded"])).map(|frame| frame.0.clone()),
+    );
+    assert!(stored.len() > 15);
+    assert_eq!(differing, ["org/shop/mail/Mailer.send (15 samples, 15%; self 15%)"]);
+}
+
+#[test]
+fn a_recording_compared_with_its_picture_shows_no_change() {
+    for input in ["golden/shop.perf.xz", "golden/jfr/jdk25.jfr.xz"] {
+        let picture = file(run(&[input]).stdout);
+        for root in ["--static", "--root=none"] {
+            let outcome =
+                run(&[input, "--baseline", picture.to_str().unwrap(), "--minwidth=0", root]);
+            assert!(
+                frames(outcome.text()).iter().all(|frame| frame.tooltip.ends_with("no change)")),
+                "{input}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_picture_says_what_it_left_out() {
+    let picture = piped("a;b 7\na;c 2\na;d 1\n", &["--max-nodes=2"]).stdout;
+    assert_eq!(
+        folded(&picture, &[]).assert_warns("have 30.00% of the weight").text(),
+        "a;b 7\na;omitted 3\n"
+    );
+    folded(&picture, &["--strict"]).assert_fails(1, "left out its lightest calls");
+}
+
+#[test]
+fn a_picture_with_no_usable_data_is_refused() {
+    folded(piped("a 1\n", &["--static"]).stdout, &[]).assert_fails(1, "it is static");
+    folded(piped("a 1\n", &["--to=html"]).stdout, &[]).assert_fails(1, "a web page");
+    let picture = piped("a 1\n", &["-q"]).text().to_owned();
+    folded(picture.replace(r#""version":1"#, r#""version":2"#), &[])
+        .assert_fails(1, "a later release");
+    folded(picture.replace(r#""nodes":""#, r#""nodes":"z"#), &[])
+        .assert_fails(1, "data is damaged");
+}
