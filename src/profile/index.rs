@@ -7,7 +7,7 @@ use ahash::AHashMap;
 /// Finds the row of a table that has a given key.
 ///
 /// Every key here starts with a dense handle, its *lead*, and most leads occur in one key only: a
-/// name belongs to one function, a stack to one thread. The first row of each lead is therefore
+/// name belongs to one function, a stack to one thread. The row of such a lead is therefore
 /// found in an array, and only the others cost a hash table entry.
 #[derive(Clone)]
 pub struct Index<K> {
@@ -16,6 +16,8 @@ pub struct Index<K> {
 }
 
 const VACANT: u32 = u32::MAX;
+/// The lead has several keys, and all are in the hash table. That saves a look at its first row.
+const CROWDED: u32 = u32::MAX - 1;
 
 impl<K> Default for Index<K> {
     fn default() -> Self {
@@ -40,8 +42,13 @@ impl<K: Hash + Eq> Index<K> {
                 self.first[lead] = fresh;
                 fresh
             }
+            CROWDED => *self.others.entry(key).or_insert(fresh),
             row if key_of(row as usize) == key => row,
-            _ => *self.others.entry(key).or_insert(fresh),
+            row => {
+                self.first[lead] = CROWDED;
+                self.others.extend([(key_of(row as usize), row), (key, fresh)]);
+                fresh
+            }
         }
     }
 }

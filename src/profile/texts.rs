@@ -4,7 +4,6 @@ use std::num::NonZeroU32;
 
 use ahash::RandomState;
 use hashbrown::HashTable;
-use hashbrown::hash_table::Entry;
 
 use super::next_handle;
 
@@ -24,7 +23,8 @@ pub struct Texts {
     characters: String,
     /// String `i` lies between bounds `i` and `i + 1`.
     bounds: Vec<usize>,
-    table: HashTable<TextId>,
+    /// With its hash at hand, growing the table never has to fetch a string.
+    table: HashTable<(u32, TextId)>,
     hasher: RandomState,
 }
 
@@ -41,24 +41,25 @@ impl Default for Texts {
 
 impl Texts {
     pub fn intern(&mut self, text: &str) -> TextId {
-        let Self { characters, bounds, table, hasher } = self;
-        let stored = |id: &TextId| &characters[bounds[id.index()]..bounds[id.index() + 1]];
-        let rehash = |id: &TextId| hasher.hash_one(stored(id));
-        match table.entry(hasher.hash_one(text), |id| stored(id) == text, rehash) {
-            Entry::Occupied(entry) => *entry.get(),
-            Entry::Vacant(entry) => {
-                let number = NonZeroU32::new(next_handle(bounds.len()));
-                let id = TextId(number.expect("bounds starts with one entry"));
-                characters.push_str(text);
-                bounds.push(characters.len());
-                *entry.insert(id).get()
-            }
-        }
+        let hash = self.hasher.hash_one(text) as u32;
+        self.find_hashed(text, hash).unwrap_or_else(|| {
+            let number = NonZeroU32::new(next_handle(self.bounds.len()));
+            let id = TextId(number.expect("bounds starts with one entry"));
+            self.characters.push_str(text);
+            self.bounds.push(self.characters.len());
+            self.table.insert_unique(widen(hash), (hash, id), |&(hash, _)| widen(hash));
+            id
+        })
     }
 
     /// The handle of a string that is already there.
     pub fn find(&self, text: &str) -> Option<TextId> {
-        self.table.find(self.hasher.hash_one(text), |&id| self[id] == *text).copied()
+        self.find_hashed(text, self.hasher.hash_one(text) as u32)
+    }
+
+    fn find_hashed(&self, text: &str, hash: u32) -> Option<TextId> {
+        let is_same = |&(known, id): &(u32, TextId)| known == hash && self[id] == *text;
+        self.table.find(widen(hash), is_same).map(|&(_, id)| id)
     }
 
     /// The strings, in the order of their handles.
@@ -70,6 +71,11 @@ impl Texts {
     pub fn get(&self, id: Option<TextId>) -> Option<&str> {
         id.map(|id| &self[id])
     }
+}
+
+/// The table takes its buckets from the lowest bits of a hash, and its tags from the highest.
+fn widen(hash: u32) -> u64 {
+    u64::from(hash).wrapping_mul(0x9e37_79b9_7f4a_7c15)
 }
 
 impl std::ops::Index<TextId> for Texts {

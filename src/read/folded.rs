@@ -5,7 +5,7 @@ use super::blocks::{self, Block, Blocks};
 use super::memo::Memo;
 use super::skipped::{Skipped, excerpt};
 use super::source::Source;
-use super::text::lines;
+use super::text::{common_start, lines};
 use crate::error::{Error, ErrorKind, Position, Result};
 use crate::names;
 use crate::profile::{
@@ -50,6 +50,10 @@ const READINGS: [&str; 3] = ["samples", "before", "after"];
 struct Parser {
     profile: Profile,
     functions: Memo<FunctionId>,
+    /// The line before, and where each of its frames ends with the stack up to there. Tools sort their
+    /// lines, so the next mostly starts alike.
+    last_frames: Vec<u8>,
+    last_stacks: Vec<(usize, StackId)>,
     keeps_order: bool,
     skipped: Skipped,
     saw_single_weight: bool,
@@ -63,6 +67,8 @@ impl Parser {
         Self {
             profile: Profile { metrics, ..Profile::default() },
             functions: Memo::default(),
+            last_frames: Vec::new(),
+            last_stacks: Vec::new(),
             keeps_order,
             skipped: Skipped::default(),
             saw_single_weight: false,
@@ -109,15 +115,23 @@ impl Parser {
     fn stack(&mut self, frames: &[u8]) -> StackId {
         // Some scripts end every frame with a separator, the last one too.
         let frames = frames.strip_suffix(b";").unwrap_or(frames);
-        let (mut stack, mut start) = (StackId::EMPTY, 0);
-        for end in memchr::memchr_iter(b';', frames).chain([frames.len()]) {
+        let same = common_start(frames, &self.last_frames);
+        self.last_stacks.truncate(self.last_stacks.partition_point(|&(end, _)| end < same));
+        let (mut start, mut stack) =
+            self.last_stacks.last().map_or((0, StackId::EMPTY), |&(end, stack)| (end + 1, stack));
+        let first = start;
+        for end in
+            memchr::memchr_iter(b';', &frames[first..]).map(|at| first + at).chain([frames.len()])
+        {
             let text = &frames[start..end];
             let function = self
                 .functions
                 .get([text, &[]], || function(&mut self.profile, &String::from_utf8_lossy(text)));
             stack = self.profile.stacks.call(stack, function.into());
+            self.last_stacks.push((end, stack));
             start = end + 1;
         }
+        frames.clone_into(&mut self.last_frames);
         stack
     }
 

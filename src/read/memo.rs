@@ -5,10 +5,13 @@ use std::hash::{BuildHasher, Hasher};
 use ahash::RandomState;
 use hashbrown::HashTable;
 
-/// When either bound is reached the cache starts afresh. Input with few repeats then costs a copy
-/// of each key, and never more memory than this.
+/// When either bound is reached the cache starts afresh, so it never takes more memory than this.
 const MAX_ENTRIES: usize = 100_000;
 const MAX_KEY_BYTES: usize = 16 << 20;
+
+/// A cache that filled up with hardly any hits costs more than it saves. It then rests for
+/// this many keys before it tries again.
+const RESTING_KEYS: usize = 10 * MAX_ENTRIES;
 
 /// Remembers a value for each key. A key is two stretches of a line, so that a reader can leave
 /// out something between them that varies, such as an offset.
@@ -16,6 +19,8 @@ pub struct Memo<V> {
     keys: Vec<u8>,
     entries: HashTable<Entry<V>>,
     hasher: RandomState,
+    hits: usize,
+    resting: usize,
 }
 
 struct Entry<V> {
@@ -25,15 +30,28 @@ struct Entry<V> {
 }
 
 impl<V> Entry<V> {
+    #[inline]
     fn key<'a>(&self, keys: &'a [u8]) -> [&'a [u8]; 2] {
         let (first, rest) = keys[self.start as usize..].split_at(self.lengths[0] as usize);
         [first, &rest[..self.lengths[1] as usize]]
+    }
+
+    #[inline]
+    fn has_key(&self, keys: &[u8], [first, second]: [&[u8]; 2]) -> bool {
+        let own = self.key(keys);
+        own[0] == first && (own[1].is_empty() && second.is_empty() || own[1] == second)
     }
 }
 
 impl<V> Default for Memo<V> {
     fn default() -> Self {
-        Self { keys: Vec::new(), entries: HashTable::new(), hasher: RandomState::new() }
+        Self {
+            keys: Vec::new(),
+            entries: HashTable::new(),
+            hasher: RandomState::new(),
+            hits: 0,
+            resting: 0,
+        }
     }
 }
 
@@ -41,9 +59,16 @@ impl<V: Clone> Memo<V> {
     /// The value for `key`, which `parse` gives if it is not known.
     #[inline]
     pub fn get(&mut self, key: [&[u8]; 2], parse: impl FnOnce() -> V) -> V {
+        if self.resting > 0 {
+            self.resting -= 1;
+            return parse();
+        }
         let hash = hash(&self.hasher, key);
-        match self.entries.find(hash, |entry| entry.key(&self.keys) == key) {
-            Some(entry) => entry.value.clone(),
+        match self.entries.find(hash, |entry| entry.has_key(&self.keys, key)) {
+            Some(entry) => {
+                self.hits += 1;
+                entry.value.clone()
+            }
             None => self.insert(hash, key, parse()),
         }
     }
@@ -51,8 +76,9 @@ impl<V: Clone> Memo<V> {
     #[cold]
     fn insert(&mut self, key_hash: u64, key: [&[u8]; 2], value: V) -> V {
         if self.entries.len() >= MAX_ENTRIES || self.keys.len() >= MAX_KEY_BYTES {
-            self.entries.clear();
-            self.keys.clear();
+            let resting = if self.hits < self.entries.len() / 4 { RESTING_KEYS } else { 0 };
+            *self = Self { resting, ..Self::default() };
+            return value;
         }
         // No record is long enough to overflow these.
         let (start, lengths) = (self.keys.len() as u32, key.map(|part| part.len() as u32));

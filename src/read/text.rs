@@ -2,13 +2,41 @@
 
 /// The lines of `text`, without the white space at their ends.
 pub fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    lines_with_starts(text).map(|(_, line)| line)
+}
+
+/// The same, each with its offset.
+#[inline]
+pub fn lines_with_starts(text: &[u8]) -> impl Iterator<Item = (usize, &[u8])> {
     let unterminated = text.last().is_some_and(|&byte| byte != b'\n').then_some(text.len());
-    let mut start = 0;
+    let mut next = 0;
     memchr::memchr_iter(b'\n', text).chain(unterminated).map(move |end| {
-        let line = &text[start..end];
-        start = end + 1;
-        line.trim_ascii_end()
+        let start = std::mem::replace(&mut next, end + 1);
+        (start, text[start..end].trim_ascii_end())
     })
+}
+
+/// Comparing this many bytes at a time takes one vector instruction.
+const CHUNK: usize = 16;
+
+/// The length of what two texts both start with.
+pub fn common_start(a: &[u8], b: &[u8]) -> usize {
+    let chunks = a.as_chunks::<CHUNK>().0.iter().zip(b.as_chunks::<CHUNK>().0);
+    let same = CHUNK * chunks.take_while(|(a, b)| a == b).count();
+    same + a[same..].iter().zip(&b[same..]).take_while(|(a, b)| a == b).count()
+}
+
+/// The length of what two texts both end with.
+pub fn common_end(a: &[u8], b: &[u8]) -> usize {
+    let chunks = a.as_rchunks::<CHUNK>().1.iter().rev().zip(b.as_rchunks::<CHUNK>().1.iter().rev());
+    let same = CHUNK * chunks.take_while(|(a, b)| a == b).count();
+    let rest = |text: &'_ [u8]| text.len() - same;
+    same + a[..rest(a)]
+        .iter()
+        .rev()
+        .zip(b[..rest(b)].iter().rev())
+        .take_while(|(a, b)| a == b)
+        .count()
 }
 
 /// The value of some decimal digits, if that is all there is and it fits.

@@ -2,10 +2,12 @@
 
 mod frame;
 mod header;
+mod recent;
 mod samples;
 
 use self::frame::{FrameLine, Frames};
 use self::header::Header;
+use self::recent::RecentChains;
 use self::samples::{Sample, Samples};
 use super::blocks::{self, Block, Blocks};
 use super::skipped::Skipped;
@@ -13,7 +15,7 @@ use super::source::Source;
 use super::text::lines;
 use super::{HEAD_BYTES, ReadOptions, off_cpu, perf_event};
 use crate::error::{Error, Result};
-use crate::profile::Profile;
+use crate::profile::{Profile, StackId};
 
 /// How much a text's headers say, which decides how far they can be told from stray lines.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -97,7 +99,7 @@ pub fn read(mut source: Source, options: &ReadOptions) -> Result<Profile> {
         Blocks::new(source, boundary).parse_in_parallel(jobs, new_parser, Parser::parse)?;
     let (mut samples, mut skipped) = (None::<Samples>, Skipped::default());
     for parser in parsers {
-        drop(parser.frames);
+        drop((parser.frames, parser.recent));
         skipped.absorb(parser.skipped);
         match &mut samples {
             Some(samples) => samples.absorb(parser.samples),
@@ -153,6 +155,7 @@ struct Parser<'a> {
     metric: Option<&'a str>,
     samples: Samples,
     frames: Frames<'a>,
+    recent: RecentChains,
     skipped: Skipped,
 }
 
@@ -170,13 +173,43 @@ impl<'a> Parser<'a> {
             metric: options.metric.as_deref(),
             samples,
             frames: Frames::new(options),
+            recent: RecentChains::default(),
             skipped: Skipped::default(),
         }
     }
 
     fn parse(&mut self, block: &Block) {
+        let (mut number, text) = block.text();
+        let mut start = 0;
+        for end in memchr::memmem::find_iter(text, b"\n\n").map(|at| at + 1).chain([text.len()]) {
+            number += self.parse_paragraph(number, &text[start.min(end)..end]) + 1;
+            start = end + 1;
+        }
+    }
+
+    /// Parses the lines between two empty ones, and returns their number. They are mostly one header
+    /// and a chain of plain frames.
+    fn parse_paragraph(&mut self, first: u64, text: &[u8]) -> u64 {
+        let (header, chain) =
+            text.split_at(memchr::memchr(b'\n', text).map_or(text.len(), |end| end + 1));
         let mut open = None;
-        for (number, line) in block.lines() {
+        let count = self.parse_lines(&mut open, first, header);
+        if let Some(Open { sample, .. }) =
+            open.as_ref().filter(|_| self.frames.stack.is_empty() && !chain.is_empty())
+            && let Some((stack, lines)) =
+                self.recent.find(&mut self.samples.profile, &mut self.frames, sample.context, chain)
+        {
+            self.samples.add(sample, stack);
+            return count + lines as u64;
+        }
+        let count = count + self.parse_lines(&mut open, first + count, chain);
+        self.close(open);
+        count
+    }
+
+    fn parse_lines<'b>(&mut self, open: &mut Option<Open<'b>>, first: u64, text: &'b [u8]) -> u64 {
+        let mut number = first;
+        for line in lines(text) {
             if open.is_some()
                 && line.starts_with(b"\t")
                 && let Some(frame) = FrameLine::split(line)
@@ -184,11 +217,12 @@ impl<'a> Parser<'a> {
                 self.frames.push(&mut self.samples.profile, &frame);
             } else if line.is_empty() {
                 self.close(open.take());
-            } else if !self.parse_other_line(&mut open, number, line) {
+            } else if !self.parse_other_line(open, number, line) {
                 self.skipped.malformed(number, line, "a sample's header or one of its frames");
             }
+            number += 1;
         }
-        self.close(open);
+        number - first
     }
 
     /// Handles any line but a blank one or a plain frame, and returns whether it made sense.
@@ -246,7 +280,9 @@ impl<'a> Parser<'a> {
     fn close(&mut self, open: Option<Open>) {
         if let Some(mut open) = open {
             self.use_own_frame(&mut open);
-            self.samples.add(&open.sample, self.frames.stack.drain(..).rev());
+            let frames = self.frames.stack.drain(..).rev();
+            let stack = self.samples.profile.stacks.extend(StackId::EMPTY, frames);
+            self.samples.add(&open.sample, stack);
         }
     }
 }

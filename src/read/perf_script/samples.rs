@@ -1,14 +1,14 @@
 //! Adding samples to a profile, with a metric for each event.
 
 use super::header::Header;
-use crate::profile::{Context, ContextId, Frame, Profile, StackId};
+use crate::profile::{Context, ContextId, Profile, StackId};
 use crate::read::memo::Memo;
 use crate::read::off_cpu::{self, Waits};
 use crate::read::perf_event as event;
 
 /// What a header says, as handles.
 pub struct Sample {
-    context: ContextId,
+    pub context: ContextId,
     metric: usize,
     weight: u64,
     time: Option<u64>,
@@ -70,9 +70,7 @@ impl Samples {
         }
     }
 
-    /// Adds a sample with these frames, outermost first.
-    pub fn add(&mut self, sample: &Sample, frames: impl Iterator<Item = Frame>) {
-        let stack = self.profile.stacks.extend(StackId::EMPTY, frames);
+    pub fn add(&mut self, sample: &Sample, stack: StackId) {
         self.profile.add_sample(
             sample.metric,
             (stack, sample.context),
