@@ -56,6 +56,6 @@ pub mod cli;
 pub use color::Theme;
 pub use error::{Error, ErrorKind, Result, Warning};
 pub use flame_graph::{FlameGraph, Output};
-pub use profile::Profile;
+pub use profile::{Grouping, Profile};
 pub use read::ReadOptions;
-pub use transform::{Grouping, Root};
+pub use transform::Root;

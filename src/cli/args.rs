@@ -10,11 +10,11 @@ use regex::Regex;
 
 use super::aliases::Aliases;
 use super::picture_args::PictureArgs;
-use super::values::{self, GROUPINGS, LEAVES, ROOTS, SIDES, folder, one_of, pattern, within};
+use super::values::{self, LEAVES, ROOTS, SIDES, folder, one_of, pattern, within};
 use crate::flame_graph::Output;
-use crate::profile::Decimal;
+use crate::profile::{Decimal, Grouping};
 use crate::read::Format;
-use crate::transform::{Grouping, Leaf, Root};
+use crate::transform::{Leaf, Root};
 use crate::tree::Side;
 
 const EXAMPLES: &str = "\
@@ -174,7 +174,7 @@ pub struct SelectionArgs {
 #[derive(Debug, clap::Args)]
 pub struct GroupingArgs {
     /// What a frame is: function, line, package or module
-    #[arg(long, value_parser = one_of(GROUPINGS), hide_possible_values = true)]
+    #[arg(long, value_parser = one_of(Grouping::NAMES), hide_possible_values = true)]
     pub by: Option<Grouping>,
 
     /// The outermost frame: none, process, pid, thread or tid

@@ -10,7 +10,7 @@ use crate::color::{Color, Theme};
 use crate::flame_graph::Output;
 use crate::profile::Decimal;
 use crate::read::{FORMATS, Format};
-use crate::transform::{self, Grouping, Leaf, Root};
+use crate::transform::{self, Leaf, Root};
 use crate::tree::Side;
 
 pub const ROOTS: &[(&str, Root)] = &[
@@ -22,12 +22,6 @@ pub const ROOTS: &[(&str, Root)] = &[
 ];
 pub const LEAVES: &[(&str, Leaf)] =
     &[("type", Leaf::Type), ("thread", Leaf::Thread), ("none", Leaf::None)];
-pub const GROUPINGS: &[(&str, Grouping)] = &[
-    ("function", Grouping::Function),
-    ("line", Grouping::Line),
-    ("package", Grouping::Package),
-    ("module", Grouping::Module),
-];
 pub const THEMES: &[(&str, Theme)] =
     &[("light", Theme::Light), ("dark", Theme::Dark), ("auto", Theme::Auto)];
 pub const SIDES: &[(&str, Side)] = &[("after", Side::After), ("before", Side::Before)];

@@ -4,8 +4,9 @@ use std::num::NonZeroUsize;
 
 use super::FlameGraph;
 use crate::error::Result;
+use crate::profile::Grouping;
 use crate::transform::pattern::compile;
-use crate::transform::{Grouping, Root, Start};
+use crate::transform::{Root, Start};
 
 /// Filters and groupings. They apply in the order in which they stand here, whatever the order of
 /// the calls. A pattern is a regular expression, and one that is not valid is an error at once.

@@ -201,6 +201,7 @@ impl FlameGraph {
             options: self.report.clone(),
             is_reversed: self.reversed,
             opens_at_chart: self.is_chart,
+            widths: self.widths,
         })
     }
 }

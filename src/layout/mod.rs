@@ -26,7 +26,7 @@ use self::look::Look;
 use self::place::Placed;
 use self::values::Measure;
 use crate::names;
-use crate::profile::{Profile, Unit, Weight};
+use crate::profile::{Grouping, Profile, Unit, Weight};
 use crate::summary::Shares;
 use crate::tree::{CallTree, Description, Shape};
 
@@ -59,6 +59,7 @@ pub struct Scene {
     pub reversed: bool,
     /// The name and the unit of the tree's weights, whatever the picture calls them.
     pub metric: (String, Unit),
+    pub grouping: Option<Grouping>,
     pub measure: Measure,
     /// Only for a comparison.
     pub yardstick: Option<Yardstick>,
@@ -114,6 +115,7 @@ impl Scene {
             title,
             reversed,
             metric,
+            grouping: profile.grouped_by,
             measure,
             yardstick,
             notes,

@@ -20,6 +20,8 @@ pub struct Context {
     pub usual_root: Option<TextId>,
     /// The innermost frame that it has by default, where that is not the allocated type.
     pub usual_leaf: Option<TextId>,
+    /// The index of its input, if the order of samples is kept: two inputs have no time in common.
+    pub recording: u32,
     /// Whether the sample is on the earlier side of a comparison.
     pub is_baseline: bool,
 }
@@ -52,9 +54,9 @@ impl Contexts {
         ContextId(next_handle(self.0.insert_full(context).0))
     }
 
-    /// Puts every context on the earlier side of a comparison. Their handles stay.
-    pub fn mark_as_baseline(&mut self) {
-        self.0 = self.iter().map(|&context| Context { is_baseline: true, ..context }).collect();
+    /// Changes every context. Their handles stay, so no two may become the same.
+    pub fn mark(&mut self, mark: impl Fn(Context) -> Context) {
+        self.0 = self.iter().copied().map(mark).collect();
     }
 
     /// The name of each context's process. perf only gives threads' names, so that is the main

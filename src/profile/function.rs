@@ -98,6 +98,34 @@ impl FrameKind {
     }
 }
 
+/// What one frame stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Grouping {
+    /// A function, whichever of its lines made the call.
+    Function,
+    /// One line of a function.
+    Line,
+    /// One level of the innermost function's package, so that there are no calls at all.
+    Package,
+    /// A run of calls within one executable or library, or for Java one package.
+    Module,
+}
+
+impl Grouping {
+    /// The names that flags and stored pictures use.
+    pub(crate) const NAMES: &[(&str, Self)] = &[
+        ("function", Self::Function),
+        ("line", Self::Line),
+        ("package", Self::Package),
+        ("module", Self::Module),
+    ];
+
+    pub(crate) fn name(self) -> &'static str {
+        Self::NAMES.iter().find(|(_, grouping)| *grouping == self).map_or("", |(name, _)| name)
+    }
+}
+
 /// How folded text spells a function, where its name alone doesn't say.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Notation {
@@ -136,6 +164,8 @@ pub struct Function {
     /// the one that the module's own tables use.
     pub address: Option<TextId>,
     pub notation: Notation,
+    /// Whether it was read as a package or a module already, which grouping leaves alone.
+    pub is_group: bool,
 }
 
 impl Function {
@@ -149,6 +179,7 @@ impl Function {
             package: None,
             address: None,
             notation: Notation::Plain,
+            is_group: false,
         }
     }
 }

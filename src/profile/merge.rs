@@ -66,6 +66,7 @@ impl Profile {
         // Only what holds for every input is a fact of their sum.
         self.facts.retain(|fact| other.facts.contains(fact));
         self.usually_by_line &= other.usually_by_line;
+        self.grouped_by = self.grouped_by.or(other.grouped_by);
         self.warnings.extend(other.warnings);
     }
 }

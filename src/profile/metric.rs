@@ -142,6 +142,11 @@ impl Metric {
         self.left_out += amount.to_f64();
     }
 
+    /// Hears how much there was before any filter.
+    pub fn set_recorded_total(&mut self, amount: Decimal) {
+        self.left_out = (amount.to_f64() - self.amount(self.total()).to_f64()).max(0.0);
+    }
+
     /// Adds the rows of `other` to which `place` gives a place, and leaves out the rest.
     pub fn add_all(
         &mut self,

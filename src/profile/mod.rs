@@ -17,7 +17,7 @@ mod trace;
 mod weight;
 
 pub use context::{Context, ContextId, Contexts};
-pub use function::{FrameKind, Function, FunctionId, Functions, Notation};
+pub use function::{FrameKind, Function, FunctionId, Functions, Grouping, Notation};
 pub use metric::{Metric, Row, Unit};
 pub use sides::Sides;
 pub use stacks::{Frame, StackId, Stacks};
@@ -49,6 +49,8 @@ pub struct Profile {
     pub(crate) listings: Vec<Listing>,
     /// Whether its format has a frame for each line by default.
     pub(crate) usually_by_line: bool,
+    /// What the frames, or those of a picture among its inputs, stand for if not for functions.
+    pub(crate) grouped_by: Option<Grouping>,
     /// The amount of idle samples that has been taken out of the first metric.
     pub(crate) idle: Option<Decimal>,
     /// What the recording says of the machine and the run, as labels and values.

@@ -1,7 +1,7 @@
 //! Adding up profiles that each have metrics of their own, or setting one against another.
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::profile::{Profile, Trace, Unit};
+use crate::profile::{Context, Profile, Timing, Trace, Unit};
 
 impl Profile {
     /// Adds the samples of `other`. The metrics that the two draw must have the same unit; folded
@@ -17,6 +17,16 @@ impl Profile {
             );
             return Err(Error::new(ErrorKind::Mismatch, message)
                 .with_hint("--metric samples counts the samples of each, or draw them apart"));
+        }
+        if other
+            .metrics
+            .iter()
+            .any(|metric| metric.timing >= Timing::Sampled && !metric.moments.is_empty())
+        {
+            let earlier = self.recordings.len() as u32;
+            other
+                .contexts
+                .mark(|context| Context { recording: context.recording + earlier, ..context });
         }
         self.absorb(other);
         Ok(self)
@@ -50,7 +60,7 @@ impl Profile {
             side.metrics.iter_mut().for_each(|metric| metric.moments = Vec::new());
             (side.trace, side.listings) = (Trace::default(), Vec::new());
         }
-        baseline.contexts.mark_as_baseline();
+        baseline.contexts.mark(|context| Context { is_baseline: true, ..context });
         baseline.recordings.iter_mut().for_each(|recording| recording.is_baseline = true);
         self.absorb(baseline);
         Ok(self)

@@ -32,7 +32,7 @@ const SIGNATURES: &[(&[u8], &str, &str)] = &[
     (b"PK\x03\x04", "a zip archive", "unpack it and pass the profile inside"),
     (b"BZh9", "a bzip2 file", "run `bzcat FILE | flamesmith`"),
     (b"\x89PNG", "a picture", "pass the profile that it was drawn from"),
-    (b"<svg", "a picture by another tool", "pass the profile that it was drawn from"),
+    (b"<svg", "a picture that holds no profile", "pass the profile that it was drawn from"),
     (b"<?xml", "an XML or SVG document", XML_KIND),
     (b"<!DOCTYPE", "a web page", "pass the profile itself"),
 ];

@@ -230,6 +230,11 @@ impl ReadOptions {
             return Err(choose::missing(&profile, name));
         }
         if let Some(factor) = self.factor {
+            if !profile.trace.calls.is_empty() {
+                let message =
+                    "the calls of a trace have their own times, which --factor cannot scale";
+                return Err(Error::new(ErrorKind::Mismatch, message));
+            }
             profile.metrics.iter_mut().for_each(|metric| metric.scale_by(factor));
         }
         profile.check_weights()?;

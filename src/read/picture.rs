@@ -10,8 +10,8 @@ use super::source::Source;
 use crate::error::{Error, ErrorKind, Result, Warning};
 use crate::packed::Packed;
 use crate::profile::{
-    Context, ContextId, Decimal, Frame, FrameKind, Function, Metric, Notation, Profile, StackId,
-    Unit,
+    Context, ContextId, Decimal, Frame, FrameKind, Function, Grouping, Metric, Notation, Profile,
+    StackId, Unit,
 };
 
 const NEWEST_VERSION: u32 = 1;
@@ -29,6 +29,7 @@ struct Data {
     has_omitted: bool,
     metric: Option<String>,
     metric_unit: Option<String>,
+    grouping: Option<String>,
     unit: Step,
     kinds: Vec<String>,
     paths: Vec<String>,
@@ -39,6 +40,13 @@ struct Data {
     notations: String,
     nodes: Packed,
     comparison: Option<Comparison>,
+    chart: Option<Chart>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Chart {
+    is_timed: bool,
 }
 
 #[derive(Deserialize)]
@@ -68,7 +76,15 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Profile> {
         ));
     }
     let data: Data = serde_json::from_str(&json).map_err(damaged)?;
+    if data.chart.as_ref().is_some_and(|chart| chart.is_timed) {
+        let message = "a flame chart has the times at which frames ran, and not their weights";
+        return Err(Error::new(ErrorKind::Mismatch, message).with_hint(REDRAW));
+    }
     let mut profile = options.new_profile();
+    match Grouping::NAMES.iter().find(|(name, _)| data.grouping.as_deref() == Some(name)) {
+        Some((_, Grouping::Line)) => profile.usually_by_line = true,
+        known => profile.grouped_by = known.map(|&(_, grouping)| grouping),
+    }
     let frames = data.frames(&mut profile).ok_or_else(|| damaged("its frames make no sense"))?;
     data.add_nodes(&mut profile, &frames).ok_or_else(|| damaged("its tree makes no sense"))?;
     if data.has_omitted {
@@ -152,7 +168,11 @@ impl Data {
                 labels = rest.get(runs..)?;
                 units.truncate(shared);
                 units.extend(endings.next()?.encode_utf16());
-                name = Some(profile.texts.intern(&String::from_utf16_lossy(&units)));
+                let text = String::from_utf16_lossy(&units);
+                // Grouping by line will add it again.
+                let bare =
+                    text.strip_suffix(&format!(":{line}")).filter(|_| profile.usually_by_line);
+                name = Some(profile.texts.intern(bare.unwrap_or(&text)));
             }
             let kind =
                 FrameKind::from_label(self.kinds.get(flags / 4)?).unwrap_or(FrameKind::Unknown);
@@ -163,6 +183,7 @@ impl Data {
                 module: path(module),
                 file: path(file),
                 notation,
+                is_group: profile.grouped_by.is_some(),
                 ..Function::new(name?, kind)
             };
             frames.push(profile.functions.intern(function).at_line(line.try_into().ok()?));
@@ -218,13 +239,22 @@ impl Data {
     }
 }
 
-/// Adds a frame to a stack. A thread at its root becomes the context again, as in a recording.
+/// Adds a frame to a stack. A thread at its root and an allocated type on top become the context
+/// again, as in a recording.
 fn call(
     profile: &mut Profile,
     (stack, context): (StackId, ContextId),
     frame: Frame,
 ) -> (StackId, ContextId) {
-    let Function { name, kind, notation, .. } = profile.functions[frame.function];
+    let Function { name, kind, notation, is_group, .. } = profile.functions[frame.function];
+    let known = profile.contexts[context];
+    if kind == FrameKind::AllocationType
+        && !is_group
+        && notation == Notation::Plain
+        && known.allocated.is_none()
+    {
+        return (stack, profile.contexts.intern(Context { allocated: Some(name), ..known }));
+    }
     if (stack, context, kind) != (StackId::EMPTY, ContextId::NONE, FrameKind::Thread) {
         return (profile.stacks.call(stack, frame), context);
     }

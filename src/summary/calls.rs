@@ -1,8 +1,10 @@
 //! The calls of a trace that filters have left, in their order.
 
+use ahash::AHashMap;
+
 use super::{Stacks, Threads};
 use crate::limits::MAX_LISTED_CALLS;
-use crate::profile::{CallId, FrameKind, Profile};
+use crate::profile::{CallId, FrameKind, Metric, Profile, Weight};
 
 pub struct Listed {
     pub id: CallId,
@@ -12,6 +14,8 @@ pub struct Listed {
     /// How many listed calls it is inside of.
     pub level: usize,
     pub start: u64,
+    /// Its self time, so far as filters have left that.
+    pub own: Weight,
 }
 
 pub struct CallList {
@@ -23,17 +27,14 @@ pub struct CallList {
 
 impl CallList {
     pub fn of(profile: &Profile, stacks: &Stacks, threads: &Threads) -> Self {
-        let entries = profile.metrics.iter().flat_map(|metric| {
-            metric.moments.iter().filter_map(|moment| {
-                let row = &metric.rows()[moment.row as usize];
-                let (thread, node) = (threads.index_of(row.context), stacks.node_of(row.stack));
-                Some(Listed { id: moment.call?, thread, node, level: 0, start: moment.time })
-            })
-        });
-        let mut calls = Vec::from_iter(entries);
+        let is_traced =
+            |metric: &&Metric| metric.moments.iter().any(|moment| moment.call.is_some());
+        let mut calls = profile
+            .metrics
+            .iter()
+            .find(is_traced)
+            .map_or(Vec::new(), |metric| entries(profile, metric, stacks, threads));
         calls.sort_by_key(|call| (call.thread, call.id.index()));
-        // `--metric samples` copies the moments of the metric that it counts.
-        calls.dedup_by_key(|call| call.id);
 
         // The thread, node, depth in the trace, and times of each open call.
         let mut open: Vec<(usize, u32, u32, std::ops::RangeInclusive<u64>)> = Vec::new();
@@ -66,4 +67,36 @@ impl CallList {
         });
         Self { calls, left_out }
     }
+}
+
+/// The calls that a metric's moments enter. Each moment counts for the call that has its stack.
+fn entries(profile: &Profile, metric: &Metric, stacks: &Stacks, threads: &Threads) -> Vec<Listed> {
+    let mut calls: Vec<Listed> = Vec::new();
+    // By context and node: the index of the outermost call that has that stack now, and its end.
+    let mut running = AHashMap::new();
+    for moment in &metric.moments {
+        let row = &metric.rows()[moment.row as usize];
+        let node = stacks.node_of(row.stack);
+        let (owner, end) = running.entry((row.context, node)).or_insert((0, 0));
+        if let Some(id) = moment.call {
+            if moment.time >= *end {
+                (*owner, *end) = (
+                    calls.len(),
+                    moment.time.saturating_add(profile.trace.calls[id.index()].nanoseconds),
+                );
+            }
+            calls.push(Listed {
+                id,
+                thread: threads.index_of(row.context),
+                node,
+                level: 0,
+                start: moment.time,
+                own: 0,
+            });
+        }
+        if moment.time < *end {
+            calls[*owner].own += moment.weight;
+        }
+    }
+    calls
 }

@@ -71,10 +71,15 @@ impl<'a> Functions<'a> {
     /// Paths and addresses differ from build to build, so a comparison goes by names alone.
     pub fn of(stacks: &'a Stacks, is_comparison: bool) -> Self {
         let tree = &stacks.tree;
+        // Folded text doesn't say that a root is a thread, but the other side may.
+        let mut is_thread = vec![false; tree.names.len()];
+        for frame in tree.frames.iter().filter(|frame| frame.kind == FrameKind::Thread) {
+            is_thread[frame.name as usize] = true;
+        }
         let (all, of_frame) = stacks.group(|frame| {
             let name = tree.name_of(frame);
             let is_unnamed = name.starts_with('[') && name.ends_with(']');
-            (frame.kind != FrameKind::Thread && !tree.is_synthetic(frame)).then(|| Function {
+            (!is_thread[frame.name as usize] && !tree.is_synthetic(frame)).then(|| Function {
                 name,
                 library: frame.module.as_deref().filter(|_| !is_comparison),
                 address: frame.address.filter(|_| is_unnamed && !is_comparison),

@@ -2,6 +2,7 @@
 
 use super::restack::{move_rows, rebuild, restack};
 use crate::error::Warning;
+use crate::names::module;
 use crate::profile::{
     Context, Frame, FrameKind, Function, FunctionId, Metric, Notation, Profile, StackId, Texts,
 };
@@ -87,18 +88,23 @@ pub fn add_roots(profile: &mut Profile, root: Root) {
 
 /// For each context, the frame that names its thread's lane in a flame chart, if it has a thread.
 pub fn lanes(profile: &mut Profile) -> Vec<Option<FunctionId>> {
-    let Profile { contexts, texts, functions, .. } = profile;
-    let has_several_processes =
-        contexts.iter().filter_map(|c| c.pid).min() != contexts.iter().filter_map(|c| c.pid).max();
+    let Profile { contexts, texts, functions, recordings, .. } = profile;
+    let pids = || contexts.iter().filter_map(|context| context.pid);
+    let has_processes = pids().min() != pids().max();
+    let has_recordings = contexts.iter().any(|context| context.recording > 0);
     let lane = |context: &Context| {
-        let name =
-            Root::Thread.label(context, texts).or_else(|| Root::Pid.label(context, texts))?;
-        let name = match (context.pid.filter(|_| has_several_processes), context.tid) {
+        let name = Root::Thread.label(context, texts).or_else(|| Root::Pid.label(context, texts));
+        let thread = name.map(|name| match (context.pid.filter(|_| has_processes), context.tid) {
             (Some(pid), Some(tid)) => format!("{name} ({pid}/{tid})"),
             (None, Some(tid)) if context.thread.is_some() => format!("{name} ({tid})"),
             _ => name,
-        };
-        Some(functions.intern(Function::new(texts.intern(&name), FrameKind::Thread)))
+        });
+        let input = recordings.get(context.recording as usize).filter(|_| has_recordings);
+        let input = input
+            .map(|input| format!("{}. {}", context.recording + 1, module::file_name(&input.name)));
+        let label =
+            input.into_iter().chain(thread).reduce(|input, thread| format!("{input}: {thread}"))?;
+        Some(functions.intern(Function::new(texts.intern(&label), FrameKind::Thread)))
     };
     contexts.iter().map(lane).collect()
 }

@@ -4,27 +4,23 @@ use ahash::AHashMap;
 
 use super::packages;
 use super::restack::{rebuild, replace_frames};
-use crate::error::{Result, Warning};
+use crate::error::{Error, ErrorKind, Result, Warning};
 use crate::names::{self, java, module};
-use crate::profile::{FrameKind, Function, FunctionId, Profile};
-
-/// What one frame stands for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Grouping {
-    /// A function, whichever of its lines made the call.
-    Function,
-    /// One line of a function.
-    Line,
-    /// One level of the innermost function's package, so that there are no calls at all.
-    Package,
-    /// A run of calls within one executable or library, or for Java one package.
-    Module,
-}
+use crate::profile::{FrameKind, Function, FunctionId, Grouping, Profile};
 
 pub fn apply(profile: &mut Profile, chosen: Option<Grouping>) -> Result<()> {
     let usual = if profile.usually_by_line { Grouping::Line } else { Grouping::Function };
-    match chosen.unwrap_or(usual) {
+    let grouping = chosen.unwrap_or(usual);
+    match profile.grouped_by {
+        Some(_) if chosen.is_none() && profile.recordings.len() < 2 => return Ok(()),
+        Some(drawn) if drawn != grouping => {
+            let message = format!("a picture among the inputs has only its {}s", drawn.name());
+            return Err(Error::new(ErrorKind::Mismatch, message)
+                .with_hint(format!("group everything so, with --by {}", drawn.name())));
+        }
+        _ => profile.grouped_by = Some(grouping).filter(|&grouping| grouping != Grouping::Function),
+    }
+    match grouping {
         Grouping::Function => {}
         Grouping::Line if profile.stacks.iter().any(|(_, _, frame)| frame.line > 0) => {
             by_line(profile)
@@ -47,7 +43,10 @@ fn by_line(profile: &mut Profile) {
         }
         let name =
             profile.texts.intern(&format!("{}:{}", profile.name_of(frame.function), frame.line));
-        [profile.functions.intern(Function { name, ..profile.functions[frame.function] }).into()]
+        [profile
+            .functions
+            .intern(Function { name, ..profile.functions[frame.function] })
+            .at_line(frame.line)]
     });
 }
 
@@ -67,6 +66,9 @@ fn by_module(profile: &mut Profile) {
 /// The frame that stands for a function's module. An inlined call is in that of its caller.
 fn module_of(profile: &mut Profile, id: FunctionId) -> Option<FunctionId> {
     let function = profile.functions[id];
+    if function.is_group {
+        return Some(id);
+    }
     if let Some(package) = java::package_of(profile, id).map(String::from) {
         let name = profile.texts.intern(java::package_label(&package));
         let package = Some(profile.texts.intern(&package));

@@ -13,7 +13,6 @@ mod trim;
 
 pub use align::forget_ids;
 pub use ends::{Leaf, Root, lanes, mark_wakers};
-pub use group::Grouping;
 pub use trim::Start;
 
 use regex::Regex;
@@ -21,7 +20,7 @@ use regex::Regex;
 use self::restack::restack;
 use self::select::Runner;
 use crate::error::Result;
-use crate::profile::{Context, Profile, StackId};
+use crate::profile::{Context, Grouping, Profile, StackId};
 
 /// What to do with names that a runtime generates, and with addresses in names.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -151,7 +150,9 @@ impl Arrangement {
 
     /// Whether the leaf, the grouping and the root are settled here.
     fn applied(&self) -> [bool; 3] {
-        [self.leaf != Leaf::Usual, self.grouping.is_some(), self.root != Root::Usual]
+        // Grouping has to see the leaves.
+        let is_grouped = self.grouping.is_some();
+        [self.leaf != Leaf::Usual || is_grouped, is_grouped, self.root != Root::Usual]
             .map(|is_chosen| is_chosen || !self.defers_defaults)
     }
 

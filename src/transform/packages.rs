@@ -43,6 +43,10 @@ pub fn apply(profile: &mut Profile) -> Result<()> {
     let mut paths = AHashMap::new();
     let mut metrics = std::mem::take(&mut profile.metrics);
     let mut path = |row: &Row| match old.split(row.stack) {
+        Some((_, Frame { function, .. })) if profile.functions[function].is_group => {
+            let frames = Vec::from_iter(old.frames(row.stack));
+            Some(profile.stacks.extend(StackId::EMPTY, frames.into_iter().rev()))
+        }
         Some((_, Frame { function, .. })) => {
             *paths.entry(function).or_insert_with(|| path_of(profile, function))
         }

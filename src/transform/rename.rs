@@ -1,6 +1,8 @@
 //! Changes to the text of names.
 
-use regex::Regex;
+use std::borrow::Cow;
+
+use regex::{Captures, Regex};
 
 use super::restack::{change_contexts, replace_functions};
 use super::select::Filter;
@@ -36,7 +38,7 @@ pub fn strip_hex(profile: &mut Profile) {
 
 /// Replaces each match in the names of functions, allocated types, processes and threads.
 pub fn replace_matches(profile: &mut Profile, pattern: &Regex, replacement: &str) {
-    let mut has_matched = false;
+    let (replacement, mut has_matched) = (&*with_explicit_groups(replacement), false);
     let mut replace = |name: &str| {
         has_matched |= pattern.is_match(name);
         pattern.is_match(name).then(|| pattern.replace_all(name, replacement).into_owned())
@@ -55,6 +57,17 @@ pub fn replace_matches(profile: &mut Profile, pattern: &Regex, replacement: &str
     if !has_matched {
         Filter { flag: "--rename", pattern }.warn_of_no_match(profile);
     }
+}
+
+/// To the regex crate, `$1_x` and Java's `Cart$Line` name groups, and would become nothing. Here only
+/// `$1`, sed's `\1` and `${name}` do.
+fn with_explicit_groups(replacement: &str) -> Cow<'_, str> {
+    let references = Regex::new(r"[$\\](\d+)|(\$\{\w+\})|\$").expect("the pattern is valid");
+    references.replace_all(replacement, |found: &Captures| match (found.get(1), found.get(2)) {
+        (Some(number), _) => format!("${{{}}}", number.as_str()),
+        (_, Some(braced)) => braced.as_str().to_owned(),
+        _ => "$$".to_owned(),
+    })
 }
 
 fn rename(profile: &mut Profile, mut new_name: impl FnMut(&str, FrameKind) -> Option<String>) {

@@ -146,9 +146,23 @@ pub fn run_by(profile: &mut Profile, runner: Runner, patterns: &[Regex]) -> Resu
         }
         profile.warnings.push(Warning::advice(message).with_hint(hint));
     }
-    let is_kept =
-        runners.iter().map(|runner| patterns.iter().any(|pattern| is_match(pattern, runner)));
-    let is_kept = Vec::from_iter(is_kept);
+    // Dropping a whole side of a comparison would make everything on the other look new.
+    let contexts = || profile.contexts.iter().zip(&runners);
+    let is_known = |side| {
+        contexts().any(|(context, runner)| context.is_baseline == side && *runner != (None, None))
+    };
+    let whole_side =
+        [false, true].into_iter().find(|&side| profile.is_comparison() && !is_known(side));
+    let is_kept = Vec::from_iter(contexts().map(|(context, runner)| {
+        Some(context.is_baseline) == whole_side
+            || patterns.iter().any(|pattern| is_match(pattern, runner))
+    }));
+    if let Some(is_baseline) = whole_side {
+        let side = if is_baseline { "baseline" } else { "profile" };
+        let message =
+            format!("the {side} has no {plural} for --{noun} to choose from, so all of it counts");
+        profile.warnings.push(Warning::advice(message));
+    }
     keep(profile, |row| is_kept[row.context.index()]);
     Ok(())
 }

@@ -29,6 +29,9 @@ impl Symbols {
         let heeds_kind = !profile.is_comparison();
         let keyed = |id| {
             let (name, kind) = key(profile, id);
+            let is_command = !heeds_kind && profile.functions[id].notation == Notation::Command;
+            let name =
+                if is_command { Notation::Command.spell(&name).into_owned().into() } else { name };
             ((name, heeds_kind.then_some(kind)), id)
         };
         let mut keys: Vec<_> = profile.functions.ids().map(keyed).collect();

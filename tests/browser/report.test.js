@@ -96,6 +96,7 @@ browserTest(
       await page.locator(".narrowings").textContent(),
       /30% of the profile700 ms to 1 s/,
     );
+    assert.match(await page.locator(".card").textContent(), /30 samples300 ms/);
     await report.tab("Functions");
     await picture.press("Merge threads");
     await picture.press("Count");
@@ -156,6 +157,14 @@ browserTest(
     assert.deepEqual(titles, ["all", "alloc", "emit", "walk", "main", "walk", "parse", "main"]);
   },
 );
+
+browserTest("a function's callers are not those of its namesake", async (picture, page) => {
+  const input = "app 1 1.000000: 1 cycles:\n\t3 init (/b.so)\n\t2 init (/a.so)\n\t1 main (/app)\n";
+  const report = await Report.open(page, input, "--root=none");
+  await report.go("view=function&function=init%09/a.so");
+  const callers = new picture.constructor(page, page.locator(".neighbours").last());
+  assert.equal(await callers.rows(), "all / init / main");
+});
 
 browserTest("each metric has its own weights", async (picture, page) => {
   const report = await Report.open(page, "", "golden/jfr/jdk25.jfr.xz", "-q");

@@ -119,6 +119,34 @@ browserTest(
   WIDE,
 );
 
+browserTest(
+  "self times are those of the table of functions, whatever a filter leaves",
+  async (_, page) => {
+    const selves = { "--ignore=grow": "700", "--hide=grow": "1,200", "--time=..1050ns": "250" };
+    for (const [flag, self] of Object.entries(selves)) {
+      const report = await Report.open(page, TRACE, CLASS, flag);
+      await report.go("view=timings&as=count&find=push");
+      assert.equal((await report.rows())[0].split("|")[2], self);
+      await report.go("view=functions&as=count&find=push");
+      assert.equal((await report.rows())[0].split("|")[1], self);
+    }
+  },
+  WIDE,
+);
+
+browserTest(
+  "the list of calls is searched by keyboard, and keeps its folds",
+  async (picture, page) => {
+    const report = await Report.open(page, TRACE, CLASS);
+    await picture.keys("5");
+    await picture.press("Fold all");
+    await picture.press("Light or dark");
+    assert.equal((await report.rows()).length, 2);
+    await picture.keys("/", "g", "r", "Enter", "Enter");
+    assert.match(await picture.text(".details .name"), /^grow/);
+  },
+);
+
 browserTest("beyond its limit the list says what it left out", async (picture, page) => {
   const calls = Array.from(
     { length: 200_005 },

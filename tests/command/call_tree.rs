@@ -17,6 +17,8 @@ fn vtune_takes_any_separators() {
         );
         assert!(folded(text, &["--metric=cpu_time"]).clean_text().contains(" 1234015400000\n"));
     }
+    folded("Function Stack,CPU Time:Self,Module\nmain,1,app\n put,0.0", &[])
+        .assert_warns(":3: 1 unusable line: the file was cut short");
     folded("Function Stack,CPU Time:Total\nmain,1\n", &[]).assert_fails(1, "CPU Time:Self");
 }
 

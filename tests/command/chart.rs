@@ -94,3 +94,12 @@ fn a_chart_is_the_same_on_any_number_of_threads() {
         ["-j1", "-j2"].map(|jobs| piped(&input, &["--flamechart", "--to=html", jobs]).stdout);
     assert!(!one.is_empty() && one == two);
 }
+
+#[test]
+fn each_recording_has_lanes_of_its_own() {
+    let trace = "golden/queue/queue.ostra";
+    let frames = frames(run(&[trace, trace, "--flamechart"]).text());
+    for lane in ["1. queue.ostra", "2. queue.ostra"] {
+        assert!(frame(&frames, lane).tooltip.ends_with(", 50%)"));
+    }
+}

@@ -44,6 +44,7 @@ fn the_metrics_are_self_time_and_calls() {
 fn an_object_or_a_time_narrows_the_trace() {
     assert_eq!(traced(NESTED, &["--object=B0"]).clean_text(), "push 50\n");
     assert_eq!(traced(NESTED, &["--time=20ns..60ns"]).clean_text(), "push 20\npush;grow 20\n");
+    assert!(traced(NESTED, &["--object=b0", "--to=svg"]).text().contains("50% of the profile"));
     traced(NESTED, &["--object=0xc0"]).assert_fails(1, "the first objects are 0xa0, 0xb0");
 }
 

@@ -50,6 +50,7 @@ fn only_direct_recursion_collapses() {
 
 #[test]
 fn names_of_functions_and_threads_are_renamed() {
+    assert_leaves("push 1\n", &[r"--rename=(p)(?<u>u)sh=$1_x\1${u}$Line$"], "p_xpu$Line$ 1\n");
     assert_leaves(
         "t7;operator==;t8 1\n",
         &["--rename=t(\\d)=task $1", "--rename=operator===eq"],

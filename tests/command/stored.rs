@@ -80,3 +80,37 @@ fn a_picture_with_no_usable_data_is_refused() {
     folded(picture.replace(r#""nodes":""#, r#""nodes":"z"#), &[])
         .assert_fails(1, "data is damaged");
 }
+
+#[test]
+fn the_flags_that_drew_a_picture_also_compare_with_it() {
+    const JFR: &str = "golden/jfr/jdk25.jfr.xz";
+    for args in [
+        &["golden/shop.hprof.txt.xz"][..],
+        &[JFR, "--by=line"],
+        &[JFR, "--by=module"],
+        &[JFR, "--by=package", "--metric=alloc"],
+        &[JFR, "--metric=alloc", "--depth=3"],
+        &[JFR, "--thread=thread-1"],
+        &["golden/shop.perf.xz", "--to=folded"],
+    ] {
+        let baseline = file(run(args).stdout);
+        let outcome =
+            run(&[args, &["--to=table", "--baseline", baseline.to_str().unwrap()]].concat());
+        assert!(
+            outcome.text().contains("Regressions: none\n\nGains: none"),
+            "{args:?}: {}",
+            outcome.text()
+        );
+    }
+}
+
+#[test]
+fn a_picture_that_cannot_match_says_why() {
+    const JFR: &str = "golden/jfr/jdk25.jfr.xz";
+    let compare = |drawn, flag| {
+        run(&[JFR, flag, "--baseline", file(run(&[JFR, drawn]).stdout).to_str().unwrap()])
+    };
+    compare("--by=module", "--static").assert_fails(1, "group everything so, with --by module");
+    compare("--flamechart", "--static").assert_fails(1, "a flame chart has the times");
+    compare("--reverse", "--thread=thread-1").assert_warns("the baseline has no threads");
+}

@@ -95,9 +95,14 @@ impl Sheet {
         }
         let (mut reader, mut record) = (reader(&text, *delimiter), ByteRecord::new());
         let columns = names.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1);
+        let unfinished = places.last().filter(|_| !self.text.ends_with(b"\n")).map(|place| place.0);
         for (line, margin, text) in places {
             if !reader.read_byte_record(&mut record).unwrap_or(false) {
                 outline.skipped.malformed(line, text, "a row");
+            } else if Some(line) == unfinished && record.len() < columns {
+                outline
+                    .skipped
+                    .line(line, || format!("the file was cut short in {}", excerpt(text)));
             } else if record.iter().skip(columns).any(|field| !field.trim_ascii().is_empty()) {
                 let reason = || {
                     format!(

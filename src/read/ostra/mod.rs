@@ -78,6 +78,8 @@ struct Parser<'a> {
     texts: Memo<TextId>,
     /// The last value of each field of each object.
     states: AHashMap<TextId, Vec<Option<TextId>>>,
+    /// The calls of all objects, if only one is wanted, to tell its share.
+    whole: Option<Box<(Profile, Calls<Key>)>>,
     /// Some of the objects that are not wanted.
     others: Vec<String>,
     skipped: Skipped,
@@ -88,8 +90,15 @@ impl<'a> Parser<'a> {
         let mut profile = options.new_profile();
         profile.trace.fields = class.fields.iter().map(|(_, field)| field.clone()).collect();
         let mut calls = Calls::new(&mut profile);
+        let whole = options.object.as_ref().map(|_| {
+            let mut whole = Profile::default();
+            let mut calls = Calls::new(&mut whole);
+            calls.add_thread(ContextId::NONE);
+            Box::new((whole, calls))
+        });
         Self {
             class,
+            whole,
             wanted: options.object.as_deref(),
             profile,
             thread: calls.add_thread(ContextId::NONE),
@@ -126,6 +135,7 @@ impl<'a> Parser<'a> {
             object: values.get(class.object)?,
             values,
         };
+        self.play_in_whole(time, &record);
         if self.wanted.is_none_or(|wanted| is_same_object(wanted.as_bytes(), record.object)) {
             self.play(time, &record);
         } else {
@@ -135,9 +145,23 @@ impl<'a> Parser<'a> {
         Some(())
     }
 
+    fn key(&self, record: &Record) -> Key {
+        (record.function, self.hasher.hash_one(record.object))
+    }
+
+    fn play_in_whole(&mut self, time: u64, record: &Record) {
+        let key = self.whole.is_some().then(|| self.key(record));
+        let (Some((profile, calls)), Some(key)) = (self.whole.as_deref_mut(), key) else { return };
+        if record.is_exit {
+            calls.exit(profile, self.thread, time.into(), Some(key));
+        } else {
+            let any = profile.function("", FrameKind::Unknown);
+            calls.enter(profile, self.thread, time.into(), any.into(), key);
+        }
+    }
+
     fn play(&mut self, time: u64, record: &Record) {
-        let (function, at) = (self.function(record.function), time.into());
-        let key = (record.function, self.hasher.hash_one(record.object));
+        let (function, at, key) = (self.function(record.function), time.into(), self.key(record));
         let call = if record.is_exit {
             self.calls.exit(&mut self.profile, self.thread, at, Some(key))
         } else {
@@ -220,6 +244,12 @@ impl<'a> Parser<'a> {
         }
         self.profile.warnings.extend(self.skipped.into_warning());
         self.calls.finish(&mut self.profile);
+        if let Some((mut whole, calls)) = self.whole.map(|whole| *whole) {
+            calls.finish(&mut whole);
+            for (own, all) in self.profile.metrics.iter_mut().zip(&whole.metrics) {
+                own.set_recorded_total(all.amount(all.total()));
+            }
+        }
         let unknown = self.functions.keys().filter(|id| !self.class.functions.contains_key(id));
         if let count @ 1.. = unknown.count() {
             let warning = Warning::advice(format!("function ids that have no name: {count}"));

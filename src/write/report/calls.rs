@@ -14,7 +14,7 @@ use crate::summary::{CallList, Stacks, Threads};
 #[serde(rename_all = "camelCase")]
 pub struct Calls {
     /// For each call: thread, node, level, its start less that of the one before (signed), its
-    /// duration, and its object, result and exit point. Those three are indices of texts, plus 1.
+    /// duration and self time, and its object, result and exit point. Those three are indices of texts, plus 1.
     calls: Packed,
     /// How many calls are not listed, and when the first of them starts.
     left_out: Option<(usize, u64)>,
@@ -49,6 +49,7 @@ impl Calls {
                 .for_each(|number| calls.push(number));
             calls.push_step(&mut previous, listed.start);
             calls.push_weight(call.nanoseconds.into());
+            calls.push_weight(listed.own);
             [call.object, call.result, call.exit_point]
                 .into_iter()
                 .for_each(|id| calls.push(text(id)));

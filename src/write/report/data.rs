@@ -1,5 +1,7 @@
 //! All that the report's script needs to know, as JSON. `model.js` has the same fields.
 
+use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use serde::Serialize;
@@ -12,6 +14,7 @@ use crate::names::printable;
 use crate::packed::Packed;
 use crate::profile::{FrameKind, FunctionId, Profile};
 use crate::summary::{Functions, Runner, Stacks, Threads};
+use crate::tree::Side;
 use crate::write::viewer;
 
 /// The choices that only shape a report or a table.
@@ -41,6 +44,8 @@ pub struct Contents {
     /// Whether its flame graph starts bottom-up, or it opens at its flame chart.
     pub is_reversed: bool,
     pub opens_at_chart: bool,
+    /// The side of a comparison whose widths it shows at first.
+    pub widths: Side,
 }
 
 #[derive(Serialize)]
@@ -51,8 +56,8 @@ pub struct Data<'a> {
     recordings: Vec<Recording>,
     warnings: Vec<String>,
     threads: Vec<Runner>,
-    /// The name of each thread's lane in the chart.
-    lanes: Vec<Option<String>>,
+    /// The names of each thread's lanes in the chart, one for each input that has it.
+    lanes: Vec<BTreeSet<Cow<'a, str>>>,
     metrics: Vec<Rows>,
     buckets: Option<Buckets>,
     /// For each frame: `(its function + 1) * 2 + (it is an allocated type)`.
@@ -66,6 +71,8 @@ pub struct Data<'a> {
     least_chain_share: f64,
     is_reversed: bool,
     opens_at_chart: bool,
+    shows_before: bool,
+    is_negated: bool,
 }
 
 #[derive(Serialize)]
@@ -88,9 +95,11 @@ impl<'a> Data<'a> {
             frame_functions
                 .push(function * 2 + usize::from(frame.kind == FrameKind::AllocationType));
         }
-        let mut lanes = vec![None; threads.all.len()];
+        let mut lanes = vec![BTreeSet::new(); threads.all.len()];
         for row in profile.metric().rows() {
-            lanes[threads.index_of(row.context)] = contents.lanes[row.context.index()];
+            let lane = contents.lanes[row.context.index()];
+            lanes[threads.index_of(row.context)]
+                .extend(lane.map(|lane| printable(profile.name_of(lane))));
         }
         let unnamed =
             functions.all.iter().enumerate().filter(|(_, function)| function.address.is_some());
@@ -105,10 +114,7 @@ impl<'a> Data<'a> {
                 .map(|warning| printable(warning.message()).into_owned())
                 .collect(),
             metrics: metrics.collect(),
-            lanes: lanes
-                .into_iter()
-                .map(|lane| Some(printable(profile.name_of(lane?)).into_owned()))
-                .collect(),
+            lanes,
             buckets,
             frame_functions,
             suffixes: unnamed.map(|(index, function)| (index, function.suffix())).collect(),
@@ -120,6 +126,8 @@ impl<'a> Data<'a> {
             least_chain_share: options.least_chain_share,
             is_reversed: contents.is_reversed,
             opens_at_chart: contents.opens_at_chart,
+            shows_before: contents.widths == Side::Before,
+            is_negated: scene.style.negate,
         }
     }
 }

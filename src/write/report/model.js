@@ -38,7 +38,7 @@ import { Numbers, Profile } from "../viewer/unpack.js";
  * @property {Recording[]} recordings
  * @property {string[]} warnings
  * @property {Runner[]} threads
- * @property {(string | null)[]} lanes
+ * @property {string[][]} lanes
  * @property {Metric[]} metrics
  * @property {{ length: number, first: number, count: number } | null} buckets
  * @property {string} frameFunctions
@@ -50,6 +50,8 @@ import { Numbers, Profile } from "../viewer/unpack.js";
  * @property {number} leastChainShare
  * @property {boolean} isReversed
  * @property {boolean} opensAtChart
+ * @property {boolean} showsBefore
+ * @property {boolean} isNegated
  */
 
 /**

@@ -20,6 +20,7 @@ import { swatch } from "./widgets.js";
  * @typedef {object} PlotOptions
  * @property {string} label
  * @property {Point[]} points In the order of time.
+ * @property {string[]} series Their order, which gives them their colours.
  * @property {Stretch} stretch
  * @property {(value: number) => string} format
  * @property {boolean} holds Whether a value lasts until the next of its series.
@@ -71,18 +72,22 @@ export class Plot {
         );
     this.width = 0;
     this.current = -1;
-    const names = [...new Set(points.map(({ series }) => series))];
-    this.colors = new Map(
-      names.map((name, index) => [name, SERIES_COLORS[Math.min(index, SERIES_COLORS.length - 1)]]),
-    );
+    const present = new Set(points.map(({ series }) => series));
+    // With more series than colours, the few that are shown are better off with one each.
+    const all = options.series.length > SERIES_COLORS.length ? [] : options.series;
+    const names = [...new Set([...all, ...present])];
+    const last = SERIES_COLORS.length - 1;
+    this.colors = new Map(names.map((name, index) => [name, SERIES_COLORS[Math.min(index, last)]]));
 
     this.ring = shape("circle", { class: "ring", r: 0 });
     this.canvas = shape("svg", { height: PLOT_HEIGHT, width: "100%" });
     this.tooltip = html("div", { class: "tooltip", role: "status", hidden: "" });
-    const shared = names.length > SERIES_COLORS.length ? ["others"] : [];
-    const listed =
-      names.length > 1 ? [...names.slice(0, SERIES_COLORS.length - shared.length), ...shared] : [];
-    const key = listed.map((name, index) => html("span", {}, swatch(SERIES_COLORS[index]), name));
+    const listed = names.length > last + 1 ? [...names.slice(0, last), "others"] : names;
+    const key = listed.flatMap((name, index) =>
+      present.size > 1 && (present.has(name) || name === "others")
+        ? html("span", {}, swatch(SERIES_COLORS[index]), name)
+        : [],
+    );
     const label = `${options.label}. The arrow keys step through its points, and Enter opens one.`;
     const attributes = { class: "plot", tabindex: 0, role: "application", "aria-label": label };
     this.element = html(

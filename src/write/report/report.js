@@ -104,6 +104,12 @@ export class Report {
     return profile.data[this.theme()].fills[profile.frames[functions[id].frame].shade];
   }
 
+  /** The objects or else the threads, in the order in which they get their colours in any plot. */
+  series() {
+    const objects = [...(this.trace?.histories.keys() ?? [])];
+    return objects.length > 0 ? objects : this.model.threads.map(({ thread }) => thread);
+  }
+
   /** The time that plots show. */
   stretch() {
     return this.scope.during ?? this.strip?.stretch ?? { from: 0, to: 1 };

@@ -20,7 +20,7 @@
  * @property {number} level
  * @property {number} start
  * @property {number} duration
- * @property {number} self Its duration less those of the calls inside it.
+ * @property {number} self Its self time, so far as filters have left that.
  * @property {Call | undefined} caller
  * @property {number} end The index of the first call after those inside it.
  * @property {string} object
@@ -84,6 +84,8 @@ export class Trace {
      */
     this.histories = new Map();
     this.calls = this.unpackCalls();
+    /** The calls that the reader has folded, which stay so when the list is made anew. @type {Set<Call>} */
+    this.folded = new Set();
     this.unpackChanges();
   }
 
@@ -100,10 +102,10 @@ export class Trace {
         numbers.next(),
       ];
       start += signedStep(numbers.next());
-      const [duration, object, result, exitPoint] = [numbers.next(), text(), text(), text()];
+      const [duration, self] = [numbers.next(), numbers.next()];
+      const [object, result, exitPoint] = [text(), text(), text()];
       for (const closed of open.splice(level)) closed.end = index;
       const caller = open.at(-1);
-      if (caller) caller.self -= duration;
       const call = {
         index,
         thread,
@@ -111,7 +113,7 @@ export class Trace {
         level,
         start,
         duration,
-        self: duration,
+        self,
         caller,
         end: 0,
         object,

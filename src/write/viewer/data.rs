@@ -41,6 +41,8 @@ pub struct Data<'a> {
     metric: &'a str,
     /// The metric's own unit, if it states one.
     metric_unit: Option<String>,
+    /// What a frame stands for, if not for a function.
+    grouping: Option<&'static str>,
     geometry: Geometry,
     unit: Unit,
     light: Colors,
@@ -194,6 +196,7 @@ impl<'a> Data<'a> {
                 .into_owned(),
             name_type: &style.name_type,
             metric: &scene.metric.0,
+            grouping: scene.grouping.map(profile::Grouping::name),
             metric_unit: (scene.metric.1 != profile::Unit::Unstated)
                 .then(|| printable(scene.metric.1.name()).into_owned()),
             geometry: geometry(style),

@@ -126,7 +126,9 @@ function mergeBackwards(profile, weights, isPivot) {
 export function merge(profile, weights, { bottomUp, pivot }) {
   /** @param {number} stored */
   const isPivot = (stored) =>
-    !pivot || profile.names[profile.frames[profile.nodeFrame[stored]].name] === pivot;
+    !pivot ||
+    (profile.names[profile.frames[profile.nodeFrame[stored]].name] === pivot &&
+      (profile.isPivotFrame?.(profile.nodeFrame[stored]) ?? true));
   if (bottomUp !== profile.data.reversed) return mergeBackwards(profile, weights, isPivot);
   if (pivot || !profile.isMerged) return mergeForwards(profile, weights, isPivot);
   return { frame: profile.nodeFrame, parent: profile.nodeParent, ending: null };

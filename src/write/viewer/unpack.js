@@ -137,6 +137,8 @@ export class Profile {
     this.nodeParent = Int32Array.from(parent);
     /** Whether siblings all have different names. In a report they differ by line too. */
     this.isMerged = true;
+    /** If given, which of the frames with a pivot's name are meant. @type {((frame: number) => boolean) | undefined} */
+    this.isPivotFrame = undefined;
     /** @type {Weights} */
     this.weights = { after: Float64Array.from(own), before: this.unpackBaseline() };
     this.spans = this.unpackSpans();

@@ -5,6 +5,7 @@ import { formatCount, formatPosition, formatWeight } from "../../viewer/format.j
 import { NANOSECONDS } from "../model.js";
 import { Table } from "../table.js";
 import { factList, remark, sourceLink, swatch } from "../widgets.js";
+import { findBox, finder } from "./functions.js";
 
 /** @import { Column } from "../table.js" */
 /** @import { Call, Trace } from "../trace.js" */
@@ -117,12 +118,18 @@ function callDetails(page, trace, call) {
 
 /** Which calls of a selection are in view. */
 class Folding {
+  /** @param {Set<Call>} folded */
+  constructor(folded) {
+    this.folded = folded;
+    /** @type {Call[]} */
+    this.calls = [];
+    /** The calls that have some of the selection inside them. @type {Set<Call>} */
+    this.parents = new Set();
+  }
+
   /** @param {Call[]} calls */
-  constructor(calls) {
+  select(calls) {
     this.calls = calls;
-    /** @type {Set<Call>} */
-    this.folded = new Set();
-    /** The calls that have some of the selection inside them. */
     this.parents = new Set(calls.filter((call, index) => calls[index + 1]?.index < call.end));
   }
 
@@ -222,7 +229,20 @@ function callColumns(page, trace, folding, toggle) {
  * @returns {Content}
  */
 export function callsView(page, trace) {
-  const folding = new Folding(trace.calls.filter((call) => page.scope.hasCall(call)));
+  const [folding, count] = [
+    new Folding(trace.folded),
+    html("span", { class: "muted", role: "status" }),
+  ];
+  const select = () => {
+    const isMatch = finder(page.route.find);
+    const functions = page.model.functions.map(({ label }) => isMatch(label));
+    folding.select(
+      trace.calls.filter(
+        (call) => page.scope.hasCall(call) && functions[page.model.functionAt(call.node)],
+      ),
+    );
+    count.textContent = `${formatCount(folding.calls.length)} ${folding.calls.length === 1 ? "call" : "calls"}`;
+  };
   const aside = html("aside", { "aria-live": "polite" });
   /** @type {(cursor: Call | undefined, margin?: number) => void} */
   const update = (cursor, margin) => {
@@ -257,18 +277,27 @@ export function callsView(page, trace) {
   });
   /** @param {Iterable<Call>} calls */
   const foldOnly = (calls) => {
-    folding.folded = new Set(calls);
+    folding.folded.clear();
+    for (const call of calls) folding.folded.add(call);
     update(table.items[table.cursor]);
   };
+  const search = () => {
+    select();
+    update(undefined);
+  };
+  const { input, hearKey } = findBox(page, search, table);
+  select();
   const tools = html(
     "div",
     { class: "tools" },
-    html("span", { class: "muted" }, `${formatCount(folding.calls.length)} calls`),
+    input,
+    count,
     button("Fold all", "Show only the outermost calls", () => foldOnly(folding.parents)),
     button("Unfold all", "Show every call", () => foldOnly([])),
   );
-  const fit = () =>
-    table.items.length > 0 ? table.draw() : update(trace.calls[Number(page.route.call)], 0.4);
+  const first = trace.calls[Number(page.route.call)];
+  for (let caller = first?.caller; caller; caller = caller.caller) trace.folded.delete(caller);
+  const fit = () => (table.items.length > 0 ? table.draw() : update(first, 0.4));
   return {
     element: html(
       "div",
@@ -277,5 +306,6 @@ export function callsView(page, trace) {
       aside,
     ),
     fit,
+    hearKey,
   };
 }

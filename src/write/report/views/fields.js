@@ -78,6 +78,7 @@ function fieldPlot(page, trace, field, changes) {
   return new Plot({
     label: `${name} over time`,
     points,
+    series: page.series(),
     stretch: page.stretch(),
     format: PLOT_FORMATS[plot] ?? formatPlain,
     holds: true,
@@ -207,8 +208,13 @@ export function fieldsView(page, trace) {
     );
     return { element };
   }
+  // A line starts with the value that the field already had.
+  const earlier = trace.fields[chosen].values.filter(
+    (change) => during && change.time < during.from && (!object || change.object === object),
+  );
+  const held = new Map(earlier.map((change) => [change.object, change])).values();
   const [plot, table] = [
-    kind === "none" ? undefined : fieldPlot(page, trace, chosen, values),
+    kind === "none" ? undefined : fieldPlot(page, trace, chosen, [...held, ...values]),
     changeTable(page, trace, changes),
   ];
   panel.append(plot?.element ?? "", table.element);

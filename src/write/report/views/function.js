@@ -59,6 +59,7 @@ function neighbourGraphs(page, id, total) {
     scope.weights((node) => hasFunction[node]),
     { geometry: { ...data.geometry, minPercent } },
   );
+  profile.isPivotFrame = (frame) => model.frameFunction[frame] === id;
   return [false, true].map((toCallers) => {
     const state = {
       pivot: model.functions[id].name,

@@ -19,7 +19,7 @@ import { fileName, meter, swatch } from "../widgets.js";
  * @param {string} heading
  * @returns {Column<FunctionRow>[]}
  */
-function weightColumns({ scope }, part, heading) {
+function weightColumns({ scope, model }, part, heading) {
   const { yardstick, unit } = scope.metric;
   /** @type {(heading: string, width: string, weight: (row: FunctionRow) => number, cell: (weight: number, row: FunctionRow) => Node | string) => Column<FunctionRow>} */
   const column = (heading, width, weight, cell) => ({
@@ -38,7 +38,11 @@ function weightColumns({ scope }, part, heading) {
   const changeCell = (change, row) => {
     const isPlain = Math.abs(change) < 1e-6;
     const tone =
-      isPlain || isNoise(row[part], yardstick) ? "muted" : change > 0 ? "grew" : "shrank";
+      isPlain || isNoise(row[part], yardstick)
+        ? "muted"
+        : change > 0 !== model.data.isNegated
+          ? "warm"
+          : "cool";
     const title = tone === "muted" && !isPlain ? "Within sampling noise" : "";
     const size = isPlain ? "" : `${change > 0 ? "+" : "−"}${scope.format(Math.abs(change))} `;
     return html(
@@ -51,14 +55,14 @@ function weightColumns({ scope }, part, heading) {
   return [
     column(
       `${heading} before`,
-      "108px",
+      "104px",
       (row) => scope.scaledBefore(row[part]),
       (weight) => scope.format(weight),
     ),
-    { ...after, heading: `${heading} after`, width: "100px" },
+    { ...after, heading: `${heading} after`, width: "94px" },
     column(
       `${heading} change`,
-      "164px",
+      "150px",
       (row) => row[part].after - scope.scaledBefore(row[part]),
       changeCell,
     ),
@@ -117,7 +121,7 @@ function functionColumns(page, byThread) {
       text("Library", (row) => functions[row.id].library, fileName),
     {
       heading: "Function",
-      width: "minmax(300px, 4fr)",
+      width: "minmax(240px, 4fr)",
       value: (row) => functions[row.id].label,
       cell: (row) => functionLabel(page, row.id),
     },
@@ -145,8 +149,9 @@ export function finder(pattern) {
  * A box whose text lives in the route.
  * @param {Page} page
  * @param {() => void} update
+ * @param {{ element: HTMLElement, moveTo: (index: number) => void }} table What it searches.
  */
-export function findBox(page, update) {
+export function findBox(page, update, table) {
   const input = html("input", {
     type: "search",
     placeholder: "Search  /",
@@ -157,6 +162,14 @@ export function findBox(page, update) {
   input.addEventListener("input", () => {
     page.note({ find: input.value });
     update();
+  });
+  input.addEventListener("keydown", (event) => {
+    if (!["Enter", "ArrowDown", "Escape"].includes(event.key)) return;
+    // Escape first clears the text, as in any such box.
+    if (event.key === "Escape" && input.value) return;
+    event.preventDefault();
+    table.element.focus();
+    table.moveTo(0);
   });
   /** @param {KeyboardEvent} event */
   const hearKey = (event) => {
@@ -202,7 +215,7 @@ export function functionsView(page) {
     table.show(rows.filter(({ id, thread }) => functions[id] || threads[thread]));
     count.textContent = `${formatCount(table.items.length)} ${table.items.length === 1 ? "row" : "rows"}`;
   };
-  const { input, hearKey } = findBox(page, update);
+  const { input, hearKey } = findBox(page, update, table);
   const merge = button("Merge threads", "One row for each function", () =>
     page.go({ merged: route.merged ? "" : "1" }),
   );

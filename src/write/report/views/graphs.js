@@ -67,7 +67,7 @@ export function weighted(page, weights, changes = {}) {
   const comparison = data.comparison && {
     ...data.comparison,
     ...yardstick,
-    showsBefore: scope.total.after === 0,
+    showsBefore: scope.total.after === 0 || (model.data.showsBefore && scope.total.before > 0),
   };
   const notes = [
     unit.plural.startsWith(name) ? total : `${total} (${name})`,
@@ -168,23 +168,39 @@ export function flameView(page) {
  * @param {Page} page
  * @param {Profile} chart
  */
-function narrowChart({ model, scope, trace }, chart) {
+function narrowChart(page, chart) {
+  const { model, scope, trace } = page;
   const { spans, nodeParent, nodeFrame, frames, names, data } = chart;
   if (!spans || (scope.hasThread.every(Boolean) && !scope.object)) return chart;
-  const lanes = new Set(model.data.lanes.filter((_, thread) => scope.hasThread[thread]));
+  const lanes = new Set(model.data.lanes.filter((_, thread) => scope.hasThread[thread]).flat());
   const calls = trace?.calls.filter((call) => call.object === scope.object) ?? [];
+  const starts = Float64Array.from(calls, ({ start }) => start).sort();
+  const hasLanes = data.chart?.hasLanes;
   /** @param {number} node */
   const isKept = (node) => {
-    if (data.chart?.hasLanes) return lanes.has(names[frames[nodeFrame[node]].name]);
-    const next = calls[firstWhere(calls, (call) => call.start >= spans.start[node])];
-    return !scope.object || next?.start < spans.start[node] + spans.width[node];
+    const parent = nodeParent[node];
+    if (hasLanes && parent === 0) return lanes.has(names[frames[nodeFrame[node]].name]);
+    if (!scope.object || (hasLanes ? nodeParent[parent] : parent) !== 0) return true;
+    return (
+      starts[firstWhere(starts, (start) => start >= spans.start[node])] <
+      spans.start[node] + spans.width[node]
+    );
   };
   const [width, after] = [spans.width.slice(), chart.weights.after.slice()];
   for (let node = 1; node < width.length; node++) {
-    if (nodeParent[node] === 0 ? !isKept(node) : width[nodeParent[node]] === 0)
-      width[node] = after[node] = 0;
+    if (width[nodeParent[node]] === 0 || !isKept(node)) width[node] = after[node] = 0;
   }
-  return chart.with({ spans: { ...spans, width }, weights: { after } });
+  // The total and the legend's shares were those of everything.
+  const notes = page.narrowings().map(({ text }) => text);
+  const legend = data.legend.map(({ heading, entries }) => ({
+    heading,
+    entries: entries.map((entry) => ({ ...entry, share: "" })),
+  }));
+  return chart.with({
+    spans: { ...spans, width },
+    weights: { after },
+    data: { ...data, notes, legend },
+  });
 }
 
 /**
@@ -209,7 +225,7 @@ export function chartView(page) {
       return false;
     let lane = node;
     while (tree.depth[lane] > 1) lane = tree.parent[lane];
-    return !tree.isBackdrop(lane) || tree.nameOf(lane) === model.data.lanes[call.thread];
+    return !tree.isBackdrop(lane) || model.data.lanes[call.thread].includes(tree.nameOf(lane));
   };
   if (trace) {
     addAction("l", "In the list", "Show this call in the list of calls", (node) => {

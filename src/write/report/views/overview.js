@@ -4,7 +4,7 @@ import { formatGrowth } from "../../viewer/change.js";
 import { html } from "../../viewer/dom.js";
 import { formatCount, formatWeight } from "../../viewer/format.js";
 import { NANOSECONDS } from "../model.js";
-import { describeSum, sumRows } from "../scope.js";
+import { describeSum, Scope, sumRows } from "../scope.js";
 import { factList, fileName, remark, section, swatch } from "../widgets.js";
 
 /** @import { Sides } from "../../viewer/change.js" */
@@ -47,13 +47,12 @@ function sharesColumn(page, { heading, rows, keyOf, chosen, describe }) {
     const { yardstick } = scope.metric;
     const fill = html("i", { class: "fill" });
     fill.style.width = `${total && (sides.after / total) * 100}%`;
-    const growth = yardstick
-      ? html("span", { class: "muted" }, formatGrowth(sides, yardstick))
-      : "";
+    const change = { class: "muted", title: "The change from before" };
+    const growth = yardstick ? html("small", change, ` (${formatGrowth(sides, yardstick)})`) : "";
     return [
       fill,
       html("span", { class: "label" }, ...parts),
-      html("span", { class: "value" }, growth, " ", scope.format(sides.after, total)),
+      html("span", { class: "value" }, scope.format(sides.after, total), growth),
     ];
   };
   const ranked = [...sums].sort(([, a], [, b]) => b.after - a.after || b.before - a.before);
@@ -141,7 +140,10 @@ function sharesChart(page) {
  */
 function metricCard(page, metric) {
   const { name } = metric;
-  const [value, note] = describeSum(sumRows(page.model.rowsOf(metric)), metric);
+  const [value, note] = describeSum(
+    new Scope(page.model, page.trace, { ...page.route, metric: name }).total,
+    metric,
+  );
   const attributes = {
     class: "card",
     "aria-current": String(metric === page.scope.metric),

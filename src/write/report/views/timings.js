@@ -92,7 +92,7 @@ export function timingsView(page) {
     const isMatch = finder(page.route.find);
     table.show(timings.filter(({ id }) => isMatch(functions[id].label)));
   };
-  const { input, hearKey } = findBox(page, update);
+  const { input, hearKey } = findBox(page, update, table);
   update();
   const tools = html(
     "div",
@@ -140,6 +140,7 @@ export function durationPlot(page, id) {
     label: "The duration of each call",
     points,
     stretch: page.stretch(),
+    series: page.series(),
     format: formatDuration,
     holds: false,
     mean,
