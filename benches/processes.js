@@ -39,14 +39,17 @@ export function cost({ pipeline, output }) {
 }
 
 /**
- * Runs two jobs in turn, after a warm-up, so that both see the same machine.
+ * Runs two jobs in turn, so that both see the same machine. A single run gets no warm-up.
  * @param {Job} ours
  * @param {Job} theirs
  * @param {number} runs
  * @returns {[Cost, Cost, number]} The median costs, and the median of their time over ours.
  */
 export function compare(ours, theirs, runs) {
-  const pairs = Array.from({ length: runs + 1 }, () => [cost(ours), cost(theirs)]).slice(1);
+  const pairs = Array.from({ length: runs + Number(runs > 1) }, () => [
+    cost(ours),
+    cost(theirs),
+  ]).slice(-runs);
   /** @param {number} side */
   const typical = (side) => ({
     time: median(pairs.map((pair) => pair[side].time)),

@@ -26,6 +26,8 @@ mod error;
 
 mod packed;
 
+mod parallel;
+
 mod profile;
 
 mod names;

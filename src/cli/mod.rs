@@ -2,6 +2,7 @@
 
 mod aliases;
 mod args;
+mod interrupt;
 mod options;
 mod output;
 mod picture_args;
@@ -13,7 +14,7 @@ mod values;
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser};
+use clap::{CommandFactory, FromArgMatches};
 
 use self::args::Args;
 use self::output::Destination;
@@ -29,7 +30,10 @@ const BAD_USAGE: u8 = 2;
 
 /// Runs the command with the arguments of this process.
 pub fn main() -> ExitCode {
-    let args = Args::parse_from(spelling::respell(&Args::command(), std::env::args_os()));
+    let command = Args::command();
+    let words = spelling::respell(&command, std::env::args_os());
+    let args = Args::from_arg_matches(&command.get_matches_from(words))
+        .unwrap_or_else(|error| error.exit());
     let is_about_us = args.man || args.completions.is_some();
     if !is_about_us
         && args.check().is_ok()

@@ -5,6 +5,7 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use super::args::Args;
+use super::interrupt;
 use crate::error::{Error, ErrorKind, Result};
 use crate::flame_graph::{Drawing, Output};
 use crate::read::Input;
@@ -27,7 +28,9 @@ impl Destination {
 
     pub fn write(&self, drawing: Drawing) -> Result<()> {
         match self.path() {
-            Some(path) => file::replace(path, drawing),
+            // A pipe or a device has no draft, and may block for as long as it likes.
+            Some(path) if path.exists() && !path.is_file() => file::replace(path, drawing),
+            Some(path) => interrupt::deferred(drawing, |drawing| file::replace(path, drawing)),
             None => file::buffered(io::stdout().lock(), drawing)
                 .map_err(|cause| Error::io("write", &cause).in_file("standard output")),
         }

@@ -54,14 +54,13 @@ pub fn respell(command: &Command, args: impl Iterator<Item = OsString>) -> Vec<O
 }
 
 fn find<'a>(command: &'a Command, flag: &str) -> Option<&'a clap::Arg> {
+    let short = flag.strip_prefix('-').and_then(|letter| letter.parse::<char>().ok());
+    let long = flag.strip_prefix("--");
     command.get_arguments().find(|arg| {
-        let longs = arg.get_long().into_iter().chain(arg.get_all_aliases().unwrap_or_default());
-        let shorts =
+        let mut longs = arg.get_long().into_iter().chain(arg.get_all_aliases().unwrap_or_default());
+        let mut shorts =
             arg.get_short().into_iter().chain(arg.get_all_short_aliases().unwrap_or_default());
-        longs
-            .map(|long| format!("--{long}"))
-            .chain(shorts.map(|short| format!("-{short}")))
-            .any(|known| known == flag)
+        longs.any(|known| Some(known) == long) || shorts.any(|known| Some(known) == short)
     })
 }
 

@@ -7,6 +7,7 @@ use crate::color::{Palette, Theme};
 use crate::error::{Error, ErrorKind, Result, Warning};
 use crate::layout::{Content, Scene, Style};
 use crate::names::{module, url};
+use crate::parallel;
 use crate::profile::Profile;
 use crate::summary::{Shares, Stacks};
 use crate::transform::{self, Generated};
@@ -88,15 +89,11 @@ impl FlameGraph {
                 }));
             }
             Output::Json => {
-                let symbols = Symbols::new(&profile);
-                let (stacks, mut turned) = (Stacks::of(&profile, &symbols), profile.clone());
+                let stacks = Stacks::of(&profile, &Symbols::new(&profile));
+                let mut turned = profile.clone();
                 self.turn(&mut turned);
-                let tree = CallTree::merge(
-                    &turned,
-                    &symbols,
-                    self.max_nodes.unwrap_or(usize::MAX),
-                    self.widths,
-                );
+                let tree =
+                    CallTree::merge(&turned, self.max_nodes.unwrap_or(usize::MAX), self.widths);
                 return Ok(from(profile, move |profile, out| {
                     write::json::write(profile, &stacks, &tree, least_share, out)
                 }));
@@ -139,17 +136,21 @@ impl FlameGraph {
     }
 
     fn picture(&self, profile: &mut Profile, interactivity: Interactivity) -> Result<Scene> {
-        let shares = Shares::of(profile);
+        let upright_shares = self.reversed.then(|| Shares::of(profile));
         self.turn(profile);
+        let lanes = if self.is_chart { transform::lanes(profile) } else { Vec::new() };
+        profile.seal();
         // The budget bounds hidden data, of which a static picture has none.
         let budget =
             if interactivity == Interactivity::Static { usize::MAX } else { DEFAULT_MAX_NODES };
         let budget = self.max_nodes.unwrap_or(budget);
-        let mut tree = if self.is_chart {
-            let lanes = transform::lanes(profile);
-            CallTree::chart(profile, &Symbols::new(profile), &lanes, budget)
-        } else {
-            CallTree::merge(profile, &Symbols::new(profile), budget, self.widths)
+        let build = || match self.is_chart {
+            true => CallTree::chart(profile, &Symbols::new(profile), &lanes, budget),
+            false => CallTree::merge(profile, budget, self.widths),
+        };
+        let (mut tree, shares) = match upright_shares {
+            Some(shares) => (build(), shares),
+            None => parallel::join(profile.metric().rows().len(), build, || Shares::of(profile)),
         };
         if let Some(total) = self.total {
             let weight = profile.metric().nearest_weight(total);

@@ -18,17 +18,14 @@ pub fn columns(text: &str) -> usize {
 
 /// The longest step of `name` that fits, or else the start of the shortest.
 pub fn fit(name: &str, shortening: &Shortening, room: usize) -> String {
-    let mut label = String::new();
-    for step in 0..Shortening::STEPS {
-        let shorter = shortening.step(name, step);
-        if !shorter.is_empty() {
-            label = shorter;
-        }
-        if columns(&label) <= room {
-            break;
-        }
+    let width = |step| shortening.pieces(name, step).map(columns).sum::<usize>();
+    let is_last =
+        |step| step + 1 == Shortening::STEPS || shortening.pieces(name, step + 1).next().is_none();
+    let step = (0..Shortening::STEPS).find(|&step| width(step) <= room || is_last(step));
+    match shortening.step(name, step.unwrap_or(0)) {
+        label if columns(&label) <= room => label,
+        label => cut(&label, room),
     }
-    cut(&label, room)
 }
 
 /// `text`, with an ellipsis for its end if it is too long.

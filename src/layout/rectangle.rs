@@ -1,5 +1,9 @@
 //! One drawn frame, with its label and its tooltip.
 
+use std::rc::Rc;
+
+use ahash::AHashMap;
+
 use super::attributes::Attributes;
 use super::change::Yardstick;
 use super::place::Placed;
@@ -24,13 +28,22 @@ pub struct Rectangle<'a> {
     pub attributes: Option<&'a Attributes>,
 }
 
+/// What has been put in words so far. Up a tower of calls, names and weights keep coming back.
+#[derive(Default)]
+struct Wording {
+    shortenings: AHashMap<u32, Shortening>,
+    /// By the total and the self weight.
+    details: AHashMap<(Weight, Option<Weight>), Rc<str>>,
+}
+
 impl Scene {
     /// The drawn frames, each before its children. They are made as they are asked for.
     pub fn rectangles(&self) -> impl Iterator<Item = Rectangle<'_>> {
-        self.placed.iter().map(|item| self.rectangle(item))
+        let mut wording = Wording::default();
+        self.placed.iter().map(move |item| self.rectangle(item, &mut wording))
     }
 
-    fn rectangle(&self, item: &Placed) -> Rectangle<'_> {
+    fn rectangle(&self, item: &Placed, wording: &mut Wording) -> Rectangle<'_> {
         let (node, frame) = (&self.tree.nodes[item.node], self.tree.frame_at(item.node));
         let span = self.width() - 2.0 * MARGIN;
         let scale = span / self.tree.total() as f64;
@@ -53,11 +66,24 @@ impl Scene {
             )
         } else {
             let name = self.tree.name_of(frame);
-            let label = room.map(|room| label::fit(name, &Shortening::of(name, frame.kind), room));
+            let label = room.map(|room| {
+                let shortening = wording.shortenings.entry(node.frame);
+                label::fit(
+                    name,
+                    shortening.or_insert_with(|| Shortening::of(name, frame.kind)),
+                    room,
+                )
+            });
             let title = attributes.and_then(|attributes| attributes.title.clone());
             let shade =
                 if is_highlighted { self.style.highlight_shade() } else { self.shade(item.node) };
-            (shade, label, title.unwrap_or_else(|| format!("{name} ({})", self.details(item.node))))
+            (
+                shade,
+                label,
+                title.unwrap_or_else(|| {
+                    [name, " (", &self.details(item.node, wording), ")"].concat()
+                }),
+            )
         };
         Rectangle {
             x: MARGIN + (node.start - self.tree.nodes[0].start) as f64 * scale,
@@ -84,7 +110,7 @@ impl Scene {
         format!("{}, {}", self.measure.format(weight), percent(weight, self.whole))
     }
 
-    fn details(&self, index: usize) -> String {
+    fn details(&self, index: usize, wording: &mut Wording) -> Rc<str> {
         let (tree, node) = (&self.tree, &self.tree.nodes[index]);
         // Where stacks start at their innermost frame, only that one has a weight of its own.
         let has_self =
@@ -95,15 +121,19 @@ impl Scene {
             let own = if self.reversed { totals[index] } else { own[index] };
             let own = (has_self && own.sum() > 0)
                 .then(|| format!("; self {}", self.change(yardstick, own)));
-            return self.change(yardstick, totals[index]) + &own.unwrap_or_default();
+            return (self.change(yardstick, totals[index]) + &own.unwrap_or_default()).into();
         }
         if tree.is_backdrop(index) {
             return self
-                .value((index..node.end as usize).map(|below| tree.own_weight(below)).sum());
+                .value((index..node.end as usize).map(|below| tree.own_weight(below)).sum())
+                .into();
         }
-        let own = if self.reversed { node.width } else { tree.own_weight(index) };
-        let own = has_self.then(|| format!("; self {}", percent(own, self.whole)));
-        self.value(node.width) + &own.unwrap_or_default()
+        let own = has_self.then(|| if self.reversed { node.width } else { tree.own_weight(index) });
+        let details = wording.details.entry((node.width, own)).or_insert_with(|| {
+            let own = own.map(|own| format!("; self {}", percent(own, self.whole)));
+            (self.value(node.width) + &own.unwrap_or_default()).into()
+        });
+        Rc::clone(details)
     }
 
     fn change(&self, yardstick: Yardstick, sides: Sides) -> String {

@@ -44,7 +44,14 @@ fn operator_length(bytes: &[u8], at: usize) -> usize {
 /// The positions of `separator` outside all brackets.
 pub fn find_outside<'a>(name: &'a str, separator: &'a str) -> impl Iterator<Item = usize> + 'a {
     let mut groups = groups(name).peekable();
-    name.match_indices(separator).map(|(at, _)| at).filter(move |&at| {
+    // Setting up a search for a whole string takes longer than this does on a name.
+    let mut free = 0;
+    let starts = memchr::memchr_iter(separator.as_bytes()[0], name.as_bytes()).filter(move |&at| {
+        let is_match = at >= free && name[at..].starts_with(separator);
+        free = if is_match { at + separator.len() } else { free };
+        is_match
+    });
+    starts.filter(move |&at| {
         while groups.next_if(|group| group.end <= at).is_some() {}
         groups.peek().is_none_or(|group| at < group.start)
     })

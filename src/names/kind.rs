@@ -52,7 +52,7 @@ pub fn kind_from_suffix(letter: u8, name: &str) -> Option<FrameKind> {
 
 /// The likeliest kind of a function of which only the name is known.
 pub fn kind_from_name(name: &str) -> FrameKind {
-    if !name.contains([':', '.', '[']) {
+    if memchr::memchr3(b':', b'.', b'[', name.as_bytes()).is_none() {
         return match name {
             "-" | "--" => FrameKind::Marker,
             "Interpreter" => FrameKind::Interpreted,

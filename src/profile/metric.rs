@@ -269,6 +269,10 @@ impl Metric {
         })
     }
 
+    pub(super) fn seal(&mut self) {
+        self.index = Index::default();
+    }
+
     pub fn rows(&self) -> &[Row] {
         &self.rows
     }

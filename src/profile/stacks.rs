@@ -84,6 +84,10 @@ impl Stacks {
         frames.into_iter().fold(caller, |stack, frame| self.call(stack, frame))
     }
 
+    pub(super) fn seal(&mut self) {
+        self.branches = Index::default();
+    }
+
     /// The number of stacks, counting the empty one.
     pub fn len(&self) -> usize {
         self.calls.len()

@@ -62,6 +62,11 @@ impl Texts {
         self.table.find(widen(hash), is_same).map(|&(_, id)| id)
     }
 
+    /// The length of all the strings together.
+    pub fn bytes(&self) -> usize {
+        self.characters.len()
+    }
+
     /// The strings, in the order of their handles.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &str> {
         self.bounds.windows(2).map(|bounds| &self.characters[bounds[0]..bounds[1]])

@@ -8,12 +8,13 @@ use super::source::Source;
 use super::text::lines;
 use crate::error::{Error, ErrorKind, Position, Result};
 use crate::limits::MAX_RECORD_BYTES;
+use crate::profile::Profile;
 
 /// Small enough to still be in the core's cache when it is parsed.
 const BLOCK_BYTES: usize = 128 << 10;
 
 /// Starting a thread, and merging what it found, only pays for input longer than this.
-const BLOCKS_PER_NEW_THREAD: usize = 16;
+const BLOCKS_PER_NEW_THREAD: usize = 6;
 
 /// Given whole lines, returns the length of a prefix that ends between two records.
 pub type Boundary = fn(&[u8]) -> Option<usize>;
@@ -108,24 +109,28 @@ impl Blocks {
         jobs: usize,
         new_parser: impl Fn() -> P + Sync,
         parse: impl Fn(&mut P, &Block) + Sync,
+        profile_of: impl Fn(&P) -> &Profile,
     ) -> Result<Vec<P>> {
         let blocks = Mutex::new(self);
-        let work = |after_block: &mut dyn FnMut()| {
+        let work = |after_block: &mut dyn FnMut(&P)| {
             let (mut parser, mut block) = (new_parser(), Block::default());
             // Reading and decompressing happen under the lock, while other threads parse.
             while lock(&blocks).next_into(&mut block)? {
                 parse(&mut parser, &block);
-                after_block();
+                after_block(&parser);
             }
             Ok(parser)
         };
         thread::scope(|scope| {
             let (mut helpers, mut parsed) = (Vec::new(), 0);
-            let own = work(&mut || {
+            let own = work(&mut |parser| {
                 parsed += 1;
-                if parsed % BLOCKS_PER_NEW_THREAD == 0 && helpers.len() + 1 < jobs {
+                // Where most names are new, merging a helper's would take as long as parsing them.
+                let repeats = || 3 * profile_of(parser).texts.bytes() < parsed * BLOCK_BYTES;
+                if parsed % BLOCKS_PER_NEW_THREAD == 0 && helpers.len() + 1 < jobs && repeats() {
                     // If the system refuses a thread, the others do its share.
-                    helpers.extend(thread::Builder::new().spawn_scoped(scope, || work(&mut || ())));
+                    helpers
+                        .extend(thread::Builder::new().spawn_scoped(scope, || work(&mut |_| ())));
                 }
             });
             let others =

@@ -82,7 +82,10 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Profile> {
         skipped: Skipped::default(),
     };
     let blocks = Blocks::new(source, after_a_record);
-    let mut parsers = blocks.parse_in_parallel(options.job_count(), new_parser, Parser::parse)?;
+    let mut parsers =
+        blocks.parse_in_parallel(options.job_count(), new_parser, Parser::parse, |parser| {
+            &parser.profile
+        })?;
     let Parser { mut profile, mut skipped, .. } = parsers.pop().unwrap_or_else(new_parser);
     for other in parsers {
         drop(other.known);

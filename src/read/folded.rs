@@ -2,10 +2,10 @@
 
 use super::ReadOptions;
 use super::blocks::{self, Block, Blocks};
-use super::memo::Memo;
+use super::memo::{Memo, Place};
 use super::skipped::{Skipped, excerpt};
 use super::source::Source;
-use super::text::{common_start, lines};
+use super::text::{common_start, decoded, lines};
 use crate::error::{Error, ErrorKind, Position, Result};
 use crate::names;
 use crate::profile::{
@@ -39,7 +39,8 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Profile> {
     let jobs = if keeps_order { 1 } else { options.job_count() };
     let blocks = Blocks::new(source, blocks::after_any_line);
     let new_parser = || Parser::new(keeps_order);
-    let parsers = blocks.parse_in_parallel(jobs, new_parser, Parser::parse)?;
+    let parsers =
+        blocks.parse_in_parallel(jobs, new_parser, Parser::parse, |parser| &parser.profile)?;
     parsers.into_iter().reduce(Parser::merge).unwrap_or_else(new_parser).finish()
 }
 
@@ -47,9 +48,45 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Profile> {
 /// in both ways: into the first of these metrics, and into the other two.
 const READINGS: [&str; 3] = ["samples", "before", "after"];
 
+/// Finds the functions of a line. Most functions call the same one as last time, and one comparison
+/// confirms that, where a lookup has to find the name's end, hash it and then compare it.
+#[derive(Default)]
+struct Callees {
+    known: Memo<FunctionId>,
+    /// By the index of the caller.
+    last: Vec<Option<(Place, FunctionId)>>,
+}
+
+impl Callees {
+    /// The function that `frames` start with, and the length of its text.
+    #[inline]
+    fn next(
+        &mut self,
+        caller: Option<FunctionId>,
+        frames: &[u8],
+        parse: impl FnOnce(&[u8]) -> FunctionId,
+    ) -> (FunctionId, usize) {
+        let slot = caller.map_or(0, |caller| caller.index() + 1);
+        if let Some(&Some((place, function))) = self.last.get(slot)
+            && let Some(text) = self.known.key_at(place)
+            && matches!(frames.get(text.len()), None | Some(b';'))
+            && frames.starts_with(text)
+        {
+            return (function, text.len());
+        }
+        let text = &frames[..memchr::memchr(b';', frames).unwrap_or(frames.len())];
+        let (function, place) = self.known.get_with_place([text, &[]], || parse(text));
+        if let Some(place) = place {
+            self.last.resize(self.last.len().max(slot + 1), None);
+            self.last[slot] = Some((place, function));
+        }
+        (function, text.len())
+    }
+}
+
 struct Parser {
     profile: Profile,
-    functions: Memo<FunctionId>,
+    functions: Callees,
     /// The line before, and where each of its frames ends with the stack up to there. Tools sort their
     /// lines, so the next mostly starts alike.
     last_frames: Vec<u8>,
@@ -66,7 +103,7 @@ impl Parser {
         let metrics = READINGS.map(|name| Metric::new(name, Unit::Unstated)).into();
         Self {
             profile: Profile { metrics, ..Profile::default() },
-            functions: Memo::default(),
+            functions: Callees::default(),
             last_frames: Vec::new(),
             last_stacks: Vec::new(),
             keeps_order,
@@ -119,24 +156,20 @@ impl Parser {
         self.last_stacks.truncate(self.last_stacks.partition_point(|&(end, _)| end < same));
         let (mut start, mut stack) =
             self.last_stacks.last().map_or((0, StackId::EMPTY), |&(end, stack)| (end + 1, stack));
-        let first = start;
-        for end in
-            memchr::memchr_iter(b';', &frames[first..]).map(|at| first + at).chain([frames.len()])
-        {
-            let text = &frames[start..end];
-            let function = self
-                .functions
-                .get([text, &[]], || function(&mut self.profile, &String::from_utf8_lossy(text)));
+        let mut caller = self.profile.stacks.split(stack).map(|(_, frame)| frame.function);
+        while start <= frames.len() {
+            let parse = |text: &[u8]| function(&mut self.profile, &decoded(text));
+            let (function, length) = self.functions.next(caller, &frames[start..], parse);
             stack = self.profile.stacks.call(stack, function.into());
-            self.last_stacks.push((end, stack));
-            start = end + 1;
+            self.last_stacks.push((start + length, stack));
+            (start, caller) = (start + length + 1, Some(function));
         }
         frames.clone_into(&mut self.last_frames);
         stack
     }
 
     fn merge(mut self, other: Self) -> Self {
-        (self.functions, _) = (Memo::default(), other.functions);
+        (self.functions, _) = (Callees::default(), other.functions);
         self.profile.absorb(other.profile);
         self.skipped.absorb(other.skipped);
         self.saw_single_weight |= other.saw_single_weight;

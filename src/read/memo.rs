@@ -1,6 +1,7 @@
 //! A bounded cache of what some text parsed to, so that a repeated frame is not parsed again.
 
 use std::hash::{BuildHasher, Hasher};
+use std::num::NonZeroU32;
 
 use ahash::RandomState;
 use hashbrown::HashTable;
@@ -21,6 +22,16 @@ pub struct Memo<V> {
     hasher: RandomState,
     hits: usize,
     resting: usize,
+    /// Counts the fresh starts.
+    round: NonZeroU32,
+}
+
+/// Where a [`Memo`] keeps a key.
+#[derive(Clone, Copy)]
+pub struct Place {
+    round: NonZeroU32,
+    start: u32,
+    length: u32,
 }
 
 struct Entry<V> {
@@ -51,6 +62,7 @@ impl<V> Default for Memo<V> {
             hasher: RandomState::new(),
             hits: 0,
             resting: 0,
+            round: NonZeroU32::MIN,
         }
     }
 }
@@ -59,25 +71,42 @@ impl<V: Clone> Memo<V> {
     /// The value for `key`, which `parse` gives if it is not known.
     #[inline]
     pub fn get(&mut self, key: [&[u8]; 2], parse: impl FnOnce() -> V) -> V {
+        self.get_with_place(key, parse).0
+    }
+
+    /// The same, and where the first part of the key is kept if it was known.
+    #[inline]
+    pub fn get_with_place(
+        &mut self,
+        key: [&[u8]; 2],
+        parse: impl FnOnce() -> V,
+    ) -> (V, Option<Place>) {
         if self.resting > 0 {
             self.resting -= 1;
-            return parse();
+            return (parse(), None);
         }
         let hash = hash(&self.hasher, key);
-        match self.entries.find(hash, |entry| entry.has_key(&self.keys, key)) {
-            Some(entry) => {
-                self.hits += 1;
-                entry.value.clone()
-            }
-            None => self.insert(hash, key, parse()),
-        }
+        let Some(entry) = self.entries.find(hash, |entry| entry.has_key(&self.keys, key)) else {
+            return (self.insert(hash, key, parse()), None);
+        };
+        self.hits += 1;
+        (
+            entry.value.clone(),
+            Some(Place { round: self.round, start: entry.start, length: entry.lengths[0] }),
+        )
+    }
+
+    /// What is kept at a place, unless the cache has started afresh since.
+    #[inline]
+    pub fn key_at(&self, Place { round, start, length }: Place) -> Option<&[u8]> {
+        (round == self.round).then(|| &self.keys[start as usize..][..length as usize])
     }
 
     #[cold]
     fn insert(&mut self, key_hash: u64, key: [&[u8]; 2], value: V) -> V {
         if self.entries.len() >= MAX_ENTRIES || self.keys.len() >= MAX_KEY_BYTES {
             let resting = if self.hits < self.entries.len() / 4 { RESTING_KEYS } else { 0 };
-            *self = Self { resting, ..Self::default() };
+            *self = Self { resting, round: self.round.saturating_add(1), ..Self::default() };
             return value;
         }
         // No record is long enough to overflow these.

@@ -1,5 +1,7 @@
 //! The small pieces that every text format is made of.
 
+use std::borrow::Cow;
+
 /// The lines of `text`, without the white space at their ends.
 pub fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     lines_with_starts(text).map(|(_, line)| line)
@@ -14,6 +16,11 @@ pub fn lines_with_starts(text: &[u8]) -> impl Iterator<Item = (usize, &[u8])> {
         let start = std::mem::replace(&mut next, end + 1);
         (start, text[start..end].trim_ascii_end())
     })
+}
+
+/// Bytes as text, with U+FFFD for what is not UTF-8. The check comes first, as it is much quicker.
+pub fn decoded(bytes: &[u8]) -> Cow<'_, str> {
+    str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed)
 }
 
 /// Comparing this many bytes at a time takes one vector instruction.

@@ -37,6 +37,7 @@ impl Builder<'_> {
     /// Lists the branches that fit in the budget.
     fn walk(&mut self, branches: &Branches) {
         let (mut room, mut children) = (branches.borderline_room, Vec::new());
+        let (siblings, firsts) = self.siblings(branches);
         let mut omitted_frame = None;
         let mut tasks = vec![Task::Enter { branch: 0, depth: 0, start: 0 }];
         while let Some(task) = tasks.pop() {
@@ -46,14 +47,12 @@ impl Builder<'_> {
                     let frame = self.describe(branches, index);
                     let node = self.push(frame, depth, start, branch.total);
 
-                    children.extend(
-                        branches.children(index).map(|child| (branches.all[child].symbol, child)),
-                    );
+                    children.extend(&siblings[firsts[index] as usize..firsts[index + 1] as usize]);
                     children.sort_unstable();
                     let mut omitted = branch.too_light;
                     // The order of the walk depends on names only, so it can settle ties.
-                    children.retain(|&(_, child)| {
-                        let child = &branches.all[child];
+                    children.retain(|&(_, child): &(Symbol, u32)| {
+                        let child = &branches.all[child as usize];
                         let fits = !child.is_borderline
                             || room.checked_sub(1).map(|left| room = left).is_some();
                         omitted += if fits { 0 } else { child.total };
@@ -62,6 +61,7 @@ impl Builder<'_> {
                     tasks.push(Task::Leave { node, omitted });
                     let mut start = start + branch.total - omitted;
                     for (_, child) in children.drain(..).rev() {
+                        let child = child as usize;
                         start -= branches.all[child].total;
                         tasks.push(Task::Enter { branch: child, depth: depth + 1, start });
                     }
@@ -78,6 +78,24 @@ impl Builder<'_> {
                 }
             }
         }
+    }
+
+    /// Every branch with its symbol, siblings side by side, and where each one's children start.
+    fn siblings(&self, branches: &Branches) -> (Vec<(Symbol, u32)>, Vec<u32>) {
+        let mut firsts = vec![0; branches.all.len() + 1];
+        branches.all[1..].iter().for_each(|branch| firsts[branch.parent as usize] += 1);
+        firsts.iter_mut().fold(0, |sum, count| {
+            *count += sum;
+            *count
+        });
+        let mut siblings = vec![(Symbol::ROOT, 0); branches.all.len() - 1];
+        for (index, branch) in (0..).zip(&branches.all) {
+            let Some(frame) = branch.frame else { continue };
+            let first = &mut firsts[branch.parent as usize];
+            *first -= 1;
+            siblings[*first as usize] = (self.catalog.symbols.of(frame.function), index);
+        }
+        (siblings, firsts)
     }
 
     fn push(&mut self, frame: u32, depth: u32, start: Weight, width: Weight) -> usize {

@@ -5,14 +5,13 @@
 
 use std::borrow::Cow;
 
-use super::symbols::{Symbol, Symbols};
-use crate::profile::{Frame, Profile, StackId, Stacks, Weight};
+use super::symbols::Representatives;
+use crate::profile::{Frame, FunctionId, Profile, StackId, Stacks, Weight};
 
 const NONE: u32 = u32::MAX;
 
 /// All the stacks that have the same sequence of symbols.
 pub struct Branch {
-    pub symbol: Symbol,
     /// Whether it is just as light as the lightest that the budget has room for.
     pub is_borderline: bool,
     /// The innermost frame of the first of those stacks. The root has none.
@@ -20,8 +19,7 @@ pub struct Branch {
     pub total: Weight,
     /// The weight of its children that are too light to be branches.
     pub too_light: Weight,
-    first_child: u32,
-    next_sibling: u32,
+    pub parent: u32,
 }
 
 /// The branches that are heavy enough to be kept.
@@ -35,8 +33,8 @@ pub struct Branches {
 }
 
 impl Branches {
-    pub fn new(profile: &Profile, symbols: &Symbols, budget: usize) -> Self {
-        let (merged, merged_of) = merge_by_symbol(&profile.stacks, symbols);
+    pub fn new(profile: &Profile, representatives: &Representatives, budget: usize) -> Self {
+        let (merged, merged_of) = merge_by_symbol(&profile.stacks, representatives);
         let target = |stack: StackId| merged_of.get(stack.index()).copied().unwrap_or(stack);
         let totals = totals(
             &merged,
@@ -44,17 +42,10 @@ impl Branches {
         );
         let cutoff = Cutoff::new(&totals[1..], budget);
 
-        let branch = |symbol, total| Branch {
-            symbol,
-            is_borderline: false,
-            frame: None,
-            total,
-            too_light: 0,
-            first_child: NONE,
-            next_sibling: NONE,
-        };
+        let branch =
+            |total| Branch { is_borderline: false, frame: None, total, too_light: 0, parent: NONE };
         let mut all = Vec::with_capacity(cutoff.candidates + 1);
-        all.push(branch(Symbol::ROOT, totals[0]));
+        all.push(branch(totals[0]));
         let mut branch_of = Vec::with_capacity(totals.len());
         branch_of.push(0);
         for (stack, caller, frame) in merged.iter() {
@@ -63,14 +54,12 @@ impl Branches {
             let standing = cutoff.compare(total);
             branch_of.push(if standing.is_ge() { index } else { NONE });
             if standing.is_ge() {
-                let next_sibling = std::mem::replace(&mut all[parent as usize].first_child, index);
-                let (frame, symbol) =
-                    (merged_of.is_empty().then_some(frame), symbols.of(frame.function));
+                let frame = merged_of.is_empty().then_some(frame);
                 all.push(Branch {
                     is_borderline: standing.is_eq(),
                     frame,
-                    next_sibling,
-                    ..branch(symbol, total)
+                    parent,
+                    ..branch(total)
                 });
             } else if parent != NONE {
                 all[parent as usize].too_light += total;
@@ -113,12 +102,9 @@ impl Branches {
         }
     }
 
-    /// The children of a branch, in no order.
-    pub fn children(&self, parent: usize) -> impl Iterator<Item = usize> {
-        let link = |index: u32| (index != NONE).then_some(index as usize);
-        std::iter::successors(link(self.all[parent].first_child), move |&child| {
-            link(self.all[child].next_sibling)
-        })
+    /// A function of each branch but the root.
+    pub fn functions(&self) -> impl Iterator<Item = FunctionId> {
+        self.all.iter().filter_map(|branch| Some(branch.frame?.function))
     }
 
     /// The frames of a branch with their weights, or none if it has only its own `frame`.
@@ -132,8 +118,11 @@ impl Branches {
 
 /// The stacks with one function for each symbol and no lines, and where each stack went. If that
 /// changes nothing, they are borrowed and the list is empty.
-fn merge_by_symbol<'a>(stacks: &'a Stacks, symbols: &Symbols) -> (Cow<'a, Stacks>, Vec<StackId>) {
-    let plain = |frame: Frame| Frame::from(symbols.representative(frame.function));
+fn merge_by_symbol<'a>(
+    stacks: &'a Stacks,
+    representatives: &Representatives,
+) -> (Cow<'a, Stacks>, Vec<StackId>) {
+    let plain = |frame: Frame| Frame::from(representatives.of(frame.function));
     if stacks.iter().all(|(_, _, frame)| plain(frame) == frame) {
         return (Cow::Borrowed(stacks), Vec::new());
     }
@@ -166,15 +155,26 @@ pub struct Cutoff {
 
 impl Cutoff {
     pub fn new(totals: &[Weight], budget: usize) -> Self {
-        // The number of totals of each bit length narrows the search without a copy of them all.
-        let bits = |total: Weight| (Weight::BITS - total.leading_zeros()) as usize;
-        let mut counts = [0; Weight::BITS as usize + 1];
-        totals.iter().for_each(|&total| counts[bits(total)] += 1);
+        // Counting by class narrows the search without a copy of all totals. Light ones, which are
+        // the most, each have a class of their own.
+        const EXACT: usize = 1024;
+        let class = |total: Weight| match total < EXACT as Weight {
+            true => total as usize,
+            false => EXACT + total.ilog2() as usize,
+        };
+        let mut counts = vec![0; EXACT + Weight::BITS as usize];
+        totals.iter().for_each(|&total| counts[class(total)] += 1);
         let mut heavier = 0;
-        for length in (1..counts.len()).rev() {
-            if heavier + counts[length] > budget {
-                let mut peers = Vec::with_capacity(counts[length]);
-                peers.extend(totals.iter().copied().filter(|&total| bits(total) == length));
+        for (own, &count) in counts.iter().enumerate().skip(1).rev() {
+            if heavier + count > budget && own < EXACT {
+                return Self {
+                    total: own as Weight,
+                    candidates: heavier + count,
+                    room: budget - heavier,
+                };
+            } else if heavier + count > budget {
+                let mut peers = Vec::with_capacity(count);
+                peers.extend(totals.iter().copied().filter(|&total| class(total) == own));
                 let total = *peers.select_nth_unstable_by(budget - heavier, |a, b| b.cmp(a)).1;
                 let count = |counts: fn(&Weight, &Weight) -> bool| {
                     heavier + peers.iter().filter(|peer| counts(peer, &total)).count()
@@ -185,7 +185,7 @@ impl Cutoff {
                     room: budget - count(Weight::gt),
                 };
             }
-            heavier += counts[length];
+            heavier += count;
         }
         Self { total: 1, candidates: heavier, room: usize::MAX }
     }

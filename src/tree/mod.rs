@@ -15,7 +15,7 @@ pub use symbols::Symbols;
 
 use self::catalog::Sorted;
 use self::merge::Branches;
-use self::symbols::Symbol;
+use self::symbols::{Representatives, Symbol};
 use crate::profile::{FrameKind, FunctionId, Profile, Sides, Weight};
 
 /// One rectangle of the picture, if it is wide enough.
@@ -64,8 +64,10 @@ pub struct CallTree {
 impl CallTree {
     /// Merges the profile's first metric. Beyond `max_nodes`, the lightest subtrees of each parent
     /// become one child called "omitted". A comparison gets the widths of `side`.
-    pub fn merge(profile: &Profile, symbols: &Symbols, max_nodes: usize, side: Side) -> Self {
-        let branches = Branches::new(profile, symbols, max_nodes);
+    pub fn merge(profile: &Profile, max_nodes: usize, side: Side) -> Self {
+        let representatives = Representatives::new(profile);
+        let branches = Branches::new(profile, &representatives, max_nodes);
+        let symbols = &Symbols::of_some(profile, &representatives, branches.functions());
         let mut tree = flatten::flatten(profile, symbols, branches);
         if profile.is_comparison() {
             tree.split_sides(profile, symbols, side);
@@ -172,8 +174,18 @@ impl CallTree {
 
     /// The weight of the stacks that end at this node.
     pub fn own_weight(&self, index: usize) -> Weight {
-        let children = || self.children(index).map(|child| self.nodes[child].width).sum::<Weight>();
-        if self.is_backdrop(index) { 0 } else { self.nodes[index].width - children() }
+        let node = &self.nodes[index];
+        match self.children(index).next() {
+            _ if self.is_backdrop(index) => 0,
+            None => node.width,
+            Some(first) if index > 0 && !matches!(self.shape, Shape::Chart { .. }) => {
+                self.nodes[first].start - node.start
+            }
+            Some(_) => {
+                node.width
+                    - self.children(index).map(|child| self.nodes[child].width).sum::<Weight>()
+            }
+        }
     }
 
     pub fn frame_at(&self, index: usize) -> &Description {

@@ -2,72 +2,123 @@
 
 use std::borrow::Cow;
 
+use ahash::AHashMap;
+
 use crate::names::{self, java};
 use crate::profile::{FrameKind, FunctionId, Notation, Profile};
 
-/// The identity of a frame. Its order is the order of names.
+/// The identity of a frame. Its order is that of names as folded text spells them, so siblings stand
+/// where flamegraph.pl and inferno put them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Symbol(u32);
 
 impl Symbol {
+    /// That of every function that a tree has no room for.
+    const UNRANKED: Self = Self(u32::MAX - 3);
     /// The lane of the samples that name no thread.
     pub const NO_THREAD: Self = Self(u32::MAX - 2);
     pub const ROOT: Self = Self(u32::MAX - 1);
     pub const OMITTED: Self = Self(u32::MAX);
 }
 
+/// For each function, the one that stands for all that are the same frame, and whose spelling it shows.
+pub struct Representatives(Vec<FunctionId>);
+
+impl Representatives {
+    pub fn new(profile: &Profile) -> Self {
+        // Two runs may have inlined differently, and two formats tell kinds differently.
+        let heeds_kind = !profile.is_comparison();
+        // Most names belong to one function, which is then found without hashing.
+        let mut first_of_name = vec![None; profile.texts.iter().len()];
+        let mut others = AHashMap::new();
+        let key = |id| {
+            let (name, kind) = key(profile, id);
+            let is_command = !heeds_kind && profile.functions[id].notation == Notation::Command;
+            let name =
+                if is_command { Notation::Command.spell(&name).into_owned().into() } else { name };
+            (name, heeds_kind.then_some(kind))
+        };
+        let mut firsts = Vec::from_iter(profile.functions.ids().map(|id| {
+            let own = key(id);
+            let text = match &own.0 {
+                Cow::Borrowed(_) => Some(profile.functions[id].name),
+                Cow::Owned(name) => profile.texts.find(name),
+            };
+            match text.map(|text| *first_of_name[text.index()].get_or_insert(id)) {
+                Some(first) if first == id || key(first) == own => first,
+                _ => *others.entry(own).or_insert(id),
+            }
+        }));
+
+        // Which came first is a matter of chance, so the least spelling takes its place.
+        let spelling = |id: FunctionId| {
+            (profile.name_of(id), profile.functions[id].notation, profile.functions[id].kind)
+        };
+        let mut least = AHashMap::new();
+        for (id, &first) in profile.functions.ids().zip(&firsts).filter(|(id, first)| id != *first)
+        {
+            let least = least.entry(first).or_insert(first);
+            *least = std::cmp::min_by_key(*least, id, |&id| spelling(id));
+        }
+        if !least.is_empty() {
+            firsts
+                .iter_mut()
+                .for_each(|first| *first = least.get(first).copied().unwrap_or(*first));
+        }
+        Self(firsts)
+    }
+
+    pub fn of(&self, function: FunctionId) -> FunctionId {
+        self.0[function.index()]
+    }
+}
+
 /// The symbol of each function.
 pub struct Symbols {
     of_function: Vec<Symbol>,
-    /// For each symbol, the function whose spelling it shows.
+    /// For each symbol, its representative.
     spelling: Vec<FunctionId>,
 }
 
 impl Symbols {
     pub fn new(profile: &Profile) -> Self {
-        // Two runs may have inlined differently, and two formats tell kinds differently.
-        let heeds_kind = !profile.is_comparison();
-        let keyed = |id| {
-            let (name, kind) = key(profile, id);
-            let is_command = !heeds_kind && profile.functions[id].notation == Notation::Command;
-            let name =
-                if is_command { Notation::Command.spell(&name).into_owned().into() } else { name };
-            ((name, heeds_kind.then_some(kind)), id)
-        };
-        let mut keys: Vec<_> = profile.functions.ids().map(keyed).collect();
-        keys.sort_unstable_by(|(a, _), (b, _)| a.cmp(b));
+        Self::of_some(profile, &Representatives::new(profile), profile.functions.ids())
+    }
 
-        let spell = |same: &[(_, FunctionId)]| {
-            let order = |&id: &FunctionId| (profile.name_of(id), profile.functions[id].notation);
-            same.iter().map(|&(_, id)| id).min_by_key(order).expect("no group is empty")
+    /// Only `needed` get a place in the order. Sorting a million names that nobody sees takes long.
+    pub(super) fn of_some(
+        profile: &Profile,
+        representatives: &Representatives,
+        needed: impl Iterator<Item = FunctionId>,
+    ) -> Self {
+        let mut of_function = vec![Symbol::UNRANKED; representatives.0.len()];
+        let is_new = |id: &FunctionId| {
+            std::mem::replace(&mut of_function[id.index()], Symbol(0)) == Symbol::UNRANKED
         };
-        let mut groups =
-            Vec::from_iter(keys.chunk_by(|(a, _), (b, _)| a == b).map(|same| (spell(same), same)));
-        // Siblings stand where flamegraph.pl and inferno put them, which sort the folded text.
-        let is_respelled = |&(id, same): &(FunctionId, &[((Cow<str>, _), _)])| {
-            profile.functions[id].notation != Notation::Plain
-                || matches!(same[0].0.0, Cow::Owned(_))
+        let spelled = |id: FunctionId| {
+            let name = profile.functions[id].notation.spell(profile.name_of(id));
+            // With its start at hand, most comparisons need not fetch a name.
+            let mut start = [0; 16];
+            start.iter_mut().zip(name.bytes()).for_each(|(place, byte)| *place = byte);
+            (u128::from_be_bytes(start), name, id)
         };
-        if groups.iter().any(is_respelled) {
-            groups.sort_by_cached_key(|&(id, _)| {
-                profile.functions[id].notation.spell(profile.name_of(id))
-            });
+        let mut sorted =
+            Vec::from_iter(needed.map(|id| representatives.of(id)).filter(is_new).map(spelled));
+        let rest = |id: FunctionId| (profile.functions[id].kind, profile.name_of(id));
+        sorted.sort_unstable_by(|a, b| {
+            (a.0, &a.1).cmp(&(b.0, &b.1)).then_with(|| rest(a.2).cmp(&rest(b.2)))
+        });
+
+        let spelling = Vec::from_iter(sorted.into_iter().map(|(.., id)| id));
+        (0..).zip(&spelling).for_each(|(rank, id)| of_function[id.index()] = Symbol(rank));
+        for id in profile.functions.ids() {
+            of_function[id.index()] = of_function[representatives.of(id).index()];
         }
-        let mut of_function = vec![Symbol(0); keys.len()];
-        for (index, (_, same)) in (0..).zip(&groups) {
-            same.iter().for_each(|(_, id)| of_function[id.index()] = Symbol(index));
-        }
-        let spelling = groups.into_iter().map(|(id, _)| id).collect();
         Self { of_function, spelling }
     }
 
     pub(super) fn of(&self, function: FunctionId) -> Symbol {
         self.of_function[function.index()]
-    }
-
-    /// The one function that stands for all with the same symbol.
-    pub fn representative(&self, function: FunctionId) -> FunctionId {
-        self.spelling[self.of(function).0 as usize]
     }
 
     /// The name to show. It is the input's, except for a descriptor with its `;`, which only the
@@ -90,7 +141,7 @@ impl Symbols {
 }
 
 /// Functions merge by name and kind. A Java method is the same in every spelling and however it
-/// ran, unless a suffix in folded input says how.
+/// ran, unless a suffix in folded input says how. The name is borrowed if it is the function's own.
 fn key(profile: &Profile, id: FunctionId) -> (Cow<'_, str>, FrameKind) {
     let function = &profile.functions[id];
     let name = profile.name_of(id);
@@ -100,7 +151,7 @@ fn key(profile: &Profile, id: FunctionId) -> (Cow<'_, str>, FrameKind) {
     let kind =
         if let Notation::Suffix(_) = function.notation { function.kind } else { FrameKind::Java };
     match java::dotted(name, &method) {
-        Cow::Borrowed(name) => (names::printable(name), kind),
-        Cow::Owned(name) => (names::printable(&name).into_owned().into(), kind),
+        Cow::Borrowed(dotted) if dotted.len() == name.len() => (names::printable(name), kind),
+        dotted => (names::printable(&dotted).into_owned().into(), kind),
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{self, Font, FontData, FontKey, FontResolver};
 
-use super::svg::{self, Interactivity};
+use super::svg;
 use crate::error::{Error, ErrorKind, Result};
 use crate::layout::Scene;
 use crate::limits::MAX_PNG_PIXELS;
@@ -24,7 +24,7 @@ pub fn render(scene: Scene, scale: f32) -> Result<Vec<u8>> {
     if u64::from(width) * u64::from(height) > MAX_PNG_PIXELS {
         return Err(too_large(&format!("the limit is {} million", MAX_PNG_PIXELS / 1_000_000)));
     }
-    let document = svg::document(scene, Interactivity::Static).to_string();
+    let document = svg::document(scene.into()).to_string();
     let resolvers = usvg::Resolvers { font: &BuiltInFont, ..Default::default() };
     let tree = usvg::Tree::from_str(&document, &usvg::Options::default(), &resolvers)
         .map_err(|cause| too_large(&cause))?;

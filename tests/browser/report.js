@@ -26,7 +26,7 @@ export class Report {
   /** The label and value of each bar in one column of the overview. */
   async bars(heading) {
     const column = this.page.locator(".shares section", { hasText: new RegExp(`^${heading}`) });
-    return column.locator(".bar").allTextContents();
+    return (await this.cells(column.locator(".bar"))).map((cells) => cells.join(" ").trim());
   }
 
   /** The rows of the table that are drawn, with `|` between cells. */

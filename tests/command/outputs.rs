@@ -109,3 +109,29 @@ fn a_png_has_its_scale_its_text_and_its_transparency() {
     piped(STACKS, &["--to=png", "--width=100000", "--scale=16"])
         .assert_fails(1, "the limit is 200 million");
 }
+
+#[cfg(unix)]
+#[test]
+fn an_interrupt_leaves_no_draft_and_the_old_file_whole() {
+    use std::os::unix::process::ExitStatusExt;
+    // Each line of the output is a prefix of this stack, so writing it takes far longer than reading.
+    let calls = String::from_iter((0..30_000).map(|time| format!("{time} i:1:0xa\n")));
+    let (folder, input) = (tempfile::tempdir().unwrap(), crate::run::file(calls));
+    let path = folder.path().join("out.folded");
+    fs::write(&path, "old").unwrap();
+    let mut command = crate::run::command();
+    command.arg(&input).args(["-q", "--class=golden/queue/queue", "-o"]).arg(&path);
+    let mut child = command.spawn().unwrap();
+    while fs::read_dir(&folder).unwrap().count() < 2 {
+        assert!(child.try_wait().unwrap().is_none(), "it never began to write");
+    }
+    std::process::Command::new("sh")
+        .args(["-c", &format!("kill -INT {}", child.id())])
+        .status()
+        .unwrap();
+    assert_eq!(child.wait().unwrap().signal(), Some(2));
+    assert_eq!(
+        (fs::read_dir(&folder).unwrap().count(), &*fs::read_to_string(&path).unwrap()),
+        (1, "old")
+    );
+}

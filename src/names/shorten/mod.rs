@@ -68,15 +68,18 @@ impl Shortening {
     /// The label of `name` at a step below [`Self::STEPS`].
     pub fn step(&self, name: &str, step: u8) -> String {
         let mut label = String::with_capacity(name.len());
-        let mut rest = name;
-        for run in &self.runs {
-            let (text, after) = rest.split_at(run.length);
-            if step < run.steps {
-                label.push_str(if run.as_dot { "." } else { text });
-            }
-            rest = after;
-        }
+        label.extend(self.pieces(name, step));
         label
+    }
+
+    /// The parts of which that label is made.
+    pub fn pieces<'a>(&self, name: &'a str, step: u8) -> impl Iterator<Item = &'a str> {
+        let mut rest = name;
+        self.runs.iter().filter_map(move |run| {
+            let text;
+            (text, rest) = rest.split_at(run.length);
+            (step < run.steps).then_some(if run.as_dot { "." } else { text })
+        })
     }
 }
 
@@ -101,16 +104,26 @@ impl Marks<'_> {
     }
 
     fn into_runs(self) -> Vec<Run> {
-        let mut runs: Vec<Run> = Vec::new();
-        let mut dots = self.dots.into_iter().peekable();
-        for (at, until) in self.until.into_iter().enumerate() {
-            dots.next_if(|dot| dot.end <= at);
-            let (steps, as_dot) = (until as u8, dots.peek().is_some_and(|dot| dot.start <= at));
-            match runs.last_mut() {
-                Some(run) if !self.name.is_char_boundary(at) => run.length += 1,
-                Some(run) if (run.steps, run.as_dot) == (steps, as_dot) => run.length += 1,
-                _ => runs.push(Run { length: 1, steps, as_dot }),
+        let mut runs: Vec<Run> = Vec::with_capacity(16);
+        let (mut dots, mut start) = (self.dots.into_iter().peekable(), 0);
+        while let Some(&until) = self.until.get(start) {
+            dots.next_if(|dot| dot.end <= start);
+            let as_dot = dots.peek().is_some_and(|dot| dot.start <= start);
+            let limit = dots
+                .peek()
+                .map_or(self.until.len(), |dot| if as_dot { dot.end } else { dot.start });
+            let mut length =
+                self.until[start..limit].iter().take_while(|&&mark| mark == until).count();
+            while !self.name.is_char_boundary(start + length) {
+                length += 1;
             }
+            match runs.last_mut() {
+                Some(run) if (run.steps, run.as_dot) == (until as u8, as_dot) => {
+                    run.length += length
+                }
+                _ => runs.push(Run { length, steps: until as u8, as_dot }),
+            }
+            start += length;
         }
         runs
     }

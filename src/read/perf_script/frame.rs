@@ -1,10 +1,9 @@
 //! A frame's line, `ADDRESS SYMBOL+OFFSET (MODULE)`, and the source line that may follow it.
 
 use std::borrow::Cow;
-use std::sync::Arc;
 
 use crate::names::{self, module};
-use crate::profile::{Frame, FrameKind, Function, FunctionId, Profile};
+use crate::profile::{Frame, FrameKind, Function, FunctionId, Profile, StackId};
 use crate::read::memo::Memo;
 use crate::read::text::number;
 use crate::read::{ReadOptions, inlining};
@@ -62,11 +61,11 @@ fn hex_length(text: &[u8]) -> usize {
 }
 
 /// The functions that one line stands for.
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 enum Functions {
     One(FunctionId),
-    /// A perf map's `outer->inner`, innermost first.
-    Chain(Arc<[FunctionId]>),
+    /// A perf map's `outer->inner`, as a stack of its own.
+    Chain(StackId),
     /// The function holds the address, so the line has to be parsed each time.
     ByAddress,
     /// With no module, only the address can tell kernel code.
@@ -96,17 +95,17 @@ impl<'a> Frames<'a> {
             Functions::ByAddress => {
                 let functions =
                     parse(profile, line.text, Some(line.address.trim_ascii_start()), options);
-                self.push_functions(functions, line);
+                self.push_functions(profile, functions, line);
             }
-            functions => self.push_functions(functions, line),
+            functions => self.push_functions(profile, functions, line),
         }
     }
 
     #[inline]
-    fn push_functions(&mut self, functions: Functions, line: &FrameLine) {
+    fn push_functions(&mut self, profile: &Profile, functions: Functions, line: &FrameLine) {
         match functions {
             Functions::One(function) => self.stack.push(function.into()),
-            Functions::Chain(chain) => self.stack.extend(chain.iter().map(|&id| Frame::from(id))),
+            Functions::Chain(chain) => self.stack.extend(profile.stacks.frames(chain)),
             Functions::BySpace { user, kernel } => {
                 self.stack.push(if line.is_in_kernel_space() { kernel } else { user }.into());
             }
@@ -172,9 +171,9 @@ fn parse(
     if links.len() > 1 {
         let chain = links
             .into_iter()
-            .rev()
-            .map(|(link, kind)| add(&tidy(link), kind.unwrap_or(FrameKind::Java)));
-        return Functions::Chain(chain.collect());
+            .map(|(link, kind)| add(&tidy(link), kind.unwrap_or(FrameKind::Java)).into());
+        let chain = Vec::from_iter(chain);
+        return Functions::Chain(profile.stacks.extend(StackId::EMPTY, chain));
     }
     let name = if is_unknown {
         module::placeholder(path, digits.as_deref().filter(|_| options.addresses)).into()

@@ -42,6 +42,16 @@ impl Layout {
                 }) += 1;
                 continue;
             }
+            // Folded stacks are long and have no such field, and parsing them all would take a while.
+            let has = |part: &[u8]| memchr::memmem::find(line, part).is_some();
+            if line.contains(&b';')
+                && line.last().is_some_and(u8::is_ascii_digit)
+                && !has(b": ")
+                && !has(b"  ")
+            {
+                others += 1;
+                continue;
+            }
             let header = Header::parse(line);
             if header.is_convincing() && header.time.is_some() && header.tid.is_some() {
                 return Some(Self::Full);
@@ -95,8 +105,12 @@ pub fn read(mut source: Source, options: &ReadOptions) -> Result<Profile> {
     let mut empty = options.new_profile();
     empty.origin = first_time(head);
     let new_parser = || Parser::new(layout, Samples::new(empty.clone(), has_switches), options);
-    let parsers =
-        Blocks::new(source, boundary).parse_in_parallel(jobs, new_parser, Parser::parse)?;
+    let parsers = Blocks::new(source, boundary).parse_in_parallel(
+        jobs,
+        new_parser,
+        Parser::parse,
+        |parser| &parser.samples.profile,
+    )?;
     let (mut samples, mut skipped) = (None::<Samples>, Skipped::default());
     for parser in parsers {
         drop((parser.frames, parser.recent));

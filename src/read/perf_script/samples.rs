@@ -21,6 +21,7 @@ pub struct Samples {
     pub profile: Profile,
     /// The metric of each event's spelling.
     metrics: Memo<usize>,
+    contexts: Memo<ContextId>,
     /// The line on which each of the profile's metrics first appears.
     first_lines: Vec<u64>,
     /// Only for a text that has switches of threads.
@@ -48,26 +49,27 @@ impl Samples {
 
         let switch = self.follow_switches(header);
 
-        let profile = &mut self.profile;
-        // perf calls it the command, but it is the thread's own name if the thread has one.
-        let command = (!header.command.is_empty())
-            .then(|| profile.texts.intern(&String::from_utf8_lossy(header.command)));
-        let context = Context {
-            process: command,
-            thread: command,
-            usual_root: command,
-            pid: header.pid,
-            tid: header.tid,
-            is_command: command.is_some(),
-            ..Context::default()
-        };
-        Sample {
-            context: profile.contexts.intern(context),
-            metric,
-            weight: header.period.unwrap_or(1),
-            time: header.real_time(),
-            switch,
-        }
+        let (context, weight) = (self.context(header), header.period.unwrap_or(1));
+        Sample { context, metric, weight, time: header.real_time(), switch }
+    }
+
+    fn context(&mut self, &Header { command, pid, tid, .. }: &Header) -> ContextId {
+        let ids = [pid, tid].map(|id| id.unwrap_or(i64::MIN).to_le_bytes());
+        self.contexts.get([command, ids.as_flattened()], || {
+            // perf calls it the command, but it is the thread's own name if the thread has one.
+            let name = (!command.is_empty())
+                .then(|| self.profile.texts.intern(&String::from_utf8_lossy(command)));
+            let (process, thread, usual_root, is_command) = (name, name, name, name.is_some());
+            self.profile.contexts.intern(Context {
+                process,
+                thread,
+                usual_root,
+                pid,
+                tid,
+                is_command,
+                ..Context::default()
+            })
+        })
     }
 
     pub fn add(&mut self, sample: &Sample, stack: StackId) {

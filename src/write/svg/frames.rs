@@ -6,7 +6,8 @@ use std::hash::Hash;
 use std::sync::Arc;
 
 use ahash::{AHashMap, AHashSet};
-use svg::node::{Node, NodeDefaultHash, Text};
+use quick_xml::escape::{escape, partial_escape};
+use svg::node::{Node, NodeDefaultHash};
 
 use super::paint::Painter;
 use crate::color::FADED_OPACITY;
@@ -19,66 +20,85 @@ impl fmt::Display for Frames {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let style = &self.0.style;
         let painter = Painter::new(style);
-        let faded_ink = painter.page(|page| page.text).to_string();
+        let faded_ink = format!(" {}", painter.page(|page| page.text));
         let stroke =
             style.stroke_color.map(|color| format!(r#" stroke="{color}""#)).unwrap_or_default();
-        let (mut paints, mut ids) = (AHashMap::new(), AHashSet::new());
+        let (mut paints, mut ids, mut line) = (AHashMap::new(), AHashSet::new(), Line::default());
         for frame in self.0.rectangles() {
             let (fill, ink) = paints.entry(frame.shade).or_insert_with(|| {
                 let fill = painter.fill(frame.shade);
-                (format!("{fill}{stroke}"), fill.ink().to_string())
+                (format!(" {fill}{stroke}"), format!(" {}", fill.ink()))
             });
             let link = frame.attributes.map(|given| &given.link).filter(|link| !link.is_empty());
-            f.write_str("<g")?;
             // Only the first frame of a name can have its id.
             let given = frame.attributes.into_iter().flat_map(|given| &given.frame);
-            attributes(f, given.filter(|&(name, value)| name != "id" || ids.insert(value)))?;
-            write!(f, "><title>{}</title>", Text::new(&frame.tooltip))?;
+            line.markup("<g")
+                .attributes(given.filter(|&(name, value)| name != "id" || ids.insert(value)));
+            line.markup("><title>").text(&frame.tooltip).markup("</title>");
             if let Some(link) = link {
-                f.write_str("<a")?;
-                attributes(f, link.iter())?;
-                f.write_str(">")?;
+                line.markup("<a").attributes(link.iter()).markup(">");
             }
-            shapes(f, &frame, style, fill, if frame.faded { &faded_ink } else { ink })?;
-            f.write_str(if link.is_some() { "</a></g>\n" } else { "</g>\n" })?;
+            line.shapes(&frame, style, fill, if frame.faded { &faded_ink } else { ink });
+            f.write_str(&line.markup(if link.is_some() { "</a></g>\n" } else { "</g>\n" }).0)?;
+            line.0.clear();
         }
         Ok(())
     }
 }
 
-fn attributes<'a>(
-    f: &mut fmt::Formatter<'_>,
-    mut pairs: impl Iterator<Item = (&'a String, &'a String)>,
-) -> fmt::Result {
-    pairs.try_for_each(|(name, value)| {
-        write!(f, r#" {name}="{}""#, Text::new(value).to_string().replace('"', "&quot;"))
-    })
-}
+/// The markup of one frame. `write!` would take most of the time of a small picture.
+#[derive(Default)]
+struct Line(String);
 
-/// A frame's rectangle and its label.
-fn shapes(
-    f: &mut fmt::Formatter<'_>,
-    frame: &Rectangle,
-    style: &Style,
-    fill: &str,
-    ink: &str,
-) -> fmt::Result {
-    let [x, y, width, height] = [frame.x, frame.y, frame.width, style.bar_height()].map(Pixels);
-    write!(f, r#"<rect x="{x}" y="{y}" width="{width}" height="{height}" {fill}"#)?;
-    if frame.faded {
-        write!(f, r#" fill-opacity="{FADED_OPACITY}""#)?;
+impl Line {
+    fn markup(&mut self, markup: &str) -> &mut Self {
+        self.0.push_str(markup);
+        self
     }
-    let Some(label) = &frame.label else { return f.write_str("/>") };
-    f.write_str(r#" rx="2"/>"#)?;
-    // A fallback font can be wider than its columns, so such a label is clipped as well.
-    let is_plain = label.chars().all(|character| character.is_ascii() || character == '…');
-    let (label, baseline) = (Text::new(label), style.baseline());
-    if is_plain && !style.clips_labels() {
-        let (x, y) = (Pixels(frame.x + LABEL_INSET), Pixels(frame.y + baseline));
-        write!(f, r#"<text x="{x}" y="{y}" {ink}>{label}</text>"#)
-    } else {
-        write!(f, r#"<svg x="{x}" y="{y}" width="{width}" height="{height}">"#)?;
-        write!(f, r#"<text x="{LABEL_INSET}" y="{baseline}" {ink}>{label}</text></svg>"#)
+
+    fn text(&mut self, text: &str) -> &mut Self {
+        self.markup(&partial_escape(text))
+    }
+
+    fn attributes<'a>(
+        &mut self,
+        pairs: impl Iterator<Item = (&'a String, &'a String)>,
+    ) -> &mut Self {
+        pairs.fold(self, |line, (name, value)| {
+            line.markup(" ").markup(name).markup("=\"").markup(&escape(value)).markup("\"")
+        })
+    }
+
+    fn lengths(&mut self, lengths: &[f64]) -> &mut Self {
+        for (start, &length) in
+            [" x=\"", " y=\"", " width=\"", " height=\""].into_iter().zip(lengths)
+        {
+            push_pixels(&mut self.markup(start).0, length);
+            self.markup("\"");
+        }
+        self
+    }
+
+    /// A frame's rectangle and its label.
+    fn shapes(&mut self, frame: &Rectangle, style: &Style, fill: &str, ink: &str) -> &mut Self {
+        let place = [frame.x, frame.y, frame.width, style.bar_height()];
+        self.markup("<rect").lengths(&place).markup(fill);
+        if frame.faded {
+            self.markup(&format!(r#" fill-opacity="{FADED_OPACITY}""#));
+        }
+        let Some(label) = &frame.label else { return self.markup("/>") };
+        self.markup(r#" rx="2"/>"#);
+        // A fallback font can be wider than its columns, so such a label is clipped as well.
+        let is_clipped = !label.trim_end_matches('…').is_ascii() || style.clips_labels();
+        let (x, y) = if is_clipped { (0.0, 0.0) } else { (frame.x, frame.y) };
+        if is_clipped {
+            self.markup("<svg").lengths(&place).markup(">");
+        }
+        self.markup("<text")
+            .lengths(&[x + LABEL_INSET, y + style.baseline()])
+            .markup(ink)
+            .markup(">");
+        self.text(label).markup(if is_clipped { "</text></svg>" } else { "</text>" })
     }
 }
 
@@ -94,16 +114,21 @@ impl NodeDefaultHash for Frames {
     }
 }
 
-/// A length that is not negative. It displays with at most two decimals.
-pub struct Pixels(pub f64);
+/// A length that is not negative, with at most two decimals.
+pub fn pixels(length: f64) -> String {
+    let mut text = String::new();
+    push_pixels(&mut text, length);
+    text
+}
 
-impl fmt::Display for Pixels {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let hundredths = (self.0 * 100.0).round() as u64;
-        match (hundredths / 100, hundredths % 100) {
-            (whole, 0) => write!(f, "{whole}"),
-            (whole, rest) if rest % 10 == 0 => write!(f, "{whole}.{}", rest / 10),
-            (whole, rest) => write!(f, "{whole}.{rest:02}"),
-        }
+fn push_pixels(text: &mut String, length: f64) {
+    let hundredths = (length * 100.0).round() as u64;
+    text.push_str(itoa::Buffer::new().format(hundredths / 100));
+    let digits =
+        [hundredths / 10 % 10, hundredths % 10].map(|digit| char::from(b'0' + digit as u8));
+    match digits {
+        ['0', '0'] => {}
+        [tenths, '0'] => text.extend(['.', tenths]),
+        _ => text.extend(['.', digits[0], digits[1]]),
     }
 }

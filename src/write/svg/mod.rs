@@ -8,6 +8,7 @@ mod paint;
 use std::io::{self, Write};
 use std::sync::Arc;
 
+use quick_xml::escape::partial_escape;
 use svg::Document;
 use svg::node::element::{Description, Element, Group, Rectangle, Title};
 use svg::node::{self, Node};
@@ -17,6 +18,7 @@ use self::paint::{AUTO_CLASS, AUTO_STYLE, Painter};
 use super::viewer;
 use crate::color::{Background, Theme};
 use crate::layout::{AXIS_HEIGHT, Emphasis, FONT_FAMILY, MARGIN, SWATCH_SIZE, Scene};
+use crate::parallel;
 
 /// Whether a picture carries the viewer and its data.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,11 +28,31 @@ pub enum Interactivity {
 }
 
 pub fn write(scene: Scene, interactivity: Interactivity, out: &mut dyn Write) -> io::Result<()> {
-    writeln!(out, "{}", document(scene, interactivity))
+    const END: &str = "</svg>";
+    let scene = Arc::new(scene);
+    if interactivity == Interactivity::Static {
+        return writeln!(out, "{}", document(scene));
+    }
+    // The frames stream out while the data is packed, so the document is closed by hand.
+    let draw = || {
+        let frame = surroundings(&scene).to_string();
+        writeln!(out, "{}{}", frame.strip_suffix(END).unwrap_or(&frame), picture(&scene))?;
+        io::Result::Ok(viewer::picture_script())
+    };
+    let pack = || partial_escape(viewer::Data::of(&scene).to_json()).into_owned();
+    let (script, data) = parallel::join(scene.tree.nodes.len(), draw, pack);
+    let script = script?;
+    writeln!(out, r#"<metadata class="flamesmith-data">{data}</metadata>"#)?;
+    writeln!(out, "<script>{}</script>\n{END}", partial_escape(script))
 }
 
-pub(super) fn document(scene: Scene, interactivity: Interactivity) -> Document {
-    let scene = Arc::new(scene);
+/// The picture with no script.
+pub(super) fn document(scene: Arc<Scene>) -> Document {
+    surroundings(&scene).add(picture(&scene))
+}
+
+/// The root element, and what it says of the picture.
+fn surroundings(scene: &Scene) -> Document {
     let title = if scene.title.is_empty() { "Flame graph" } else { &scene.title };
     let mut document = Document::new()
         .set("width", scene.width())
@@ -39,7 +61,7 @@ pub(super) fn document(scene: Scene, interactivity: Interactivity) -> Document {
         .set("role", "img")
         .set("aria-label", title)
         .add(Title::new(title))
-        .add(Description::new().add(node::Text::new(description(&scene))));
+        .add(Description::new().add(node::Text::new(description(scene))));
     if scene.style.theme() == Theme::Auto {
         document = document.set("class", AUTO_CLASS).add(element("style", AUTO_STYLE));
     }
@@ -47,12 +69,6 @@ pub(super) fn document(scene: Scene, interactivity: Interactivity) -> Document {
         let mut remarks = element("metadata", &scene.style.remarks);
         remarks.assign("class", "flamesmith-notes");
         document = document.add(remarks);
-    }
-    document = document.add(picture(&scene));
-    if interactivity == Interactivity::Interactive {
-        let mut data = element("metadata", viewer::Data::of(&scene).to_json());
-        data.assign("class", "flamesmith-data");
-        document = document.add(data).add(element("script", viewer::picture_script()));
     }
     document
 }
@@ -90,7 +106,7 @@ fn picture(scene: &Arc<Scene>) -> Group {
     }
     for text in &scene.header.texts {
         let mut line = element("text", &text.text);
-        line.assign("x", frames::Pixels(text.x).to_string());
+        line.assign("x", frames::pixels(text.x));
         line.assign("y", text.y);
         line.assign("font-size", text.size);
         if text.emphasis == Emphasis::Title {
@@ -101,14 +117,13 @@ fn picture(scene: &Arc<Scene>) -> Group {
         group.append(ink.apply(line));
     }
     for swatch in &scene.header.swatches {
-        let square =
-            Rectangle::new().set("x", frames::Pixels(swatch.x).to_string()).set("y", swatch.y);
+        let square = Rectangle::new().set("x", frames::pixels(swatch.x)).set("y", swatch.y);
         let square = square.set("width", SWATCH_SIZE).set("height", SWATCH_SIZE).set("rx", 2);
         group.append(painter.fill(swatch.shade).apply(square));
     }
     let top = scene.header.height - AXIS_HEIGHT;
     for &x in &scene.header.rules {
-        let rule = Rectangle::new().set("x", frames::Pixels(x).to_string()).set("y", top);
+        let rule = Rectangle::new().set("x", frames::pixels(x)).set("y", top);
         let rule = rule
             .set("width", 1)
             .set("height", scene.height() - MARGIN - top)

@@ -18,6 +18,7 @@ use crate::layout::values::Measure;
 use crate::layout::{self, Scene, Style, Subject, label};
 use crate::names::{Shortening, printable};
 use crate::packed::{ALPHABET, Packed};
+use crate::parallel;
 use crate::profile::{self, FrameKind, Notation, Weight};
 use crate::tree::{CallTree, Shape, Side};
 
@@ -163,9 +164,12 @@ impl<'a> Data<'a> {
             ..Tables::default()
         };
         let quantum = quantum(tree);
-        let (names, labels) = names(tree);
-        let (frames, splits, legend) =
-            (tables.frames(scene), tables.splits(tree, quantum), tables.legend(scene));
+        let numbers = || {
+            let (frames, splits) = (tables.frames(scene), tables.splits(tree, quantum));
+            (frames, splits, tables.legend(scene), nodes(tree, quantum))
+        };
+        let ((frames, splits, legend, nodes), (names, labels)) =
+            parallel::join(tree.names.len(), numbers, || names(tree));
         let unusual: BTreeSet<char> = tree
             .names
             .iter()
@@ -212,7 +216,7 @@ impl<'a> Data<'a> {
             names,
             labels,
             frames,
-            nodes: nodes(tree, quantum),
+            nodes,
             notations: notations(tree),
             attributes: frames_with_attributes
                 .filter_map(|(index, given)| Some((index, given?)))

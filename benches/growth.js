@@ -1,0 +1,70 @@
+// How time and memory grow: with ten times the input, a long stream, and many files.
+
+import { execFileSync } from "node:child_process";
+import { mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import {
+  FLAMESMITH,
+  megabytes,
+  milliseconds,
+  ours,
+  printHeadings,
+  printRow,
+  scratch,
+  workload,
+} from "./bench.js";
+import { compare } from "./processes.js";
+
+/** @import { Job } from "./processes.js" */
+
+/**
+ * @param {string} name
+ * @param {Job} small
+ * @param {Job} large
+ * @param {number} runs
+ */
+function printGrowth(name, small, large, runs) {
+  const [a, b, factor] = compare(small, large, runs);
+  printRow(
+    name,
+    milliseconds(a.time),
+    milliseconds(b.time),
+    factor.toFixed(1),
+    megabytes(a.memory),
+    megabytes(b.memory),
+  );
+}
+
+export function growth() {
+  printHeadings("Ten times the input", "Time", "Then", "Factor", "Memory", "Then");
+  for (const name of ["perf-script.txt", "stacks.folded", "wide.folded"]) {
+    execFileSync(process.env.MAKE_WORKLOADS ?? "", [scratch, "--scale", "10", "--only", name]);
+    printGrowth(name, ours(workload(name)), ours(join(scratch, name)), 3);
+    rmSync(join(scratch, name));
+  }
+
+  const text = workload("perf-script.txt");
+  /** @param {number} bytes */
+  const piped = (bytes) => {
+    const cat = ["cat", ...Array(Math.ceil(bytes / statSync(text).size)).fill(text)];
+    return { ...ours(), pipeline: [cat, [FLAMESMITH]] };
+  };
+  printGrowth("A pipe of 2, then 20 GB", piped(2e9), piped(2e10), 1);
+
+  const [folder, lines] = [
+    join(scratch, "fleet"),
+    readFileSync(workload("stacks.folded"), "utf8").split("\n"),
+  ];
+  mkdirSync(folder);
+  for (let n = 0; n < 10_000; n++)
+    writeFileSync(
+      join(folder, String(n).padStart(4, "0")),
+      lines.slice(8 * n, 8 * n + 8).join("\n"),
+    );
+  /** @param {string} pattern */
+  const fleet = (pattern) => ({
+    ...ours(),
+    pipeline: [["bash", "-c", `ulimit -n 32; exec ${FLAMESMITH} "$0"/${pattern}`, folder]],
+  });
+  printGrowth("1,000, then 10,000 files", fleet("0*"), fleet("*"), 3);
+}
