@@ -43,7 +43,8 @@ const POLICY: &str =
 
 pub fn write(contents: &Contents, out: &mut dyn Write) -> io::Result<()> {
     let title = svg::node::Text::new(&contents.scene.title);
-    let style = script::css(&[viewer::WIDGET_STYLE, include_str!("report.css")].concat());
+    let style = [viewer::WIDGET_STYLE, include_str!("report.css"), include_str!("views/views.css")];
+    let style = script::css(&style.concat());
     write!(
         out,
         "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\

@@ -1,6 +1,7 @@
 // The keyboard. One table says what each key does, and is also the help.
 
 import { html } from "./dom.js";
+import { zoomTime } from "./time.js";
 
 /** @import { Placed } from "./place.js" */
 /** @import { Data } from "./unpack.js" */
@@ -62,16 +63,16 @@ const BINDINGS = [
   },
   {
     keys: {
-      "+": (viewer) => viewer.zoomTime(0.25, 0.75),
-      "-": (viewer) => viewer.zoomTime(-0.5, 1.5),
+      "+": (viewer) => zoomTime(viewer, 0.25, 0.75),
+      "-": (viewer) => zoomTime(viewer, -0.5, 1.5),
     },
     help: "Zoom in and out, as Ctrl and the wheel do",
     only: "chart",
   },
   {
     keys: {
-      "<": (viewer) => viewer.zoomTime(-0.5, 0.5),
-      ">": (viewer) => viewer.zoomTime(0.5, 1.5),
+      "<": (viewer) => zoomTime(viewer, -0.5, 0.5),
+      ">": (viewer) => zoomTime(viewer, 0.5, 1.5),
     },
     help: "Earlier and later, as Shift and the wheel do",
     only: "chart",

@@ -10,7 +10,7 @@ pub use nodes::common_divisor;
 use super::script;
 
 /// The viewer's modules, each after those that it imports.
-pub const MODULES: [&str; 16] = [
+pub const MODULES: [&str; 17] = [
     include_str!("unpack.js"),
     include_str!("format.js"),
     include_str!("change.js"),
@@ -22,6 +22,7 @@ pub const MODULES: [&str; 16] = [
     include_str!("view.js"),
     include_str!("dom.js"),
     include_str!("axis.js"),
+    include_str!("time.js"),
     include_str!("graph.js"),
     include_str!("details.js"),
     include_str!("controls.js"),

@@ -8,6 +8,7 @@ import { Graph } from "./graph.js";
 import { helpPanel } from "./keys.js";
 import { spanOf, weightOf } from "./place.js";
 import { initialState } from "./state.js";
+import { showTime, turnWheel, zoomTime } from "./time.js";
 import { View } from "./view.js";
 
 /** @import { Span } from "./place.js" */
@@ -44,7 +45,7 @@ export class Viewer {
     this.details = new Details(this);
     this.tooltip = new Tooltip();
     this.help = helpPanel(profile.data);
-    this.axis = new Axis((from, to) => this.zoomTime(from, to, true));
+    this.axis = new Axis((from, to) => zoomTime(this, from, to, true));
     this.axis.element.hidden = !profile.spans;
     this.notice = html("div", { class: "notice", role: "alert", hidden: "" });
     const parts = [this.controls.element, this.axis.element, this.graph.pane, this.details.element];
@@ -87,7 +88,7 @@ export class Viewer {
       if (link?.href && !event.ctrlKey && !event.metaKey) open(link.href, link.target, "noopener");
       else if (item) this.zoomTo(item);
     });
-    if (this.profile.spans) pane.addEventListener("wheel", (event) => this.turnWheel(event));
+    if (this.profile.spans) pane.addEventListener("wheel", (event) => turnWheel(this, event));
     // A button that was clicked would keep the focus, and take the next Enter for itself.
     this.element.addEventListener("click", ({ target, detail }) => {
       const wasButton = detail > 0 && target instanceof Element && target.closest("button");
@@ -191,53 +192,8 @@ export class Viewer {
   zoomTo(span) {
     const { tree } = this.view;
     if (!this.profile.spans) return this.change({ zoom: this.view.idOf(span) });
-    this.showTime(tree.start[span.first], weightOf(tree, span), true);
+    showTime(this, tree.start[span.first], weightOf(tree, span), true);
     this.moveCursor(span);
-  }
-
-  /**
-   * Has a chart show a stretch, which is moved as need be to lie within it.
-   * @param {number} start
-   * @param {number} length
-   * @param {boolean} isNewStep
-   */
-  showTime(start, length, isNewStep) {
-    const [first, whole] = [this.view.tree.start[0], this.view.tree.width[0]];
-    const shown = Math.min(Math.max(Math.round(length), 1), whole);
-    const from = Math.min(Math.max(Math.round(start), first), first + whole - shown);
-    this.change({ time: shown < whole ? `${from}-${from + shown}` : "" }, isNewStep);
-  }
-
-  /**
-   * The same, in shares of the stretch that it shows now.
-   * @param {number} left
-   * @param {number} right
-   */
-  zoomTime(left, right, isNewStep = !this.view.state.time) {
-    const { from, to } = this.view.stretch;
-    const length = (right - left) * (to - from);
-    // Rounding must not keep a very short stretch from growing.
-    this.showTime(
-      from + left * (to - from),
-      right - left > 1 ? Math.ceil(length) : length,
-      isNewStep,
-    );
-  }
-
-  /** @param {WheelEvent} event */
-  turnWheel(event) {
-    const { deltaX, deltaY, ctrlKey, shiftKey, clientX } = event;
-    const sideways = (shiftKey ? deltaX + deltaY : deltaX) / this.width;
-    if (ctrlKey) {
-      const at = (clientX - this.element.getBoundingClientRect().left) / this.width;
-      const factor = 2 ** Math.max(Math.min(deltaY / 150, 1), -1);
-      this.zoomTime(at - at * factor, at + (1 - at) * factor);
-    } else if (shiftKey || Math.abs(deltaX) > Math.abs(deltaY)) {
-      this.zoomTime(sideways, sideways + 1, false);
-    } else {
-      return;
-    }
-    event.preventDefault();
   }
 
   /** @param {"icicle" | "bottomUp" | "byWeight" | "matchCase" | "showsBefore" | "bySelf"} field */
@@ -286,7 +242,7 @@ export class Viewer {
     const widest = tree.width[node] / minShare;
     if (this.profile.spans) {
       const length = Math.min(widest, tree.width[0]);
-      this.showTime(tree.start[node] + (tree.width[node] - length) / 2, length, false);
+      showTime(this, tree.start[node] + (tree.width[node] - length) / 2, length, false);
       return this.moveCursor(spanOf(node));
     }
     const isPlain =
