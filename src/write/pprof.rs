@@ -99,16 +99,22 @@ pub fn write(profile: &Profile, scales: &[Scale], out: &mut dyn Write) -> io::Re
 
     // Messages that follow each other merge, so samples are written one by one, and the tables last.
     let mut out = io::BufWriter::new(GzEncoder::new(out, Compression::new(3)));
+    // The types go first, so that the file is recognised by its head however long a sample is.
+    let types = schema::Profile {
+        sample_types: std::mem::take(&mut tables.sample_types),
+        ..Default::default()
+    };
+    out.write_all(&types.encode_to_vec())?;
     let (mut part, mut bytes) =
         (schema::Profile { samples: vec![Default::default()], ..Default::default() }, Vec::new());
     for same in rows.chunk_by(|a, b| a.0 == b.0) {
         let (sample, ((context, _), _, row)) = (&mut part.samples[0], same[0]);
         sample.clear();
         let sign = if contexts[row.context].is_baseline { -1 } else { 1 };
-        sample.values.resize(tables.sample_types.len(), 0);
+        sample.values.resize(types.sample_types.len(), 0);
         for &(_, index, row) in same {
             if let Some(place) =
-                tables.sample_types[index].counted_by.and_then(|place| place.checked_sub(1))
+                types.sample_types[index].counted_by.and_then(|place| place.checked_sub(1))
             {
                 sample.values[place as usize] = sign * row.samples.try_into().unwrap_or(i64::MAX);
             }
