@@ -139,7 +139,8 @@ impl FlameGraph {
         let upright_shares = self.reversed.then(|| Shares::of(profile));
         self.turn(profile);
         let lanes = if self.is_chart { transform::lanes(profile) } else { Vec::new() };
-        profile.seal();
+        profile.stacks.shrink();
+        profile.metrics[0].shrink();
         // The budget bounds hidden data, of which a static picture has none.
         let budget =
             if interactivity == Interactivity::Static { usize::MAX } else { DEFAULT_MAX_NODES };

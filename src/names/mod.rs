@@ -7,6 +7,7 @@ pub mod java;
 pub mod java_type;
 mod kind;
 pub mod module;
+mod near;
 pub mod proguard;
 mod shorten;
 mod tidy;
@@ -16,6 +17,7 @@ use std::borrow::Cow;
 
 pub use demangle::{demangle, demangle_whole};
 pub use kind::{kind_from_module, kind_from_name, kind_from_source, kind_from_suffix};
+pub use near::near_names;
 pub use shorten::Shortening;
 pub use tidy::{tidy, without_llvm_suffix};
 

@@ -215,10 +215,6 @@ impl Functions {
         FunctionId(row)
     }
 
-    pub(super) fn seal(&mut self) {
-        self.index = Index::default();
-    }
-
     /// The handles of all the functions so far.
     pub fn ids(&self) -> impl ExactSizeIterator<Item = FunctionId> + use<> {
         (0..next_handle(self.rows.len())).map(FunctionId)

@@ -26,9 +26,13 @@ impl<K> Default for Index<K> {
 }
 
 impl<K: Hash + Eq> Index<K> {
-    /// An empty index with room for as much as this one holds.
-    pub fn emptied(&self) -> Self {
-        Self { first: Vec::new(), others: AHashMap::with_capacity(self.others.len()) }
+    /// The row that has `key`.
+    pub fn find(&self, lead: usize, key: &K, key_of: impl Fn(usize) -> K) -> Option<u32> {
+        match *self.first.get(lead)? {
+            VACANT => None,
+            CROWDED => self.others.get(key).copied(),
+            row => (key_of(row as usize) == *key).then_some(row),
+        }
     }
 
     /// Returns the row that has `key`, or else records and returns `fresh`.

@@ -1,6 +1,6 @@
 //! Adding one profile to another.
 
-use super::{Context, ContextId, Function, FunctionId, Profile, StackId, TextId};
+use super::{Context, ContextId, Frame, Function, FunctionId, Profile, TextId};
 
 impl Profile {
     /// Adds all of `other`. Metrics are matched by name and unit, and new ones go last.
@@ -25,12 +25,8 @@ impl Profile {
             .collect();
         drop(other.functions);
 
-        let mut stacks = Vec::with_capacity(other.stacks.len());
-        stacks.push(StackId::EMPTY);
-        for (_, caller, frame) in other.stacks.iter() {
-            let frame = functions[frame.function.index()].at_line(frame.line);
-            stacks.push(self.stacks.call(stacks[caller.index()], frame));
-        }
+        let translate = |frame: Frame| functions[frame.function.index()].at_line(frame.line);
+        let stacks = self.stacks.absorb(&other.stacks, translate);
         drop(other.stacks);
 
         let contexts: Vec<ContextId> = (other.contexts.iter())

@@ -61,7 +61,7 @@ pub struct Metric {
     /// Whether some weight came with no number of samples.
     partly_uncounted: bool,
     rows: Vec<Row>,
-    index: Index<(StackId, ContextId)>,
+    index: Option<Index<(StackId, ContextId)>>,
 }
 
 impl Metric {
@@ -78,7 +78,7 @@ impl Metric {
             total: Some(0),
             partly_uncounted: false,
             rows: Vec::new(),
-            index: Index::default(),
+            index: None,
         }
     }
 
@@ -114,7 +114,14 @@ impl Metric {
 
         let fresh = next_handle(self.rows.len());
         let key_of = |row: usize| (self.rows[row].stack, self.rows[row].context);
-        let index = self.index.row(stack.index(), (stack, context), fresh, key_of);
+        let index = self.index.get_or_insert_with(|| {
+            let mut index = Index::default();
+            for (number, row) in (0..).zip(&self.rows) {
+                index.row(row.stack.index(), (row.stack, row.context), number, key_of);
+            }
+            index
+        });
+        let index = index.row(stack.index(), (stack, context), fresh, key_of);
         match self.rows.get_mut(index as usize) {
             Some(row) => {
                 row.weight += weight;
@@ -269,8 +276,15 @@ impl Metric {
         })
     }
 
-    pub(super) fn seal(&mut self) {
-        self.index = Index::default();
+    /// Gives each row the stack that `place` chooses, which is another for each row of one context.
+    pub fn move_apart(&mut self, mut place: impl FnMut(&Row) -> StackId) {
+        self.rows.iter_mut().for_each(|row| row.stack = place(row));
+        self.shrink();
+    }
+
+    /// Frees the index until it is needed again.
+    pub fn shrink(&mut self) {
+        self.index = None;
     }
 
     pub fn rows(&self) -> &[Row] {

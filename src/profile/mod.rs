@@ -115,13 +115,6 @@ impl Profile {
         Ok(())
     }
 
-    /// Frees what it only takes to add to it. After this, nothing may be added.
-    pub(crate) fn seal(&mut self) {
-        self.stacks.seal();
-        self.functions.seal();
-        self.metrics.iter_mut().for_each(Metric::seal);
-    }
-
     /// The metric that is drawn.
     pub(crate) fn metric(&self) -> &Metric {
         &self.metrics[0]

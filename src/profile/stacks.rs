@@ -46,19 +46,21 @@ pub struct Stacks {
     /// Holds only the calls that are not stored directly after their caller. A new stack adds its
     /// frames in a row, so that is about one call per stack, however deep it is.
     branches: Index<Call>,
+    /// The calls from this one on are not in it yet. A table that is only read never needs them.
+    indexed: usize,
 }
 
 impl Default for Stacks {
     fn default() -> Self {
         let empty = Call { caller: StackId::EMPTY, frame: FunctionId(u32::MAX).into() };
-        Self { calls: vec![empty], branches: Index::default() }
+        Self { calls: vec![empty], branches: Index::default(), indexed: 1 }
     }
 }
 
 impl Stacks {
     /// An empty table with room for about as many stacks as this one has.
     pub fn emptied(&self) -> Self {
-        let mut empty = Self { branches: self.branches.emptied(), ..Self::default() };
+        let mut empty = Self::default();
         empty.calls.reserve(self.len() + self.len() / 4);
         empty
     }
@@ -66,6 +68,9 @@ impl Stacks {
     /// The stack in which `caller` calls `frame`.
     #[inline]
     pub fn call(&mut self, caller: StackId, frame: Frame) -> StackId {
+        if self.indexed < self.calls.len() {
+            self.catch_up();
+        }
         let call = Call { caller, frame };
         let fresh = next_handle(self.calls.len());
         let row = match self.calls.get(caller.index() + 1) {
@@ -75,8 +80,49 @@ impl Stacks {
         };
         if row == fresh {
             self.calls.push(call);
+            self.indexed += 1;
         }
         StackId(row)
+    }
+
+    /// The same for a stack that is known to be new, which needs no lookup.
+    pub fn push(&mut self, caller: StackId, frame: Frame) -> StackId {
+        self.calls.push(Call { caller, frame });
+        StackId(next_handle(self.calls.len() - 1))
+    }
+
+    #[cold]
+    fn catch_up(&mut self) {
+        for (row, &call) in self.calls.iter().enumerate().skip(self.indexed) {
+            if call.caller.index() + 1 != row {
+                self.branches.row(call.frame.function.index(), call, row as u32, |i| self.calls[i]);
+            }
+        }
+        self.indexed = self.calls.len();
+    }
+
+    /// Adds all of `other`, whose frames `translate` keeps distinct, and returns where each stack went.
+    pub(super) fn absorb(
+        &mut self,
+        other: &Self,
+        translate: impl Fn(Frame) -> Frame,
+    ) -> Vec<StackId> {
+        self.catch_up();
+        let mut moved = Vec::with_capacity(other.len());
+        moved.push(StackId::EMPTY);
+        for (_, caller, frame) in other.iter() {
+            let call = Call { caller: moved[caller.index()], frame: translate(frame) };
+            // What a new stack calls is new too.
+            let known = match self.calls[..self.indexed].get(call.caller.index() + 1) {
+                None => None,
+                Some(next) if *next == call => Some(call.caller.0 + 1),
+                Some(_) => {
+                    self.branches.find(call.frame.function.index(), &call, |i| self.calls[i])
+                }
+            };
+            moved.push(known.map_or_else(|| self.push(call.caller, call.frame), StackId));
+        }
+        moved
     }
 
     /// The stack in which `caller` calls these frames, outermost first.
@@ -84,8 +130,9 @@ impl Stacks {
         frames.into_iter().fold(caller, |stack, frame| self.call(stack, frame))
     }
 
-    pub(super) fn seal(&mut self) {
-        self.branches = Index::default();
+    /// Frees the index until it is needed again.
+    pub fn shrink(&mut self) {
+        (self.branches, self.indexed) = (Index::default(), 1);
     }
 
     /// The number of stacks, counting the empty one.

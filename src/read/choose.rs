@@ -3,6 +3,7 @@
 use super::off_cpu;
 use super::perf_event::plain_name as plain_event_name;
 use crate::error::{Error, ErrorKind};
+use crate::names::near_names;
 use crate::profile::{Profile, Unit};
 
 /// Names for the same thing in different formats.
@@ -52,5 +53,5 @@ pub fn missing(profile: &Profile, name: &str) -> Error {
         names.push("samples");
     }
     let message = format!("there is no metric `{name}`; the input has {}", names.join(", "));
-    Error::new(ErrorKind::Mismatch, message)
+    Error::new(ErrorKind::Mismatch, message).with_any_hint(near_names(name, names.into_iter()))
 }

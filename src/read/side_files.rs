@@ -29,11 +29,11 @@ fn checked_text(path: &Path, is_valid: impl Fn(&str) -> bool, otherwise: &str) -
     Some(text(path)?).filter(|text| is_valid(text)).ok_or_else(invalid)
 }
 
-/// Reads a whole text, in any encoding and compression that a profile may have.
+/// Reads a whole text, in any encoding and compression that a profile may have. Its lines end in LF.
 pub fn text(path: &Path) -> Result<String> {
     let read = || -> Result<_> {
         let bytes = Input::File(path).open(&Arc::default())?.into_text().read_whole()?;
-        Ok(String::from_utf8_lossy(&bytes).into_owned())
+        Ok(String::from_utf8_lossy(&bytes).replace("\r\n", "\n").replace('\r', "\n"))
     };
     read().map_err(|error| error.in_file(path.display()))
 }

@@ -1,6 +1,7 @@
 //! The ends of a stack: a process or thread under it, and an allocated type on top.
 
-use super::restack::{move_rows, rebuild, restack};
+use super::graft::graft;
+use super::restack::{move_rows, rebuild};
 use crate::error::Warning;
 use crate::names::module;
 use crate::profile::{
@@ -120,31 +121,6 @@ pub fn mark_wakers(profile: &mut Profile) {
         let kind = if follows { FrameKind::Waker } else { function.kind };
         let function = profile.functions.intern(Function { kind, ..function });
         profile.stacks.call(caller, function.at_line(frame.line))
-    });
-}
-
-/// Moves each stack onto the root of its context.
-fn graft(profile: &mut Profile, roots: &[Option<FunctionId>]) {
-    // Where each stack went, and onto which root, when it was last moved.
-    let mut moved = vec![(StackId::EMPTY, StackId::EMPTY); profile.stacks.len()];
-    let mut unmoved = Vec::new();
-    restack(profile, |old, new, row| {
-        let root = new.extend(StackId::EMPTY, roots[row.context.index()].map(Into::into));
-        let mut stack = row.stack;
-        let mut base = loop {
-            match (old.split(stack), moved[stack.index()]) {
-                (None, _) => break root,
-                (_, (onto, to)) if onto == root && to != StackId::EMPTY => break to,
-                (Some((caller, frame)), _) => {
-                    unmoved.push((std::mem::replace(&mut stack, caller), frame))
-                }
-            }
-        };
-        for (stack, frame) in unmoved.drain(..).rev() {
-            base = new.call(base, frame);
-            moved[stack.index()] = (root, base);
-        }
-        base
     });
 }
 

@@ -3,6 +3,7 @@
 mod align;
 mod deobfuscate;
 mod ends;
+mod graft;
 mod group;
 mod packages;
 pub mod pattern;

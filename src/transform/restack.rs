@@ -28,6 +28,7 @@ pub fn change_contexts(
 
 /// Takes the stacks out of a profile, and leaves it an empty table.
 pub fn take_stacks(profile: &mut Profile) -> Stacks {
+    profile.stacks.shrink();
     let empty = profile.stacks.emptied();
     std::mem::replace(&mut profile.stacks, empty)
 }

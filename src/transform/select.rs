@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 
 use regex::Regex;
 
-use super::pattern::{matches_function, near_names};
+use super::pattern::matches_function;
 use crate::error::{Error, ErrorKind, Result, Warning};
+use crate::names::near_names;
 use crate::profile::{Profile, Row};
 
 /// One use of a filter, as messages name it.

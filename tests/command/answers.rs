@@ -3,9 +3,8 @@
 use std::collections::{BTreeSet, HashMap};
 use std::fs;
 
-use crate::corpus::{folder, respeller, unpacked};
+use crate::corpus::{folder, unpacked};
 use crate::run::{Drawn, frames, run};
-use crate::tables::json;
 
 fn sorted(text: &str) -> Vec<&str> {
     Vec::from_iter(BTreeSet::from_iter(text.lines()))
@@ -64,7 +63,7 @@ fn call_traces_give_their_stacks() {
 fn function_tables_are_simpleperf_s() {
     let Some(folder) = folder("simpleperf") else { return };
     let recording = folder.join("perf_display_bitmaps.data").display().to_string();
-    let document = json(run(&[&*recording, "--raw-names", "--to=json"]).text());
+    let document = crate::tables::json(run(&[&*recording, "--raw-names", "--to=json"]).text());
     let cell = |value: &serde_json::Value| value.as_str().map_or(value.to_string(), str::to_owned);
     let rows = document["functions"].as_array().unwrap().iter();
     let row = |row: &serde_json::Value| {
@@ -73,8 +72,10 @@ fn function_tables_are_simpleperf_s() {
     };
     let ours = BTreeSet::from_iter(rows.map(row));
 
-    let (answer, respell) =
-        (unpacked(&folder.join("perf_display_bitmaps.expected-table.tsv.gz")), respeller(&folder));
+    let (answer, respell) = (
+        unpacked(&folder.join("perf_display_bitmaps.expected-table.tsv.gz")),
+        crate::corpus::respeller(&folder),
+    );
     let theirs = BTreeSet::from_iter(answer.lines().skip(1).map(|line| {
         let mut cells =
             <[String; 8]>::try_from(Vec::from_iter(line.split('\t').map(str::to_owned))).unwrap();
@@ -91,7 +92,7 @@ fn lines_have_their_samples() {
     let Some(folder) = folder("perf-data") else { return };
     let [recording, symfs] =
         ["frame-pointers.data", "symfs"].map(|name| folder.join(name).display().to_string());
-    let document = json(run(&[&*recording, "--symfs", &symfs, "--to=json"]).text());
+    let document = crate::tables::json(run(&[&*recording, "--symfs", &symfs, "--to=json"]).text());
     let lines = document["lines"].as_array().unwrap().iter().filter(|line| line["samples"] != 0);
     assert_eq!(
         Vec::from_iter(lines.map(|line| format!("{} {}", line["line"], line["samples"]))),

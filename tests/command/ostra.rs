@@ -76,9 +76,9 @@ fn side_files_are_found_by_stem_then_alone_then_by_flag() {
         ("a.fields", FIELDS),
         ("a.functions", "1:a\n2:a"),
         ("trace.fields", FIELDS),
-        ("trace.functions", "1:t\r\n\r\n2:t"),
+        ("trace.functions", "1:t\r\n\r\n3:u\r2:t"),
     ];
-    assert_eq!(beside(&files, NESTED, &["--depth=1"]).text(), "t 100\n");
+    assert_eq!(beside(&files, NESTED, &[]).clean_text(), "t 70\nt;t 30\n");
     assert_eq!(beside(&files, NESTED, &["--depth=1", "--class=a"]).text(), "a 100\n");
     assert!(
         piped(NESTED, &["--class=golden/queue/queue", "--to=folded"]).text().ends_with(" 30\n")

@@ -106,6 +106,22 @@ proptest! {
     }
 
     #[test]
+    fn samples_stand_on_their_threads_in_every_part_of_a_merge(
+        parts in prop::collection::vec(prop::collection::vec(("t[1-3]", "[a-c]{1,6}"), 1..30), 1..4),
+    ) {
+        let sample = |(thread, frames): &(String, String)| {
+            let chain = String::from_iter(frames.chars().rev().map(|name| format!("\t1 {name} (/app)\n")));
+            format!("{thread} 1 1.000000: 1 cycles:\n{chain}\n")
+        };
+        let line = |(thread, frames): &(String, String)| format!("{thread}{} 1\n", String::from_iter(frames.chars().flat_map(|name| [';', name])));
+        let files = Vec::from_iter(parts.iter().map(|part| file(String::from_iter(part.iter().map(sample)))));
+        let paths = Vec::from_iter(files.iter().map(|path| path.to_str().unwrap()));
+        let tooltips = |svg: &str| Vec::from_iter(frames(svg).into_iter().map(|frame| frame.tooltip));
+        let expected = piped(String::from_iter(parts.concat().iter().map(line)), &["--countname=cycles"]);
+        prop_assert_eq!(tooltips(piped("", &paths).text()), tooltips(expected.text()));
+    }
+
+    #[test]
     fn the_order_of_lines_does_not_matter(
         (stacks, shuffled) in stacks().prop_flat_map(|stacks| (Just(stacks.clone()), Just(stacks).prop_shuffle())),
         budget in 1..60,

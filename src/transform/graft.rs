@@ -1,0 +1,108 @@
+//! Standing each stack on the root of its context.
+//!
+//! Most stacks belong to one root, and are only copied. Those that several share, which are mostly
+//! the outermost few calls, have to be looked up under each.
+
+use super::restack::take_stacks;
+use crate::profile::{Frame, FunctionId, Profile, StackId, Stacks};
+
+/// The roots of the samples that have a stack, or one that starts with it.
+#[derive(Clone, Copy, PartialEq)]
+enum Owner {
+    Nobody,
+    One(FunctionId),
+    Several,
+}
+
+impl Owner {
+    fn add(&mut self, other: Self) {
+        if *self == Self::Nobody {
+            *self = other;
+        } else if other != Self::Nobody && other != *self {
+            *self = Self::Several;
+        }
+    }
+}
+
+/// `roots` has one for each context.
+pub fn graft(profile: &mut Profile, roots: &[Option<FunctionId>]) {
+    let old = take_stacks(profile);
+    let owners = owners(profile, &old, roots);
+    let Profile { stacks: new, metrics, .. } = profile;
+    let mut shared = Shared {
+        old: &old,
+        last: vec![(StackId::EMPTY, StackId::EMPTY); old.len()],
+        unmoved: Vec::new(),
+    };
+
+    // All lookups come first, so that the copies need never be indexed.
+    let is_shared = |stack: StackId| owners[stack.index()] == Owner::Several;
+    let rows = metrics.iter().flat_map(|metric| metric.rows()).filter(|row| is_shared(row.stack));
+    let of_rows =
+        Vec::from_iter(rows.map(|row| shared.place(new, roots[row.context.index()], row.stack)));
+    let mut moved = vec![StackId::EMPTY; old.len()];
+    for (stack, caller, frame) in old.iter() {
+        if let (Owner::One(root), true) = (owners[stack.index()], is_shared(caller)) {
+            let caller = shared.place(new, Some(root), caller);
+            moved[stack.index()] = new.call(caller, frame);
+        }
+    }
+    for (stack, caller, frame) in old.iter() {
+        if owners[stack.index()] != Owner::Nobody && !is_shared(stack) && !is_shared(caller) {
+            moved[stack.index()] = new.push(moved[caller.index()], frame);
+        }
+    }
+    let mut of_rows = of_rows.into_iter();
+    for metric in metrics {
+        metric.move_apart(|row| {
+            is_shared(row.stack)
+                .then(|| of_rows.next())
+                .flatten()
+                .unwrap_or(moved[row.stack.index()])
+        });
+    }
+}
+
+fn owners(profile: &Profile, stacks: &Stacks, roots: &[Option<FunctionId>]) -> Vec<Owner> {
+    let mut owners = vec![Owner::Nobody; stacks.len()];
+    for row in profile.metrics.iter().flat_map(|metric| metric.rows()) {
+        // A stack with no root may start with a frame that is another's root, so nothing is surely new.
+        let Some(root) = roots[row.context.index()] else {
+            return vec![Owner::Several; stacks.len()];
+        };
+        owners[row.stack.index()].add(Owner::One(root));
+    }
+    for (stack, caller, _) in stacks.iter().rev() {
+        let owner = owners[stack.index()];
+        owners[caller.index()].add(owner);
+    }
+    owners[StackId::EMPTY.index()] = Owner::Several;
+    owners
+}
+
+struct Shared<'a> {
+    old: &'a Stacks,
+    /// Onto which root each stack went when it was last moved, and where.
+    last: Vec<(StackId, StackId)>,
+    unmoved: Vec<(StackId, Frame)>,
+}
+
+impl Shared<'_> {
+    fn place(&mut self, new: &mut Stacks, root: Option<FunctionId>, mut stack: StackId) -> StackId {
+        let root = new.extend(StackId::EMPTY, root.map(Into::into));
+        let mut base = loop {
+            match (self.old.split(stack), self.last[stack.index()]) {
+                (None, _) => break root,
+                (_, (onto, to)) if onto == root && to != StackId::EMPTY => break to,
+                (Some((caller, frame)), _) => {
+                    self.unmoved.push((std::mem::replace(&mut stack, caller), frame))
+                }
+            }
+        };
+        for (stack, frame) in self.unmoved.drain(..).rev() {
+            base = new.call(base, frame);
+            self.last[stack.index()] = (root, base);
+        }
+        base
+    }
+}
