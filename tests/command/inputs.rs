@@ -142,3 +142,17 @@ fn a_file_that_cannot_be_read_is_named() {
     run(&["golden/kinds.folded", "missing.txt"]).assert_fails(1, "missing.txt: cannot open");
     run(&["golden"]).assert_fails(1, "golden: cannot ");
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_file_name_need_not_be_utf8() {
+    use std::ffi::OsStr;
+    use std::os::unix::ffi::OsStrExt;
+    let folder = tempfile::tempdir().unwrap();
+    let [input, output] = [b"\xff.txt".as_slice(), b"\xfe.folded"]
+        .map(|name| folder.path().join(OsStr::from_bytes(name)).into_os_string());
+    run(&[&input]).assert_fails(1, "\u{FFFD}.txt: cannot open");
+    std::fs::write(&input, "a;b 1\n").unwrap();
+    run(&[input, "-o".into(), output.clone()]).clean_text();
+    assert_eq!(std::fs::read_to_string(output).unwrap(), "a;b 1\n");
+}
