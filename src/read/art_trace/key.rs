@@ -2,7 +2,7 @@
 
 use ahash::AHashMap;
 
-use super::layout::Item;
+use super::items::Item;
 use crate::profile::{Context, ContextId, Frame, FrameKind, Function, Profile};
 use crate::read::site::Site;
 use crate::read::text::lines;

@@ -3,67 +3,11 @@
 //! A buffered trace is a text that ends in `*end`, then the header and records. A streamed one
 //! starts with the header, has `0xF0` in its version, and names things between its records.
 
+use super::items::{Cursor, Event, Item, Stop};
 use super::{KEY, MAGIC, packets};
 use crate::error::{Error, Position, Result};
 
 const HEADER_BYTES: usize = 32;
-
-#[derive(Clone, Copy)]
-pub struct Event {
-    pub thread: u32,
-    /// The action is in the two lowest bits.
-    pub method_and_action: u64,
-    /// By the wall clock, or by the only one.
-    pub time: u64,
-    pub cpu: Option<u64>,
-}
-
-impl Event {
-    /// The same with times that go on from those of `last`. 32 bits of microseconds last 71 minutes.
-    pub fn unwrapped_after(self, last: Self) -> Self {
-        let unwrapped = |time: u64, last: u64| {
-            let laps = last.saturating_sub(time).saturating_add(1 << 31) >> 32;
-            time.saturating_add(laps << 32)
-        };
-        let cpu = self.cpu.zip(last.cpu).map(|(cpu, last)| unwrapped(cpu, last));
-        Self { time: unwrapped(self.time, last.time), cpu, ..self }
-    }
-}
-
-pub enum Item<'a> {
-    Event(Event),
-    Thread(u32, &'a [u8]),
-    Method(u64, &'a [u8]),
-    /// The same with its id in the text.
-    MethodLine(&'a [u8]),
-    /// Text from `*version` to `*end`.
-    Sections(&'a [u8]),
-}
-
-pub enum Stop {
-    CutShort,
-    Damaged,
-}
-
-/// The bytes that are still to be read.
-pub struct Cursor<'a>(pub &'a [u8]);
-
-impl<'a> Cursor<'a> {
-    pub fn take(&mut self, length: usize) -> Result<&'a [u8], Stop> {
-        self.0.split_off(..length).ok_or(Stop::CutShort)
-    }
-
-    /// A little-endian number of `width` bytes.
-    pub fn number(&mut self, width: usize) -> Result<u64, Stop> {
-        Ok(self.take(width)?.iter().rev().fold(0, |sum, &byte| sum << 8 | u64::from(byte)))
-    }
-
-    /// Bytes that follow their number.
-    pub fn counted(&mut self, width: usize) -> Result<&'a [u8], Stop> {
-        let length = self.number(width)?;
-        self.take(length as usize)
-    }
-}
 
 #[derive(Clone, Copy)]
 enum Body {

@@ -3,14 +3,16 @@
 //! A streamed trace names its clock, and some of its threads, only at its end. So one pass gathers
 //! the names, and a second plays the events.
 
+mod items;
 mod key;
 mod layout;
 mod packets;
 
 use ahash::AHashMap;
 
+use self::items::{Event, Item, Stop};
 use self::key::Key;
-use self::layout::{Event, Item, Layout, Stop};
+use self::layout::Layout;
 use super::ReadOptions;
 use super::calls::{Calls, Instant};
 use super::source::Source;

@@ -4,7 +4,7 @@
 //! the method's address, and a block began with its size alone.
 
 use super::KEY;
-use super::layout::{Cursor, Event, Item, Stop};
+use super::items::{Cursor, Event, Item, Stop};
 
 /// Reads one packet.
 pub fn read<'a>(
