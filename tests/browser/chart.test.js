@@ -34,23 +34,19 @@ browserTest(
 
 browserTest("a chart zooms and pans by drag, wheel and keys", async (picture, page) => {
   await picture.open(SAMPLES, "--flamechart");
-  const time = () => new URLSearchParams(new URL(page.url()).hash.slice(1)).get("t");
+  const time = async () =>
+    new URLSearchParams(new URL(await picture.address()).hash.slice(1)).get("t");
   await Object.assign(new Report(), { page }).drag(".axis", 210 / 1020, 610 / 1020);
-  assert.equal(time(), "2000000-6000000");
+  assert.equal(await time(), "2000000-6000000");
   assert.equal(await picture.rows(), "app (2) / b / main / app (1) / all");
   await picture.keys("+", ">");
-  assert.equal(time(), "4000000-6000000");
+  assert.equal(await time(), "4000000-6000000");
   await picture.hover("b");
   await page.keyboard.down("Control");
   await page.mouse.wheel(0, 1000);
   await picture.settle();
-  assert.match(time(), /^\d+-\d+$/);
-  assert.equal(
-    -time()
-      .split("-")
-      .reduce((from, to) => from - to),
-    4_000_000,
-  );
+  const [from, to] = (await time()).split("-");
+  assert.equal(to - from, 4_000_000);
 });
 
 browserTest("a search in a chart steps through the matches", async (picture) => {

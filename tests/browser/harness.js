@@ -166,4 +166,9 @@ export class Picture {
       for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);
     });
   }
+
+  /** Unlike `page.url()`, this cannot lag behind the page. */
+  address() {
+    return this.page.evaluate(() => location.href);
+  }
 }

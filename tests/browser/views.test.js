@@ -98,7 +98,7 @@ browserTest("a link reopens the view, and Back goes through the steps", async (p
   await picture.keys("d", "i", "w");
   await picture.click("parse");
   await picture.search("lex");
-  const [link, frames] = [page.url(), await picture.frames()];
+  const [link, frames] = [await picture.address(), await picture.frames()];
   await page.goBack();
   assert.equal(await picture.find("input").evaluate((input) => input.value), "");
   await page.goBack();
