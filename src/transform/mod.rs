@@ -18,7 +18,7 @@ pub use trim::Start;
 
 use regex::Regex;
 
-use self::restack::restack;
+use self::restack::{change_contexts, restack};
 use self::select::Runner;
 use crate::error::Result;
 use crate::profile::{Context, Grouping, Profile, StackId};
@@ -161,18 +161,12 @@ impl Arrangement {
     pub fn forget_applied_defaults(&self, profile: &mut Profile) {
         let [has_leaf, has_grouping, has_root] = self.applied();
         profile.usually_by_line &= !has_grouping;
-        let contexts =
-            Vec::from_iter(std::mem::take(&mut profile.contexts).iter().map(|context| {
-                profile.contexts.intern(Context {
-                    usual_root: context.usual_root.filter(|_| !has_root),
-                    usual_leaf: context.usual_leaf.filter(|_| !has_leaf),
-                    allocated: context.allocated.filter(|_| !has_leaf),
-                    ..*context
-                })
-            }));
-        for metric in &mut profile.metrics {
-            metric.rearrange(|row| Some((row.stack, contexts[row.context.index()])));
-        }
+        change_contexts(profile, |_, context| Context {
+            usual_root: context.usual_root.filter(|_| !has_root),
+            usual_leaf: context.usual_leaf.filter(|_| !has_leaf),
+            allocated: context.allocated.filter(|_| !has_leaf),
+            ..context
+        });
     }
 }
 
