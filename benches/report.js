@@ -1,11 +1,10 @@
 // The report of a large recording, and a trace of a million records.
 
-import { execFileSync } from "node:child_process";
 import { readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
 import * as bench from "./bench.js";
+import { launchChromium } from "./chromium.js";
 import { compare, median } from "./processes.js";
 
 const { milliseconds, megabytes, ours, printHeadings, printRow, scratch } = bench;
@@ -46,8 +45,6 @@ export async function report() {
   printRow("100,000 records", ...bench.race(ours(...short), bench.infernoOnPerf(), 1));
   printRow("1,000,000 records", ...bench.race(ours(...long), bench.infernoOnPerf(), 3));
 
-  const executablePath =
-    process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
   printHeadings(
     "Report",
     "Time",
@@ -71,7 +68,7 @@ export async function report() {
       ours(...args),
       3,
     );
-    const [browser, opening] = [await chromium.launch({ executablePath }), []];
+    const [browser, opening] = [await launchChromium(), []];
     const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
     for (const view of ["overview", "flame", table]) {
       await page.goto("about:blank");

@@ -1,10 +1,9 @@
 // How long a large picture takes to open, zoom and search in Chromium.
 
-import { execFileSync } from "node:child_process";
 import { readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { launchChromium } from "./chromium.js";
 import { cost, median } from "./processes.js";
 
 const NODES = 100_000;
@@ -91,9 +90,7 @@ async function act({ clicks, patterns }) {
 export async function measureViewers(flamesmith, workload, scratch) {
   const input = join(scratch, "viewer.folded");
   writeFileSync(input, firstStacks(readFileSync(workload, "utf8")));
-  const executablePath =
-    process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
-  const browser = await chromium.launch({ executablePath });
+  const browser = await launchChromium();
   const commands = {
     flamesmith: [flamesmith, input],
     "inferno --minwidth 0": ["inferno-flamegraph", "--minwidth", "0", input],

@@ -1,0 +1,10 @@
+// The browser that the benchmark's pages open in.
+
+import { execFileSync } from "node:child_process";
+import { chromium } from "playwright-core";
+
+export function launchChromium() {
+  const executablePath =
+    process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
+  return chromium.launch({ executablePath });
+}
