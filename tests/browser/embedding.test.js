@@ -127,7 +127,7 @@ browserTest(
 const OTHER = "boot;disk 3\nboot;<net>&amp 1\n";
 
 async function assertApart(page, first, second) {
-  const address = await page.evaluate(() => location.href);
+  const address = await first.address();
   await first.click("emit");
   await first.keys("i");
   await second.search("net");
@@ -135,7 +135,7 @@ async function assertApart(page, first, second) {
   assert.equal(await first.text("[role=status]"), "");
   assert.equal(await second.rows(), "<net>&amp disk / boot / all");
   assert.equal(await second.text("[role=status]"), "1 match: 25% of all");
-  assert.equal(await page.evaluate(() => location.href), address);
+  assert.equal(await first.address(), address);
   assert.equal(await page.evaluate(() => history.length), 2);
 }
 

@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { browserTest, STACKS, save, svg } from "./harness.js";
+import { Report } from "./report.js";
 
 const WHOLE = "alloc / walk / Write alloc lex walk / emit parse / idle main / all";
 
@@ -148,3 +149,20 @@ browserTest(
   },
   { colorScheme: "dark" },
 );
+
+browserTest("a stack of 100,000 calls opens, turns and is searched", async (picture, page) => {
+  const stack = `${Array.from({ length: 99_998 }, (_, depth) => `f${depth % 7}`).join(";")};leaf 1\n`;
+  // Chromium takes many seconds over the static picture, before the viewer can start.
+  page.setDefaultTimeout(120_000);
+  await picture.open(stack);
+  assert.match(await picture.rows(), /f1 \/ f0 \/ all$/);
+  await picture.search("leaf");
+  assert.equal(await picture.text("[role=status]"), "1 match: 100% of all");
+
+  const report = await Report.open(page, stack);
+  await report.tab("Functions");
+  assert.equal((await report.rows()).length, 8);
+  await report.tab("Flame graph");
+  await picture.press("Bottom-up");
+  assert.match(await picture.rows(), /leaf \/ all$/);
+});

@@ -146,3 +146,19 @@ browserTest(
     assert(isInWindow(await picture.frame("all")));
   },
 );
+
+browserTest(
+  "weights with many decimals add up to the whole, with no made-up digits",
+  async (picture) => {
+    const weights = Array.from({ length: 40 }, (_, index) => Math.sqrt(index + 2) / 3);
+    const sum = weights.reduce((sum, weight) => sum + weight).toPrecision(12);
+    await picture.open(
+      weights.map((weight, index) => `f${index % 7};g${index} ${weight}\n`).join(""),
+    );
+    await picture.hover("all");
+    assert.deepEqual(await picture.find(".tooltip td").allTextContents(), [
+      `${Number(sum)} samples`,
+      "100% of all",
+    ]);
+  },
+);

@@ -1,7 +1,6 @@
 // All that stands above a view: the title, the tabs, and the choices that hold for every view.
 
-import { setPressed } from "../viewer/controls.js";
-import { button, html, signButton } from "../viewer/dom.js";
+import { button, chip, html, setPressed, signButton } from "../viewer/dom.js";
 import { formatPercent } from "../viewer/format.js";
 import { menu } from "./widgets.js";
 
@@ -58,14 +57,7 @@ function unitChoice(page) {
 /** @param {Page} page */
 function narrowingChips(page) {
   const { total, whole, metric } = page.scope;
-  const chips = page.narrowings().map(({ text, undo }) =>
-    html(
-      "span",
-      { class: "chip" },
-      html("span", {}, text),
-      signButton("×", `Remove: ${text}`, () => page.go(undo)),
-    ),
-  );
+  const chips = page.narrowings().map(({ text, undo }) => chip(text, () => page.go(undo)));
   const share =
     ((total.before + total.after) / (whole.before + whole.after)) * (metric.selectedShare ?? 1);
   const showing =

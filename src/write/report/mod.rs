@@ -14,11 +14,12 @@ use self::data::Data;
 use super::{script, viewer};
 
 /// The report's modules, each after those that it imports.
-const MODULES: [&str; 20] = [
+const MODULES: [&str; 21] = [
     include_str!("route.js"),
     include_str!("model.js"),
     include_str!("tally.js"),
     include_str!("trace.js"),
+    include_str!("find.js"),
     include_str!("scope.js"),
     include_str!("widgets.js"),
     include_str!("table.js"),

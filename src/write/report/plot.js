@@ -1,9 +1,7 @@
 // A plot of values over time, whose points can be pointed at, stepped through and opened.
 
-import { ticksOf } from "../viewer/axis.js";
 import { html, setAttributes, shape } from "../viewer/dom.js";
-import { NANOSECONDS } from "./model.js";
-import { swatch } from "./widgets.js";
+import { swatch, timeTicks } from "./widgets.js";
 
 /** @import { Stretch } from "../viewer/axis.js" */
 
@@ -156,15 +154,12 @@ export class Plot {
             ),
           ],
     );
-    const times = ticksOf(
-      this.options.stretch,
-      NANOSECONDS,
-      Math.max(right - this.left, 1),
-      90,
-    ).flatMap(({ offset, label }) => [
-      shape("path", { class: "grid", d: `M${Math.round(this.left + offset) + 0.5} ${bottom}v5` }),
-      shape("text", { x: this.left + offset, y: bottom + 18, "text-anchor": "middle" }, label),
-    ]);
+    const times = timeTicks(this.options.stretch, right - this.left).flatMap(
+      ({ offset, label }) => [
+        shape("path", { class: "grid", d: `M${Math.round(this.left + offset) + 0.5} ${bottom}v5` }),
+        shape("text", { x: this.left + offset, y: bottom + 18, "text-anchor": "middle" }, label),
+      ],
+    );
     return [
       shape("path", { class: "grid", d: `M${this.left} ${bottom + 0.5}H${right}` }),
       ...values,

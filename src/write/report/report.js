@@ -2,8 +2,8 @@
 
 import { html } from "../viewer/dom.js";
 import { formatPosition } from "../viewer/format.js";
+import { applyColors, modeOf, PREFERS_DARK } from "../viewer/theme.js";
 import { Profile } from "../viewer/unpack.js";
-import { PREFERS_DARK } from "../viewer/viewer.js";
 import { headerOf } from "./header.js";
 import { Model, NANOSECONDS } from "./model.js";
 import { parseRoute, routeFragment } from "./route.js";
@@ -94,8 +94,7 @@ export class Report {
   }
 
   theme() {
-    const theme = this.route.theme || this.model.data.picture.theme;
-    return theme === "dark" || (theme === "auto" && PREFERS_DARK.matches) ? "dark" : "light";
+    return modeOf(this.route.theme || this.model.data.picture.theme);
   }
 
   /** @param {number} id A function. */
@@ -208,11 +207,7 @@ export class Report {
         : undefined;
     if (SCOPE_KEYS.some((key) => this.route[key] !== this.scope.route[key]))
       this.scope = new Scope(this.model, this.trace, this.route);
-    const colors = this.model.profile.data[this.theme()];
-    const { style } = document.documentElement;
-    style.colorScheme = this.theme();
-    for (const name of /** @type {const} */ (["background", "text", "muted"]))
-      style.setProperty(`--${name}`, colors[name]);
+    applyColors(document.documentElement, this.theme(), this.model.profile.data[this.theme()]);
 
     const isEmpty = this.scope.rows.length === 0;
     this.content = isEmpty

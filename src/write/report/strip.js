@@ -1,8 +1,8 @@
 // The strip of activity over time. Dragging across it narrows every view.
 
-import { LEAST_DRAG, onDrag, ticksOf } from "../viewer/axis.js";
+import { LEAST_DRAG, onDrag } from "../viewer/axis.js";
 import { html, setAttributes, shape } from "../viewer/dom.js";
-import { NANOSECONDS } from "./model.js";
+import { timeTicks } from "./widgets.js";
 
 /** @import { Scope } from "./scope.js" */
 
@@ -91,16 +91,14 @@ export class Strip {
       });
       return shape("path", { class: isInside ? "inside" : "outside", d: outlines.join("") });
     };
-    const ticks = ticksOf(this.stretch, NANOSECONDS, Math.max(width, 1), 90).flatMap(
-      ({ offset, label }) => [
-        shape("rect", { class: "outside", x: offset, y: BARS_HEIGHT, width: 1, height: 14 }),
-        shape(
-          "text",
-          { x: offset + 4, y: BARS_HEIGHT + 13 },
-          offset + 7 * label.length < width ? label : "",
-        ),
-      ],
-    );
+    const ticks = timeTicks(this.stretch, width).flatMap(({ offset, label }) => [
+      shape("rect", { class: "outside", x: offset, y: BARS_HEIGHT, width: 1, height: 14 }),
+      shape(
+        "text",
+        { x: offset + 4, y: BARS_HEIGHT + 13 },
+        offset + 7 * label.length < width ? label : "",
+      ),
+    ]);
     setAttributes(this.dragged, { x: first * step, width: during ? (end - first) * step : 0 });
     const base = shape("rect", { class: "outside", y: BARS_HEIGHT, width, height: 1 });
     this.canvas.replaceChildren(this.dragged, bars(false), bars(true), base, ...ticks);

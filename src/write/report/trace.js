@@ -1,5 +1,7 @@
 // The calls of a trace, and the fields of their objects. calls.rs describes the packed fields.
 
+import { firstWhere } from "./find.js";
+
 /** @import { Model, Row } from "./model.js" */
 
 /**
@@ -42,22 +44,6 @@
  * @property {Call | undefined} call
  * @property {number} entered How many calls had been entered by then.
  */
-
-/**
- * The index of the first item for which `isPast` holds, given that it holds for all after that.
- * @template T
- * @param {ArrayLike<T>} items
- * @param {(item: T) => boolean} isPast
- */
-export function firstWhere(items, isPast) {
-  let [low, high] = [0, items.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (isPast(items[middle])) high = middle;
-    else low = middle + 1;
-  }
-  return low;
-}
 
 /** @param {number} packed */
 function signedStep(packed) {

@@ -1,6 +1,8 @@
 // Small parts that several views are made of.
 
+import { ticksOf } from "../viewer/axis.js";
 import { html } from "../viewer/dom.js";
+import { NANOSECONDS } from "./model.js";
 
 /**
  * A page's own address and all that can be done to it, as a view sees the report.
@@ -15,9 +17,13 @@ import { html } from "../viewer/dom.js";
  * @property {(event: KeyboardEvent) => void} [hearKey] Hears the keys that nothing has the focus for.
  */
 
+/** What stands for the library of a function that has none. */
+export const NO_LIBRARY = "[none]";
+
 /** @param {string} path */
 export function fileName(path) {
-  return path.startsWith("[") ? path : path.slice(path.lastIndexOf("/") + 1);
+  const separator = /^(.:)?\\/.test(path) ? "\\" : "/";
+  return path.startsWith("[") ? path : path.slice(path.lastIndexOf(separator) + 1);
 }
 
 /**
@@ -88,4 +94,14 @@ export function menu(label, options, current, choose) {
   select.value = current;
   select.addEventListener("change", () => choose(select.value));
   return select;
+}
+
+/**
+ * The marks of an axis of time that is `span` pixels long.
+ * @param {import("../viewer/axis.js").Stretch} stretch
+ * @param {number} span
+ */
+export function timeTicks(stretch, span) {
+  const LEAST_SPACING = 90;
+  return ticksOf(stretch, NANOSECONDS, Math.max(span, 1), LEAST_SPACING);
 }

@@ -1,21 +1,13 @@
 // All that stands above the frames: headings, the search box, switches, the legend and the filters.
 
-import { button, html, signButton } from "./dom.js";
-import { formatCount, formatPercent } from "./format.js";
+import { button, chip, html, setPressed, signButton } from "./dom.js";
+import { formatCount, formatPercent, isLess } from "./format.js";
 
 /** @import { Colors } from "./unpack.js" */
 /** @import { View } from "./view.js" */
 /** @import { Viewer } from "./viewer.js" */
 
 /** @typedef {{ field: "showsBefore" | "bySelf", value: boolean, element: HTMLElement }} Choice */
-
-/**
- * @param {Element} element
- * @param {boolean} isOn
- */
-export function setPressed(element, isOn) {
-  element.setAttribute("aria-pressed", String(isOn));
-}
 
 class SearchBox {
   /** @param {Viewer} viewer */
@@ -72,7 +64,7 @@ function describeMatches(view, current) {
       ? `${formatCount(count)} ${count === 1 ? "match" : "matches"}`
       : `${formatCount(current + 1)} of ${formatCount(count)}`;
   const shares = [`${formatPercent(matches.covered[0], total)} of all`];
-  if (zoomed < total) {
+  if (isLess(zoomed, total)) {
     shares.push(
       `${formatPercent(view.matchedInZoom(), zoomed)} of ${zoom.first > 0 ? "zoomed" : "shown"}`,
     );
@@ -124,14 +116,6 @@ class Filters {
 
   /** @param {View} view */
   show({ state, selection, tree, total }) {
-    /** @type {(text: string, remove: () => void) => HTMLElement} */
-    const chip = (text, remove) =>
-      html(
-        "span",
-        { class: "chip" },
-        html("span", {}, text),
-        signButton("×", `Remove: ${text}`, remove),
-      );
     const parts = selection.descriptions.map((text, index) =>
       chip(text, () =>
         this.viewer.change({ filters: state.filters.filter((_, other) => other !== index) }),

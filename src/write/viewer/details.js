@@ -2,7 +2,7 @@
 
 import { formatChange } from "./change.js";
 import { button, html } from "./dom.js";
-import { formatCount, formatPercent, formatPosition, formatWeight } from "./format.js";
+import { formatCount, formatPercent, formatPosition, formatWeight, isLess } from "./format.js";
 import { siblingsIn } from "./place.js";
 
 /** @import { Span } from "./place.js" */
@@ -29,7 +29,7 @@ function valuesOf(view, span, part) {
   const weight = view.state.showsBefore && comparison ? sides.before : sides.after;
   const values = comparison ? formatChange(sides, comparison, unit) : [formatWeight(weight, unit)];
   values.push(`${formatPercent(weight, total)} of all`);
-  if (zoomedWeight < total && span.first >= zoom.first)
+  if (isLess(zoomedWeight, total) && span.first >= zoom.first)
     values.push(`${formatPercent(weight, zoomedWeight)} of ${zoom.first > 0 ? "zoomed" : "shown"}`);
   return values;
 }

@@ -64,3 +64,21 @@ export function signButton(sign, description, action) {
   element.setAttribute("aria-label", description);
   return element;
 }
+
+/**
+ * @param {Element} element
+ * @param {boolean} isOn
+ */
+export function setPressed(element, isOn) {
+  element.setAttribute("aria-pressed", String(isOn));
+}
+
+/**
+ * Something in force, with a button that takes it back.
+ * @param {string} text
+ * @param {() => void} remove
+ */
+export function chip(text, remove) {
+  const parts = [html("span", {}, text), signButton("×", `Remove: ${text}`, remove)];
+  return html("span", { class: "chip" }, ...parts);
+}

@@ -2,6 +2,9 @@
 
 /** @import { Unit } from "./unpack.js" */
 
+/** Beyond 2^53, as with weights that have many decimals, sums are right to this many digits. */
+const SURE_DIGITS = 12;
+
 /**
  * `1.2 s`, `34 MiB` or `1,204 objects`.
  * @param {number} weight
@@ -19,12 +22,23 @@ export function formatWeight(weight, unit) {
 }
 
 /**
- * A weight as a number of its units, with all its digits.
+ * A weight as a number of its units, with all the digits that are known.
  * @param {number} weight
  * @param {Unit} unit
  */
 export function formatExact(weight, unit) {
-  return withSeparators(decimal(BigInt(weight) * BigInt(unit.quantum), unit.scale));
+  const digits = BigInt(weight) * BigInt(unit.quantum);
+  const step = Number.isSafeInteger(weight) ? 1n : 10n ** BigInt(`${digits}`.length - SURE_DIGITS);
+  return withSeparators(decimal(((digits + step / 2n) / step) * step, unit.scale));
+}
+
+/**
+ * Whether one sum of weights is less than another, and not just rounded differently.
+ * @param {number} part
+ * @param {number} whole
+ */
+export function isLess(part, whole) {
+  return part < whole * (whole > Number.MAX_SAFE_INTEGER ? 1 - 10 ** -SURE_DIGITS : 1);
 }
 
 /**
@@ -58,7 +72,7 @@ export function formatPercent(part, whole) {
   const percent = whole > 0 ? (part / whole) * 100 : 0;
   const decimals = percent > 0 && percent < 0.1 ? 1 - Math.floor(Math.log10(percent)) : 2;
   const text = rounded(percent, Math.min(decimals, 30));
-  return text === "100" && part < whole ? ">99.99%" : `${text}%`;
+  return text === "100" && isLess(part, whole) ? ">99.99%" : `${text}%`;
 }
 
 /** @param {number} count */

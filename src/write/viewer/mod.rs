@@ -10,7 +10,7 @@ pub use nodes::common_divisor;
 use super::script;
 
 /// The viewer's modules, each after those that it imports.
-pub const MODULES: [&str; 17] = [
+pub const MODULES: [&str; 18] = [
     include_str!("unpack.js"),
     include_str!("format.js"),
     include_str!("change.js"),
@@ -21,6 +21,7 @@ pub const MODULES: [&str; 17] = [
     include_str!("state.js"),
     include_str!("view.js"),
     include_str!("dom.js"),
+    include_str!("theme.js"),
     include_str!("axis.js"),
     include_str!("time.js"),
     include_str!("graph.js"),

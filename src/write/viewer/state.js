@@ -70,7 +70,7 @@ export function initialState(data) {
  * @template {object} T
  * @param {T} object
  */
-export function keysOf(object) {
+function keysOf(object) {
   return /** @type {(keyof T)[]} */ (Object.keys(object));
 }
 

@@ -6,8 +6,9 @@
 import { html, shape } from "./dom.js";
 import { handleKey } from "./keys.js";
 import { fromUrl, initialState, toFragment } from "./state.js";
+import { PREFERS_DARK } from "./theme.js";
 import { Profile } from "./unpack.js";
-import { PREFERS_DARK, Viewer } from "./viewer.js";
+import { Viewer } from "./viewer.js";
 
 /**
  * @param {Element} script The running script, which is a child of the SVG.

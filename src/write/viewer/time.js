@@ -21,6 +21,7 @@ export function showTime(viewer, start, length, isNewStep) {
  * @param {Viewer} viewer
  * @param {number} left
  * @param {number} right
+ * @param {boolean} isNewStep Whether Back should return to the state before.
  */
 export function zoomTime(viewer, left, right, isNewStep = !viewer.view.state.time) {
   const { from, to } = viewer.view.stretch;

@@ -1,6 +1,7 @@
 // What follows from the reader's choices: the weights, the tree, the zoom and the matches.
 
 import { levelOf } from "./change.js";
+import { isLess } from "./format.js";
 import { siblingsIn, spanOf, weightOf } from "./place.js";
 import { Matches, matchNames } from "./search.js";
 import { Tree } from "./tree.js";
@@ -126,7 +127,7 @@ export class View {
     /** The weight that fills the picture's width. */
     this.zoomedWeight = profile.spans ? this.total : weightOf(this.tree, this.zoom);
     /** Whether filters or a pivot have left less than everything. */
-    this.isNarrowed = !profile.spans && this.tree.width[0] < this.total;
+    this.isNarrowed = !profile.spans && isLess(this.tree.width[0], this.total);
     this.isInLegendEntry = this.findLegendEntry();
   }
 

@@ -8,6 +8,7 @@ import { Graph } from "./graph.js";
 import { helpPanel } from "./keys.js";
 import { spanOf, weightOf } from "./place.js";
 import { initialState } from "./state.js";
+import { applyColors, modeOf } from "./theme.js";
 import { showTime, turnWheel, zoomTime } from "./time.js";
 import { View } from "./view.js";
 
@@ -18,7 +19,6 @@ import { View } from "./view.js";
 /** A match is shown by zooming until it has at least this share of the width. */
 const MIN_MATCH_SHARE = 0.02;
 const NOTICE_MILLISECONDS = 2500;
-export const PREFERS_DARK = matchMedia("(prefers-color-scheme: dark)");
 
 export class Viewer {
   /**
@@ -119,12 +119,11 @@ export class Viewer {
 
   redraw() {
     const { data } = this.profile;
-    const colors = this.isDark() ? data.dark : data.light;
+    const mode = modeOf(this.view.state.theme);
+    const colors = data[mode];
+    applyColors(this.element, mode, colors);
     const { style } = this.element;
-    style.colorScheme = this.isDark() ? "dark" : "light";
     style.background = data.transparent ? "none" : colors.background;
-    for (const name of /** @type {const} */ (["background", "text", "muted"]))
-      style.setProperty(`--${name}`, colors[name]);
     style.setProperty("--monospace", data.geometry.fontFamily);
     this.controls.show(this.view, colors, this.currentMatch);
     this.graph.show(this.view, colors, this.width);
@@ -142,8 +141,7 @@ export class Viewer {
   }
 
   isDark() {
-    const { theme } = this.view.state;
-    return theme === "dark" || (theme === "auto" && PREFERS_DARK.matches);
+    return modeOf(this.view.state.theme) === "dark";
   }
 
   /**

@@ -2,10 +2,10 @@
 
 import { button, html, signButton } from "../../viewer/dom.js";
 import { formatCount, formatPosition, formatWeight } from "../../viewer/format.js";
+import { findBox, finder } from "../find.js";
 import { NANOSECONDS } from "../model.js";
 import { Table } from "../table.js";
 import { factList, remark, sourceLink, swatch } from "../widgets.js";
-import { findBox, finder } from "./functions.js";
 
 /** @import { Column } from "../table.js" */
 /** @import { Call, Trace } from "../trace.js" */

@@ -2,8 +2,8 @@
 
 import { html } from "../../viewer/dom.js";
 import { formatCount } from "../../viewer/format.js";
+import { firstWhere } from "../find.js";
 import { Tally } from "../tally.js";
-import { firstWhere } from "../trace.js";
 import { fileName, meter, remark, section } from "../widgets.js";
 
 /** @import { Sums } from "../tally.js" */
@@ -162,7 +162,7 @@ export function disassemblySections(page, id) {
         previous = place;
         return [
           html("td", { class: "number muted" }, address),
-          html("td", { class: "instruction" }, text),
+          html("td", {}, text),
           html("td", { class: "text" }, ...source),
         ];
       };

@@ -1,12 +1,12 @@
 // The table of functions.
 
 import { formatGrowth, isNoise } from "../../viewer/change.js";
-import { setPressed } from "../../viewer/controls.js";
-import { button, html } from "../../viewer/dom.js";
+import { button, html, setPressed } from "../../viewer/dom.js";
 import { formatCount } from "../../viewer/format.js";
+import { findBox, finder } from "../find.js";
 import { saveCsv } from "../save.js";
 import { Table } from "../table.js";
-import { fileName, meter, swatch } from "../widgets.js";
+import { fileName, meter, NO_LIBRARY, swatch } from "../widgets.js";
 
 /** @import { FunctionRow } from "../scope.js" */
 /** @import { Column } from "../table.js" */
@@ -130,57 +130,6 @@ function functionColumns(page, byThread) {
 }
 
 /**
- * Tests a text by a regular expression, or by the plain text if that is what was typed.
- * @param {string} pattern
- * @returns {(text: string) => boolean}
- */
-export function finder(pattern) {
-  /** @param {string} text */
-  const holds = (text) => text.toLowerCase().includes(pattern.toLowerCase());
-  try {
-    const expression = new RegExp(pattern, "i");
-    return (text) => expression.test(text) || holds(text);
-  } catch {
-    return holds;
-  }
-}
-
-/**
- * A box whose text lives in the route.
- * @param {Page} page
- * @param {() => void} update
- * @param {{ element: HTMLElement, moveTo: (index: number) => void }} table What it searches.
- */
-export function findBox(page, update, table) {
-  const input = html("input", {
-    type: "search",
-    placeholder: "Search  /",
-    "aria-label": "Search by regular expression",
-    spellcheck: "false",
-  });
-  input.value = page.route.find;
-  input.addEventListener("input", () => {
-    page.note({ find: input.value });
-    update();
-  });
-  input.addEventListener("keydown", (event) => {
-    if (!["Enter", "ArrowDown", "Escape"].includes(event.key)) return;
-    // Escape first clears the text, as in any such box.
-    if (event.key === "Escape" && input.value) return;
-    event.preventDefault();
-    table.element.focus();
-    table.moveTo(0);
-  });
-  /** @param {KeyboardEvent} event */
-  const hearKey = (event) => {
-    if (event.key !== "/") return;
-    event.preventDefault();
-    input.focus();
-  };
-  return { input, hearKey };
-}
-
-/**
  * @param {Page} page
  * @returns {Content}
  */
@@ -193,7 +142,7 @@ export function functionsView(page) {
     .filter(
       ({ id, total }) =>
         total.before + total.after >= least &&
-        (!route.library || (model.functions[id].library || "[none]") === route.library),
+        (!route.library || (model.functions[id].library || NO_LIBRARY) === route.library),
     )
     .sort((a, b) => b.total.after - a.total.after || a.id - b.id);
   const columns = functionColumns(page, byThread);

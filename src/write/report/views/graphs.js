@@ -6,9 +6,9 @@ import { handleKey } from "../../viewer/keys.js";
 import { spanOf } from "../../viewer/place.js";
 import { fromUrl, initialState, toFragment } from "../../viewer/state.js";
 import { Viewer } from "../../viewer/viewer.js";
+import { firstWhere } from "../find.js";
 import { saveSvg } from "../save.js";
 import { describeSum } from "../scope.js";
-import { firstWhere } from "../trace.js";
 import { remark } from "../widgets.js";
 
 /** @import { State } from "../../viewer/state.js" */

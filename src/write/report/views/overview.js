@@ -5,7 +5,7 @@ import { html } from "../../viewer/dom.js";
 import { formatCount, formatWeight } from "../../viewer/format.js";
 import { NANOSECONDS } from "../model.js";
 import { describeSum, Scope, sumRows } from "../scope.js";
-import { factList, fileName, remark, section, swatch } from "../widgets.js";
+import { factList, fileName, NO_LIBRARY, remark, section, swatch } from "../widgets.js";
 
 /** @import { Sides } from "../../viewer/change.js" */
 /** @import { Metric, Recording, Row } from "../model.js" */
@@ -14,7 +14,6 @@ import { factList, fileName, remark, section, swatch } from "../widgets.js";
 
 const LISTED_PARTS = 12;
 const LISTED_RECORDINGS = 12;
-const NO_LIBRARY = "[none]";
 
 /**
  * One step of the way down.

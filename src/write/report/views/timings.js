@@ -2,12 +2,13 @@
 
 import { html } from "../../viewer/dom.js";
 import { formatCount, formatPosition, formatWeight } from "../../viewer/format.js";
+import { findBox, finder } from "../find.js";
 import { NANOSECONDS } from "../model.js";
 import { Plot } from "../plot.js";
 import { Table } from "../table.js";
 import { section } from "../widgets.js";
 import { leftOutRemark } from "./calls.js";
-import { findBox, finder, functionLabel } from "./functions.js";
+import { functionLabel } from "./functions.js";
 
 /** @import { Column } from "../table.js" */
 /** @import { Call } from "../trace.js" */
