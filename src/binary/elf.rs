@@ -11,6 +11,7 @@ use object::read::{ReadCache, ReadCacheRange};
 use object::{Object, ObjectSection, ObjectSegment, ObjectSymbol, ReadRef, SymbolKind};
 
 use super::disassemble::{Disassembler, branch_target};
+use super::files::{open_regular, split_archive};
 use super::{BuildId, SymbolTable, Unwinder, plt};
 use crate::limits::MAX_FUNCTION_BYTES;
 use crate::names;
@@ -152,13 +153,8 @@ impl Binary {
     }
 
     fn reopen(&self) -> Option<Image> {
-        let archive = self
-            .path
-            .to_str()
-            .and_then(|path| path.split_once("!/"))
-            .filter(|_| self.range.is_some());
-        let file =
-            super::open_regular(archive.map_or(&self.path, |(archive, _)| archive.as_ref()))?;
+        let archive = split_archive(&self.path).filter(|_| self.range.is_some());
+        let file = open_regular(archive.map_or(&self.path, |(archive, _)| archive))?;
         Image::open(&self.path, file, self.range.clone())
     }
 

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::{BuildId, SymbolTable};
 
 /// No function is this long. It keeps the last symbol of a module from claiming what follows.
-const MAX_FUNCTION_BYTES: u64 = 1 << 20;
+const LONGEST_SYMBOL_BYTES: u64 = 1 << 20;
 
 #[derive(Default)]
 pub struct KernelSymbols {
@@ -44,7 +44,7 @@ impl KernelSymbols {
                 let name =
                     module.map_or(name.into(), |module| Cow::Owned(format!("{name} {module}")));
                 let start = address.wrapping_add(shift);
-                table.add_open(start, start.saturating_add(MAX_FUNCTION_BYTES), 0, &name);
+                table.add_open(start, start.saturating_add(LONGEST_SYMBOL_BYTES), 0, &name);
             }
         }
         Self { table: table.sealed() }

@@ -1,46 +1,15 @@
 //! Finding the file that a recording means, and its debug information.
-//!
-//! The paths come from the recording, so nothing is opened unless it is a regular file.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::time::SystemTime;
 
-use super::Binary;
 use super::elf::Image;
+use super::files::{inode, modified, open_regular, split_archive};
+use super::{Binary, BuildId};
 use crate::names::module;
-
-/// What identifies one build of a binary.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct BuildId(Vec<u8>);
-
-impl BuildId {
-    /// A recording has room for 20 bytes, and pads a shorter id with zeros.
-    pub fn new(bytes: &[u8]) -> Option<Self> {
-        let bytes = &bytes[..bytes.len().min(20)];
-        Some(Self(bytes[..=bytes.iter().rposition(|&byte| byte != 0)?].to_vec()))
-    }
-
-    pub fn bytes(&self) -> &[u8] {
-        &self.0
-    }
-
-    /// Its digits at each of the lengths that linkers make, as far as it fits.
-    fn spellings(&self) -> impl Iterator<Item = String> {
-        let digits: String = self.0.iter().map(|byte| format!("{byte:02x}")).collect();
-        [16, 32, 40]
-            .into_iter()
-            .filter(move |&length| length >= 2 * self.0.len())
-            .map(move |length| format!("{digits:0<length$}"))
-    }
-
-    /// `.build-id/ab/cdef…`.
-    fn paths(&self) -> impl Iterator<Item = PathBuf> {
-        self.spellings().map(|digits| [".build-id", &digits[..2], &digits[2..]].iter().collect())
-    }
-}
 
 /// A binary as a recording knows it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -109,7 +78,7 @@ impl Locator {
             copies.extend(cached(id, "elf").chain(cached(id, "vdso")));
         }
         let local = (self.may_be_local || wanted.build_id.is_some()) && path.starts_with('/');
-        let local = local.then(|| (PathBuf::from(path), true));
+        let local = as_local(path).filter(|_| local).map(|path| (path.to_owned(), true));
         copies.into_iter().map(|path| (path, false)).chain(local).collect()
     }
 
@@ -134,8 +103,9 @@ impl Locator {
             );
         }
         candidates.extend(id.iter().flat_map(|id| cached(id, "debug")));
-        for folder in
-            [image.path.as_path(), Path::new(recorded_path)].into_iter().filter_map(Path::parent)
+        for folder in [Some(&*image.path), as_local(recorded_path)]
+            .into_iter()
+            .filter_map(|path| path?.parent())
         {
             candidates.extend(
                 link.iter()
@@ -158,7 +128,7 @@ impl Locator {
         let beside = self.beside.iter().map(|folder| folder.join(module::file_name(path)));
         copies
             .chain(beside)
-            .chain(self.may_be_local.then(|| path.into()))
+            .chain(as_local(path).filter(|_| self.may_be_local).map(Path::to_owned))
             .find_map(|path| open_regular(&path))
     }
 
@@ -168,18 +138,17 @@ impl Locator {
     }
 }
 
-/// Opens a file, but not a device or a pipe, which could block or never end.
-pub fn open_regular(path: &Path) -> Option<File> {
-    path.is_file().then(|| File::open(path).ok()).flatten()
-}
-
-/// When a regular file was last written.
-pub fn modified(path: &Path) -> Option<SystemTime> {
-    fs::metadata(path).ok().filter(fs::Metadata::is_file)?.modified().ok()
+/// A recorded path as one of this machine. To Windows, perf's `//anon` would be a network host.
+fn as_local(path: &str) -> Option<&Path> {
+    cfg!(unix).then(|| path.as_ref())
 }
 
 fn under(root: &Path, path: &str) -> PathBuf {
-    root.join(path.trim_start_matches('/'))
+    let mut parts = Path::new(path).components();
+    while let Some(Component::Prefix(_) | Component::RootDir) = parts.clone().next() {
+        parts.next();
+    }
+    root.join(parts.as_path())
 }
 
 /// The places of one of a build's files in perf's cache.
@@ -198,29 +167,19 @@ fn listed(root: &Path, id: &BuildId) -> Option<PathBuf> {
         .map(|(_, path)| under(root, path))
 }
 
-#[cfg(unix)]
-fn inode(path: &Path) -> Option<u64> {
-    fs::metadata(path).ok().map(|metadata| std::os::unix::fs::MetadataExt::ino(&metadata))
-}
-
-#[cfg(not(unix))]
-fn inode(_: &Path) -> Option<u64> {
-    None
-}
-
 fn checksum(path: &Path) -> Option<u32> {
     let mut file = flate2::CrcReader::new(open_regular(path)?);
     std::io::copy(&mut file, &mut std::io::sink()).ok()?;
     Some(file.crc().sum())
 }
 
-/// Opens an ELF file, or a library inside an APK, which is named like `base.apk!/lib/libx.so`.
+/// Opens an ELF file, or a library inside an APK.
 fn open_image(path: &Path) -> Option<Image> {
     if let Some(file) = open_regular(path) {
         return Image::open(path, file, None);
     }
-    let (archive, entry) = path.to_str()?.split_once("!/")?;
-    let mut file = open_regular(archive.as_ref())?;
+    let (archive, entry) = split_archive(path)?;
+    let mut file = open_regular(archive)?;
     let range = stored_entry(&mut file, entry)?;
     Image::open(path, file, Some(range))
 }

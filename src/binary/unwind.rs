@@ -33,13 +33,14 @@ impl Unwinder {
                 .map(|section| section.address()..section.address().saturating_add(section.size()))
         };
         let data = |name| Some(file.section_by_name(name)?.uncompressed_data().ok()?.into_owned());
+        let index_address = range(".eh_frame_hdr").map_or(0, |range| range.start);
         let sections = ExplicitModuleSectionInfo {
             text_svma: range(".text"),
             got_svma: range(".got"),
             eh_frame_svma: range(".eh_frame"),
             eh_frame: data(".eh_frame"),
             eh_frame_hdr_svma: range(".eh_frame_hdr"),
-            eh_frame_hdr: data(".eh_frame_hdr"),
+            eh_frame_hdr: data(".eh_frame_hdr").filter(|index| is_sound(index, index_address)),
             debug_frame: data(".debug_frame"),
             ..Default::default()
         };
@@ -55,6 +56,21 @@ impl Unwinder {
         }
         Some(unwinder)
     }
+}
+
+/// Whether an `.eh_frame_hdr` is as linkers write it, with no entry before the start of `.eh_frame`.
+/// gimli subtracts the two unchecked. Without this index, the unwinder makes its own.
+fn is_sound(index: &[u8], address: u64) -> bool {
+    // Version 1, and the encodings that make every number four bytes long.
+    let [[1, 0x1b, 0x03, 0x3b], start, _count, entries @ ..] = index.as_chunks().0 else {
+        return false;
+    };
+    // The start counts from its own place, and the entries from that of the index.
+    let start = i64::from(i32::from_le_bytes(*start)) + 4;
+    let mut places = entries.as_chunks().0.iter().map(|[_, place]| i32::from_le_bytes(*place));
+    address.checked_add_signed(start).is_some()
+        && address.checked_add(i32::MAX as u64).is_some()
+        && places.all(|place| i64::from(place) >= start)
 }
 
 /// The registers of a walk up a stack, and the rules that earlier walks have worked out.

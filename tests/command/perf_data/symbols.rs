@@ -217,3 +217,15 @@ fn generated_code_is_named_by_a_perf_map_and_by_a_jitdump_as_of_its_time() {
     let expected = "vm;shop.Main.main_[j];JS:new_[j] 10\nvm;shop.Main.main_[j];JS:old_[j] 10\nvm;shop.Main.main_[j];a/B:::f_[j];a/B:::g_[i] 10\n";
     assert_eq!(run(&[path.to_str().unwrap(), "--to=folded", "--jit"]).clean_text(), expected);
 }
+
+#[test]
+fn a_damaged_index_of_the_unwinding_tables_is_done_without() {
+    const INDEX_ENTRIES: std::ops::Range<usize> = 0x84c..0x87c;
+    let (folder, mut binary) =
+        (tempfile::tempdir().unwrap(), fs::read(project("golden/nest/x86_64")).unwrap());
+    binary[INDEX_ENTRIES].chunks_mut(8).for_each(|entry| entry[4..].fill(0));
+    fs::write(folder.path().join("x86_64"), binary).unwrap();
+    let [sound, damaged] = ["golden/nest", folder.path().to_str().unwrap()]
+        .map(|symfs| folded("", &["golden/nest/nest.data.xz", "--from=^main$", "--symfs", symfs]));
+    assert_eq!(damaged.text(), sound.text());
+}
