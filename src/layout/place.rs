@@ -49,6 +49,8 @@ pub struct Placed {
     /// How many siblings it stands for.
     pub count: usize,
     /// From the start of the first to the end of the last.
+    pub width: Weight,
+    /// The same without the gaps that a chart has.
     pub weight: Weight,
     /// Counted from the root's. A chart's lanes follow one another.
     pub row: u32,
@@ -58,7 +60,8 @@ pub struct Placed {
 pub fn place(tree: &CallTree, span: f64, min_width: MinWidth) -> Vec<Placed> {
     let (scale, min_width) = (span / tree.total() as f64, min_width.pixels(span));
     let pixels = |weight: Weight| weight as f64 * scale;
-    let mut placed = vec![Placed { node: 0, count: 1, weight: tree.total(), row: 0 }];
+    let mut placed =
+        vec![Placed { node: 0, count: 1, width: tree.total(), weight: tree.total(), row: 0 }];
     let (mut index, mut rows_before_lane, mut last_row) = (1, 0, 0);
     while let Some(node) = tree.nodes.get(index) {
         if tree.is_backdrop(index) {
@@ -67,7 +70,8 @@ pub fn place(tree: &CallTree, span: f64, min_width: MinWidth) -> Vec<Placed> {
         let mut item = Placed {
             node: index,
             count: 1,
-            weight: node.width,
+            width: node.width,
+            weight: tree.weight(index),
             row: rows_before_lane + node.depth,
         };
         if node.width == 0 {
@@ -80,16 +84,17 @@ pub fn place(tree: &CallTree, span: f64, min_width: MinWidth) -> Vec<Placed> {
             while let Some(next) = tree.nodes.get(index)
                 && next.depth == node.depth
                 && pixels(next.width) < min_width
-                && pixels(next.start - node.start - item.weight) < min_width
+                && pixels(next.start - node.start - item.width) < min_width
                 && pixels(next.start + next.width - node.start) <= span * MAX_BLOCK_SHARE
             {
                 item.count += usize::from(next.width > 0);
-                (item.weight, index) = (next.start + next.width - node.start, next.end as usize);
+                item.weight += tree.weight(index);
+                (item.width, index) = (next.start + next.width - node.start, next.end as usize);
             }
         }
         // In a chart, a short burst must not pass for a gap.
         let is_burst = matches!(tree.shape, Shape::Chart { has_lanes, .. } if node.depth == 1 + u32::from(has_lanes));
-        if pixels(item.weight) >= min_width || is_burst {
+        if pixels(item.width) >= min_width || is_burst {
             last_row = last_row.max(item.row);
             placed.push(item);
         }

@@ -48,7 +48,7 @@ impl Scene {
         let span = self.width() - 2.0 * MARGIN;
         let scale = span / self.tree.total() as f64;
         // Only a chart draws what is narrower, so that a short burst is not taken for a gap.
-        let width = (item.weight as f64 * scale).max(self.style.min_width.pixels(span).min(1.0));
+        let width = (item.width as f64 * scale).max(self.style.min_width.pixels(span).min(1.0));
         let row = if self.style.inverted { item.row } else { self.rows - 1 - item.row };
         let column = self.style.font_size().map(|size| size * self.style.glyph_width);
         let room = column.map(|column| ((width - 2.0 * LABEL_INSET) / column) as usize);
@@ -128,10 +128,11 @@ impl Scene {
                 .value((index..node.end as usize).map(|below| tree.own_weight(below)).sum())
                 .into();
         }
-        let own = has_self.then(|| if self.reversed { node.width } else { tree.own_weight(index) });
-        let details = wording.details.entry((node.width, own)).or_insert_with(|| {
+        let total = tree.weight(index);
+        let own = has_self.then(|| if self.reversed { total } else { tree.own_weight(index) });
+        let details = wording.details.entry((total, own)).or_insert_with(|| {
             let own = own.map(|own| format!("; self {}", percent(own, self.whole)));
-            (self.value(node.width) + &own.unwrap_or_default()).into()
+            (self.value(total) + &own.unwrap_or_default()).into()
         });
         Rc::clone(details)
     }

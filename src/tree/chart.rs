@@ -32,12 +32,14 @@ pub fn build(
     let walker = Walker::new(profile, symbols, has_lanes);
 
     // The first walk only measures, so that the second can leave out the shortest calls at once.
-    let mut widths = vec![];
+    let (mut widths, mut open) = (Vec::new(), Vec::new());
     for lane in &lanes {
-        walker.walk(&lane.stretches, |step| {
-            if let Step::Close { width } = step {
-                widths.push(width);
+        walker.walk(&lane.stretches, |step| match step {
+            Step::Open { .. } => {
+                open.push(widths.len());
+                widths.push(0);
             }
+            Step::Close { width } => open.pop().into_iter().for_each(|call| widths[call] = width),
         });
     }
     let mut builder = Builder {
@@ -45,8 +47,10 @@ pub fn build(
         widest_gap: width / OMITTED_GAPS_PER_CHART,
         nodes: Vec::new(),
         open: Vec::new(),
+        open_omitted: 0,
+        bridged: BTreeMap::new(),
     };
-    drop(widths);
+    let mut widths = widths.into_iter();
     builder.open(Item::Marker(Symbol::ROOT), start);
     for lane in &lanes {
         if has_lanes {
@@ -56,7 +60,9 @@ pub fn build(
             );
         }
         walker.walk(&lane.stretches, |step| match step {
-            Step::Open { frame, start } => builder.open(Item::Call(frame), start),
+            Step::Open { frame, start } => {
+                builder.open_call(frame, start, widths.next().unwrap_or(0))
+            }
             Step::Close { width } => builder.close_call(width),
         });
         if has_lanes {
@@ -65,7 +71,9 @@ pub fn build(
     }
     builder.close(width);
     let is_timed = profile.metric().timing >= Timing::Sampled;
-    builder.finish(Catalog::new(profile, symbols), Shape::Chart { is_timed, has_lanes })
+    drop(widths);
+    let shape = Shape::Chart { is_timed, has_lanes, bridged: std::mem::take(&mut builder.bridged) };
+    builder.finish(Catalog::new(profile, symbols), shape)
 }
 
 /// The busiest lane comes first.
@@ -158,6 +166,9 @@ struct Builder {
     nodes: Vec<(Item, Node)>,
     /// The index of each open node, and that of its last child.
     open: Vec<(usize, Option<usize>)>,
+    /// How many calls are open beyond those, and are omitted.
+    open_omitted: usize,
+    bridged: BTreeMap<usize, Weight>,
 }
 
 impl Builder {
@@ -176,25 +187,37 @@ impl Builder {
         }
     }
 
-    /// A call that is too short goes, with its callees, and joins the omitted ones before it.
-    fn close_call(&mut self, width: Weight) {
-        const OMITTED: Item = Item::Marker(Symbol::OMITTED);
-        if self.cutoff.admit(width) {
-            return self.close(width);
+    /// A call that is too short goes, with its callees.
+    fn open_call(&mut self, frame: Frame, start: Weight, width: Weight) {
+        if self.open_omitted == 0 && self.cutoff.admit(width) {
+            return self.open(Item::Call(frame), start);
         }
-        let [.., (_, before), (index, _)] = self.open[..] else { return };
-        let start = self.nodes[index].1.start;
-        self.nodes.truncate(index);
-        self.open.pop();
-        match before.map(|before| &mut self.nodes[before]) {
-            _ if width == 0 => {}
-            Some((OMITTED, run)) if start - (run.start + run.width) <= self.widest_gap => {
-                run.width = start + width - run.start;
-            }
-            _ => {
-                self.open(OMITTED, start);
-                self.close(width);
-            }
+        if self.open_omitted == 0 && width > 0 {
+            self.omit(start, width);
+        }
+        self.open_omitted += 1;
+    }
+
+    fn close_call(&mut self, width: Weight) {
+        match self.open_omitted {
+            0 => self.close(width),
+            _ => self.open_omitted -= 1,
+        }
+    }
+
+    /// Adds a call to the omitted ones just before it, or starts a run of them.
+    fn omit(&mut self, start: Weight, width: Weight) {
+        const OMITTED: Item = Item::Marker(Symbol::OMITTED);
+        if let Some(&(_, Some(before))) = self.open.last()
+            && let (OMITTED, run) = &mut self.nodes[before]
+            && let gap = start - (run.start + run.width)
+            && gap <= self.widest_gap
+        {
+            run.width += gap + width;
+            *self.bridged.entry(before).or_default() += gap;
+        } else {
+            self.open(OMITTED, start);
+            self.close(width);
         }
     }
 

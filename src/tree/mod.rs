@@ -9,6 +9,8 @@ mod symbols;
 mod timeline;
 mod unmerged;
 
+use std::collections::BTreeMap;
+
 pub use catalog::Description;
 pub use comparison::Side;
 pub use symbols::Symbols;
@@ -44,6 +46,8 @@ pub enum Shape {
         is_timed: bool,
         /// Whether the root's children are threads, each of which has the whole width.
         has_lanes: bool,
+        /// For each node that is a run of omitted calls, the part of its width that lies between them.
+        bridged: BTreeMap<usize, Weight>,
     },
 }
 
@@ -120,7 +124,7 @@ impl CallTree {
     pub fn widen(&mut self, total: Weight) -> Result<(), &'static str> {
         match self.shape {
             Shape::Comparison { .. } => return Err("a comparison has two totals"),
-            Shape::Chart { is_timed: true, .. } => return Err("the width of a chart is its time"),
+            Shape::Chart { .. } => return Err("a chart is as wide as its samples"),
             _ if total < self.total() => return Err("it is less than the sum of the weights"),
             _ => self.nodes[0].width = total,
         }
@@ -143,9 +147,9 @@ impl CallTree {
     /// The weight of the calls that were over the budget, if there are any.
     pub fn omitted(&self) -> Option<Weight> {
         let frame = self.frames.len() as u32 - 1;
-        let nodes = self.nodes.iter().filter(|node| node.frame == frame);
+        let nodes = (0..self.nodes.len()).filter(|&index| self.nodes[index].frame == frame);
         (self.frames[frame as usize].symbol == Symbol::OMITTED)
-            .then(|| nodes.map(|node| node.width).sum())
+            .then(|| nodes.map(|index| self.weight(index)).sum())
     }
 
     /// The index of each node's parent. The root is its own.
@@ -172,18 +176,26 @@ impl CallTree {
         matches!(self.shape, Shape::Chart { has_lanes, .. } if self.nodes[index].depth <= has_lanes.into())
     }
 
+    /// The weight of the stacks that pass through a node that is no backdrop.
+    pub fn weight(&self, index: usize) -> Weight {
+        let gaps = match &self.shape {
+            Shape::Chart { bridged, .. } => bridged.get(&index).copied(),
+            _ => None,
+        };
+        self.nodes[index].width - gaps.unwrap_or(0)
+    }
+
     /// The weight of the stacks that end at this node.
     pub fn own_weight(&self, index: usize) -> Weight {
         let node = &self.nodes[index];
         match self.children(index).next() {
             _ if self.is_backdrop(index) => 0,
-            None => node.width,
+            None => self.weight(index),
             Some(first) if index > 0 && !matches!(self.shape, Shape::Chart { .. }) => {
                 self.nodes[first].start - node.start
             }
             Some(_) => {
-                node.width
-                    - self.children(index).map(|child| self.nodes[child].width).sum::<Weight>()
+                node.width - self.children(index).map(|child| self.weight(child)).sum::<Weight>()
             }
         }
     }

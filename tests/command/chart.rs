@@ -103,3 +103,28 @@ fn each_recording_has_lanes_of_its_own() {
         assert!(frame(&frames, lane).tooltip.ends_with(", 50%)"));
     }
 }
+
+#[test]
+fn the_gaps_between_short_calls_are_no_weight() {
+    let call = |name, ts, dur| format!(r#"{{"ph":"X","name":"{name}","ts":{ts},"dur":{dur}}}"#);
+    let short = (0..2_000).map(|index| call("short", 1_000_000 + 20 * index, 1));
+    let calls = Vec::from_iter(short.chain([call("long", 0, 2_000)]));
+    for budget in ["--max-nodes=10", "--max-nodes=9999"] {
+        let drawn = chart(&format!("[{}]", calls.join(",")), &[budget]);
+        assert_eq!(drawn[0].tooltip, "all (4 ms, 100%)");
+        assert_eq!(drawn[1].tooltip, "long (2 ms, 50%; self 50%)");
+        assert!(drawn.last().unwrap().tooltip.contains("ms, "), "{drawn:?}");
+        let share = |frame: &Drawn| {
+            let value = frame.tooltip.rsplit_once(", ").unwrap().1;
+            value.split('%').next().unwrap().parse::<f64>().unwrap()
+        };
+        assert!((drawn[1..].iter().map(share).sum::<f64>() - 100.0).abs() < 0.5, "{drawn:?}");
+    }
+}
+
+#[test]
+fn a_tower_over_the_budget_keeps_its_outermost_calls() {
+    let drawn = chart("a;b;c;d;e 5\n", &["--max-nodes=3"]);
+    let names = Vec::from_iter(drawn.iter().map(|frame| frame.name.as_str()));
+    assert_eq!(names, ["all", "a", "b", "c", "omitted"]);
+}

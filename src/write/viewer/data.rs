@@ -1,4 +1,4 @@
-//! All that the viewer needs to know, as JSON. `unpack.js` has the same fields.
+//! All that the viewer needs to know, as JSON. `unpack.js` describes the fields that it uses.
 //! `read/picture.rs` reads it back, so a field can be added, but none can change.
 //!
 //! Whatever depends on a name is decided here, so the script knows no language and no colour space.
@@ -224,7 +224,7 @@ impl<'a> Data<'a> {
             splits,
             comparison,
             chart: match tree.shape {
-                Shape::Chart { is_timed, has_lanes } => {
+                Shape::Chart { is_timed, has_lanes, .. } => {
                     Some(Chart { is_timed, has_lanes, spans: spans(tree) })
                 }
                 _ => None,
