@@ -24,6 +24,9 @@ pub const MAX_LISTED_CALLS: usize = 200_000;
 /// The largest source file that a report quotes from.
 pub const MAX_SOURCE_BYTES: u64 = 16 << 20;
 
+/// The longest C++ name that a symbol is turned into. Beyond it, the symbol stays mangled.
+pub const MAX_DEMANGLED_BYTES: usize = 256 << 10;
+
 /// The most machine code of one function that is disassembled.
 #[cfg(feature = "native")]
 pub const MAX_FUNCTION_BYTES: u64 = 1 << 20;

@@ -1,6 +1,7 @@
 //! The palettes of flamegraph.pl and inferno, in colours of our own from the same families.
 
 use super::scheme::{Family, Shade, pick};
+use crate::names;
 use crate::profile::FrameKind;
 
 /// How frames get their colours.
@@ -93,7 +94,7 @@ impl Palette {
         use FrameKind::{Cpp, Inlined, InlinedNative, Jit, Kernel, Script, Waker};
         let mentions =
             |parts: &[&str]| parts.iter().any(|part| name.contains(part) || file.contains(part));
-        let is_standard = matches!(crate::names::namespace(name), "std" | "core" | "alloc");
+        let is_standard = names::is_standard(names::namespace(name));
         Some(match (self, kind) {
             (Self::Kind | Self::Heat, _) => return None,
             (Self::Plain(tint), _) => tint,

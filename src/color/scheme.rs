@@ -160,7 +160,7 @@ impl Shade {
             FrameKind::Native => by(module.map_or(name, module::file_name)),
             FrameKind::Cpp => {
                 let namespace = names::namespace(name);
-                let standard = matches!(namespace, "std" | "core" | "alloc" | "__gnu_cxx");
+                let standard = names::is_standard(namespace);
                 Self { family: Family::Cpp { standard }, ..by(namespace) }
             }
             FrameKind::InlinedNative => by(names::namespace(name)),

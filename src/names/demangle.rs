@@ -1,11 +1,20 @@
 //! Turning linker symbols back into C++ and Rust names.
 
+use std::fmt;
+
 use cpp_demangle::DemangleOptions;
+
+use crate::limits::MAX_DEMANGLED_BYTES;
 
 /// The source-level name of a mangled symbol, without its arguments or hash.
 pub fn demangle(symbol: &str) -> Option<String> {
     // `@plt` and `@@GLIBCXX_3.4` follow the mangled part.
     let (mangled, version) = symbol.split_at(symbol.find('@').unwrap_or(symbol.len()));
+    // Some of Android's libraries have a hash after each local symbol.
+    let is_hash =
+        |text: &str| text.len() == 32 && text.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let mangled =
+        mangled.rsplit_once('$').filter(|(_, end)| is_hash(end)).map_or(mangled, |(name, _)| name);
     // Rust goes first: its older mangling is also valid C++, which would leave the hash on.
     let name = rust(mangled)
         .or_else(|| cpp(mangled, DemangleOptions::new().no_params().no_return_type()))
@@ -35,14 +44,26 @@ fn cpp(symbol: &str, options: DemangleOptions) -> Option<String> {
         if let Some(target) =
             symbol.strip_prefix(prefix).and_then(|rest| rest.splitn(offsets + 1, '_').nth(offsets))
         {
-            let target = cpp_demangle::Symbol::new(format!("_Z{target}"))
-                .ok()?
-                .demangle_with_options(&options)
-                .ok()?;
-            return Some(format!("{words} {target}"));
+            return Some(format!("{words} {}", bounded_cpp(&format!("_Z{target}"), &options)?));
         }
     }
-    cpp_demangle::Symbol::new(symbol).ok()?.demangle_with_options(&options).ok()
+    bounded_cpp(symbol, &options)
+}
+
+/// A symbol can refer to its own parts, so that a short one stands for gigabytes.
+fn bounded_cpp(symbol: &str, options: &DemangleOptions) -> Option<String> {
+    struct Bounded(String);
+
+    impl fmt::Write for Bounded {
+        fn write_str(&mut self, text: &str) -> fmt::Result {
+            self.0.push_str(text);
+            if self.0.len() > MAX_DEMANGLED_BYTES { Err(fmt::Error) } else { Ok(()) }
+        }
+    }
+
+    let mut name = Bounded(String::new());
+    cpp_demangle::Symbol::new(symbol).ok()?.structured_demangle(&mut name, options).ok()?;
+    Some(name.0)
 }
 
 /// A C++ demangler leaves Rust names as `_$LT$T$GT$::f::h0123456789abcdef`. Mangling such a path

@@ -27,7 +27,10 @@ pub fn kind_from_source(file: &str, name: &str) -> FrameKind {
         "java" | "kt" | "scala" => FrameKind::Java,
         "go" => FrameKind::Native,
         extension if module::is_script_extension(extension) => FrameKind::Script,
-        _ if ["<frozen ", "<string>", "node:", "http"].iter().any(|s| file.starts_with(s)) => {
+        _ if ["<frozen ", "<string>", "node:", "http://", "https://"]
+            .iter()
+            .any(|s| file.starts_with(s)) =>
+        {
             FrameKind::Script
         }
         _ => kind_from_name(name),

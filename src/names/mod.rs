@@ -53,6 +53,11 @@ fn is_go_closure(level: &str) -> bool {
         .any(|prefix| level.strip_prefix(prefix).is_some_and(is_number))
 }
 
+/// Whether a namespace is that of the standard library of C++ or Rust.
+pub fn is_standard(namespace: &str) -> bool {
+    matches!(namespace, "std" | "core" | "alloc" | "__gnu_cxx")
+}
+
 fn is_number(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }

@@ -6,7 +6,11 @@ use super::is_number;
 pub fn file_name(path: &str) -> &str {
     let path = path.strip_suffix(" (deleted)").unwrap_or(path);
     // A bracketed name such as `[anon:dalvik-/data/app/base.apk]` is no path.
-    if path.starts_with('[') { path } else { path.rsplit('/').next().unwrap_or(path) }
+    if path.starts_with('[') {
+        return path;
+    }
+    let is_windows = matches!(path.as_bytes(), [_, b':', b'\\', ..] | [b'\\', ..]);
+    path.rsplit(if is_windows { '\\' } else { '/' }).next().unwrap_or(path)
 }
 
 /// A module's name in a picture. That of generated code has a process id, so all are `[jit]`.

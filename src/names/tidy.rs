@@ -61,6 +61,7 @@ mod tests {
             ("_ZN4grid4fill17h0123456789abcdefE", "grid::fill"),
             ("_RNvCs1234_4grid4fill", "grid::fill"),
             ("grid::fill::{{closure}}::h0123456789abcdef", "grid::fill::{{closure}}"),
+            ("_ZN4Grid2atEii$0123456789abcdef0123456789abcdef", "Grid::at"),
             ("_$LT$a..B$u20$as$u20$c..D$GT$::f::h0123456789abcdef", "<a::B as c::D>::f"),
             ("Lshop/Cart;::total(I)J", "shop/Cart;::total"),
             ("Lshop/CartWithALongNa", "shop/CartWithALongNa"),

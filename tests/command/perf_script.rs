@@ -283,3 +283,9 @@ fn a_switch_weighs_the_time_until_its_thread_runs_again() {
         "app;main;leaf 323000\n"
     );
 }
+
+#[test]
+fn a_windows_module_is_known_by_its_file_s_name() {
+    let text = "app 1 1.000000: 1 cycles:\n\t1 [unknown] (C:\\Windows\\ntdll.dll)\n";
+    assert_eq!(folded(text, &[]).text(), "app;[ntdll.dll] 1\n");
+}

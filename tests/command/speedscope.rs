@@ -46,3 +46,15 @@ fn mistakes_are_named() {
         folded(file(&SAMPLED.replace(from, to)), &[]).assert_fails(1, phrase);
     }
 }
+
+#[test]
+fn only_a_url_makes_a_script_of_a_file_that_starts_with_http() {
+    for (file, kind) in [("http_parser.c", "native"), ("https://example.org/app", "script")] {
+        let text = format!(
+            r#"{{"shared":{{"frames":[{{"name":"f","file":"{file}"}}]}},
+            "profiles":[{{"type":"sampled","unit":"none","samples":[[0]],"weights":[1]}}]}}"#
+        );
+        let json = crate::tables::json(crate::run::piped(text, &["--to=json"]).text());
+        assert_eq!(json["tree"][1]["kind"], kind);
+    }
+}

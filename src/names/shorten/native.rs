@@ -48,8 +48,10 @@ impl Marks<'_> {
             let qualified = levels.remove(0);
             let inner = &self.name[qualified.start + 1..qualified.end];
             let inner = inner.strip_suffix('>').unwrap_or(inner);
-            let length = brackets::find_outside(inner, " as ").next().unwrap_or(inner.len());
-            let pointee = ["&mut ", "&", "*mut ", "*const ", "dyn "]
+            // Of `dyn A + Send`, only `A` tells anything.
+            let ends = [" as ", " + "].map(|mark| brackets::find_outside(inner, mark).next());
+            let length = ends.into_iter().flatten().min().unwrap_or(inner.len());
+            let pointee = ["&mut dyn ", "&dyn ", "&mut ", "&", "*mut ", "*const ", "dyn "]
                 .iter()
                 .find_map(|prefix| inner[..length].strip_prefix(prefix));
             let end = qualified.start + 1 + length;

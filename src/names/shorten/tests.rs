@@ -137,3 +137,11 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_trait_object_is_known_by_its_first_trait() {
+    assert_shortens(
+        "<&dyn ops::Fn<(), Output = i32> + marker::Sync as ops::FnOnce<()>>::call_once",
+        &["ops::Fn::call_once", "o::Fn::call_once", "Fn::call_once", "call_once"],
+    );
+}
