@@ -62,6 +62,15 @@ impl Error {
         Self::new(ErrorKind::Malformed, message).at(position)
     }
 
+    /// For a reference that leads nowhere.
+    pub(crate) fn dangling(what: &str, id: impl fmt::Display) -> Self {
+        Self::new(ErrorKind::Malformed, format!("it refers to {what} {id}, which it never defines"))
+    }
+
+    pub(crate) fn reading(cause: io::Error) -> Self {
+        Self::io("read", &cause)
+    }
+
     pub(crate) fn io(action: &str, cause: &io::Error) -> Self {
         Self::new(ErrorKind::Io(cause.kind()), format!("cannot {action}: {cause}"))
     }
@@ -71,9 +80,14 @@ impl Error {
         self
     }
 
+    /// Gives it a position, unless it has one.
     pub(crate) fn at(mut self, position: Position) -> Self {
-        self.0.position = Some(position);
+        self.0.position.get_or_insert(position);
         self
+    }
+
+    pub(crate) fn position(&self) -> Option<Position> {
+        self.0.position
     }
 
     pub(crate) fn with_hint(mut self, hint: impl Into<String>) -> Self {
@@ -132,7 +146,7 @@ impl Warning {
 
     /// Input was left out from `position` on. A strict read fails instead.
     pub(crate) fn skipped(position: Position, message: impl Into<String>) -> Self {
-        Self { position: Some(position), lost_input: true, ..Self::advice(message) }
+        Self::lost(message).at(position)
     }
 
     /// Input was left out here and there. A strict read fails instead.
@@ -143,6 +157,10 @@ impl Warning {
     pub(crate) fn with_hint(mut self, hint: impl Into<String>) -> Self {
         self.hint = Some(hint.into());
         self
+    }
+
+    pub(crate) fn at(self, position: Position) -> Self {
+        Self { position: Some(position), ..self }
     }
 
     pub(crate) fn with_any_hint(self, hint: Option<String>) -> Self {
@@ -158,7 +176,8 @@ impl Warning {
         &self.message
     }
 
-    pub(crate) fn lost_input(&self) -> bool {
+    /// Whether some input was left out. Otherwise this is advice about input that was read whole.
+    pub fn lost_input(&self) -> bool {
         self.lost_input
     }
 

@@ -13,7 +13,6 @@ use super::picture_args::PictureArgs;
 use super::values::{self, LEAVES, ROOTS, SIDES, folder, one_of, pattern, within};
 use crate::flame_graph::Output;
 use crate::profile::{Decimal, Grouping};
-use crate::read::Format;
 use crate::transform::{Leaf, Root};
 use crate::tree::Side;
 
@@ -93,7 +92,7 @@ pub struct InputArgs {
 
     /// The input's format, if its content doesn't tell
     #[arg(long, value_name = "NAME", value_parser = values::format(), hide_short_help = true)]
-    pub format: Option<&'static Format>,
+    pub format: Option<&'static str>,
 
     /// Multiply every weight, as for a recorder that samples one event in N
     #[arg(long, value_name = "N", value_parser = values::positive, hide_short_help = true)]

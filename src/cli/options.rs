@@ -111,19 +111,24 @@ impl Args {
             max_nodes: self.picture.max_nodes.map(NonZeroUsize::get),
             is_chart: self.picture.flamechart,
             widths: self.comparison.widths.unwrap_or_default(),
-            // As in flamegraph.pl, it is in the units of the input.
-            total: self
-                .picture
-                .total
-                .map(|total| total.times(self.input.factor.unwrap_or(Decimal::from(1)))),
+            total: self.total()?,
             style: self.style()?,
             palette_file: self.picture.cp.then(|| PALETTE_FILE.into()),
             annotations: self.annotations(),
             report: self.report_options(),
             interactive: !self.picture.is_static,
             #[cfg(feature = "png")]
-            scale: self.picture.scale as f32,
+            scale: self.picture.scale,
         })
+    }
+
+    /// As in flamegraph.pl, it is given in the units of the input.
+    fn total(&self) -> Result<Option<Decimal>> {
+        let (Some(total), Some(factor)) = (self.picture.total, self.input.factor) else {
+            return Ok(self.picture.total);
+        };
+        let message = "--total times --factor has more than 38 digits";
+        total.times(factor).map(Some).ok_or_else(|| Error::new(ErrorKind::InvalidOption, message))
     }
 
     fn report_options(&self) -> report::Options {

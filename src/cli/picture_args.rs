@@ -126,6 +126,6 @@ pub struct PictureArgs {
 
     /// A PNG's pixels for each of the picture's, from 0.1 to 16
     #[cfg(feature = "png")]
-    #[arg(long, value_name = "N", value_parser = within(0.1, 16.0), default_value_t = 1.0, hide_short_help = true)]
-    pub scale: f64,
+    #[arg(long, value_name = "N", default_value_t = 1.0, hide_short_help = true)]
+    pub scale: f32,
 }

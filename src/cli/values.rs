@@ -9,7 +9,7 @@ use regex::Regex;
 use crate::color::{Color, Theme};
 use crate::flame_graph::Output;
 use crate::profile::Decimal;
-use crate::read::{FORMATS, Format};
+use crate::read::format_names;
 use crate::transform::{self, Leaf, Root};
 use crate::tree::Side;
 
@@ -37,8 +37,8 @@ pub fn one_of<T: Copy + Send + Sync + 'static>(
     })
 }
 
-pub fn format() -> impl TypedValueParser<Value = &'static Format> {
-    one_of(&Vec::from_iter(FORMATS.iter().map(|format| (format.name, format))))
+pub fn format() -> impl TypedValueParser<Value = &'static str> {
+    one_of(&Vec::from_iter(format_names().map(|name| (name, name))))
 }
 
 pub fn output() -> impl TypedValueParser<Value = Output> {

@@ -1,15 +1,18 @@
 //! The stages from a profile to each output, joined up.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 
 use super::{FlameGraph, Output};
 use crate::color::{Palette, Theme};
 use crate::error::{Error, ErrorKind, Result, Warning};
 use crate::layout::{Content, Scene, Style};
-use crate::names::{module, url};
+#[cfg(feature = "png")]
+use crate::limits::PNG_SCALES;
+use crate::names::url;
 use crate::parallel;
-use crate::profile::Profile;
-use crate::summary::{Shares, Stacks};
+use crate::profile::{Profile, Weight};
+use crate::summary::{Shares, StackTree};
 use crate::transform::{self, Generated};
 use crate::tree::{CallTree, Symbols};
 use crate::write::report::{Code, Contents};
@@ -30,6 +33,12 @@ impl FlameGraph {
         {
             let message =
                 format!("the source URL `{template}` does not start with http:, https: or file:");
+            return Err(Error::new(ErrorKind::InvalidOption, message));
+        }
+        #[cfg(feature = "png")]
+        if !PNG_SCALES.contains(&self.scale) {
+            let message =
+                format!("the scale must be {} to {}", PNG_SCALES.start(), PNG_SCALES.end());
             return Err(Error::new(ErrorKind::InvalidOption, message));
         }
         self.style.validate()
@@ -68,30 +77,32 @@ impl FlameGraph {
                 return Ok((Box::new(move |out| write::report::write(&contents, out)), warnings));
             }
             Output::Folded => {
-                self.turn(&mut profile);
+                self.turn(&mut profile)?;
                 let annotations = self.annotations;
                 return Ok(from(profile, move |profile, out| {
                     write::folded::write(profile, annotations, out)
                 }));
             }
             Output::Pprof => {
-                self.turn(&mut profile);
+                self.turn(&mut profile)?;
                 let scales = write::pprof::scales(&mut profile)?;
                 return Ok(from(profile, move |profile, out| {
                     write::pprof::write(profile, &scales, out)
                 }));
             }
             Output::Table => {
-                let stacks = Stacks::of(&profile, &Symbols::new(&profile));
+                let stacks = StackTree::of(&profile, &Symbols::new(&profile));
                 let measure = self.style.measure(profile.metric());
                 return Ok(from(profile, move |profile, out| {
                     write::table::write(profile, &stacks, &measure, least_share, out)
                 }));
             }
             Output::Json => {
-                let stacks = Stacks::of(&profile, &Symbols::new(&profile));
-                let mut turned = profile.clone();
-                self.turn(&mut turned);
+                let stacks = StackTree::of(&profile, &Symbols::new(&profile));
+                let mut turned = Cow::Borrowed(&profile);
+                if self.reversed {
+                    transform::reverse(turned.to_mut())?;
+                }
                 let tree =
                     CallTree::merge(&turned, self.max_nodes.unwrap_or(usize::MAX), self.widths);
                 return Ok(from(profile, move |profile, out| {
@@ -129,15 +140,13 @@ impl FlameGraph {
         Ok(profile)
     }
 
-    fn turn(&self, profile: &mut Profile) {
-        if self.reversed {
-            transform::reverse(profile);
-        }
+    fn turn(&self, profile: &mut Profile) -> Result<()> {
+        if self.reversed { transform::reverse(profile) } else { Ok(()) }
     }
 
     fn picture(&self, profile: &mut Profile, interactivity: Interactivity) -> Result<Scene> {
         let upright_shares = self.reversed.then(|| Shares::of(profile));
-        self.turn(profile);
+        self.turn(profile)?;
         let lanes = if self.is_chart { transform::lanes(profile) } else { Vec::new() };
         profile.stacks.shrink();
         profile.metrics[0].shrink();
@@ -153,15 +162,34 @@ impl FlameGraph {
             Some(shares) => (build(), shares),
             None => parallel::join(profile.metric().rows().len(), build, || Shares::of(profile)),
         };
-        if let Some(total) = self.total {
-            let weight = profile.metric().nearest_weight(total);
-            if let Err(reason) = tree.widen(weight) {
-                profile
-                    .warnings
-                    .push(Warning::advice(format!("--total {total} is ignored: {reason}")));
-            }
+        self.use_total(profile, |weight| tree.widen(weight));
+        let content = Content { tree, shares, profile, reversed: self.reversed };
+        let scene = self.scene(content, self.style.clone())?;
+        if let Some(pattern) = &scene.style.highlight
+            && !scene.looks.iter().any(|look| look.highlighted)
+        {
+            profile
+                .warnings
+                .push(Warning::advice(format!("no frame matches --highlight {pattern}")));
         }
-        self.scene(Content { tree, shares, profile, reversed: self.reversed }, self.style.clone())
+        if scene.is_bare() {
+            let warning = Warning::advice("every frame is too narrow to draw");
+            profile.warnings.push(warning.with_hint("lower --minwidth or --total"));
+        }
+        Ok(scene)
+    }
+
+    /// Gives `widen` any weight that the whole width is to have, and warns if it says why not.
+    fn use_total(
+        &self,
+        profile: &mut Profile,
+        widen: impl FnOnce(Weight) -> Result<(), &'static str>,
+    ) {
+        let Some(total) = self.total else { return };
+        let weight = profile.metric().nearest_weight(total).ok_or("it has too many digits");
+        if let Err(reason) = weight.and_then(widen) {
+            profile.warnings.push(Warning::advice(format!("--total {total} is ignored: {reason}")));
+        }
     }
 
     fn scene(&self, content: Content, style: Style) -> Result<Scene> {
@@ -173,9 +201,10 @@ impl FlameGraph {
     }
 
     fn report(&self, mut profile: Profile) -> Result<Contents> {
+        self.use_total(&mut profile, |_| Err("a report shows whatever is selected"));
         let lanes = transform::lanes(&mut profile);
         let symbols = Symbols::new(&profile);
-        let stacks = Stacks::of(&profile, &symbols);
+        let stacks = StackTree::of(&profile, &symbols);
         let code = Code::find(&mut profile, &stacks.tree, &self.report.source_folders);
         let scene = |tree, style| {
             self.scene(
@@ -212,7 +241,7 @@ impl FlameGraph {
 fn report_title(profile: &Profile) -> String {
     match &Vec::from_iter(profile.recordings.iter().filter(|recording| !recording.is_baseline))[..]
     {
-        [only] => module::file_name(&only.name).to_owned(),
+        [only] => only.file_name().to_owned(),
         _ => "Profile".to_owned(),
     }
 }

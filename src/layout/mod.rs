@@ -128,6 +128,11 @@ impl Scene {
         }
     }
 
+    /// Whether even the widest frame is too narrow to draw.
+    pub fn is_bare(&self) -> bool {
+        self.placed.len() == 1 && self.tree.nodes.len() > 1
+    }
+
     pub fn width(&self) -> f64 {
         self.style.picture_width().into()
     }

@@ -19,7 +19,7 @@ pub use demangle::{demangle, demangle_whole};
 pub use kind::{kind_from_module, kind_from_name, kind_from_source, kind_from_suffix};
 pub use near::near_names;
 pub use shorten::Shortening;
-pub use tidy::{tidy, without_llvm_suffix};
+pub use tidy::{tidy, tidy_unless, without_llvm_suffix};
 
 /// Replaces each character that XML forbids or a terminal obeys with U+FFFD.
 pub fn printable(text: &str) -> Cow<'_, str> {

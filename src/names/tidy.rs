@@ -18,6 +18,11 @@ pub fn tidy(symbol: &str) -> Cow<'_, str> {
     }
 }
 
+/// The same, unless names are to stay as the recording has them.
+pub fn tidy_unless(is_raw: bool, symbol: &str) -> Cow<'_, str> {
+    if is_raw { symbol.into() } else { tidy(symbol) }
+}
+
 /// A symbol without the ` (.llvm.123)` that link-time optimisation gives a local one.
 pub fn without_llvm_suffix(symbol: &str) -> &str {
     symbol.split_once(" (.llvm.").map_or(symbol, |(name, _)| name)
@@ -56,12 +61,12 @@ mod tests {
             ("(anonymous namespace)::seed(long)", "(anonymous namespace)::seed"),
             ("Grid::cut(std::vector<in", "Grid::cut"),
             ("_ZN4Grid2atEii", "Grid::at"),
+            ("_ZN4Grid2atEii$0123456789abcdef0123456789abcdef", "Grid::at"),
             ("_ZThn8_N4Grid2atEii", "non-virtual thunk to Grid::at"),
             ("_ZN4Grid2atEii@plt", "Grid::at@plt"),
             ("_ZN4grid4fill17h0123456789abcdefE", "grid::fill"),
             ("_RNvCs1234_4grid4fill", "grid::fill"),
             ("grid::fill::{{closure}}::h0123456789abcdef", "grid::fill::{{closure}}"),
-            ("_ZN4Grid2atEii$0123456789abcdef0123456789abcdef", "Grid::at"),
             ("_$LT$a..B$u20$as$u20$c..D$GT$::f::h0123456789abcdef", "<a::B as c::D>::f"),
             ("Lshop/Cart;::total(I)J", "shop/Cart;::total"),
             ("Lshop/CartWithALongNa", "shop/CartWithALongNa"),

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::index::Index;
-use super::{Frame, TextId, next_handle};
+use super::{Frame, TextId, append, next_handle};
 
 /// What sort of thing a frame stands for. It decides the frame's colour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -41,52 +41,33 @@ pub enum FrameKind {
 }
 
 impl FrameKind {
-    /// The kind that a stored picture means by these words.
+    /// The words that a picture uses for each kind. Stored pictures depend on them.
+    const LABELS: [(Self, &str); 17] = [
+        (Self::Java, "Java"),
+        (Self::C1Compiled, "C1-compiled"),
+        (Self::Inlined, "inlined"),
+        (Self::Interpreted, "interpreted"),
+        (Self::NativeMethod, "native method"),
+        (Self::Jit, "JIT"),
+        (Self::Native, "native"),
+        (Self::Cpp, "C++/Rust/VM"),
+        (Self::InlinedNative, "inlined native"),
+        (Self::Kernel, "kernel"),
+        (Self::Script, "script"),
+        (Self::AllocationType, "allocated type"),
+        (Self::Thread, "thread"),
+        (Self::Waker, "waker"),
+        (Self::OffCpu, "off-CPU"),
+        (Self::Marker, "marker"),
+        (Self::Unknown, "unknown"),
+    ];
+
     pub fn from_label(label: &str) -> Option<Self> {
-        use FrameKind::*;
-        let all = [
-            Java,
-            C1Compiled,
-            Inlined,
-            Interpreted,
-            NativeMethod,
-            Jit,
-            Native,
-            Cpp,
-            InlinedNative,
-            Kernel,
-            Script,
-            AllocationType,
-            Thread,
-            Waker,
-            OffCpu,
-            Marker,
-            Unknown,
-        ];
-        all.into_iter().find(|kind| kind.label() == label)
+        Self::LABELS.iter().find(|(_, known)| *known == label).map(|&(kind, _)| kind)
     }
 
-    /// The words that a picture uses for this kind. Stored pictures depend on them.
     pub fn label(self) -> &'static str {
-        match self {
-            Self::Java => "Java",
-            Self::C1Compiled => "C1-compiled",
-            Self::Inlined => "inlined",
-            Self::Interpreted => "interpreted",
-            Self::NativeMethod => "native method",
-            Self::Jit => "JIT",
-            Self::Native => "native",
-            Self::Cpp => "C++/Rust/VM",
-            Self::InlinedNative => "inlined native",
-            Self::Kernel => "kernel",
-            Self::Script => "script",
-            Self::AllocationType => "allocated type",
-            Self::Thread => "thread",
-            Self::Waker => "waker",
-            Self::OffCpu => "off-CPU",
-            Self::Marker => "marker",
-            Self::Unknown => "unknown",
-        }
+        Self::LABELS.iter().find(|(kind, _)| *kind == self).map_or("", |(_, label)| label)
     }
 
     /// Whether this is one of the ways in which a Java method can run.
@@ -210,7 +191,7 @@ impl Functions {
         let fresh = next_handle(self.rows.len());
         let row = self.index.row(function.name.index(), function, fresh, |row| self.rows[row]);
         if row == fresh {
-            self.rows.push(function);
+            append(&mut self.rows, function);
         }
         FunctionId(row)
     }

@@ -1,8 +1,15 @@
 //! A metric: one quantity, summed per stack and context.
 
 use super::index::Index;
-use super::{CallId, ContextId, Decimal, Moment, Sides, StackId, Timing, Weight, next_handle};
+use super::{
+    CallId, ContextId, Decimal, Moment, Sides, StackId, Timing, Weight, append, next_handle,
+};
 use crate::error::Warning;
+use crate::limits::MAX_WEIGHT_DECIMALS;
+
+/// With fewer rows than this, a metric finds them by hashing alone. There can be thousands of such
+/// metrics, and an array with a place for every stack would be too much for each.
+const FEW_ROWS: usize = 256;
 
 /// What a weight measures.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -114,20 +121,24 @@ impl Metric {
 
         let fresh = next_handle(self.rows.len());
         let key_of = |row: usize| (self.rows[row].stack, self.rows[row].context);
+        let lead = |stack: StackId| if self.rows.len() < FEW_ROWS { 0 } else { stack.index() };
         let index = self.index.get_or_insert_with(|| {
             let mut index = Index::default();
             for (number, row) in (0..).zip(&self.rows) {
-                index.row(row.stack.index(), (row.stack, row.context), number, key_of);
+                index.row(lead(row.stack), (row.stack, row.context), number, key_of);
             }
             index
         });
-        let index = index.row(stack.index(), (stack, context), fresh, key_of);
+        let index = index.row(lead(stack), (stack, context), fresh, key_of);
         match self.rows.get_mut(index as usize) {
             Some(row) => {
                 row.weight += weight;
                 row.samples = row.samples.saturating_add(samples);
             }
-            None => self.rows.push(Row { stack, context, weight, samples }),
+            None => {
+                append(&mut self.rows, Row { stack, context, weight, samples });
+                self.index.take_if(|_| self.rows.len() == FEW_ROWS);
+            }
         }
         Some((index, weight))
     }
@@ -195,11 +206,22 @@ impl Metric {
 
     /// Multiplies every weight.
     fn multiply(&mut self, factor: Decimal) {
-        self.total = self.total.and_then(|total| total.checked_mul(factor.digits));
+        self.total = self
+            .total
+            .and_then(|total| total.checked_mul(factor.digits))
+            .filter(|_| u32::from(self.scale + factor.scale) <= Weight::MAX.ilog10());
         if self.total.is_some() {
             self.rows.iter_mut().for_each(|row| row.weight *= factor.digits);
             self.moments.iter_mut().for_each(|moment| moment.weight *= factor.digits);
             self.scale += factor.scale;
+        }
+    }
+
+    /// Makes its steps finer by up to this many decimals, if its total has room for them.
+    pub fn add_decimals(&mut self, decimals: u8) {
+        let scale = decimals.min(MAX_WEIGHT_DECIMALS.saturating_sub(self.scale));
+        if self.total().checked_mul(power_of_ten(scale)).is_some() {
+            self.multiply(Decimal { digits: power_of_ten(scale), scale });
         }
     }
 
@@ -212,7 +234,13 @@ impl Metric {
     /// The share of all that was recorded which filters have left, unless that is everything.
     pub fn selected_share(&self) -> Option<f64> {
         let selected = self.amount(self.total()).to_f64();
-        (self.left_out > 0.0).then(|| selected / (selected + self.left_out))
+        // The last digits depend on the order of the sums, which is a matter of chance.
+        (self.left_out > 0.0).then(|| (selected / (selected + self.left_out) * 1e9).round() / 1e9)
+    }
+
+    /// Whether its input doesn't say what it measures, so that it may be any other metric.
+    pub fn is_nameless(&self) -> bool {
+        self.unit == Unit::Unstated && matches!(&*self.name, "samples" | "weight")
     }
 
     /// Whether it has never been given anything, not even to leave out.
@@ -306,9 +334,12 @@ impl Metric {
         (!self.partly_uncounted).then(sum)
     }
 
-    /// The weight that comes closest to an amount from below.
-    pub fn nearest_weight(&self, amount: Decimal) -> Weight {
-        amount.digits.saturating_mul(power_of_ten(self.scale)) / power_of_ten(amount.scale)
+    /// The weight that comes closest to an amount from below, unless that is too large.
+    pub fn nearest_weight(&self, amount: Decimal) -> Option<Weight> {
+        match self.scale.checked_sub(amount.scale) {
+            Some(finer) => amount.digits.checked_mul(power_of_ten(finer)),
+            None => Some(amount.digits / power_of_ten(amount.scale - self.scale)),
+        }
     }
 
     /// A weight of this metric as a number of its units.

@@ -10,16 +10,21 @@ mod index;
 mod merge;
 mod metric;
 mod sides;
+mod size;
 mod stacks;
 mod texts;
 mod time;
 mod trace;
 mod weight;
 
+use std::ffi::OsStr;
+use std::path::Path;
+
 pub use context::{Context, ContextId, Contexts};
 pub use function::{FrameKind, Function, FunctionId, Functions, Grouping, Notation};
 pub use metric::{Metric, Row, Unit};
 pub use sides::Sides;
+pub use size::{check_depth, too_deep, too_many};
 pub use stacks::{Frame, StackId, Stacks};
 pub use texts::{TextId, Texts};
 pub use time::{Clock, Moment, Timing};
@@ -68,6 +73,12 @@ pub struct Recording {
     pub is_baseline: bool,
 }
 
+impl Recording {
+    pub fn file_name(&self) -> &str {
+        Path::new(&self.name).file_name().and_then(OsStr::to_str).unwrap_or(&self.name)
+    }
+}
+
 /// The machine code of one function.
 #[derive(Clone, Debug)]
 pub struct Listing {
@@ -101,6 +112,24 @@ impl Profile {
     /// What was skipped or looked wrong while reading. The library never prints these.
     pub fn warnings(&self) -> &[Warning] {
         &self.warnings
+    }
+
+    /// The names that [`ReadOptions::metric`](crate::ReadOptions::metric) can choose from. The
+    /// first is the one that is drawn.
+    pub fn metric_names(&self) -> impl Iterator<Item = &str> {
+        self.metrics.iter().map(|metric| metric.name.as_str())
+    }
+
+    /// For each stack, whether it is that of a row, or one of its callers.
+    pub(crate) fn used_stacks(&self) -> Vec<bool> {
+        let mut is_used = vec![false; self.stacks.len()];
+        for row in self.metrics.iter().flat_map(Metric::rows) {
+            is_used[row.stack.index()] = true;
+        }
+        for (stack, caller, _) in self.stacks.iter().rev() {
+            is_used[caller.index()] |= is_used[stack.index()];
+        }
+        is_used
     }
 
     /// Fails unless there is something to draw, and no sum has overflowed.
@@ -153,10 +182,9 @@ impl Profile {
 
 impl std::fmt::Debug for Profile {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let metrics: Vec<_> = self.metrics.iter().map(|metric| &metric.name).collect();
         f.debug_struct("Profile")
             .field("formats", &self.formats())
-            .field("metrics", &metrics)
+            .field("metrics", &Vec::from_iter(self.metric_names()))
             .finish_non_exhaustive()
     }
 }
@@ -164,4 +192,14 @@ impl std::fmt::Debug for Profile {
 /// The handle that the next row of a table with `len` rows gets.
 fn next_handle(len: usize) -> u32 {
     u32::try_from(len).expect("memory runs out long before four billion rows")
+}
+
+/// Adds a row. A large table grows by an eighth, as room for twice its size counts against a cap on memory.
+#[inline]
+fn append<T>(table: &mut Vec<T>, row: T) {
+    const LARGE: usize = 1 << 22;
+    if table.len() == table.capacity() && table.len() >= LARGE {
+        table.reserve_exact(table.len() / 8);
+    }
+    table.push(row);
 }

@@ -1,7 +1,8 @@
 //! The two sides of a comparison. A baseline's samples share the tables of the profile, and only
 //! their contexts tell them apart, so every transform treats both alike.
 
-use super::{Context, ContextId, Metric, Profile, Row, Weight};
+use super::{Context, ContextId, Contexts, Metric, Profile, Row, Weight};
+use crate::error::Warning;
 
 /// One weight in the baseline, and in the profile that is compared with it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -34,6 +35,29 @@ impl Profile {
     /// Whether some of its samples are those of a baseline.
     pub(crate) fn is_comparison(&self) -> bool {
         self.contexts.iter().any(|context| context.is_baseline)
+    }
+
+    /// Makes this no comparison if only metrics that are not drawn have a baseline, and leaves
+    /// those out. In a profile of how a heap has changed, only the bytes in use can be negative.
+    pub(crate) fn drop_other_comparisons(&mut self) {
+        let compares = |contexts: &Contexts, metric: &Metric| {
+            metric.rows().iter().any(|row| contexts[row.context].is_baseline)
+        };
+        if !self.is_comparison() || compares(&self.contexts, self.metric()) {
+            return;
+        }
+        let others = self.metrics.iter().filter(|metric| compares(&self.contexts, metric));
+        let others = Vec::from_iter(others.map(|metric| metric.name.as_str())).join(", ");
+        if others.is_empty() {
+            return;
+        }
+        let message = format!("negative weights make a comparison of {others}, which is left out");
+        self.warnings.push(Warning::advice(message).with_hint("--metric NAME chooses it"));
+        let old = std::mem::take(&mut self.contexts);
+        self.metrics.retain(|metric| !compares(&old, metric));
+        for metric in &mut self.metrics {
+            metric.rearrange(|row| Some((row.stack, self.contexts.intern(old[row.context]))));
+        }
     }
 
     /// A row's weight on its own side. Without a baseline, all is `after`.

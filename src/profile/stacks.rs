@@ -1,7 +1,7 @@
 //! Call stacks, stored once each as a caller's stack plus one frame.
 
 use super::index::Index;
-use super::{FunctionId, next_handle};
+use super::{FunctionId, append, next_handle};
 
 /// One call in a stack.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -79,7 +79,7 @@ impl Stacks {
             Some(_) => self.branches.row(frame.function.index(), call, fresh, |i| self.calls[i]),
         };
         if row == fresh {
-            self.calls.push(call);
+            append(&mut self.calls, call);
             self.indexed += 1;
         }
         StackId(row)
@@ -87,7 +87,7 @@ impl Stacks {
 
     /// The same for a stack that is known to be new, which needs no lookup.
     pub fn push(&mut self, caller: StackId, frame: Frame) -> StackId {
-        self.calls.push(Call { caller, frame });
+        append(&mut self.calls, Call { caller, frame });
         StackId(next_handle(self.calls.len() - 1))
     }
 

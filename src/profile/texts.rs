@@ -5,7 +5,7 @@ use std::num::NonZeroU32;
 use ahash::RandomState;
 use hashbrown::HashTable;
 
-use super::next_handle;
+use super::{append, next_handle};
 
 /// A string in [`Texts`]. Equal strings have equal handles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -46,7 +46,7 @@ impl Texts {
             let number = NonZeroU32::new(next_handle(self.bounds.len()));
             let id = TextId(number.expect("bounds starts with one entry"));
             self.characters.push_str(text);
-            self.bounds.push(self.characters.len());
+            append(&mut self.bounds, self.characters.len());
             self.table.insert_unique(widen(hash), (hash, id), |&(hash, _)| widen(hash));
             id
         })
@@ -62,9 +62,9 @@ impl Texts {
         self.table.find(widen(hash), is_same).map(|&(_, id)| id)
     }
 
-    /// The length of all the strings together.
-    pub fn bytes(&self) -> usize {
-        self.characters.len()
+    /// All the strings, end to end.
+    pub fn joined(&self) -> &str {
+        &self.characters
     }
 
     /// The strings, in the order of their handles.

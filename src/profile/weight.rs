@@ -64,9 +64,12 @@ impl Decimal {
         Some(Self { digits: value, scale: scale as u8 })
     }
 
-    /// The product, or the largest number if that has too many digits.
-    pub fn times(self, other: Self) -> Self {
-        Self { digits: self.digits.saturating_mul(other.digits), scale: self.scale + other.scale }
+    /// The product, unless it has too many digits.
+    pub fn times(self, other: Self) -> Option<Self> {
+        Some(Self {
+            digits: self.digits.checked_mul(other.digits)?,
+            scale: self.scale + other.scale,
+        })
     }
 
     pub fn to_f64(self) -> f64 {

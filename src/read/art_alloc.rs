@@ -10,11 +10,12 @@
 use ahash::AHashMap;
 
 use super::ReadOptions;
-use super::blocks::{self, Block, Blocks};
-use super::skipped::Skipped;
+use super::blocks::{Block, for_each_block};
+use super::skipped::{Skipped, excerpt};
 use super::source::Source;
 use super::text::{lines, number};
 use crate::error::{Position, Result, Warning};
+use crate::limits::MAX_DEPTH;
 use crate::names::java_type;
 use crate::profile::{
     Context, ContextId, Decimal, FrameKind, Function, FunctionId, Metric, Profile, StackId, Unit,
@@ -29,10 +30,10 @@ pub fn sniff(head: &[u8]) -> bool {
 
 pub fn read(source: Source, options: &ReadOptions) -> Result<Profile> {
     let mut parser = Parser { raw_names: options.raw_names, ..Parser::default() };
-    let (mut blocks, mut block) = (Blocks::new(source, blocks::after_any_line), Block::default());
-    while blocks.next_into(&mut block)? {
-        parser.parse_block(&block);
-    }
+    for_each_block(source, |block| {
+        parser.parse_block(block);
+        parser.profile.check_size()
+    })?;
     Ok(parser.finish())
 }
 
@@ -146,7 +147,8 @@ impl Parser {
             return Err(Problem::Undefined(first, "allocation"));
         };
         let mut stack = StackId::EMPTY;
-        for index in indices {
+        // One frame too many is enough to have the profile refused.
+        for index in indices.take(MAX_DEPTH + 1) {
             let index = index.ok_or(Problem::Malformed)?;
             let Definition::Method(method) = self.definitions.get(index) else {
                 return Err(Problem::Undefined(index, "method"));
@@ -233,10 +235,9 @@ enum Problem {
 impl Problem {
     fn describe(self, line: &[u8]) -> String {
         match self {
-            Self::Malformed => format!(
-                "expected a definition or a stack's index, found {}",
-                super::skipped::excerpt(line)
-            ),
+            Self::Malformed => {
+                format!("expected a definition or a stack's index, found {}", excerpt(line))
+            }
             Self::Undefined(index, what) => {
                 format!("no {what} has been defined with the index {index}")
             }

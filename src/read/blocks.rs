@@ -1,20 +1,22 @@
 //! Text in blocks of whole records, which several threads can parse at once.
 
-use std::io::{self, Read};
 use std::sync::{Mutex, MutexGuard};
 use std::thread;
 
-use super::source::Source;
+use super::source::{Source, read_fully};
 use super::text::lines;
 use crate::error::{Error, ErrorKind, Position, Result};
-use crate::limits::MAX_RECORD_BYTES;
-use crate::profile::Profile;
+use crate::limits::{MAX_DEPTH, MAX_RECORD_BYTES};
+use crate::profile::{Profile, too_deep};
 
 /// Small enough to still be in the core's cache when it is parsed.
 const BLOCK_BYTES: usize = 128 << 10;
 
 /// Starting a thread, and merging what it found, only pays for input longer than this.
 const BLOCKS_PER_NEW_THREAD: usize = 6;
+
+/// A frame can come with its source line, and the code on that line.
+const LINES_PER_FRAME: usize = 4;
 
 /// Given whole lines, returns the length of a prefix that ends between two records.
 pub type Boundary = fn(&[u8]) -> Option<usize>;
@@ -60,7 +62,7 @@ impl Blocks {
     }
 
     /// Fills `block` with the next records, or returns `false` at the end of the text.
-    pub fn next_into(&mut self, block: &mut Block) -> Result<bool> {
+    fn next_into(&mut self, block: &mut Block) -> Result<bool> {
         if self.finished {
             return Ok(false);
         }
@@ -87,7 +89,7 @@ impl Blocks {
             }
             buffer.resize(buffer.len().max(wanted), 0);
             filled += read_fully(&mut self.source, &mut buffer[filled..wanted])
-                .map_err(|cause| Error::io("read", &cause))?;
+                .map_err(Error::reading)?;
             if filled < wanted {
                 self.finished = true;
                 break filled;
@@ -96,75 +98,100 @@ impl Blocks {
             if let Some(length @ 1..) = whole_lines.and_then(self.boundary) {
                 break length;
             }
+            if memchr::memchr_iter(b'\n', &buffer[..filled]).count() > LINES_PER_FRAME * MAX_DEPTH {
+                return Err(too_deep().at(Position::Line(self.next_line)));
+            }
         };
         self.carried.clear();
         self.carried.extend_from_slice(&buffer[block.length..filled]);
         Ok(())
     }
 
-    /// Shares the blocks among up to `jobs` parsers, each on a thread of its own, and returns the
+    /// Shares the blocks among up to `jobs` parsers, each on a thread of its own, and merges the
     /// parsers. Which blocks each one saw is a matter of chance.
     pub fn parse_in_parallel<P: Send>(
         self,
         jobs: usize,
         new_parser: impl Fn() -> P + Sync,
-        parse: impl Fn(&mut P, &Block) + Sync,
-        profile_of: impl Fn(&P) -> &Profile,
-    ) -> Result<Vec<P>> {
+        parse: impl Fn(&mut P, &Block) -> Result<()> + Sync,
+        profile_of: impl Fn(&P) -> &Profile + Sync,
+        merge: impl Fn(P, P) -> P,
+    ) -> Result<P> {
         let blocks = Mutex::new(self);
-        let work = |after_block: &mut dyn FnMut(&P)| {
+        let work = |goes_on: &mut dyn FnMut(&Profile) -> bool| {
             let (mut parser, mut block) = (new_parser(), Block::default());
             // Reading and decompressing happen under the lock, while other threads parse.
             while lock(&blocks).next_into(&mut block)? {
-                parse(&mut parser, &block);
-                after_block(&parser);
+                (parse(&mut parser, &block).and_then(|()| profile_of(&parser).check_size()))
+                    .inspect_err(|_| lock(&blocks).finished = true)?;
+                if !goes_on(profile_of(&parser)) {
+                    break;
+                }
             }
             Ok(parser)
         };
+        // Each thread has tables of its own, which must not multiply what the limits allow.
+        let help = || work(&mut |profile| profile.fits(jobs.saturating_mul(2)));
         thread::scope(|scope| {
             let (mut helpers, mut parsed) = (Vec::new(), 0);
-            let own = work(&mut |parser| {
+            let own = work(&mut |profile| {
                 parsed += 1;
                 // Where most names are new, merging a helper's would take as long as parsing them.
-                let repeats = || 3 * profile_of(parser).texts.bytes() < parsed * BLOCK_BYTES;
+                let repeats = || 3 * profile.texts.joined().len() < parsed * BLOCK_BYTES;
                 if parsed % BLOCKS_PER_NEW_THREAD == 0 && helpers.len() + 1 < jobs && repeats() {
                     // If the system refuses a thread, the others do its share.
-                    helpers
-                        .extend(thread::Builder::new().spawn_scoped(scope, || work(&mut |_| ())));
+                    helpers.extend(thread::Builder::new().spawn_scoped(scope, help));
                 }
+                true
             });
             let others =
                 helpers.into_iter().map(|helper| helper.join().expect("a parser panicked"));
-            [own].into_iter().chain(others).collect()
+            Vec::from_iter(others).into_iter().fold(own, |sum, other| match (sum, other) {
+                (Ok(sum), Ok(other)) => Ok(merge(sum, other)),
+                // The first in the text is told, whichever thread met it.
+                (Err(one), Err(other)) => Err(std::cmp::min_by_key(one, other, Error::position)),
+                (Err(error), _) | (_, Err(error)) => Err(error),
+            })
         })
     }
 }
 
-/// Calls `visit` with each line and its number, for a format that has to be read in order. A last
-/// line that has no end may have been cut short, so it is returned instead.
+/// Calls `visit` with each block of whole lines, for a format that has to be read in order.
+pub fn for_each_block(source: Source, mut visit: impl FnMut(&Block) -> Result<()>) -> Result<()> {
+    let (mut blocks, mut block) = (Blocks::new(source, after_any_line), Block::default());
+    while blocks.next_into(&mut block)? {
+        visit(&block)?;
+    }
+    Ok(())
+}
+
+/// The same with each line and its number. A last line that has no end may have been cut short, so
+/// it is returned instead.
 pub fn for_each_line(
     source: Source,
     mut visit: impl FnMut(u64, &[u8]) -> Result<()>,
 ) -> Result<Option<(u64, Vec<u8>)>> {
-    let (mut blocks, mut block) = (Blocks::new(source, after_any_line), Block::default());
-    while blocks.next_into(&mut block)? {
-        let (first_line, text) = block.text();
+    let mut unterminated = None;
+    for_each_block(source, |block| {
+        let (mut number, text) = block.text();
         let (whole, rest) = text.split_at(memchr::memrchr(b'\n', text).map_or(0, |end| end + 1));
-        (first_line..).zip(lines(whole)).try_for_each(|(number, line)| visit(number, line))?;
-        if !rest.is_empty() {
-            return Ok(Some((blocks.next_line, rest.to_vec())));
+        for line in lines(whole) {
+            visit(number, line).map_err(|error| error.at(Position::Line(number)))?;
+            number += 1;
         }
-    }
-    Ok(None)
+        unterminated = (!rest.is_empty()).then(|| (number, rest.to_vec()));
+        Ok(())
+    })?;
+    Ok(unterminated)
 }
 
 /// The same for a format in which a last line with no end counts like any other.
-pub fn visit_all_lines(source: Source, mut visit: impl FnMut(u64, &[u8])) -> Result<()> {
-    let (mut blocks, mut block) = (Blocks::new(source, after_any_line), Block::default());
-    while blocks.next_into(&mut block)? {
-        block.lines().for_each(|(number, line)| visit(number, line));
-    }
-    Ok(())
+pub fn visit_all_lines(
+    source: Source,
+    mut visit: impl FnMut(u64, &[u8]) -> Result<()>,
+) -> Result<()> {
+    let unterminated = for_each_line(source, &mut visit)?;
+    unterminated.map_or(Ok(()), |(number, line)| visit(number, line.trim_ascii_end()))
 }
 
 /// Waking a thread that has gone to sleep takes longer than reading a block, so this waits awake
@@ -174,18 +201,4 @@ fn lock(blocks: &Mutex<Blocks>) -> MutexGuard<'_, Blocks> {
     let awake =
         (0..TRIES).find_map(|_| blocks.try_lock().inspect_err(|_| thread::yield_now()).ok());
     awake.unwrap_or_else(|| blocks.lock().expect("a reader panicked"))
-}
-
-/// Reads until `buffer` is full or the stream ends, and returns the number of bytes.
-pub fn read_fully(stream: &mut impl Read, buffer: &mut [u8]) -> io::Result<usize> {
-    let mut filled = 0;
-    while filled < buffer.len() {
-        match stream.read(&mut buffer[filled..]) {
-            Ok(0) => break,
-            Ok(length) => filled += length,
-            Err(cause) if cause.kind() == io::ErrorKind::Interrupted => {}
-            Err(cause) => return Err(cause),
-        }
-    }
-    Ok(filled)
 }

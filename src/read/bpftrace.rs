@@ -11,7 +11,9 @@ use super::source::Source;
 use super::text::{lines, number};
 use crate::error::Result;
 use crate::names;
-use crate::profile::{Context, Decimal, Frame, FrameKind, Metric, Profile, StackId, Unit};
+use crate::profile::{
+    Context, Decimal, Frame, FrameKind, Metric, Profile, StackId, Unit, check_depth,
+};
 
 /// How the outermost function of a Linux kernel stack can start. Nothing else in the output tells
 /// such a stack from a user's.
@@ -62,7 +64,11 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Profile> {
         entry: None,
         skipped: Skipped::default(),
     };
-    visit_all_lines(source, |number, line| parser.parse(number, line))?;
+    visit_all_lines(source, |number, line| {
+        parser.parse(number, line);
+        check_depth(parser.entry.as_ref().map_or(0, |entry| entry.frames))?;
+        parser.profile.check_size()
+    })?;
     parser.abandon();
     let Parser { mut profile, maps, skipped, .. } = parser;
     profile.metrics.extend(maps.into_values().filter(|map| map.has_stacks).map(|map| map.metric));
@@ -92,6 +98,8 @@ struct Entry {
     map: String,
     /// The lines of each stack. The last is the one that the next line would add to.
     stacks: Vec<Vec<Vec<u8>>>,
+    /// How many frames it has come to.
+    frames: usize,
     /// The keys that are no stack.
     others: Vec<String>,
 }
@@ -104,9 +112,11 @@ impl Parser {
                 if name.is_empty() { "samples".into() } else { String::from_utf8_lossy(name) };
             (self.entry, line) =
                 (Some(Entry { line: number, map: map.into_owned(), ..Entry::default() }), rest);
-        } else if let Some(stack) = self.entry.as_mut().and_then(|entry| entry.stacks.last_mut())
+        } else if let Some(Entry { stacks, frames, .. }) = &mut self.entry
+            && let Some(stack) = stacks.last_mut()
             && line.first().is_none_or(u8::is_ascii_whitespace)
         {
+            *frames += usize::from(!line.is_empty());
             return stack.extend((!line.is_empty()).then(|| line.trim_ascii_start().to_vec()));
         }
         let Some(entry) = &mut self.entry else { return };

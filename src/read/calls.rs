@@ -8,6 +8,7 @@ use std::hash::Hash;
 use ahash::AHashMap;
 
 use crate::error::Warning;
+use crate::limits::MAX_DEPTH;
 use crate::profile::{Call, CallId, ContextId, Frame, Profile, StackId, Unit};
 
 /// A thread of a [`Calls`].
@@ -118,6 +119,10 @@ impl<K: Copy + Eq + Hash> Calls<K> {
     ) -> Option<CallId> {
         self.advance(profile, id, at);
         let thread = &mut self.threads[id.0];
+        if thread.open.len() > MAX_DEPTH || !profile.fits(1) {
+            // The profile is going to be refused, and need not grow until then.
+            return None;
+        }
         let caller = thread.open.last().map_or(StackId::EMPTY, |open| open.stack);
         let (stack, since) = (profile.stacks.call(caller, frame), thread.now.wall);
         profile.add_sample(self.count, (stack, thread.context), (1.into(), 0), Some(since));
@@ -152,6 +157,11 @@ impl<K: Copy + Eq + Hash> Calls<K> {
                 _ => self.missing_exits += 1,
             }
         }
+    }
+
+    /// How many calls are open in a thread.
+    pub fn depth(&self, id: ThreadId) -> usize {
+        self.threads[id.0].open.len()
     }
 
     /// The latest time stamp of a thread.

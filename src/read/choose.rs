@@ -12,6 +12,7 @@ const SYNONYMS: &[(&str, &str)] = &[
     ("alloc_bytes", "alloc"),
     ("live", "live_bytes"),
     ("cycles", "cpu-cycles"),
+    ("cpu-cycles", "cycles"),
 ];
 
 /// Puts the metric called `name` first. Returns whether the profile has one.

@@ -29,6 +29,7 @@ impl Profile {
                 .mark(|context| Context { recording: context.recording + earlier, ..context });
         }
         self.absorb(other);
+        self.check_size()?;
         Ok(self)
     }
 
@@ -75,7 +76,7 @@ fn match_metrics(sum: &mut Profile, next: &mut Profile) -> bool {
     };
     if others.iter().any(|metric| metric.name == ours.name && metric.unit == ours.unit) {
         // It is merged by its name, like the others.
-    } else if ours.unit == Unit::Unstated {
+    } else if ours.is_nameless() || ours.unit == Unit::Unstated && theirs.unit != ours.unit {
         (ours.name, ours.unit) = (theirs.name.clone(), theirs.unit.clone());
     } else if theirs.unit == ours.unit || theirs.unit == Unit::Unstated {
         (theirs.name, theirs.unit) = (ours.name.clone(), ours.unit.clone());

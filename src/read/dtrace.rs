@@ -10,7 +10,7 @@ use super::memo::Memo;
 use super::site::Site;
 use super::skipped::Skipped;
 use super::source::Source;
-use super::text::{lines, number};
+use super::text::{self, lines, number};
 use crate::error::Result;
 use crate::names;
 use crate::profile::{
@@ -23,7 +23,7 @@ pub fn sniff(head: &[u8]) -> bool {
     let is_deep = |line: &[u8]| line.starts_with(b"        ") && is_frame(line.trim_ascii_start());
     // A line of folded text ends in a weight, even if its frames came from DTrace.
     let is_alone = |line: &[u8]| is_frame(line.trim_ascii_start()) && split_count(line).is_none();
-    lines.windows(2).any(|pair| is_alone(pair[0]) && number(pair[1].trim_ascii()).is_some())
+    lines.windows(2).any(|pair| is_alone(pair[0]) && matches!(split_count(pair[1]), Some((b"", _))))
         || lines.iter().filter(|line| is_deep(line) && is_alone(line)).count() * 2 > lines.len()
 }
 
@@ -34,18 +34,17 @@ fn is_frame(text: &[u8]) -> bool {
         || text.strip_prefix(b"0x").is_some_and(is_address)
 }
 
-/// What stands before a count at the end of a line, and the count.
-fn split_count(line: &[u8]) -> Option<(&[u8], u64)> {
-    let start = line.iter().rposition(|byte| !byte.is_ascii_digit()).map_or(0, |last| last + 1);
-    let (before, digits) = line.split_at(start);
-    before
-        .last()
-        .is_none_or(u8::is_ascii_whitespace)
-        .then_some((before.trim_ascii(), number(digits)?))
+/// What stands before a count at the end of a line, and the count. A sum can be negative.
+fn split_count(line: &[u8]) -> Option<(&[u8], &[u8])> {
+    let is_numeric = |byte: &&u8| matches!(byte, b'0'..=b'9' | b'-' | b'+' | b'.' | b'e');
+    let (before, count) =
+        line.split_at(line.len() - line.iter().rev().take_while(is_numeric).count());
+    let is_word = before.last().is_none_or(u8::is_ascii_whitespace);
+    (is_word && count.last()?.is_ascii_digit()).then_some((before.trim_ascii(), count))
 }
 
 /// The same for a line that ends a record, in which padding sets the count off from a key.
-fn record_end(line: &[u8]) -> Option<(&[u8], u64)> {
+fn record_end(line: &[u8]) -> Option<(&[u8], &[u8])> {
     let (key, count) = split_count(line)?;
     let is_padded = || line.trim_ascii_start()[key.len()..].starts_with(b"  ");
     (key.is_empty() || is_padded()).then_some((key, count))
@@ -81,17 +80,14 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Profile> {
         known: Memo::default(),
         skipped: Skipped::default(),
     };
-    let blocks = Blocks::new(source, after_a_record);
-    let mut parsers =
-        blocks.parse_in_parallel(options.job_count(), new_parser, Parser::parse, |parser| {
-            &parser.profile
-        })?;
-    let Parser { mut profile, mut skipped, .. } = parsers.pop().unwrap_or_else(new_parser);
-    for other in parsers {
-        drop(other.known);
-        profile.absorb(other.profile);
-        skipped.absorb(other.skipped);
-    }
+    let Parser { mut profile, skipped, .. } = Blocks::new(source, after_a_record)
+        .parse_in_parallel(
+            options.job_count(),
+            new_parser,
+            Parser::parse,
+            |parser| &parser.profile,
+            Parser::merge,
+        )?;
     profile.warnings.extend(skipped.into_warning());
     Ok(profile)
 }
@@ -105,7 +101,7 @@ struct Parser {
 }
 
 impl Parser {
-    fn parse(&mut self, block: &Block) {
+    fn parse(&mut self, block: &Block) -> Result<()> {
         // The lines of the record so far, with their indentation.
         let (mut pending, mut first) = (Vec::<(usize, &[u8])>::new(), 0);
         for (number, line) in block.lines() {
@@ -116,8 +112,10 @@ impl Parser {
             if let Some((key, count)) = record_end(line).filter(|_| !is_banner(text)) {
                 if pending.is_empty() && !key.is_empty() {
                     self.skipped.malformed(number, line, "a stack before the count");
-                } else {
+                } else if let Some(count) = text::number(count) {
                     self.add(&pending, key, count);
+                } else {
+                    self.skipped.malformed(number, line, "a whole count from 0 to 2^64");
                 }
                 pending.clear();
             } else if !text.is_empty() && is_other() {
@@ -131,6 +129,14 @@ impl Parser {
             }
         }
         self.abandon(&mut pending, first);
+        Ok(())
+    }
+
+    fn merge(mut self, other: Self) -> Self {
+        drop(other.known);
+        self.profile.absorb(other.profile);
+        self.skipped.absorb(other.skipped);
+        self
     }
 
     fn abandon(&mut self, pending: &mut Vec<(usize, &[u8])>, first: u64) {

@@ -6,11 +6,12 @@ use super::memo::{Memo, Place};
 use super::skipped::{Skipped, excerpt};
 use super::source::Source;
 use super::text::{common_start, decoded, lines};
-use crate::error::{Error, ErrorKind, Position, Result};
+use crate::error::{Error, ErrorKind, Position, Result, Warning};
+use crate::limits::MAX_DEPTH;
 use crate::names;
 use crate::profile::{
     ContextId, Decimal, DecimalError, Function, FunctionId, Metric, Notation, Profile, StackId,
-    Timing, Unit,
+    Timing, Unit, check_depth,
 };
 
 const BYTE_ORDER_MARK: &[u8] = "\u{FEFF}".as_bytes();
@@ -39,14 +40,23 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Profile> {
     let jobs = if keeps_order { 1 } else { options.job_count() };
     let blocks = Blocks::new(source, blocks::after_any_line);
     let new_parser = || Parser::new(keeps_order);
-    let parsers =
-        blocks.parse_in_parallel(jobs, new_parser, Parser::parse, |parser| &parser.profile)?;
-    parsers.into_iter().reduce(Parser::merge).unwrap_or_else(new_parser).finish()
+    let parser = blocks.parse_in_parallel(
+        jobs,
+        new_parser,
+        Parser::parse,
+        |parser| &parser.profile,
+        Parser::merge,
+    )?;
+    Ok(parser.finish())
 }
 
 /// A text is a comparison only if every line has two weights. Until one line has not, each is read
 /// in both ways: into the first of these metrics, and into the other two.
 const READINGS: [&str; 3] = ["samples", "before", "after"];
+
+/// A name can end in a number, but a text that starts with this many such lines may well be a
+/// comparison that was cut short.
+const TELLING_PAIRS: usize = 2;
 
 /// Finds the functions of a line. Most functions call the same one as last time, and one comparison
 /// confirms that, where a lookup has to find the name's end, hash it and then compare it.
@@ -93,9 +103,9 @@ struct Parser {
     last_stacks: Vec<(usize, StackId)>,
     keeps_order: bool,
     skipped: Skipped,
-    saw_single_weight: bool,
-    /// The first line with a weight too large to hold.
-    overflow: Option<(u64, String)>,
+    /// The first line that has one weight, and the first few before it that have two.
+    first_single: Option<u64>,
+    first_pairs: Vec<u64>,
 }
 
 impl Parser {
@@ -108,27 +118,33 @@ impl Parser {
             last_stacks: Vec::new(),
             keeps_order,
             skipped: Skipped::default(),
-            saw_single_weight: false,
-            overflow: None,
+            first_single: None,
+            first_pairs: Vec::new(),
         }
     }
 
-    fn parse(&mut self, block: &Block) {
+    fn parse(&mut self, block: &Block) -> Result<()> {
         for (number, line) in block.lines() {
             let Some(line) = content(line) else { continue };
+            let position = Position::Line(number);
+            if line.len() >= MAX_DEPTH {
+                check_depth(memchr::memchr_iter(b';', line).count()).map_err(|e| e.at(position))?;
+            }
             match split_weight(line) {
-                Ok((frames, weight)) => self.add(frames, weight),
+                Ok((frames, weight)) => self.add(number, frames, weight),
                 Err(DecimalError::NotANumber) => {
                     self.skipped.malformed(number, line, "a stack and a weight of 0 or more");
                 }
                 Err(DecimalError::TooLarge) => {
-                    self.overflow.get_or_insert_with(|| (number, excerpt(line)));
+                    let message = format!("the weight is too large in {}", excerpt(line));
+                    return Err(Error::new(ErrorKind::TooLarge, message).at(position));
                 }
             }
         }
+        Ok(())
     }
 
-    fn add(&mut self, frames: &[u8], weight: Decimal) {
+    fn add(&mut self, number: u64, frames: &[u8], weight: Decimal) {
         let stack = self.stack(frames);
         match &mut self.profile.metrics[0] {
             metric if self.keeps_order => {
@@ -136,7 +152,7 @@ impl Parser {
             }
             metric => metric.add(stack, ContextId::NONE, weight, 0),
         }
-        if self.saw_single_weight {
+        if self.first_single.is_some() {
             return;
         }
         match split_weight(frames) {
@@ -144,8 +160,9 @@ impl Parser {
                 let stack = self.stack(frames);
                 self.profile.metrics[1].add(stack, ContextId::NONE, before, 0);
                 self.profile.metrics[2].add(stack, ContextId::NONE, weight, 0);
+                self.first_pairs.extend((self.first_pairs.len() < TELLING_PAIRS).then_some(number));
             }
-            Err(_) => self.saw_single_weight = true,
+            Err(_) => self.first_single = Some(number),
         }
     }
 
@@ -172,20 +189,24 @@ impl Parser {
         (self.functions, _) = (Callees::default(), other.functions);
         self.profile.absorb(other.profile);
         self.skipped.absorb(other.skipped);
-        self.saw_single_weight |= other.saw_single_weight;
-        self.overflow = self.overflow.into_iter().chain(other.overflow).min();
+        self.first_single = self.first_single.into_iter().chain(other.first_single).min();
+        self.first_pairs.extend(other.first_pairs);
         self
     }
 
-    fn finish(mut self) -> Result<Profile> {
-        if let Some((number, line)) = self.overflow {
-            let error =
-                Error::new(ErrorKind::TooLarge, format!("the weight is too large in {line}"));
-            return Err(error.at(Position::Line(number)));
-        }
+    fn finish(mut self) -> Profile {
         let sides = self.profile.metrics.split_off(1);
         self.profile.metrics[0].timing = Timing::Sequence;
-        if !self.saw_single_weight && !sides[0].is_unused() {
+        if let Some(single) = self.first_single {
+            if self.first_pairs.iter().filter(|&&pair| pair < single).count() >= TELLING_PAIRS {
+                let message =
+                    "this line has one weight, so the two of those before it are not compared";
+                let warning = Warning::advice(message).at(Position::Line(single));
+                self.profile
+                    .warnings
+                    .push(warning.with_hint("if the file is a comparison, remove the line"));
+            }
+        } else if !sides[0].is_unused() {
             let contexts = [self.profile.in_baseline(ContextId::NONE), ContextId::NONE];
             let mut both = self.profile.metric().emptied();
             for (side, context) in sides.iter().zip(contexts) {
@@ -194,28 +215,7 @@ impl Parser {
             self.profile.metrics = vec![both];
         }
         self.profile.warnings.extend(self.skipped.into_warning());
-        Ok(self.profile)
-    }
-}
-
-impl Profile {
-    /// A profile with no samples yet, for [`Self::add_stack`] to fill.
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// Adds `weight` to the stack of these frames, outermost first, in the metric that is drawn.
-    ///
-    /// A name's kind is judged as in folded stacks, so it may end in a suffix such as `_[k]`.
-    pub fn add_stack(&mut self, frames: impl IntoIterator<Item = impl AsRef<str>>, weight: u64) {
-        let stack = frames.into_iter().fold(StackId::EMPTY, |caller, name| {
-            let function = function(self, name.as_ref());
-            self.stacks.call(caller, function.into())
-        });
-        if self.metrics.is_empty() {
-            self.metrics.push(Metric::new(READINGS[0], Unit::Unstated));
-        }
-        self.metrics[0].add(stack, ContextId::NONE, weight.into(), 0);
+        self.profile
     }
 }
 
@@ -231,7 +231,7 @@ fn split_weight(line: &[u8]) -> Result<(&[u8], Decimal), DecimalError> {
     Ok((line[..space].trim_ascii_end(), Decimal::parse(&line[space + 1..])?))
 }
 
-fn function(profile: &mut Profile, text: &str) -> FunctionId {
+pub fn function(profile: &mut Profile, text: &str) -> FunctionId {
     let suffixed = match text.as_bytes() {
         [_, .., b'_', b'[', letter, b']'] => {
             let name = &text[..text.len() - 4];

@@ -5,9 +5,9 @@ use super::call_tree::{ghc, visual_studio, vtune};
 use super::perf_data;
 use super::source::Source;
 use super::{
-    HEAD_BYTES, ReadOptions, art_alloc, art_trace, bpftrace, dtrace, firefox, folded, hprof, jfr,
-    json, lookalikes, macos_sample, ostra, perf_script, picture, pprof, speedscope, thread_dump,
-    trace_event, v8, xctrace,
+    HEAD_BYTES, LONGEST_HEAD_BYTES, ReadOptions, art_alloc, art_trace, bpftrace, colors, dtrace,
+    firefox, folded, hprof, jfr, json, lookalikes, macos_sample, ostra, perf_script, picture,
+    pprof, speedscope, thread_dump, trace_event, v8, xctrace,
 };
 use crate::error::{Error, ErrorKind, Result};
 use crate::profile::Profile;
@@ -40,7 +40,7 @@ type Sniff = fn(&[u8]) -> bool;
 type Read = fn(Source, &ReadOptions) -> Result<Profile>;
 
 /// In the order of detection: a format that is easily imitated comes late.
-pub const FORMATS: &[Format] = &[
+const FORMATS: &[Format] = &[
     Format { has_states: true, ..Format::binary("jfr", jfr::sniff, jfr::read) },
     #[cfg(feature = "native")]
     Format::binary("perf-data", perf_data::sniff, perf_data::read),
@@ -85,19 +85,31 @@ impl Format {
     }
 }
 
-/// How far to look when the usual head is all comments, or part of one long line.
-const LONGEST_HEAD_BYTES: usize = 32 << 20;
+impl ReadOptions {
+    /// Reads inputs as the format of this name, such as `folded`, whatever they look like. The
+    /// error for an unknown name lists those that there are.
+    pub fn format(mut self, name: &str) -> Result<Self> {
+        self.format = format_names().find(|known| known.eq_ignore_ascii_case(name));
+        if self.format.is_none() {
+            let hint = format!("the formats are {}", Vec::from_iter(format_names()).join(", "));
+            let message = format!("no format is called `{name}`");
+            return Err(Error::new(ErrorKind::InvalidOption, message).with_hint(hint));
+        }
+        Ok(self)
+    }
+}
+
+/// What `--format` calls the formats.
+pub fn format_names() -> impl Iterator<Item = &'static str> {
+    FORMATS.iter().map(|format| format.name)
+}
 
 /// Finds the format of `source` unless one is given, and prepares the stream for its reader.
-pub(super) fn detect(
-    mut source: Source,
-    given: Option<&'static Format>,
-) -> Result<(&'static Format, Source)> {
-    let failed = |cause| Error::io("read", &cause);
+pub(super) fn detect(mut source: Source, given: Option<&str>) -> Result<(&'static Format, Source)> {
     let claim = |shape, head: &[u8]| {
         let mut claims = FORMATS.iter().filter(|format| {
             format.shape == shape
-                && given.map_or_else(|| (format.sniff)(head), |given| given.name == format.name)
+                && given.map_or_else(|| (format.sniff)(head), |given| given == format.name)
         });
         // Among the other shapes, the order of the table is meant to decide.
         match (claims.next(), (shape == Shape::Document).then(|| claims.next()).flatten()) {
@@ -105,19 +117,25 @@ pub(super) fn detect(
             (first, _) => Ok(first),
         }
     };
-    if let Some(format) = claim(Shape::Binary, source.head(HEAD_BYTES).map_err(failed)?)? {
+    if let Some(format) = claim(Shape::Binary, source.head(HEAD_BYTES).map_err(Error::reading)?)? {
         return Ok((format, source));
     }
 
     let mut source = source.into_text();
+    if colors::is_colored(source.head(HEAD_BYTES).map_err(Error::reading)?) {
+        source = source.into_uncolored();
+    }
     let mut length = HEAD_BYTES;
     loop {
-        let head = source.head(length).map_err(failed)?;
+        let head = source.head(length).map_err(Error::reading)?;
         let is_whole = head.len() < length;
         if let Some(format) = claim(Shape::Document, head)? {
             return Ok((format, source));
         }
-        if let Some(error) = lookalikes::by_signature(head) {
+        // A signature that is plain text could be the start of a name.
+        let is_overruled = given.is_some() && str::from_utf8(head).is_ok() && !head.contains(&0);
+        let signed = lookalikes::by_signature(head).filter(|_| !is_overruled);
+        if let Some(error) = signed.or_else(|| lookalikes::by_encoding(head)) {
             return Err(error);
         }
         let lines =
@@ -128,7 +146,7 @@ pub(super) fn detect(
         // The key that tells JSON's format can follow any number of lines.
         let has_said_enough = lookalikes::has_said_enough(lines) && !json::is_start(head);
         if is_whole || length >= LONGEST_HEAD_BYTES || has_said_enough {
-            return Err(lookalikes::by_content(head, FORMATS.iter().map(|format| format.name)));
+            return Err(lookalikes::by_content(head, format_names()));
         }
         length *= 8;
     }

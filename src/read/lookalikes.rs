@@ -57,6 +57,12 @@ pub fn by_signature(head: &[u8]) -> Option<Error> {
     if is_perfetto(head) {
         return Some(unknown("a Perfetto trace", CONVERT_PERFETTO));
     }
+    let (_, what, hint) = SIGNATURES.iter().find(|(signature, ..)| head.starts_with(signature))?;
+    Some(unknown(what, hint))
+}
+
+/// The error for a text that no reader would find the lines of.
+pub fn by_encoding(head: &[u8]) -> Option<Error> {
     if let [1..=255, 0, 1..=255, 0, ..] | [0, 1..=255, 0, 1..=255, ..] = head {
         return Some(unknown("UTF-16 text with no byte order mark", "save it as UTF-8"));
     }
@@ -66,8 +72,7 @@ pub fn by_signature(head: &[u8]) -> Option<Error> {
             "run `tr '\\r' '\\n' < FILE | flamesmith`",
         ));
     }
-    let (_, what, hint) = SIGNATURES.iter().find(|(signature, ..)| head.starts_with(signature))?;
-    Some(unknown(what, hint))
+    None
 }
 
 /// Such a trace is a series of packets in field 1, and most packets number their sequence.
@@ -125,8 +130,12 @@ pub fn by_content<'a>(head: &[u8], formats: impl Iterator<Item = &'a str>) -> Er
             &format!("JSON with {} before it", excerpt(line)),
             "remove the text around the JSON",
         ),
-        line if line.contains(&b';') => unknown(
-            &format!("stacks with no weight after a space ({})", excerpt(line)),
+        line if line.windows(4).any(|part| part == b" -> ") && line.ends_with(b":") => {
+            unknown("a ProGuard mapping", "pass a profile, and this as --proguard-mapping FILE")
+        }
+        // A `;` at the end alone is more likely to be source code.
+        line if line[..line.len().saturating_sub(1)].contains(&b';') => unknown(
+            &format!("stacks with no weight of 0 or more after a space ({})", excerpt(line)),
             "end each line like `main;parse 12`",
         ),
         _ if holds("`") && holds("+0x") => unknown(

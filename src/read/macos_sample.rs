@@ -63,7 +63,10 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Profile> {
         last_in_graph: None,
         skipped: Skipped::default(),
     };
-    visit_all_lines(source, |number, line| parser.parse(number, line))?;
+    visit_all_lines(source, |number, line| {
+        parser.parse(number, line);
+        parser.profile.check_size()
+    })?;
     parser.close(0);
     let Parser { mut profile, skipped, states, last_in_graph, .. } = parser;
     if let Some(number) = last_in_graph {

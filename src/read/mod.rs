@@ -7,12 +7,14 @@ mod bpftrace;
 mod call_tree;
 mod calls;
 mod choose;
+mod colors;
 mod combine;
 mod dtrace;
 mod firefox;
 mod folded;
 mod formats;
 mod hprof;
+mod in_memory;
 mod inlining;
 mod java_frame;
 mod jfr;
@@ -49,15 +51,19 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 
-pub use formats::{FORMATS, Format};
+pub use formats::format_names;
 pub use options::ReadOptions;
 
+use self::formats::Format;
 use self::source::{Counted, Source};
 use crate::error::{Error, ErrorKind, Result, Warning};
 use crate::profile::{Decimal, Profile, Recording, Timing, Unit};
 
 /// How much of an input decides its format. It is fixed, so that a pipe and a file agree.
 const HEAD_BYTES: usize = 64 << 10;
+
+/// How far to look when the usual head is all comments, or part of one long line.
+const LONGEST_HEAD_BYTES: usize = 32 << 20;
 
 impl Profile {
     /// Reads the profile at `path`. Its format and compression are recognised by content.
@@ -91,8 +97,7 @@ impl Input<'_> {
             Self::Standard => Box::new(io::stdin()),
         };
         let path = if let Self::File(path) = self { Some(path) } else { None };
-        Source::new(Counted { stream, bytes: Arc::clone(progress) }, path)
-            .map_err(|cause| Error::io("read", &cause))
+        Source::new(Counted { stream, bytes: Arc::clone(progress) }, path).map_err(Error::reading)
     }
 }
 
@@ -105,7 +110,7 @@ impl ReadOptions {
     /// Reads a profile from a stream, which needs no buffer of its own.
     pub fn read_from(&self, stream: impl Read + Send + 'static) -> Result<Profile> {
         const NAME: &str = "the stream";
-        let source = Source::new(stream, None).map_err(|cause| Error::io("read", &cause));
+        let source = Source::new(stream, None).map_err(Error::reading);
         let profile = source.and_then(|source| self.read_one(source, NAME));
         self.finish(profile.map_err(|error| error.in_file(NAME))?)
     }
@@ -153,6 +158,9 @@ impl ReadOptions {
             return Err(Error::new(ErrorKind::Mismatch, message));
         }
         let mut profile = (format.read)(source, self)?;
+        profile.check_size()?;
+        profile.stacks.check_depths()?;
+        profile.warnings.extend(colors::advice(&profile));
         profile.clock = self.clock.clone();
         profile.recordings.push(Recording {
             name: name.to_owned(),
@@ -169,7 +177,7 @@ impl ReadOptions {
         }
         if let Some(metric) = self.metric.as_ref().filter(|_| !profile.metrics.is_empty()) {
             // Folded input takes on the metric of the other inputs, so it is checked last.
-            if !choose::prefer(&mut profile, metric) && profile.metric().unit != Unit::Unstated {
+            if !choose::prefer(&mut profile, metric) && !profile.metric().is_nameless() {
                 return Err(choose::missing(&profile, metric));
             }
         }
@@ -179,6 +187,7 @@ impl ReadOptions {
         if profile.metrics.first().is_none_or(|metric| metric.total() == 0) {
             return Err(no_samples(&profile, format));
         }
+        profile.drop_other_comparisons();
         if self.disassembles && profile.listings.is_empty() {
             let warning = Warning::advice("there is no machine code to disassemble");
             profile.metrics[0].advice.push(

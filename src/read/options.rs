@@ -7,7 +7,6 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::time::Duration;
 
-use super::Format;
 use crate::profile::{Clock, Decimal, Profile};
 
 /// Each thread keeps a tree of its own, and beyond this many they wait for the input anyway.
@@ -16,7 +15,8 @@ const MAX_DEFAULT_JOBS: usize = 8;
 /// How to read a [`Profile`].
 #[derive(Clone, Debug, Default)]
 pub struct ReadOptions {
-    pub(crate) format: Option<&'static Format>,
+    /// The name of a format.
+    pub(crate) format: Option<&'static str>,
     pub(crate) metric: Option<String>,
     /// The thread states that count. If there are none, each format has its default.
     pub(crate) states: Vec<String>,

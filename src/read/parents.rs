@@ -20,7 +20,9 @@ pub fn resolve(stacks: &mut Stacks, nodes: &[Node]) -> Result<Vec<StackId>> {
         let mut next = Some(start);
         let mut stack = loop {
             let Some(index) = next else { break StackId::EMPTY };
-            if let Some(stack) = *resolved.get(index).ok_or_else(|| dangling("stack", index))? {
+            if let Some(stack) =
+                *resolved.get(index).ok_or_else(|| Error::dangling("stack", index))?
+            {
                 break stack;
             }
             if path.len() == nodes.len() {
@@ -36,9 +38,4 @@ pub fn resolve(stacks: &mut Stacks, nodes: &[Node]) -> Result<Vec<StackId>> {
         }
     }
     Ok(resolved.into_iter().flatten().collect())
-}
-
-/// The error for a reference that leads nowhere.
-pub fn dangling(what: &str, id: impl std::fmt::Display) -> Error {
-    Error::new(ErrorKind::Malformed, format!("it refers to {what} {id}, which it never defines"))
 }

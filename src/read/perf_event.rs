@@ -28,11 +28,7 @@ pub fn other_events(profile: &Profile) -> Option<Warning> {
 /// An event's name without what only says how or where it was counted, so that `cycles:ppp` and
 /// `cpu_atom/cycles/P` are both `cycles`.
 pub fn plain_name(event: &str) -> &str {
-    let is_modifiers = |text: &str| text.chars().all(|c| "ukhIGHpPSDWebRX".contains(c));
-    let event = match event.rsplit_once(':') {
-        Some((name, modifiers)) if is_modifiers(modifiers) => name,
-        _ => event,
-    };
+    let event = without_modifiers(event);
     let Some((unit, rest)) = event.split_once('/') else { return event };
     let terms = rest.rsplit_once('/').map_or(rest, |(terms, _modifiers)| terms);
     let first = terms.split(',').next().unwrap_or(terms);
@@ -40,7 +36,16 @@ pub fn plain_name(event: &str) -> &str {
         unit == "cpu" || ["cpu_", "armv", "apple_"].iter().any(|core| unit.starts_with(core));
     // Raw codes differ between core types, and settings such as `cycles/period=9/` make another
     // event, whose samples cover the same time again.
-    if is_core && !first.contains('=') && !first.is_empty() { plain_name(first) } else { event }
+    if is_core && !first.contains('=') && !first.is_empty() {
+        without_modifiers(first)
+    } else {
+        event
+    }
+}
+
+fn without_modifiers(event: &str) -> &str {
+    let is_modifiers = |text: &str| text.chars().all(|c| "ukhIGHpPSDWebRX".contains(c));
+    event.rsplit_once(':').filter(|(_, end)| is_modifiers(end)).map_or(event, |(name, _)| name)
 }
 
 /// What the weights of an event's samples measure.

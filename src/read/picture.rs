@@ -7,6 +7,7 @@ use serde::Deserialize;
 
 use super::ReadOptions;
 use super::source::Source;
+use super::text::xml_start;
 use crate::error::{Error, ErrorKind, Result, Warning};
 use crate::packed::Packed;
 use crate::profile::{
@@ -62,8 +63,8 @@ struct Comparison {
 }
 
 pub fn sniff(head: &[u8]) -> bool {
-    head.trim_ascii_start().starts_with(b"<")
-        && memchr::memmem::find(head, b"\"flamesmith-picture\"").is_some()
+    xml_start(head)
+        .is_some_and(|xml| memchr::memmem::find(xml, b"\"flamesmith-picture\"").is_some())
 }
 
 pub fn read(source: Source, options: &ReadOptions) -> Result<Profile> {
@@ -140,7 +141,7 @@ fn indices(packed: &Packed) -> Option<Vec<usize>> {
 }
 
 impl Data {
-    /// Before pictures stated their metric, all they had was the unit that they showed.
+    /// A picture of version 1 may state no metric, but only the unit that it shows.
     fn metric(&self) -> Metric {
         let shown =
             Some(&self.unit.plural).filter(|unit| self.metric.is_none() && *unit != "samples");

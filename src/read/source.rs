@@ -8,8 +8,9 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
+use super::colors::Uncolored;
 use crate::error::{Error, ErrorKind, Result};
-use crate::limits::MAX_WHOLE_BYTES;
+use crate::limits::{MAX_RECORD_BYTES, MAX_WHOLE_BYTES};
 
 type Stream = Box<dyn Read + Send>;
 
@@ -48,8 +49,19 @@ impl Source {
     /// The same stream as text: UTF-16 becomes UTF-8, and a byte order mark goes.
     pub fn into_text(self) -> Self {
         let (mut decoder, path) = (DecodeReaderBytesBuilder::new(), self.path.clone());
-        let text = Box::new(decoder.utf8_passthru(true).strip_bom(true).build(self));
-        Self { path, is_decoded: true, ..Self::plain(text) }
+        let text = decoder.utf8_passthru(true).strip_bom(true).build(self);
+        Self { path, is_decoded: true, ..Self::plain(Box::new(text)) }
+    }
+
+    /// The same text without a terminal's colour codes.
+    pub fn into_uncolored(self) -> Self {
+        let path = self.path.clone();
+        Self { path, is_decoded: true, ..Self::plain(Box::new(Uncolored::new(self))) }
+    }
+
+    /// The same stream for a parser of JSON or XML, which would gather a value of any length.
+    pub fn into_document(self) -> BufReader<Document> {
+        BufReader::with_capacity(128 << 10, Document { source: self, unbroken_bytes: 0 })
     }
 
     /// The same bytes as a file, at no particular position. A pipe, or what was decoded, is
@@ -67,7 +79,7 @@ impl Source {
     pub fn read_whole(self) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
         let read = self.take(MAX_WHOLE_BYTES + 1).read_to_end(&mut bytes);
-        if read.map_err(|cause| Error::io("read", &cause))? as u64 > MAX_WHOLE_BYTES {
+        if read.map_err(Error::reading)? as u64 > MAX_WHOLE_BYTES {
             let message =
                 format!("it has to be read whole, and is over {} MiB", MAX_WHOLE_BYTES >> 20);
             return Err(Error::new(ErrorKind::TooLarge, message));
@@ -98,6 +110,25 @@ impl Read for Source {
     }
 }
 
+/// A stream that fails if it goes on for too long with no mark that could end a value.
+pub struct Document {
+    source: Source,
+    unbroken_bytes: usize,
+}
+
+impl Read for Document {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = self.source.read(buffer)?;
+        let has_mark = memchr::memchr3(b'"', b',', b'<', &buffer[..length]).is_some();
+        self.unbroken_bytes = if has_mark { 0 } else { self.unbroken_bytes + length };
+        if self.unbroken_bytes > MAX_RECORD_BYTES {
+            let message = format!("a value is longer than {} MiB", MAX_RECORD_BYTES >> 20);
+            return Err(io::Error::new(io::ErrorKind::InvalidData, message));
+        }
+        Ok(length)
+    }
+}
+
 /// A stream that counts what is read from it.
 pub struct Counted {
     pub stream: Stream,
@@ -110,4 +141,18 @@ impl Read for Counted {
         self.bytes.fetch_add(length as u64, Ordering::Relaxed);
         Ok(length)
     }
+}
+
+/// Reads until `buffer` is full or the stream ends, and returns the number of bytes.
+pub fn read_fully(stream: &mut impl Read, buffer: &mut [u8]) -> io::Result<usize> {
+    let mut filled = 0;
+    while filled < buffer.len() {
+        match stream.read(&mut buffer[filled..]) {
+            Ok(0) => break,
+            Ok(length) => filled += length,
+            Err(cause) if cause.kind() == io::ErrorKind::Interrupted => {}
+            Err(cause) => return Err(cause),
+        }
+    }
+    Ok(filled)
 }

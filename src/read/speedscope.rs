@@ -6,12 +6,13 @@ use serde::de::{DeserializeSeed, Deserializer};
 use super::ReadOptions;
 use super::calls::Calls;
 use super::json::{self, Column, Scalar, Text};
-use super::parents::dangling;
 use super::site::Site;
 use super::source::Source;
 use crate::error::{Error, ErrorKind, Result};
 use crate::names;
-use crate::profile::{Context, ContextId, Frame, Profile, StackId, Timing, Unit};
+use crate::profile::{
+    Context, ContextId, Decimal, Frame, Profile, StackId, Timing, Unit, check_depth,
+};
 
 pub fn sniff(head: &[u8]) -> bool {
     json::has_any(
@@ -143,21 +144,27 @@ fn play(mut profile: Profile, shared: &Shared, threads: &[&Thread]) -> Result<Pr
         let site = Site { file, line: frame.line.line(), ..Site::default() };
         site.frame(&mut profile, name, names::kind_from_source(file, name))
     }));
-    let frame = |index: usize| frames.get(index).copied().ok_or_else(|| dangling("frame", index));
-    let origin = threads.iter().map(|thread| thread.start()).min().unwrap_or(0);
+    let frame =
+        |index: usize| frames.get(index).copied().ok_or_else(|| Error::dangling("frame", index));
+    let (name, unit, factor) = threads[0].unit.metric();
+    let is_time = unit == Unit::Nanoseconds;
+    // Events happen at whole steps, which have to be fine enough for a unit that has fractions.
+    let mut times = threads.iter().flat_map(|thread| thread.events.times.iter().flatten());
+    let decimals = if !is_time && times.any(|time| (time * factor).fract() != 0.0) { 6 } else { 0 };
+    let fineness = 10_f64.powi(decimals.into());
+    let starts = threads.iter().map(|thread| thread.start(fineness));
+    let origin = starts.collect::<Result<Vec<_>>>()?.into_iter().min().unwrap_or(0);
     profile.saw_time(0);
 
     let mut calls = Calls::new(&mut profile);
-    let (name, unit, _) = threads[0].unit.metric();
-    let is_time = unit == Unit::Nanoseconds;
     (profile.metrics[0].name, profile.metrics[0].unit) = (name.to_owned(), unit);
     for thread in threads {
         let name = thread.name.as_ref().map(|name| profile.texts.intern(&name.0));
         let context = profile.contexts.intern(Context { thread: name, ..Context::default() });
-        thread.add_samples(&mut profile, context, origin, frame)?;
+        thread.add_samples(&mut profile, context, (origin, fineness), frame)?;
         let (id, Events { actions, times }) = (calls.add_thread(context), &thread.events);
         for (action, time) in actions.iter().flatten().zip(times.iter().flatten()) {
-            let at = (thread.steps(time).saturating_sub(origin).max(0) as u64).into();
+            let at = (thread.steps(time * fineness)?.saturating_sub(origin).max(0) as u64).into();
             let (index, closes) = (action as usize / 2, action as usize % 2 == 1);
             if closes {
                 calls.exit(&mut profile, id, at, Some(index));
@@ -167,6 +174,7 @@ fn play(mut profile: Profile, shared: &Shared, threads: &[&Thread]) -> Result<Pr
         }
     }
     calls.finish(&mut profile);
+    profile.metrics[0].scale_by(Decimal { digits: 1, scale: decimals });
     profile.metrics.retain(|metric| !metric.is_unused());
     if !is_time {
         profile.time_span = None;
@@ -181,14 +189,14 @@ fn play(mut profile: Profile, shared: &Shared, threads: &[&Thread]) -> Result<Pr
 
 impl Thread {
     /// A value in the metric's unit.
-    fn steps(&self, value: f64) -> i64 {
-        (value * self.unit.metric().2).round() as i64
+    fn steps(&self, value: f64) -> Result<i64> {
+        json::rounded(value * self.unit.metric().2)
     }
 
-    fn start(&self) -> i64 {
+    fn start(&self, fineness: f64) -> Result<i64> {
         let first = self.events.times.iter().flatten().next();
         let start = self.start_value.real().into_iter().chain(first).reduce(f64::min);
-        self.steps(start.unwrap_or(0.0))
+        self.steps(start.unwrap_or(0.0) * fineness)
     }
 
     /// Samples have no time stamps: each starts where the one before it ends.
@@ -196,31 +204,37 @@ impl Thread {
         &self,
         profile: &mut Profile,
         context: ContextId,
-        origin: i64,
+        (origin, fineness): (i64, f64),
         frame: impl Fn(usize) -> Result<Frame>,
     ) -> Result<()> {
         let malformed = |message: &str| Error::new(ErrorKind::Malformed, message);
-        let (mut stack, mut time) = (StackId::EMPTY, self.start().abs_diff(origin));
-        let mut weights = self.weights.iter();
+        let (mut stack, mut time) = (StackId::EMPTY, self.start(fineness)?.abs_diff(origin));
+        let (mut weights, mut depth) = (self.weights.iter(), 0);
         for cell in self.samples.iter() {
             if let Some(index) = cell {
-                stack = profile.stacks.call(stack, frame(index as usize)?);
+                (stack, depth) = (profile.stacks.call(stack, frame(index as usize)?), depth + 1);
+                check_depth(depth)?;
                 continue;
             }
+            profile.check_size()?;
             let weight =
                 weights.next().ok_or_else(|| malformed("it has more samples than weights"))?;
             let is_time = self.unit.metric().1 == Unit::Nanoseconds;
-            let weight = weight.map(|w| if is_time { self.steps(w) as f64 } else { w });
+            let weight = match weight {
+                Some(weight) if is_time => Some(self.steps(weight)? as f64),
+                weight => weight.map(|weight| weight * fineness),
+            };
             let amount = weight.and_then(json::decimal);
             let amount =
                 amount.ok_or_else(|| malformed("a weight is not a number of 0 or more"))?;
             let end = time.saturating_add(amount.to_f64().ceil() as u64);
             if is_time {
+                json::rounded(end as f64)?;
                 profile.add_stretch(0, (stack, context), time..end, 1, None);
             } else {
                 profile.add_sample(0, (stack, context), (amount, 1), Some(time));
             }
-            (stack, time) = (StackId::EMPTY, end);
+            (stack, depth, time) = (StackId::EMPTY, 0, end);
         }
         if self.samples.len() > 0 {
             profile.saw_time(time);

@@ -18,6 +18,14 @@ pub fn lines_with_starts(text: &[u8]) -> impl Iterator<Item = (usize, &[u8])> {
     })
 }
 
+/// `text` from the first line that starts with a tag, if at most a short banner comes before it.
+pub fn xml_start(text: &[u8]) -> Option<&[u8]> {
+    let mut lines = lines_with_starts(text).filter(|(_, line)| !line.is_empty()).take(5);
+    let is_tag = |line: &[u8]| line.trim_ascii_start().starts_with(b"<") && line.ends_with(b">");
+    let first = text.trim_ascii_start().starts_with(b"<").then_some(0);
+    Some(&text[first.or_else(|| lines.find(|(_, line)| is_tag(line)).map(|(start, _)| start))?..])
+}
+
 /// Bytes as text, with U+FFFD for what is not UTF-8. The check comes first, as it is much quicker.
 pub fn decoded(bytes: &[u8]) -> Cow<'_, str> {
     str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed)

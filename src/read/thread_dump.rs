@@ -10,7 +10,7 @@ use super::states::StateFilter;
 use super::text::{lines, number};
 use super::{ReadOptions, java_frame};
 use crate::error::{Position, Result, Warning};
-use crate::profile::{Context, ContextId, Frame, Metric, Profile, StackId, Unit};
+use crate::profile::{Context, ContextId, Frame, Metric, Profile, StackId, Unit, check_depth};
 
 const DUMP: &[u8] = b"Full thread dump ";
 const STATE: &[u8] = b"java.lang.Thread.State: ";
@@ -46,7 +46,11 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Profile> {
         thread: None,
         saw_dump: false,
     };
-    visit_all_lines(source, |number, line| parser.parse(number, line.trim_ascii_start()))?;
+    visit_all_lines(source, |number, line| {
+        parser.parse(number, line.trim_ascii_start());
+        check_depth(parser.thread.as_ref().map_or(0, |thread| thread.frames.len()))?;
+        parser.profile.check_size()
+    })?;
     parser.finish()
 }
 

@@ -1,23 +1,24 @@
 //! What `xctrace export` writes for the table `time-profile` or `cpu-profile`: XML with a row for
 //! each sample. An element is spelled out once, with an `id`, and after that is a `ref` to it.
 
-use std::io::BufReader;
-
 use ahash::AHashMap;
 use quick_xml::events::{BytesStart, Event};
 
 use super::ReadOptions;
-use super::parents::dangling;
 use super::site::Site;
+use super::skipped::excerpt;
 use super::source::Source;
+use super::text::xml_start;
 use crate::error::{Error, ErrorKind, Position, Result, Warning};
+use crate::limits::MAX_NESTED_CALLS;
 use crate::names;
-use crate::profile::{Context, ContextId, Frame, Profile, StackId, TextId, Unit};
+use crate::profile::{
+    Context, ContextId, Frame, FrameKind, Profile, StackId, TextId, Unit, check_depth,
+};
 
 pub fn sniff(head: &[u8]) -> bool {
-    let start = &head[..head.len().min(1024)];
-    start.trim_ascii_start().starts_with(b"<")
-        && memchr::memmem::find(start, b"<trace-query-result").is_some()
+    xml_start(&head[..head.len().min(1024)])
+        .is_some_and(|start| memchr::memmem::find(start, b"<trace-query-result").is_some())
 }
 
 /// What an element comes to.
@@ -58,7 +59,7 @@ struct Parser {
 }
 
 pub fn read(source: Source, options: &ReadOptions) -> Result<Profile> {
-    let mut reader = quick_xml::Reader::from_reader(BufReader::with_capacity(128 << 10, source));
+    let mut reader = quick_xml::Reader::from_reader(source.into_document());
     reader.config_mut().expand_empty_elements = true;
     let (profile, raw_names) = (options.new_profile(), options.raw_names);
     let mut parser =
@@ -76,7 +77,9 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Profile> {
                 parser.profile.warnings.push(Warning::skipped(position, message));
                 break;
             }
-            Ok(event) => parser.add(event).map_err(|error| error.at(position))?,
+            Ok(event) => {
+                parser.add(event).and_then(|()| parser.check_size()).map_err(|e| e.at(position))?;
+            }
             Err(quick_xml::Error::Io(cause)) => return Err(Error::io("read", &cause)),
             Err(cause) => return Err(invalid(cause).at(position)),
         }
@@ -126,6 +129,17 @@ impl Open {
 }
 
 impl Parser {
+    fn check_size(&self) -> Result<()> {
+        if self.open.len() > MAX_NESTED_CALLS {
+            let message = format!("elements are nested more than {MAX_NESTED_CALLS} deep");
+            return Err(Error::new(ErrorKind::TooLarge, message));
+        }
+        if let Some(stack) = self.open.last().filter(|open| open.tag.ends_with("backtrace")) {
+            check_depth(stack.children.len())?;
+        }
+        self.profile.check_size()
+    }
+
     fn add(&mut self, event: Event) -> Result<()> {
         match (event, self.open.last_mut()) {
             (Event::Start(start), _) => self.open.push(Open::new(&start)?),
@@ -141,9 +155,16 @@ impl Parser {
                 let open = std::mem::take(open);
                 self.open.pop();
                 let value = match open.reference {
-                    Some(id) => *self.known.get(&id).ok_or_else(|| dangling("element", id))?,
+                    Some(id) => {
+                        *self.known.get(&id).ok_or_else(|| Error::dangling("element", id))?
+                    }
                     None => self.value(&open),
                 };
+                if value.is_none() && open.tag.ends_with("weight") && !open.text.is_empty() {
+                    let message =
+                        format!("a sample cannot weigh {}", excerpt(open.text.as_bytes()));
+                    return Err(Error::new(ErrorKind::Malformed, message));
+                }
                 self.known.extend(open.id.map(|id| (id, value)));
                 self.open.last_mut().into_iter().for_each(|parent| parent.children.extend(value));
             }
@@ -228,7 +249,7 @@ impl Parser {
             .get(function.module)
             .is_some_and(|path| names::module::file_name(path).starts_with("kernel."))
         {
-            function.kind = crate::profile::FrameKind::Kernel;
+            function.kind = FrameKind::Kernel;
         }
         self.profile.functions.intern(function).at_line(line)
     }

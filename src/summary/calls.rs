@@ -2,7 +2,7 @@
 
 use ahash::AHashMap;
 
-use super::{Stacks, Threads};
+use super::{StackTree, Threads};
 use crate::limits::MAX_LISTED_CALLS;
 use crate::profile::{CallId, FrameKind, Metric, Profile, Weight};
 
@@ -26,7 +26,7 @@ pub struct CallList {
 }
 
 impl CallList {
-    pub fn of(profile: &Profile, stacks: &Stacks, threads: &Threads) -> Self {
+    pub fn of(profile: &Profile, stacks: &StackTree, threads: &Threads) -> Self {
         let is_traced =
             |metric: &&Metric| metric.moments.iter().any(|moment| moment.call.is_some());
         let mut calls = profile
@@ -70,7 +70,12 @@ impl CallList {
 }
 
 /// The calls that a metric's moments enter. Each moment counts for the call that has its stack.
-fn entries(profile: &Profile, metric: &Metric, stacks: &Stacks, threads: &Threads) -> Vec<Listed> {
+fn entries(
+    profile: &Profile,
+    metric: &Metric,
+    stacks: &StackTree,
+    threads: &Threads,
+) -> Vec<Listed> {
     let mut calls: Vec<Listed> = Vec::new();
     // By context and node: the index of the outermost call that has that stack now, and its end.
     let mut running = AHashMap::new();

@@ -9,12 +9,12 @@ use crate::profile::{FrameKind, Profile, Row, Sides, StackId};
 use crate::tree::{CallTree, Description, Symbols};
 
 /// All the stacks of a profile, with frames apart by line and address.
-pub struct Stacks {
+pub struct StackTree {
     pub tree: CallTree,
     nodes: Vec<u32>,
 }
 
-impl Stacks {
+impl StackTree {
     pub fn of(profile: &Profile, symbols: &Symbols) -> Self {
         let (tree, nodes) = CallTree::unmerged(profile, symbols);
         Self { tree, nodes }
@@ -45,14 +45,14 @@ impl Stacks {
 
 /// What a row of the table is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Function<'a> {
+pub struct ListedFunction<'a> {
     pub name: &'a str,
     pub library: Option<&'a str>,
     /// Only for code that has no symbol. Taken together it would top the table, and say nothing.
     pub address: Option<u64>,
 }
 
-impl Function<'_> {
+impl ListedFunction<'_> {
     /// What follows the name to tell it from others of that name.
     pub fn suffix(&self) -> String {
         self.address.map(|address| format!(" {address:#x}")).unwrap_or_default()
@@ -60,26 +60,32 @@ impl Function<'_> {
 }
 
 /// The distinct functions of some stacks.
-pub struct Functions<'a> {
+pub struct ListedFunctions<'a> {
     /// In the order of their names.
-    pub all: Vec<Function<'a>>,
+    pub all: Vec<ListedFunction<'a>>,
     /// Threads and the root have none.
     pub of_frame: Vec<Option<u32>>,
 }
 
-impl<'a> Functions<'a> {
+impl<'a> ListedFunctions<'a> {
     /// Paths and addresses differ from build to build, so a comparison goes by names alone.
-    pub fn of(stacks: &'a Stacks, is_comparison: bool) -> Self {
+    pub fn of(stacks: &'a StackTree, is_comparison: bool) -> Self {
         let tree = &stacks.tree;
         // Folded text doesn't say that a root is a thread, but the other side may.
         let mut is_thread = vec![false; tree.names.len()];
         for frame in tree.frames.iter().filter(|frame| frame.kind == FrameKind::Thread) {
             is_thread[frame.name as usize] = true;
         }
+        // A function may well have the name of the thread that runs it.
+        for node in tree.nodes.iter().filter(|node| node.depth > 1) {
+            let frame = &tree.frames[node.frame as usize];
+            is_thread[frame.name as usize] &= frame.kind == FrameKind::Thread;
+        }
         let (all, of_frame) = stacks.group(|frame| {
             let name = tree.name_of(frame);
             let is_unnamed = name.starts_with('[') && name.ends_with(']');
-            (!is_thread[frame.name as usize] && !tree.is_synthetic(frame)).then(|| Function {
+            let is_thread = frame.kind == FrameKind::Thread || is_thread[frame.name as usize];
+            (!is_thread && !tree.is_synthetic(frame)).then(|| ListedFunction {
                 name,
                 library: frame.module.as_deref().filter(|_| !is_comparison),
                 address: frame.address.filter(|_| is_unnamed && !is_comparison),
@@ -90,19 +96,21 @@ impl<'a> Functions<'a> {
 }
 
 pub struct FunctionRow<'a> {
-    pub function: Function<'a>,
+    pub function: ListedFunction<'a>,
     /// An index into the threads, unless the row is for all.
     pub thread: Option<usize>,
     pub sums: Sums,
 }
 
 /// The first metric by function, and by thread if `threads` are given. The most self weight is first.
+/// A function with less than `least_share` of the total is left out.
 pub fn function_table<'a>(
     profile: &Profile,
-    stacks: &'a Stacks,
+    stacks: &'a StackTree,
     threads: Option<&Threads>,
+    least_share: f64,
 ) -> Vec<FunctionRow<'a>> {
-    let functions = Functions::of(stacks, profile.is_comparison());
+    let functions = ListedFunctions::of(stacks, profile.is_comparison());
     let mut tally = Tally::new(&stacks.tree, &functions.of_frame);
     let thread_of = |row: &Row| threads.map(|threads| threads.index_of(row.context));
     let mut rows = Vec::from_iter(profile.metric().rows());
@@ -112,6 +120,8 @@ pub fn function_table<'a>(
         let sums = tally.sum(same.iter().map(|row| stacks.weigh(profile, row)));
         table.extend(sums.into_iter().map(|(function, sums)| (function, thread_of(same[0]), sums)));
     }
+    let least = least_share * profile.metric().total() as f64;
+    table.retain(|(.., sums)| sums.total.sum() as f64 >= least);
     table.sort_unstable_by_key(|&(function, thread, sums)| {
         (Reverse((sums.own.after, sums.total.after)), function, thread)
     });
@@ -124,7 +134,7 @@ pub fn function_table<'a>(
 }
 
 /// The first metric by source file and line, in the order of those.
-pub fn line_table<'a>(profile: &Profile, stacks: &'a Stacks) -> Vec<((&'a str, u32), Sums)> {
+pub fn line_table<'a>(profile: &Profile, stacks: &'a StackTree) -> Vec<((&'a str, u32), Sums)> {
     let (lines, of_frame) =
         stacks.group(|frame| Some((frame.file.as_deref()?, frame.line)).filter(|_| frame.line > 0));
     let rows = profile.metric().rows().iter().map(|row| stacks.weigh(profile, row));

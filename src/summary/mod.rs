@@ -8,7 +8,7 @@ mod tally;
 mod threads;
 
 pub use calls::CallList;
-pub use functions::{FunctionRow, Functions, Stacks, function_table, line_table};
+pub use functions::{FunctionRow, ListedFunctions, StackTree, function_table, line_table};
 pub use shares::Shares;
 pub use source::Sources;
 pub use threads::{Runner, Threads};

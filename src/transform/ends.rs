@@ -3,7 +3,6 @@
 use super::graft::graft;
 use super::restack::{move_rows, rebuild};
 use crate::error::Warning;
-use crate::names::module;
 use crate::profile::{
     Context, Frame, FrameKind, Function, FunctionId, Metric, Notation, Profile, StackId, Texts,
 };
@@ -101,8 +100,7 @@ pub fn lanes(profile: &mut Profile) -> Vec<Option<FunctionId>> {
             _ => name,
         });
         let input = recordings.get(context.recording as usize).filter(|_| has_recordings);
-        let input = input
-            .map(|input| format!("{}. {}", context.recording + 1, module::file_name(&input.name)));
+        let input = input.map(|input| format!("{}. {}", context.recording + 1, input.file_name()));
         let label =
             input.into_iter().chain(thread).reduce(|input, thread| format!("{input}: {thread}"))?;
         Some(functions.intern(Function::new(texts.intern(&label), FrameKind::Thread)))

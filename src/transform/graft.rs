@@ -89,6 +89,9 @@ struct Shared<'a> {
 
 impl Shared<'_> {
     fn place(&mut self, new: &mut Stacks, root: Option<FunctionId>, mut stack: StackId) -> StackId {
+        if new.is_overfull() {
+            return StackId::EMPTY;
+        }
         let root = new.extend(StackId::EMPTY, root.map(Into::into));
         let mut base = loop {
             match (self.old.split(stack), self.last[stack.index()]) {

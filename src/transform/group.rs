@@ -28,7 +28,7 @@ pub fn apply(profile: &mut Profile, chosen: Option<Grouping>) -> Result<()> {
         Grouping::Line if chosen.is_none() => {}
         Grouping::Line => profile.warnings.push(
             Warning::advice("the input has no source lines to group by")
-                .with_hint("`perf script -F +srcline` prints them"),
+                .with_hint("perf.data needs binaries with debug information, which --symfs DIR can supply; `perf script -F +srcline` prints lines"),
         ),
         Grouping::Package => packages::apply(profile)?,
         Grouping::Module => by_module(profile),

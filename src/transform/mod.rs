@@ -19,7 +19,7 @@ pub use trim::Start;
 use regex::Regex;
 
 use self::restack::{change_contexts, restack};
-use self::select::Runner;
+use self::select::Owner;
 use crate::error::Result;
 use crate::profile::{Context, Grouping, Profile, StackId};
 
@@ -98,11 +98,10 @@ impl Arrangement {
     }
 
     fn select(&self, profile: &mut Profile) -> Result<()> {
-        for (runner, patterns) in
-            [(Runner::Process, &self.processes), (Runner::Thread, &self.threads)]
+        for (owner, patterns) in [(Owner::Process, &self.processes), (Owner::Thread, &self.threads)]
         {
             if !patterns.is_empty() {
-                select::run_by(profile, runner, patterns)?;
+                select::run_by(profile, owner, patterns)?;
             }
         }
         self.focus.iter().try_for_each(|pattern| select::focus(profile, pattern))?;
@@ -142,6 +141,8 @@ impl Arrangement {
         }
         if has_root {
             ends::add_roots(profile, self.root);
+            let hint = "each root gets a copy of the stacks that it shares; try --root none";
+            profile.stacks.check_size().map_err(|error| error.with_hint(hint))?;
         }
         if has_root || !self.hide.is_empty() {
             ends::name_empty_stacks(profile, !self.hide.is_empty());
@@ -171,6 +172,12 @@ impl Arrangement {
 }
 
 /// Turns every stack around, so that merging starts from the innermost frames.
-pub fn reverse(profile: &mut Profile) {
-    restack(profile, |old, new, row| new.extend(StackId::EMPTY, old.frames(row.stack)));
+pub fn reverse(profile: &mut Profile) -> Result<()> {
+    // Stacks that started alike no longer share those frames, so there can be very many more.
+    restack(profile, |old, new, row| match new.is_overfull() {
+        false => new.extend(StackId::EMPTY, old.frames(row.stack)),
+        true => StackId::EMPTY,
+    });
+    let hint = "reversed stacks share fewer frames; --collapse-recursion or --depth shortens them";
+    profile.stacks.check_size().map_err(|error| error.with_hint(hint))
 }

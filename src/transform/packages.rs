@@ -101,7 +101,10 @@ fn java_parts(
 ) -> Vec<FunctionId> {
     let package = package.replace('/', ".");
     let ends = package.match_indices('.').map(|(dot, _)| dot).chain([package.len()]);
-    let levels = package.split('.').zip(ends.map(|end| &package[..end]));
+    // Keeping every start of an absurdly long package would take the square of its length.
+    const LONGEST: usize = 500;
+    let start = |end| if end <= LONGEST { &package[..end] } else { "" };
+    let levels = package.split('.').zip(ends.map(start));
     let parts = levels.chain(members.iter().map(|&member| (member, package.as_str())));
     let function = |(name, package): (&str, &str)| {
         let (name, package) = (profile.texts.intern(name), Some(profile.texts.intern(package)));

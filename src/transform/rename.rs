@@ -6,6 +6,7 @@ use regex::{Captures, Regex};
 
 use super::restack::{change_contexts, replace_functions};
 use super::select::Filter;
+use crate::error::Warning;
 use crate::names::java::{self, Method};
 use crate::names::{generated, java_type};
 use crate::profile::{Context, FrameKind, Function, Profile};
@@ -38,10 +39,12 @@ pub fn strip_hex(profile: &mut Profile) {
 
 /// Replaces each match in the names of functions, allocated types, processes and threads.
 pub fn replace_matches(profile: &mut Profile, pattern: &Regex, replacement: &str) {
-    let (replacement, mut has_matched) = (&*with_explicit_groups(replacement), false);
+    let replacement = &*with_explicit_groups(replacement, pattern, &mut profile.warnings);
+    let (mut has_matched, mut has_emptied) = (false, false);
     let mut replace = |name: &str| {
-        has_matched |= pattern.is_match(name);
-        pattern.is_match(name).then(|| pattern.replace_all(name, replacement).into_owned())
+        let new = pattern.is_match(name).then(|| pattern.replace_all(name, replacement))?;
+        (has_matched, has_emptied) = (true, has_emptied || new.is_empty());
+        (!new.is_empty()).then(|| new.into_owned())
     };
     rename(profile, |name, kind| {
         let method = || Method::split(name).filter(|_| kind.is_java());
@@ -57,16 +60,32 @@ pub fn replace_matches(profile: &mut Profile, pattern: &Regex, replacement: &str
     if !has_matched {
         Filter { flag: "--rename", pattern }.warn_of_no_match(profile);
     }
+    if has_emptied {
+        let message = format!("--rename {pattern} would leave nothing of some names, which stay");
+        profile.warnings.push(Warning::advice(message).with_hint("--hide takes out frames"));
+    }
 }
 
 /// To the regex crate, `$1_x` and Java's `Cart$Line` name groups, and would become nothing. Here only
 /// `$1`, sed's `\1` and `${name}` do.
-fn with_explicit_groups(replacement: &str) -> Cow<'_, str> {
-    let references = Regex::new(r"[$\\](\d+)|(\$\{\w+\})|\$").expect("the pattern is valid");
-    references.replace_all(replacement, |found: &Captures| match (found.get(1), found.get(2)) {
-        (Some(number), _) => format!("${{{}}}", number.as_str()),
-        (_, Some(braced)) => braced.as_str().to_owned(),
-        _ => "$$".to_owned(),
+fn with_explicit_groups<'a>(
+    replacement: &'a str,
+    pattern: &Regex,
+    warnings: &mut Vec<Warning>,
+) -> Cow<'a, str> {
+    let references = Regex::new(r"[$\\](\d+)|\$\{(\w+)\}|\$").expect("the pattern is valid");
+    references.replace_all(replacement, |found: &Captures| {
+        let Some(group) = found.get(1).or(found.get(2)).map(|group| group.as_str()) else {
+            return "$$".to_owned();
+        };
+        let is_known = group.parse().is_ok_and(|number: usize| number < pattern.captures_len())
+            || pattern.capture_names().any(|name| name == Some(group));
+        if !is_known {
+            let message =
+                format!("--rename {pattern} has no group {group}, which stands for nothing");
+            warnings.push(Warning::advice(message));
+        }
+        format!("${{{group}}}")
     })
 }
 

@@ -11,6 +11,13 @@ pub fn move_rows(metrics: &mut [Metric], mut place: impl FnMut(&Row) -> StackId)
     }
 }
 
+/// Leaves out the rows that fail a test.
+pub fn keep(profile: &mut Profile, is_kept: impl Fn(&Row) -> bool) {
+    for metric in &mut profile.metrics {
+        metric.rearrange(|row| is_kept(row).then_some((row.stack, row.context)));
+    }
+}
+
 /// Gives each row the context that `change` makes of its own.
 pub fn change_contexts(
     profile: &mut Profile,

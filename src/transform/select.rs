@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use regex::Regex;
 
-use super::pattern::matches_function;
+use super::pattern::{compile, matches_function};
+use super::restack::keep;
 use crate::error::{Error, ErrorKind, Result, Warning};
 use crate::names::near_names;
 use crate::profile::{Profile, Row};
@@ -38,12 +39,6 @@ impl Filter<'_> {
     pub fn no_match(self, profile: &Profile) -> Error {
         let message = format!("no frame matches {} {}", self.flag, self.pattern);
         Error::new(ErrorKind::NoSamples, message).with_any_hint(self.function_hint(profile))
-    }
-}
-
-fn keep(profile: &mut Profile, is_kept: impl Fn(&Row) -> bool) {
-    for metric in &mut profile.metrics {
-        metric.rearrange(|row| is_kept(row).then_some((row.stack, row.context)));
     }
 }
 
@@ -97,21 +92,19 @@ pub fn ignore(profile: &mut Profile, pattern: &Regex) -> Result<()> {
 
 /// Who ran a sample.
 #[derive(Clone, Copy)]
-pub enum Runner {
+pub enum Owner {
     Process,
     Thread,
 }
 
 /// Keeps the samples of the processes or threads whose name matches a pattern, or whose id is one.
-pub fn run_by(profile: &mut Profile, runner: Runner, patterns: &[Regex]) -> Result<()> {
-    let (noun, plural, names) = match runner {
-        Runner::Process => ("process", "processes", profile.contexts.process_names()),
-        Runner::Thread => {
-            ("thread", "threads", profile.contexts.iter().map(|c| c.thread).collect())
-        }
+pub fn run_by(profile: &mut Profile, owner: Owner, patterns: &[Regex]) -> Result<()> {
+    let (noun, plural, names) = match owner {
+        Owner::Process => ("process", "processes", profile.contexts.process_names()),
+        Owner::Thread => ("thread", "threads", profile.contexts.iter().map(|c| c.thread).collect()),
     };
     let runners = Vec::from_iter(profile.contexts.iter().zip(names).map(|(context, name)| {
-        let id = if let Runner::Process = runner { context.pid } else { context.tid };
+        let id = if let Owner::Process = owner { context.pid } else { context.tid };
         (profile.texts.get(name).map(str::to_owned), id.map(|id| id.to_string()))
     }));
     let rows = profile.metric().rows().iter().filter(|row| row.weight > 0);
@@ -126,15 +119,17 @@ pub fn run_by(profile: &mut Profile, runner: Runner, patterns: &[Regex]) -> Resu
         ));
     }
 
-    let is_match = |pattern: &Regex, (name, id): &(Option<String>, Option<String>)| {
-        let is_whole = |id: &String| pattern.find(id).is_some_and(|found| found.len() == id.len());
-        name.as_ref().is_some_and(|name| pattern.is_match(name))
-            || id.as_ref().is_some_and(is_whole)
+    let with_whole = |pattern| Ok((pattern, compile(&format!("^(?:{pattern})$"))?));
+    let patterns: Vec<(&Regex, Regex)> = patterns.iter().map(with_whole).collect::<Result<_>>()?;
+    let is_match = |(part, whole): &(&Regex, Regex),
+                    (name, id): &(Option<String>, Option<String>)| {
+        name.as_ref().is_some_and(|name| part.is_match(name))
+            || id.as_ref().is_some_and(|id| whole.is_match(id))
     };
     let unmatched =
         patterns.iter().filter(|pattern| !present.iter().any(|known| is_match(pattern, known)));
     let unmatched = Vec::from_iter(unmatched);
-    for pattern in &unmatched {
+    for (pattern, _) in &unmatched {
         let message = format!("no {noun} matches --{noun} {pattern}");
         let hint = near_names(pattern.as_str(), labels.iter().copied()).unwrap_or_else(|| {
             format!(

@@ -3,7 +3,7 @@
 use regex::Regex;
 
 use super::pattern::{matches_function, matches_name};
-use super::restack::{move_rows, rebuild};
+use super::restack::{keep, move_rows, rebuild};
 use super::select::Filter;
 use crate::error::Result;
 use crate::profile::{Profile, StackId};
@@ -40,9 +40,7 @@ pub fn start_from(profile: &mut Profile, start: &Start) -> Result<()> {
         false if caller == StackId::EMPTY => caller,
         _ => profile.stacks.call(caller, frame),
     });
-    for metric in &mut profile.metrics {
-        metric.rearrange(|row| (row.stack != StackId::EMPTY).then_some((row.stack, row.context)));
-    }
+    keep(profile, |row| row.stack != StackId::EMPTY);
     if profile.metric().total() == 0 { Err(filter.no_match(profile)) } else { Ok(()) }
 }
 

@@ -10,13 +10,7 @@ use crate::profile::{Profile, StackId};
 /// The tree of all the stacks that any metric has, with the weights of the first, and the index of
 /// each such stack's node.
 pub fn build(profile: &Profile, symbols: &Symbols) -> (CallTree, Vec<u32>) {
-    let mut is_used = vec![false; profile.stacks.len()];
-    for row in profile.metrics.iter().flat_map(|metric| metric.rows()) {
-        is_used[row.stack.index()] = true;
-    }
-    for (stack, caller, _) in profile.stacks.iter().rev() {
-        is_used[caller.index()] |= is_used[stack.index()];
-    }
+    let is_used = profile.used_stacks();
 
     // Each call's caller and frame. Functions that differ in nothing that is shown become one here.
     let mut catalog = Catalog::new(profile, symbols);

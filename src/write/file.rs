@@ -37,13 +37,17 @@ fn try_replace(
         return buffered(File::options().append(true).open(path)?, write);
     }
     // A symbolic link stays, and its target is replaced.
-    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    let path = fs::canonicalize(path).or_else(|_| {
+        let target = fs::read_link(path).map(|target| path.with_file_name(target));
+        std::path::absolute(target.as_deref().unwrap_or(path))
+    })?;
     let folder = path.parent().unwrap_or(&path);
     // Created like any new file, it gets the usual permissions and not a temporary file's.
     let mut draft = tempfile::Builder::new()
         .prefix(".flamesmith-")
         .make_in(folder, |path| File::create_new(path))?;
-    if let Some(existing) = existing {
+    // On Windows, a draft that had become read-only could not be removed.
+    if let Some(existing) = existing.filter(|_| cfg!(unix)) {
         draft.as_file().set_permissions(existing.permissions())?;
     }
     buffered(draft.as_file_mut(), write)?;

@@ -6,7 +6,7 @@ use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;
 
 use crate::profile::{Decimal, Profile, Sides};
-use crate::summary::{Runner, Stacks, Threads, function_table, line_table};
+use crate::summary::{Runner, StackTree, Threads, function_table, line_table};
 use crate::tree::{CallTree, Shape};
 
 /// Fields may be added. It changes only if one goes, or comes to mean something else.
@@ -85,7 +85,7 @@ impl Serialize for Amount {
 /// Functions with less than `least_share` of the total are left out.
 pub fn write(
     profile: &Profile,
-    stacks: &Stacks,
+    stacks: &StackTree,
     tree: &CallTree,
     least_share: f64,
     out: &mut dyn Write,
@@ -103,8 +103,7 @@ pub fn write(
     let has_samples = metric.samples().is_some();
     let (threads, nobody) = (Threads::of(profile), Runner::default());
 
-    let mut table = function_table(profile, stacks, Some(&threads));
-    table.retain(|row| row.sums.total.sum() as f64 >= least_share * metric.total() as f64);
+    let table = function_table(profile, stacks, Some(&threads), least_share);
     let functions = table.into_iter().map(|row| Function {
         name: row.function.name,
         library: row.function.library,
@@ -141,7 +140,7 @@ pub fn write(
         total: Amount(metric.amount(totals.after)),
         total_before: before(totals),
         samples: has_samples.then(|| samples.try_into().unwrap_or(u64::MAX)),
-        selected_share: metric.selected_share().map_or(1.0, |share| (share * 1e9).round() / 1e9),
+        selected_share: metric.selected_share().unwrap_or(1.0),
         functions: functions.collect(),
         lines: lines.collect(),
         tree: nodes.collect(),

@@ -13,6 +13,8 @@ use crate::error::{Error, ErrorKind, Result, Warning};
 use crate::profile::{Context, Frame, FunctionId, Metric, Profile, Row, StackId, Unit, Weight};
 use crate::read::pprof::schema;
 
+const NORMALIZED_DECIMALS: u8 = 6;
+
 /// How a metric's weights become pprof's values, which are 64-bit integers.
 #[derive(Clone, Copy)]
 pub struct Scale {
@@ -22,6 +24,17 @@ pub struct Scale {
 
 /// Finds each metric's scale, and warns if that rounds.
 pub fn scales(profile: &mut Profile) -> Result<Vec<Scale>> {
+    for metric in &mut profile.metrics {
+        let factor = metric.baseline_factor();
+        // Rounding a light row of a normalised baseline to a whole step could lose all of it.
+        let is_distorted = |row: &Row| {
+            let exact = row.weight as f64 * factor;
+            profile.contexts[row.context].is_baseline && (exact.round() - exact).abs() > exact / 1e3
+        };
+        if metric.rows().iter().any(is_distorted) {
+            metric.add_decimals(NORMALIZED_DECIMALS);
+        }
+    }
     let mut warnings = Vec::new();
     let scale = |metric: &Metric| {
         let weights = || metric.rows().iter().map(|row| weight(profile, metric, row));
@@ -197,15 +210,9 @@ fn add_locations(
     strings: &mut Strings,
     profile: &Profile,
 ) -> Vec<u32> {
-    let mut is_used = vec![false; profile.stacks.len()];
-    profile.metrics.iter().flat_map(Metric::rows).for_each(|row| is_used[row.stack.index()] = true);
-    let mut frames = ahash::AHashMap::<Frame, u32>::new();
-    for (stack, caller, frame) in profile.stacks.iter().rev() {
-        if is_used[stack.index()] {
-            is_used[caller.index()] = true;
-            frames.insert(frame, 0);
-        }
-    }
+    let is_used = profile.used_stacks();
+    let used = profile.stacks.iter().filter(|(stack, ..)| is_used[stack.index()]);
+    let mut frames: ahash::AHashMap<Frame, u32> = used.map(|(.., frame)| (frame, 0)).collect();
     let contents = |id: FunctionId| {
         let function = &profile.functions[id];
         let texts = [

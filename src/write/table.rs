@@ -7,7 +7,7 @@ use crate::layout::label::columns;
 use crate::layout::values::{self, Measure, count};
 use crate::names::module;
 use crate::profile::{FrameKind, Profile, Sides};
-use crate::summary::{FunctionRow, Runner, Stacks, Threads, function_table};
+use crate::summary::{FunctionRow, Runner, StackTree, Threads, function_table};
 
 /// A comparison lists this many functions that grew, and as many that shrank.
 const LISTED_CHANGES: usize = 20;
@@ -18,7 +18,7 @@ type Column = (&'static str, bool, Vec<String>);
 /// Functions with less than `least_share` of the total are left out.
 pub fn write(
     profile: &Profile,
-    stacks: &Stacks,
+    stacks: &StackTree,
     measure: &Measure,
     least_share: f64,
     out: &mut dyn Write,
@@ -28,8 +28,7 @@ pub fn write(
     let has_roots =
         stacks.tree.children(0).any(|root| stacks.tree.frame_at(root).kind == FrameKind::Thread);
     let threads = (has_roots && !profile.is_comparison()).then(|| Threads::of(profile));
-    let mut rows = function_table(profile, stacks, threads.as_ref());
-    rows.retain(|row| row.sums.total.sum() as f64 >= least_share * metric.total() as f64);
+    let rows = function_table(profile, stacks, threads.as_ref(), least_share);
     let selection =
         metric.selected_share().map(|share| format!(", {} of the profile", values::share(share)));
     let (name, selection) = (crate::names::printable(&metric.name), selection.unwrap_or_default());
@@ -37,9 +36,11 @@ pub fn write(
         let (yardstick, totals) =
             (Yardstick::of(profile, metric), profile.sum_by_side(metric, |row| row.weight));
         let [before, after] = [totals.before, totals.after].map(|weight| measure.format(weight));
-        let scaled =
-            if yardstick.factor == 1.0 { "" } else { "; below, before is scaled to match" };
-        writeln!(out, "{name}: before {before}, after {after}{selection}{scaled}")?;
+        let change = match yardstick.factor {
+            1.0 => format!(": {}", yardstick.describe(totals).replace('−', "-")),
+            _ => "; below, before is scaled to match".to_owned(),
+        };
+        writeln!(out, "{name}: before {before}, after {after}{selection}{change}")?;
         return write_changes(rows, yardstick, measure, out);
     }
 
@@ -92,7 +93,7 @@ fn named((name, id): (&Option<String>, Option<i64>)) -> String {
 }
 
 /// Self weight says where the change was made, so it decides the order. A function with no change
-/// of its own follows by the change of its total.
+/// of its own follows by the change of its total, and changes within noise come last.
 fn write_changes(
     rows: Vec<FunctionRow>,
     yardstick: Yardstick,
@@ -119,10 +120,13 @@ fn write_changes(
     for (heading, direction) in
         [("Regressions", std::cmp::Ordering::Greater), ("Gains", std::cmp::Ordering::Less)]
     {
-        let changes = |row: &FunctionRow| [row.sums.own, row.sums.total].map(change);
-        let mut listed = Vec::from_iter(
-            rows.iter().filter(|row| changes(row)[0].0.then(changes(row)[1].0) == direction),
-        );
+        let real = |sides| if yardstick.is_noise(sides) { Sides::default() } else { sides };
+        let changes = |&FunctionRow { sums, .. }: &FunctionRow| {
+            [real(sums.own), real(sums.total), sums.own, sums.total].map(change)
+        };
+        let leaning =
+            |row| changes(row).into_iter().map(|(sign, _)| sign).find(|sign| sign.is_ne());
+        let mut listed = Vec::from_iter(rows.iter().filter(|&row| leaning(row) == Some(direction)));
         listed.sort_by_key(|row| std::cmp::Reverse(changes(row).map(|(_, size)| size)));
         match listed.len() {
             0 => writeln!(out, "\n{heading}: none")?,

@@ -36,9 +36,13 @@ fn a_row_that_makes_no_sense_is_counted() {
 
 #[test]
 fn visual_studio_takes_any_thousands() {
-    for (delimiter, number) in
-        [(",", "\"8,735\""), (";", "8.735"), (";", "8\u{202F}735"), ("\t", "8'735")]
-    {
+    for (delimiter, number) in [
+        (",", "\"8,735\""),
+        (";", "8.735"),
+        (";", "8\u{202F}735"),
+        ("\t", "8'735"),
+        (";", "8,735E+03"),
+    ] {
         let text = "Level|Function Name|Inclusive Samples|Exclusive Samples|Module Name|\n\
                     0|app.exe|9|0||\n1|main|9|1|app.exe|\n2|\"at(a,b)\"|9|#|app.exe|\n";
         let outcome =
@@ -84,4 +88,10 @@ MAIN        MAIN   <built-in>           1       0   1.0    0.0  100.0  100.0    
         assert_eq!(folded(text, &["--metric", metric]).clean_text(), expected);
     }
     folded(&text[..text.len() - 20], &[]).assert_warns("input:7: 1 unusable line");
+}
+
+#[test]
+fn the_callees_of_a_skipped_row_do_not_go_to_its_neighbour() {
+    let outcome = folded("Function Stack,CPU Time:Self\nmain,0\n a,1\n b,-1\n  c,5\n", &[]);
+    assert_eq!(outcome.text(), "main;[unknown];c 5000\nmain;a 1000\n");
 }

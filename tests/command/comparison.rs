@@ -119,7 +119,7 @@ fn the_table_lists_regressions_and_gains() {
     let lines = Vec::from_iter(
         outcome.text().lines().map(|line| Vec::from_iter(line.split_whitespace()).join(" ")),
     );
-    assert_eq!(lines[0], "samples: before 170 samples, after 195 samples");
+    assert_eq!(lines[0], "samples: before 170 samples, after 195 samples: +14.71%");
     assert_eq!(lines[4..6], ["50 90 +40 +80% 50 90 +40 +80% write", "0 5 +5 new 0 5 +5 new cache"]);
     assert_eq!(lines[lines.len() - 3], "Gains");
     assert_eq!(lines[lines.len() - 1], "20 0 -20 gone 20 0 -20 gone retry");
@@ -137,4 +137,22 @@ fn what_cannot_be_compared_is_refused() {
     let path = baseline.to_str().unwrap();
     piped(AFTER, &["--baseline", path, "--to=folded", "-o", path])
         .assert_fails(2, "would replace an input");
+}
+
+#[test]
+fn a_function_with_the_name_of_its_thread_is_in_the_table() {
+    let [before, after] = [1, 10].map(|weight| {
+        format!("worker 1 1.000000: {weight} cycles:\n\t1 worker (/app)\n\t2 main (/app)\n")
+    });
+    let json = crate::tables::json(compare(&before, &after, &["--to=json"]).text());
+    let first = &json["functions"][0];
+    assert_eq!((&first["name"], &first["self"]), (&"worker".into(), &10.into()));
+}
+
+#[test]
+fn the_table_puts_a_real_change_before_a_larger_one_within_noise() {
+    let [before, after] =
+        [[2000, 1], [2060, 31]].map(|[a, b]| samples(&[("big", a), ("small", b)]));
+    let table = compare(&before, &after, &["--to=table"]);
+    assert!(table.text().find(" small\n").unwrap() < table.text().find(" big\n").unwrap());
 }

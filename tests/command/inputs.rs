@@ -156,3 +156,9 @@ fn a_file_name_need_not_be_utf8() {
     run(&[input, "-o".into(), output.clone()]).clean_text();
     assert_eq!(std::fs::read_to_string(output).unwrap(), "a;b 1\n");
 }
+
+#[test]
+fn a_mapping_or_source_code_is_not_taken_for_stacks() {
+    folded("shop.Cart -> a.b:\n    int total() -> a\n", &[]).assert_fails(1, "--proguard-mapping");
+    folded("import java.util.List;\n", &[]).assert_fails(1, "text that starts with");
+}

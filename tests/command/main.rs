@@ -19,7 +19,9 @@ mod hostile;
 mod hprof;
 mod inputs;
 mod jfr;
+mod limits;
 mod macos;
+mod minimal;
 mod ostra;
 mod outputs;
 #[cfg(feature = "native")]

@@ -3,7 +3,7 @@
 use std::fs;
 use std::process::Stdio;
 
-use crate::run::{command, frames, piped, run};
+use crate::run::{command, frames, piped, project, run};
 
 const STACKS: &str = "a;b 1\n";
 
@@ -134,4 +134,20 @@ fn an_interrupt_leaves_no_draft_and_the_old_file_whole() {
         (fs::read_dir(&folder).unwrap().count(), &*fs::read_to_string(&path).unwrap()),
         (1, "old")
     );
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_to_no_file_yet_stays_a_link() {
+    let folder = tempfile::tempdir().unwrap();
+    let link = folder.path().join("latest.folded");
+    std::os::unix::fs::symlink("today.folded", &link).unwrap();
+    piped("a 1\n", &["-o", link.to_str().unwrap()]).clean_text();
+    assert_eq!(fs::read_to_string(folder.path().join("today.folded")).unwrap(), "a 1\n");
+}
+
+#[test]
+fn a_report_does_not_tell_where_its_input_was() {
+    let report = run(&[project("golden/kinds.folded").to_str().unwrap(), "--to=html"]);
+    assert!(report.text().contains("kinds.folded") && !report.text().contains("golden"));
 }

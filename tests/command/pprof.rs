@@ -101,3 +101,11 @@ fn damage_is_an_error() {
     let short = [whole, nested(2, numbers(&[(2, 1)]))].concat();
     folded(short, &[]).assert_fails(1, "1 values, and the profile 2 sample types");
 }
+
+#[test]
+fn negative_values_of_another_type_make_no_comparison() {
+    let bytes = profile(&[(&[1], [-5, 3])], &[]);
+    let outcome = folded(&bytes, &[]);
+    assert_eq!(outcome.assert_warns("a comparison of wall").text(), "main;Grid::at 3\n");
+    assert_eq!(folded(&bytes, &["--metric=wall"]).clean_text(), "main;Grid::at 5000000 0\n");
+}

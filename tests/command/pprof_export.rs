@@ -174,3 +174,9 @@ fn what_is_chosen_for_the_export_is_not_done_twice() {
     let normalized = folded(export("a 1 8\nb 3 0\n", &["--normalize"]), &[]);
     assert_eq!(normalized.clean_text(), "a 2 8\nb 6 0\n");
 }
+
+#[test]
+fn a_normalised_baseline_keeps_its_light_stacks() {
+    let exported = export("a 1 0\nb 1 0\nc 1 0\nd 1 0\ne 1 2\n", &["--normalize"]);
+    assert_eq!(folded(exported, &[]).text(), "a 0.4 0\nb 0.4 0\nc 0.4 0\nd 0.4 0\ne 0.4 2\n");
+}

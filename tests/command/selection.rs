@@ -139,3 +139,39 @@ fn a_filter_that_the_input_cannot_support_says_so() {
     folded(STACKS, &["--object=1"]).assert_fails(1, "only a ctracer trace has objects");
     folded(STACKS, &["--focus=a(?=b)"]).assert_fails(2, "look-around");
 }
+
+#[test]
+fn an_id_can_be_any_of_several_that_start_alike() {
+    let text = "a 12 1.000000: 1 cycles:\n\t1 f (/a)\n\nb 123 2.000000: 1 cycles:\n\t1 f (/a)\n";
+    assert_leaves(text, &["--thread=12|123"], "a;f 1\nb;f 1\n");
+}
+
+#[test]
+fn a_renaming_that_loses_text_warns() {
+    folded("a;b 1\n", &["--rename=(b)=x$2"]).assert_warns("has no group 2");
+    let outcome = folded("a;b 1\n", &["--rename=b="]);
+    assert_eq!(outcome.assert_warns("would leave nothing").text(), "a;b 1\n");
+}
+
+#[test]
+fn time_counts_from_one_start_after_a_long_header() {
+    let sample = |index| {
+        format!("a 1 {}.{:03}000: 1 cycles:\n\t1 f (/a)\n\n", 5 + index / 1000, index % 1000)
+    };
+    let text = "# a line of the header, of which there are many\n".repeat(2_000)
+        + &String::from_iter((0..60_000).map(sample));
+    assert_leaves(&text, &["--time=..10", "--jobs=2"], "a;f 10000\n");
+}
+
+#[test]
+fn an_input_without_the_chosen_metric_is_not_added() {
+    let [reads, writes] =
+        ["reads", "writes"].map(|map| crate::run::file(format!("@{map}[\n  f\n]: 1\n")));
+    let paths = [&reads, &writes].map(|path| path.to_str().unwrap());
+    folded("", &[paths[0], paths[1], "--metric=writes"]).assert_fails(1, "no metric `writes`");
+}
+
+#[test]
+fn a_highlight_that_matches_nothing_warns() {
+    crate::run::piped("a 1\n", &["--highlight=b"]).assert_warns("no frame matches --highlight b");
+}

@@ -25,7 +25,10 @@ fn headings(line: &str) -> Option<Vec<&str>> {
 pub fn read(source: Source, options: &ReadOptions) -> Result<Profile> {
     let mut parser =
         Parser { outline: Outline::new(options.new_profile()), numbers: 0, columns: Vec::new() };
-    visit_all_lines(source, |number, line| parser.parse(number, line))?;
+    visit_all_lines(source, |number, line| {
+        parser.parse(number, line);
+        parser.outline.profile.check_size()
+    })?;
     if parser.numbers == 0 {
         let message = "the heading of the tree, `COST CENTRE MODULE SRC no. entries`, is missing";
         return Err(Error::new(ErrorKind::Malformed, message)
@@ -74,6 +77,8 @@ impl Parser {
         let words = Vec::from_iter(row.split_ascii_whitespace());
         let (described, numbers) = words.split_at(words.len().checked_sub(self.numbers)?);
         let [name, module, source @ ..] = described else { return None };
+        let depth = row.len() - row.trim_start().len();
+        self.outline.close(depth);
         let numbers =
             numbers.iter().map(|word| Decimal::parse(word.replace(',', ".").as_bytes()).ok());
         let numbers: Vec<_> = numbers.collect::<Option<_>>()?;
@@ -97,7 +102,7 @@ impl Parser {
             &format!("{module}.{name}"),
             FrameKind::Native,
         );
-        self.outline.add(number, row.len() - row.trim_start().len(), frame, &amounts);
+        self.outline.add(number, depth, frame, &amounts);
         Some(())
     }
 }

@@ -7,7 +7,7 @@ pub mod visual_studio;
 pub mod vtune;
 
 use super::skipped::Skipped;
-use crate::profile::{ContextId, Decimal, Frame, Profile, StackId};
+use crate::profile::{ContextId, Decimal, Frame, FrameKind, Profile, StackId};
 
 /// A profile that is filled row by row.
 struct Outline {
@@ -23,13 +23,19 @@ impl Outline {
         Self { profile, context: ContextId::NONE, open: Vec::new(), skipped: Skipped::default() }
     }
 
+    /// Ends the calls at this depth and below. If the row there is then skipped, its callees are
+    /// not taken for those of the row before it.
+    fn close(&mut self, depth: usize) {
+        while self.open.pop_if(|(open, _)| *open >= depth).is_some() {}
+    }
+
     /// Adds the row on this line, which has an amount for each of the profile's metrics.
     fn add(&mut self, line: u64, depth: usize, frame: Frame, amounts: &[Decimal]) {
-        while self.open.pop_if(|(open, _)| *open >= depth).is_some() {}
+        self.close(depth);
         let mut caller = self.open.last().map_or(StackId::EMPTY, |&(_, stack)| stack);
         if self.open.last().is_some_and(|&(above, _)| above + 1 < depth) {
             self.skipped.line(line, || "the row of this call's caller is missing".to_owned());
-            let unknown = self.profile.function("[unknown]", crate::profile::FrameKind::Unknown);
+            let unknown = self.profile.function("[unknown]", FrameKind::Unknown);
             caller = self.profile.stacks.call(caller, unknown.into());
             self.open.push((depth - 1, caller));
         }

@@ -79,25 +79,28 @@ impl Sheet {
         self,
         outline: &mut Outline,
         mut add: impl FnMut(&mut Outline, Row) -> Result<(), &'static str>,
-    ) {
+    ) -> Result<()> {
         let Header { skip, delimiter, names } = &self.header;
-        // VTune indents before the opening quote, where CSV allows nothing. Closing each line's
-        // quotes keeps a damaged one from swallowing those after it.
-        let (mut text, mut places) = (Vec::new(), Vec::new());
-        for (number, line) in (1..).zip(lines(&self.text)).skip(skip + 1) {
-            let (margin, row) = (spaces(line), &line[spaces(line)..]);
-            if memchr::memchr_iter(b'"', row).count() % 2 == 1 {
-                outline.skipped.malformed(number, line, "a closing quote");
-            } else if row.iter().any(|byte| byte != delimiter && *byte != b'"') {
-                places.push((number, margin, line));
-                text.extend(row.iter().filter(|&&byte| byte != b'\r').chain(b"\n"));
-            }
+        let is_empty =
+            |line: &[u8]| line[spaces(line)..].iter().all(|b| b == delimiter || *b == b'"');
+        let rows =
+            || (1..).zip(lines(&self.text)).skip(skip + 1).filter(|(_, line)| !is_empty(line));
+        // VTune indents before the opening quote, where CSV allows nothing. Leaving out a line whose
+        // quotes don't close keeps it from swallowing those after it.
+        let is_closed = |line: &[u8]| memchr::memchr_iter(b'"', line).count().is_multiple_of(2);
+        let mut plain = Vec::with_capacity(self.text.len());
+        for (_, line) in rows().filter(|(_, line)| is_closed(line)) {
+            plain.extend(line[spaces(line)..].iter().filter(|&&byte| byte != b'\r').chain(b"\n"));
         }
-        let (mut reader, mut record) = (reader(&text, *delimiter), ByteRecord::new());
+        let (mut reader, mut record) = (reader(&plain, *delimiter), ByteRecord::new());
         let columns = names.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1);
-        let unfinished = places.last().filter(|_| !self.text.ends_with(b"\n")).map(|place| place.0);
-        for (line, margin, text) in places {
-            if !reader.read_byte_record(&mut record).unwrap_or(false) {
+        let unfinished = (!self.text.ends_with(b"\n")).then(|| lines(&self.text).count() as u64);
+        for (line, text) in rows() {
+            let margin = spaces(text);
+            outline.profile.check_size()?;
+            if !is_closed(text) {
+                outline.skipped.malformed(line, text, "a closing quote");
+            } else if !reader.read_byte_record(&mut record).unwrap_or(false) {
                 outline.skipped.malformed(line, text, "a row");
             } else if Some(line) == unfinished && record.len() < columns {
                 outline
@@ -115,6 +118,7 @@ impl Sheet {
                 outline.skipped.malformed(line, text, expected);
             }
         }
+        Ok(())
     }
 }
 
@@ -133,9 +137,12 @@ impl Row<'_> {
         spaces(self.field(column)) + if column == Some(0) { self.margin } else { 0 }
     }
 
-    /// A whole number, in which any mark parts the thousands.
+    /// A whole number, in which any mark parts the thousands. A spreadsheet gives a long one an exponent.
     pub fn count(&self, column: usize) -> Option<Decimal> {
         let text = self.text(Some(column));
+        if text.contains(['e', 'E']) {
+            return Decimal::parse(text.replace(',', ".").as_bytes()).ok().filter(|n| n.scale == 0);
+        }
         Decimal::parse(whole(text.strip_suffix(".0").unwrap_or(&text))?.as_bytes()).ok()
     }
 

@@ -52,6 +52,7 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Profile> {
         let level = level
             .and_then(|level| u32::try_from(row.count(level)?.digits).ok())
             .ok_or("a level")? as usize;
+        outline.close(level);
         let amounts = columns.iter().map(|&(column, parse)| parse(&row, column));
         let amounts: Vec<_> = amounts.collect::<Option<_>>().ok_or("a number in each column")?;
         let (name, module, file) = (row.text(name), row.text(module), row.text(file));
@@ -70,6 +71,6 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Profile> {
             site.frame(&mut outline.profile, &name, names::kind_from_module(&module, &name));
         outline.add(row.line, level, frame, &amounts);
         Ok(())
-    });
+    })?;
     Ok(outline.finish())
 }

@@ -49,12 +49,13 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Profile> {
         [STACK, "module", "source file"].map(|name| sheet.header.column(name));
     let mut outline = Outline::new(profile);
     sheet.fill(&mut outline, |outline, row| {
+        let depth = row.indent(name);
+        outline.close(depth);
         let amounts = columns.iter().map(|&(column, exponent)| match exponent {
             Some(exponent) => scaled(row.decimal(column)?, exponent),
             None => row.count(column),
         });
         let amounts: Vec<_> = amounts.collect::<Option<_>>().ok_or("a function and its seconds")?;
-        let depth = row.indent(name);
         let (name, module, file) = (row.text(name), row.text(module), row.text(file));
         let [known_module, file] =
             [&*module, &*file].map(|text| if text == "[Unknown]" { "" } else { text });
@@ -64,6 +65,6 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Profile> {
             Site { module: known_module, file, line: 0 }.frame(&mut outline.profile, &name, kind);
         outline.add(row.line, depth, frame, &amounts);
         Ok(())
-    });
+    })?;
     Ok(outline.finish())
 }

@@ -5,7 +5,6 @@ use super::tables::{Library, Process, Table, Thread};
 use crate::error::{Error, ErrorKind, Result};
 use crate::profile::{Frame, FrameKind, Profile, StackId};
 use crate::read::json::Text;
-use crate::read::parents::dangling;
 use crate::read::site::Site;
 
 /// The tables of one thread, or those that all share.
@@ -37,7 +36,7 @@ impl<'a> Tables<'a> {
 
     fn string(&self, index: Option<usize>) -> Result<&'a str> {
         let Some(index) = index else { return Ok("") };
-        self.strings.get(index).map(|text| &*text.0).ok_or_else(|| dangling("string", index))
+        self.strings.get(index).map(|text| &*text.0).ok_or_else(|| Error::dangling("string", index))
     }
 
     /// The stack for each row of the table of stacks.
@@ -59,7 +58,8 @@ impl<'a> Tables<'a> {
             let message = || format!("the caller of stack {row} is not among the stacks before it");
             let caller = caller.ok_or_else(|| Error::new(ErrorKind::Malformed, message()))?;
             let frames = frame.and_then(|frame| frames.get(frame));
-            let frames = frames.ok_or_else(|| dangling("frame", frame.map_or(-1, |i| i as i64)))?;
+            let frames =
+                frames.ok_or_else(|| Error::dangling("frame", frame.map_or(-1, |i| i as i64)))?;
             stacks.push(profile.stacks.extend(caller, frames.iter().copied()));
         }
         Ok(stacks)
@@ -99,8 +99,8 @@ impl<'a> Tables<'a> {
             ["lib", "line", "inlineDepth", "address"].map(|name| table.indices(name));
         let frames = |index: Option<usize>| {
             let function = index.and_then(|index| functions.get(index));
-            let Function { name, file, .. } =
-                *function.ok_or_else(|| dangling("function", index.map_or(-1, |i| i as i64)))?;
+            let Function { name, file, .. } = *function
+                .ok_or_else(|| Error::dangling("function", index.map_or(-1, |i| i as i64)))?;
             let library = library.next().flatten().and_then(|index| self.process.libs.get(index));
             let library = library.or(function.and_then(|function| function.library));
             let line = line.next().flatten().or(function.and_then(|function| function.line));

@@ -8,7 +8,6 @@ mod tables;
 use self::frames::Tables;
 use self::symbols::Symbols;
 use self::tables::{Process, Thread};
-use super::parents::dangling;
 use super::source::Source;
 use super::{ReadOptions, json};
 use crate::error::{Error, ErrorKind, Result};
@@ -124,8 +123,9 @@ fn add_samples(
     for ((stack, time), (weight, spent)) in
         samples.indices("stack").zip(times(thread)).zip(amounts).take(count)
     {
-        let stack = stack
-            .map_or(Ok(&StackId::EMPTY), |i| stacks.get(i).ok_or_else(|| dangling("stack", i)))?;
+        let stack = stack.map_or(Ok(&StackId::EMPTY), |i| {
+            stacks.get(i).ok_or_else(|| Error::dangling("stack", i))
+        })?;
         // A comparison negates the samples of its first profile.
         let weight = weight.unwrap_or(1.0);
         let is_baseline = weight < 0.0;
@@ -141,9 +141,10 @@ fn add_samples(
         if weight > 0.0 {
             profile.add_sample(metric, place, (amount, counted), time);
         }
-        if let Some(spent @ 1..) = spent.zip(cpu).map(|(spent, factor)| (spent * factor) as u64) {
+        let spent = spent.zip(cpu).map(|(spent, factor)| json::rounded((spent * factor).trunc()));
+        if let Some(spent @ 1..) = spent.transpose()? {
             let metric = profile.metric_index("cpu", &Unit::Nanoseconds);
-            profile.add_sample(metric, place, (spent.into(), counted), time);
+            profile.add_sample(metric, place, (spent.unsigned_abs().into(), counted), time);
         }
     }
     Ok(())

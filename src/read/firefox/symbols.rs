@@ -39,8 +39,7 @@ impl<'a> Symbols<'a> {
         is_inlined: bool,
     ) -> Option<Frame> {
         let is_symbol = !site.module.is_empty();
-        let name =
-            if is_symbol && !self.options.raw_names { names::tidy(name) } else { name.into() };
+        let name = names::tidy_unless(!is_symbol || self.options.raw_names, name);
         let kind = match (is_inlined, is_symbol) {
             (true, _) => FrameKind::InlinedNative,
             (_, true) => names::kind_from_module(site.module, &name),

@@ -12,7 +12,9 @@ use super::source::Source;
 use super::text::{lines, number};
 use super::{ReadOptions, java_frame};
 use crate::error::{Error, ErrorKind, Position, Result, Warning};
-use crate::profile::{Context, ContextId, Frame, Metric, Profile, StackId, TextId, Weight};
+use crate::profile::{
+    Context, ContextId, Frame, Metric, Profile, StackId, TextId, Weight, check_depth,
+};
 
 pub fn sniff(head: &[u8]) -> bool {
     // The opening prose has the names of the records too, but never with a number or `BEGIN`.
@@ -77,6 +79,7 @@ impl Parser {
                         self.skipped.malformed(number, line, "a frame such as `a.B.c(B.java:1)`")
                     }
                 }
+                check_depth(self.frames.len())?;
             }
             Section::Table(_) | Section::Ignored
                 if line.ends_with(b" END") && starts_record(line) =>
@@ -98,6 +101,7 @@ impl Parser {
             Section::Outside | Section::Trace { .. } => {
                 let section = self.record(number, line);
                 self.enter(section);
+                self.profile.check_size()?;
             }
         }
         Ok(())

@@ -8,7 +8,7 @@ use super::cursor::{Cursor, Damage, Parsed};
 use super::schema::Schema;
 use crate::error::{Error, ErrorKind, Position, Result};
 use crate::limits::MAX_RECORD_BYTES;
-use crate::read::blocks::read_fully;
+use crate::read::source::read_fully;
 
 pub const MAGIC: &[u8] = b"FLR\0";
 const HEADER_BYTES: usize = 68;
@@ -34,8 +34,8 @@ pub struct Chunk {
     pub start_nanoseconds: u64,
     pub nanoseconds: u64,
     /// The same moment as its events count time.
-    pub start_ticks: u64,
-    pub ticks_per_second: u64,
+    start_ticks: u64,
+    ticks_per_second: u64,
     /// All that follows the header.
     body: BufReader<SpooledTempFile>,
 }
@@ -59,7 +59,7 @@ impl Chunk {
     /// Takes the chunk that begins at byte `start` from the stream.
     pub fn next(stream: &mut impl Read, start: u64) -> Result<Next> {
         let mut header = [0; HEADER_BYTES];
-        let length = read_fully(stream, &mut header).map_err(failed)?;
+        let length = read_fully(stream, &mut header).map_err(Error::reading)?;
         if length == 0 {
             return Ok(Next::End);
         } else if !header.starts_with(&MAGIC[..length.min(MAGIC.len())]) {
@@ -93,7 +93,7 @@ impl Chunk {
             0
         });
         let mut rest = BufReader::with_capacity(256 << 10, stream.take(body_bytes));
-        if io::copy(&mut rest, &mut body).map_err(failed)? < body_bytes {
+        if io::copy(&mut rest, &mut body).map_err(Error::reading)? < body_bytes {
             return Ok(Next::Unfinished("the file ends inside this chunk"));
         }
         let (start_nanoseconds, nanoseconds, start_ticks) =
@@ -135,7 +135,10 @@ impl Chunk {
     }
 
     fn seek(&mut self, offset: u64) -> Result<()> {
-        self.body.seek(SeekFrom::Start(offset - HEADER_BYTES as u64)).map(drop).map_err(failed)
+        self.body
+            .seek(SeekFrom::Start(offset - HEADER_BYTES as u64))
+            .map(drop)
+            .map_err(Error::reading)
     }
 
     /// Visits the record that the body stands at, and returns its size.
@@ -151,7 +154,7 @@ impl Chunk {
             let (_size, type_id) = (cursor.number()?, cursor.number()?);
             visit(type_id, cursor)
         };
-        let buffered = self.body.fill_buf().map_err(failed)?;
+        let buffered = self.body.fill_buf().map_err(Error::reading)?;
         let size = Cursor(buffered).number().ok().and_then(|size| usize::try_from(size).ok());
         if let Some(record) = size.and_then(|size| buffered.get(..size)) {
             let size = record.len();
@@ -168,7 +171,7 @@ impl Chunk {
     #[cold]
     fn copy_record(&mut self, offset: u64, room: u64) -> Result<Vec<u8>> {
         let mut longest_size = [0; 9];
-        read_fully(&mut self.body, &mut longest_size).map_err(failed)?;
+        read_fully(&mut self.body, &mut longest_size).map_err(Error::reading)?;
         let size = Cursor(&longest_size).number().unwrap_or(u64::MAX);
         if size > room.min(MAX_RECORD_BYTES as u64) {
             return Err(damaged(
@@ -178,13 +181,9 @@ impl Chunk {
         }
         self.seek(offset)?;
         let mut record = vec![0; size as usize];
-        self.body.read_exact(&mut record).map_err(failed)?;
+        self.body.read_exact(&mut record).map_err(Error::reading)?;
         Ok(record)
     }
-}
-
-fn failed(cause: io::Error) -> Error {
-    Error::io("read", &cause)
 }
 
 fn damaged(position: u64, Damage(what): Damage) -> Error {

@@ -47,6 +47,7 @@ pub fn read(mut source: Source, options: &ReadOptions) -> Result<Profile> {
         profile.saw_time(chunk.start_nanoseconds);
         profile.saw_time(chunk.start_nanoseconds.saturating_add(chunk.nanoseconds));
         metrics.add_chunk(&mut profile, &events, &chunk, position);
+        profile.check_size()?;
         start += chunk.size;
     }
     metrics.finish(profile)

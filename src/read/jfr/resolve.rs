@@ -141,8 +141,7 @@ impl<'a> Resolver<'a> {
             }
             // For native code, async-profiler puts the library in the place of the class.
             library => {
-                let name =
-                    intern(&if self.raw_names { (&*name).into() } else { names::tidy(&name) });
+                let name = intern(&names::tidy_unless(self.raw_names, &name));
                 let kind = if kind.is_java() { FrameKind::Jit } else { kind };
                 Function {
                     module: library.map(|library| intern(&library)),

@@ -73,7 +73,7 @@ impl Schema {
                 let inline =
                     storages.get(&type_id).ok_or(Damage("a field has an undefined type"))?;
                 Ok(Field {
-                    name: field.attribute("name").unwrap_or_default().to_owned(),
+                    name: field.name()?,
                     type_id,
                     is_array: field
                         .attribute("dimension")
@@ -85,8 +85,7 @@ impl Schema {
                     },
                 })
             });
-            let (id, name) =
-                (class.id("id")?, class.attribute("name").unwrap_or_default().to_owned());
+            let (id, name) = (class.id("id")?, class.name()?);
             schema.types.insert(
                 id,
                 Type { name, fields: fields.collect::<Parsed<_>>()?, storage: storages[&id] },
@@ -189,6 +188,13 @@ impl<'a> Element<'a> {
 
     fn attribute(&self, name: &str) -> Option<&'a str> {
         self.attributes.iter().find(|(key, _)| *key == name).map(|(_, value)| *value)
+    }
+
+    /// Any number of elements can share one string, and each gets a copy.
+    fn name(&self) -> Parsed<String> {
+        const LONGEST: usize = 1_000;
+        let name = self.attribute("name").unwrap_or_default();
+        (name.len() <= LONGEST).then(|| name.to_owned()).ok_or(Damage("a type has an absurd name"))
     }
 
     fn id(&self, name: &str) -> Parsed<u64> {

@@ -17,14 +17,14 @@ use serde_json::de::IoRead;
 pub use self::column::Column;
 pub use self::nested::{check_depth, parse_nested};
 pub use self::paths::{has_any, is_start};
-pub use self::values::{Scalar, Text, decimal};
-use super::source::Source;
+pub use self::values::{Scalar, Text, decimal, rounded};
+use super::source::{Document, Source};
 use crate::error::{Error, ErrorKind, Position};
 
-type Parser = serde_json::Deserializer<IoRead<BufReader<Source>>>;
+type Parser = serde_json::Deserializer<IoRead<BufReader<Document>>>;
 
 fn parser(source: Source) -> Parser {
-    serde_json::Deserializer::from_reader(BufReader::with_capacity(128 << 10, source))
+    serde_json::Deserializer::from_reader(source.into_document())
 }
 
 /// Parses a whole input as one value.
@@ -40,7 +40,7 @@ pub fn parse<'de, S: DeserializeSeed<'de>>(
 /// The error for JSON that is not the `expected` kind of profile.
 pub fn error(cause: serde_json::Error, expected: &str) -> Error {
     if cause.is_io() {
-        return Error::io("read", &cause.into());
+        return Error::reading(cause.into());
     }
     let (text, column) = (cause.to_string(), cause.column());
     let reason = text.rsplit_once(" at line ").map_or(&*text, |(reason, _)| reason);

@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::de::{Deserialize, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
+use crate::error::{Error, ErrorKind, Result};
 use crate::profile::Decimal;
 
 /// A weight with the digits that it was written with, unless it is negative or too large.
@@ -12,6 +13,14 @@ pub fn decimal(number: f64) -> Option<Decimal> {
         return Some((number as u64).into());
     }
     Decimal::parse(number.to_string().as_bytes()).ok()
+}
+
+/// The nearest whole number, if it is so far from overflowing that two can be added.
+pub fn rounded(number: f64) -> Result<i64> {
+    if number.abs() < (i64::MAX / 2) as f64 {
+        return Ok(number.round() as i64);
+    }
+    Err(Error::new(ErrorKind::TooLarge, format!("a time or weight of {number:e} is too large")))
 }
 
 /// A string in which what is not Unicode is replaced. JavaScript's can hold half a surrogate pair.

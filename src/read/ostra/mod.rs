@@ -7,14 +7,16 @@ use ahash::AHashMap;
 
 use self::class::{Class, Column};
 use super::ReadOptions;
-use super::blocks::{self, Block, Blocks};
+use super::blocks::{Block, for_each_block};
 use super::calls::{Calls, ThreadId};
 use super::memo::Memo;
 use super::skipped::Skipped;
 use super::source::Source;
 use super::text::{lines, number};
 use crate::error::{Error, ErrorKind, Result, Warning};
-use crate::profile::{CallId, Change, ContextId, FrameKind, FunctionId, Profile, TextId};
+use crate::profile::{
+    CallId, Change, ContextId, FrameKind, FunctionId, Profile, TextId, check_depth,
+};
 
 pub fn sniff(head: &[u8]) -> bool {
     let is_record = |line: &[u8]| {
@@ -46,10 +48,11 @@ fn is_exit(action: &[u8]) -> Option<bool> {
 pub fn read(source: Source, options: &ReadOptions) -> Result<Profile> {
     let class = Class::find(source.path.as_deref(), options.class.as_deref())?;
     let mut parser = Parser::new(&class, options);
-    let (mut blocks, mut block) = (Blocks::new(source, blocks::after_any_line), Block::default());
-    while blocks.next_into(&mut block)? {
-        parser.parse(&block);
-    }
+    for_each_block(source, |block| {
+        parser.parse(block);
+        check_depth(parser.calls.depth(parser.thread))?;
+        parser.profile.check_size()
+    })?;
     parser.finish()
 }
 

@@ -79,6 +79,9 @@ fn remedy(path: &str, is_simpleperf: bool) -> &'static str {
         _ if module::is_perf_map(path) => {
             "have the runtime write a perf map, and keep it beside the recording"
         }
+        _ if is_simpleperf && path.starts_with("/vendor/") => {
+            "only the device's maker has the symbols of what is in /vendor"
+        }
         _ if is_simpleperf => {
             "put the unstripped libraries in binary_cache, or name their folder with --symfs DIR"
         }
@@ -104,7 +107,7 @@ pub fn on_broken_stacks(profile: &mut Profile, was_unwound: bool) {
     let hint = if was_unwound {
         "record more of each stack, as with --call-graph dwarf,65528, and supply any missing binaries"
     } else {
-        "build with frame pointers (-fno-omit-frame-pointer), or record with --call-graph dwarf"
+        "build with frame pointers (-fno-omit-frame-pointer, or for Rust -C force-frame-pointers=yes), or record with --call-graph dwarf"
     };
     for metric in &mut profile.metrics {
         let percent = metric.percent_where(|stack| is_broken[stack.index()]);

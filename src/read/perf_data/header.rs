@@ -41,7 +41,7 @@ pub struct Records {
 impl Header {
     /// Reads the sections of a recording in the file layout.
     pub fn read(file: &mut File) -> Result<(Self, Records)> {
-        let length = file.seek(SeekFrom::End(0)).map_err(|cause| Error::io("read", &cause))?;
+        let length = file.seek(SeekFrom::End(0)).map_err(Error::reading)?;
         let mut section = |offset: u64, size: u64| {
             let mut bytes = Vec::new();
             let fits = offset.checked_add(size).is_some_and(|end| end <= length);

@@ -38,9 +38,8 @@ pub fn sniff(head: &[u8]) -> bool {
 }
 
 pub fn read(mut source: Source, options: &ReadOptions) -> Result<Profile> {
-    let failed = |cause| Error::io("read", &cause);
     let path = source.path.clone();
-    let head = source.head(PIPE_HEADER_BYTES as usize).map_err(failed)?;
+    let head = source.head(PIPE_HEADER_BYTES as usize).map_err(Error::reading)?;
     if !sniff(head) {
         return Err(Error::new(
             ErrorKind::UnknownFormat,
@@ -50,12 +49,12 @@ pub fn read(mut source: Source, options: &ReadOptions) -> Result<Profile> {
     // In a pipe, what a file has in sections comes first among the records.
     let (header, start, is_finished, records): (_, _, _, Box<dyn Read>) =
         if Bytes(head).u64_at(8) == Some(PIPE_HEADER_BYTES) {
-            source.read_exact(&mut [0; PIPE_HEADER_BYTES as usize]).map_err(failed)?;
+            source.read_exact(&mut [0; PIPE_HEADER_BYTES as usize]).map_err(Error::reading)?;
             (Header::default(), PIPE_HEADER_BYTES, true, Box::new(source))
         } else {
-            let mut file = source.into_seekable().map_err(failed)?;
+            let mut file = source.into_seekable().map_err(Error::reading)?;
             let (header, header::Records { range, is_finished }) = Header::read(&mut file)?;
-            file.seek(SeekFrom::Start(range.start)).map_err(failed)?;
+            file.seek(SeekFrom::Start(range.start)).map_err(Error::reading)?;
             let stream = Box::new(file.take(range.end.saturating_sub(range.start)));
             (
                 header,
@@ -73,7 +72,7 @@ pub fn read(mut source: Source, options: &ReadOptions) -> Result<Profile> {
     sorter.finish(|record| session.play(record));
 
     let problem = match outcome {
-        Err(Stop::Io(cause)) => return Err(failed(cause)),
+        Err(Stop::Io(cause)) => return Err(Error::reading(cause)),
         _ if !is_finished => Some(
             "the recorder never finished this file, or it was cut short, so symbols may be missing",
         ),

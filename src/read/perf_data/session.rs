@@ -71,7 +71,10 @@ impl<'a> Session<'a> {
     }
 
     pub fn play(&mut self, record: Record) {
-        self.damaged += u64::from(self.try_play(record).is_none());
+        // A profile that is going to be refused need not grow until then.
+        if self.profile.fits(1) {
+            self.damaged += u64::from(self.try_play(record).is_none());
+        }
     }
 
     fn try_play(&mut self, Record { kind, misc, mut body }: Record) -> Option<()> {

@@ -6,7 +6,7 @@ use zstd::stream::raw::{Decoder, InBuffer, Operation, OutBuffer};
 
 use super::bytes::Bytes;
 use crate::limits::MAX_RECORD_BYTES;
-use crate::read::blocks::read_fully;
+use crate::read::source::read_fully;
 
 /// The types of record.
 pub mod kind {

@@ -4,7 +4,7 @@
 //! after the samples that refer to them, so the trace is read twice.
 
 use std::fs::File;
-use std::io::{self, BufReader, Read, Seek, SeekFrom};
+use std::io::{BufReader, Read, Seek, SeekFrom};
 
 use ahash::AHashMap;
 use prost::Message;
@@ -124,7 +124,7 @@ pub fn sniff(head: &[u8]) -> bool {
 }
 
 pub fn read(source: Source, options: &ReadOptions) -> Result<Profile> {
-    let mut file = source.into_seekable().map_err(|cause| Error::io("read", &cause))?;
+    let mut file = source.into_seekable().map_err(Error::reading)?;
     let mut trace = Trace::default();
     let cut = for_each_record(&mut file, |definition| trace.define(definition))?;
 
@@ -137,12 +137,15 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Profile> {
         .chain(trace.meta.events.is_empty().then_some("events"));
     let mut weights =
         Weights::new(&mut profile, events, options.metric.as_deref(), trace.meta.traces_off_cpu);
-    let (mut known, mut frames) = (AHashMap::new(), Vec::new());
+    let (mut known, mut frames, mut damaged) = (AHashMap::new(), Vec::new(), 0);
     for_each_record(&mut file, |Record { sample, switch }| {
         if let Some(switch) = switch.filter(|switch| switch.is_in) {
             weights.runs(&mut profile, switch.tid.into(), switch.time);
         }
-        let Some(sample) = sample else { return };
+        let Some(sample) = sample.filter(|_| profile.fits(1)) else { return };
+        if sample.event as usize >= trace.meta.events.len().max(1) {
+            return damaged += 1;
+        }
         frames.clear();
         frames.extend(sample.chain.iter().map(|&entry| {
             *known.entry(entry).or_insert_with(|| trace.frame(&mut profile, entry, options))
@@ -166,7 +169,9 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Profile> {
     let cut = cut.map(|position| {
         Warning::skipped(position, "the trace ends early, so the names at its end may be missing")
     });
-    profile.warnings.extend(cut.into_iter().chain(advice::on_losses(trace.lost)));
+    let damage = (damaged > 0)
+        .then(|| Warning::lost(format!("samples of an event that is never defined: {damaged}")));
+    profile.warnings.extend(cut.into_iter().chain(damage).chain(advice::on_losses(trace.lost)));
     Ok(profile)
 }
 
@@ -175,8 +180,7 @@ fn for_each_record<M: Message + Default>(
     file: &mut File,
     mut visit: impl FnMut(M),
 ) -> Result<Option<Position>> {
-    let failed = |cause: io::Error| Error::io("read", &cause);
-    let mut position = file.seek(SeekFrom::Start(HEADER_BYTES)).map_err(failed)?;
+    let mut position = file.seek(SeekFrom::Start(HEADER_BYTES)).map_err(Error::reading)?;
     let (mut file, mut bytes) = (BufReader::new(file), Vec::new());
     loop {
         let mut size = [0; 4];
@@ -185,7 +189,8 @@ fn for_each_record<M: Message + Default>(
         match size {
             Ok(0) => return Ok(None),
             Ok(size)
-                if file.by_ref().take(size).read_to_end(&mut bytes).map_err(failed)? as u64
+                if file.by_ref().take(size).read_to_end(&mut bytes).map_err(Error::reading)?
+                    as u64
                     == size => {}
             _ => return Ok(Some(Position::Byte(position))),
         }

@@ -1,7 +1,5 @@
 //! A frame's line, `ADDRESS SYMBOL+OFFSET (MODULE)`, and the source line that may follow it.
 
-use std::borrow::Cow;
-
 use crate::names::{self, module};
 use crate::profile::{Frame, FrameKind, Function, FunctionId, Profile, StackId};
 use crate::read::memo::Memo;
@@ -161,7 +159,7 @@ fn parse(
         let name = profile.texts.intern(name);
         profile.functions.intern(Function { module, address: kept, ..Function::new(name, kind) })
     };
-    let tidy = |symbol| if options.raw_names { Cow::Borrowed(symbol) } else { names::tidy(symbol) };
+    let tidy = |symbol| names::tidy_unless(options.raw_names, symbol);
 
     let is_unknown = matches!(symbol, "" | "[unknown]" | "unknown");
     if is_unknown && (options.addresses || options.keeps_unnamed_apart) && address.is_none() {

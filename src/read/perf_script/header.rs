@@ -21,6 +21,8 @@ pub struct Header<'a> {
     /// In nanoseconds.
     pub time: Option<u64>,
     pub period: Option<u64>,
+    /// Whether something else stands in its place, such as a negative number.
+    pub has_bad_period: bool,
     pub event: Option<&'a [u8]>,
     /// What follows the fields above: a tracepoint's arguments, and the frame if there is no chain.
     pub rest: &'a [u8],
@@ -103,6 +105,10 @@ impl<'a> Header<'a> {
             && (!word.is_address() || ahead.next().is_some_and(|next| next.is_event()))
         {
             (self.period, text) = (Some(period), &text[word.end..]);
+        } else if self.time.is_some() {
+            let [first, second] = [0, 1].map(|index| words(text).nth(index));
+            self.has_bad_period = first.is_some_and(|word| word.is_number())
+                && second.is_some_and(|word| word.is_event());
         }
         if let Some(word) = words(text).next().filter(Word::is_event) {
             (self.event, text) = (Some(&word.text[..word.text.len() - 1]), &text[word.end..]);
@@ -123,6 +129,10 @@ struct Word<'a> {
 impl Word<'_> {
     fn is_address(&self) -> bool {
         self.width >= ADDRESS_WIDTH && self.text.iter().all(u8::is_ascii_hexdigit)
+    }
+
+    fn is_number(&self) -> bool {
+        str::from_utf8(self.text).is_ok_and(|text| text.parse::<f64>().is_ok())
     }
 
     fn is_event(&self) -> bool {

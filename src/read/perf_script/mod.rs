@@ -13,7 +13,7 @@ use super::blocks::{self, Block, Blocks};
 use super::skipped::Skipped;
 use super::source::Source;
 use super::text::lines;
-use super::{HEAD_BYTES, ReadOptions, off_cpu, perf_event};
+use super::{HEAD_BYTES, LONGEST_HEAD_BYTES, ReadOptions, off_cpu, perf_event};
 use crate::error::{Error, Result};
 use crate::profile::{Profile, StackId};
 
@@ -91,11 +91,19 @@ pub fn sniff(head: &[u8]) -> bool {
 }
 
 pub fn read(mut source: Source, options: &ReadOptions) -> Result<Profile> {
-    let head = source.head(HEAD_BYTES).map_err(|cause| Error::io("read", &cause))?;
+    // The comments of `--header` can fill the usual head.
+    let mut length = HEAD_BYTES;
+    while length < LONGEST_HEAD_BYTES
+        && let head = source.head(length).map_err(Error::reading)?
+        && head.len() == length
+        && Layout::of(head).is_none()
+    {
+        length *= 8;
+    }
+    let head = source.head(length).map_err(Error::reading)?;
     let layout = Layout::of(head).unwrap_or(Layout::Full);
-    // A wait spans blocks, so a recording of switches has to be read in order.
-    let has_switches = memchr::memmem::find(head, off_cpu::SWITCH_EVENT.as_bytes()).is_some();
-    let jobs = if has_switches { 1 } else { options.job_count() };
+    let has_switches = options.metric.as_deref() == Some(off_cpu::METRIC)
+        || memchr::memmem::find(head, off_cpu::SWITCH_EVENT.as_bytes()).is_some();
     let boundary = match layout {
         Layout::Full => before_last_sample,
         Layout::BareChains => after_last_blank_line,
@@ -104,23 +112,18 @@ pub fn read(mut source: Source, options: &ReadOptions) -> Result<Profile> {
     // Every thread has to count time from the same start.
     let mut empty = options.new_profile();
     empty.origin = first_time(head);
+    // A wait spans blocks, so a recording of switches has to be read in order.
+    let is_serial = has_switches || empty.origin.is_none() && options.clock.is_needed();
+    let jobs = if is_serial { 1 } else { options.job_count() };
     let new_parser = || Parser::new(layout, Samples::new(empty.clone(), has_switches), options);
-    let parsers = Blocks::new(source, boundary).parse_in_parallel(
+    let Parser { samples, skipped, .. } = Blocks::new(source, boundary).parse_in_parallel(
         jobs,
         new_parser,
         Parser::parse,
         |parser| &parser.samples.profile,
+        Parser::merge,
     )?;
-    let (mut samples, mut skipped) = (None::<Samples>, Skipped::default());
-    for parser in parsers {
-        drop((parser.frames, parser.recent));
-        skipped.absorb(parser.skipped);
-        match &mut samples {
-            Some(samples) => samples.absorb(parser.samples),
-            None => samples = Some(parser.samples),
-        }
-    }
-    let mut profile = samples.unwrap_or_default().into_profile();
+    let mut profile = samples.into_profile();
     profile.warnings.extend(skipped.into_warning());
     if options.metric.is_none() {
         profile.warnings.extend(perf_event::other_events(&profile));
@@ -166,7 +169,7 @@ fn is_extra_field(line: &[u8]) -> bool {
 
 struct Parser<'a> {
     layout: Layout,
-    metric: Option<&'a str>,
+    options: &'a ReadOptions,
     samples: Samples,
     frames: Frames<'a>,
     recent: RecentChains,
@@ -184,7 +187,7 @@ impl<'a> Parser<'a> {
     fn new(layout: Layout, samples: Samples, options: &'a ReadOptions) -> Self {
         Self {
             layout,
-            metric: options.metric.as_deref(),
+            options,
             samples,
             frames: Frames::new(options),
             recent: RecentChains::default(),
@@ -192,13 +195,23 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn parse(&mut self, block: &Block) {
+    fn parse(&mut self, block: &Block) -> Result<()> {
         let (mut number, text) = block.text();
         let mut start = 0;
         for end in memchr::memmem::find_iter(text, b"\n\n").map(|at| at + 1).chain([text.len()]) {
             number += self.parse_paragraph(number, &text[start.min(end)..end]) + 1;
             start = end + 1;
         }
+        Ok(())
+    }
+
+    fn merge(self, other: Self) -> Self {
+        // The caches go first, to make room.
+        drop((self.frames, self.recent, other.frames, other.recent));
+        let mut sum = Self::new(self.layout, self.samples, self.options);
+        sum.samples.absorb(other.samples);
+        [self.skipped, other.skipped].into_iter().for_each(|skipped| sum.skipped.absorb(skipped));
+        sum
     }
 
     /// Parses the lines between two empty ones, and returns their number. They are mostly one header
@@ -262,9 +275,11 @@ impl<'a> Parser<'a> {
             self.samples.sideband(&header);
         } else if starts_sample {
             self.close(open.take());
-            let own_frame = header.own_frame().and_then(FrameLine::split);
-            *open =
-                Some(Open { sample: self.samples.begin(&header, number, self.metric), own_frame });
+            if header.has_bad_period {
+                return false;
+            }
+            let sample = self.samples.begin(&header, number, self.options.metric.as_deref());
+            *open = Some(Open { sample, own_frame: header.own_frame().and_then(FrameLine::split) });
         } else if let Some(frame) = frame {
             if open.is_none() && self.layout == Layout::BareChains {
                 *open = Some(Open {

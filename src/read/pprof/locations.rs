@@ -8,9 +8,8 @@ use regex::Regex;
 use super::{Strings, schema};
 use crate::error::{Error, ErrorKind, Result, Warning};
 use crate::names;
-use crate::profile::{Frame, FrameKind, Function, FunctionId, Profile, StackId};
+use crate::profile::{Frame, FrameKind, Function, FunctionId, Profile, StackId, check_depth};
 use crate::read::ReadOptions;
-use crate::read::parents::dangling;
 use crate::read::site::Site;
 
 pub struct Locations {
@@ -43,7 +42,7 @@ impl Locations {
                 if !known.contains_key(&key) {
                     let stated = functions
                         .get(&line.function)
-                        .ok_or_else(|| dangling("function", line.function))?;
+                        .ok_or_else(|| Error::dangling("function", line.function))?;
                     known.insert(
                         key,
                         function(profile, strings, stated, (site, depth > 0), options)?,
@@ -65,9 +64,11 @@ impl Locations {
 
     /// `ids` are innermost first.
     pub fn stack(&self, profile: &mut Profile, ids: &[u64]) -> Result<StackId> {
-        let (mut stack, mut saw_kept) = (StackId::EMPTY, false);
+        let (mut stack, mut depth, mut saw_kept) = (StackId::EMPTY, 0, false);
         for id in ids.iter().rev() {
-            let range = self.ranges.get(id).ok_or_else(|| dangling("location", id))?;
+            let range = self.ranges.get(id).ok_or_else(|| Error::dangling("location", id))?;
+            depth += range.len();
+            check_depth(depth)?;
             for &frame in &self.frames[range.clone()] {
                 // As in pprof, such frames at the very root stay, lest the whole stack go.
                 let is_dropped = self.is_dropped[frame.function.index()];
@@ -112,7 +113,7 @@ fn function(
     }
     let name = if name.is_empty() { system_name } else { name };
     let is_symbol = name.starts_with("_Z") || name.starts_with("_R") || name.contains("::");
-    let name = if is_symbol && !options.raw_names { names::tidy(name) } else { name.into() };
+    let name = names::tidy_unless(!is_symbol || options.raw_names, name);
     let kind = match names::kind_from_source(site.file, &name) {
         FrameKind::Java if is_inlined => FrameKind::Inlined,
         kind @ (FrameKind::Java | FrameKind::Script) => kind,

@@ -11,11 +11,11 @@ use prost::Message;
 
 use self::samples::Samples;
 use super::ReadOptions;
-use super::parents::dangling;
 use super::protobuf::{self, Field, Flaw};
 use super::source::Source;
 use crate::error::{Error, Position, Result, Warning};
-use crate::profile::Profile;
+use crate::limits::{MAX_DEPTH, MAX_FUNCTIONS};
+use crate::profile::{Profile, too_deep, too_many};
 
 /// The format has no signature, so this goes by the shape of its fields.
 pub fn sniff(head: &[u8]) -> bool {
@@ -42,6 +42,7 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Profile> {
         |offset: usize, message: String| Error::malformed(Position::Byte(offset as u64), message);
     let invalid =
         |field: &Field, cause| malformed(field.offset, format!("this is not valid pprof: {cause}"));
+    check_sizes(&bytes)?;
     let mut tables = schema::Profile::default();
     for field in protobuf::fields(&bytes) {
         let field = field.map_err(|flaw| match flaw {
@@ -83,12 +84,35 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Profile> {
     Ok(profile)
 }
 
+/// A row of two bytes takes a hundred once it is decoded, so the rows are counted first.
+fn check_sizes(bytes: &[u8]) -> Result<()> {
+    /// A frame is at most one location and one function, with a few strings between them.
+    const STRINGS_PER_FRAME: usize = 2;
+    const LONGEST_ID_BYTES: usize = 10;
+    let mut counts = [0; 16];
+    for field in protobuf::fields(bytes).map_while(Result::ok) {
+        let length = field.encoded.len();
+        if field.number != schema::STRINGS && length > LONGEST_ID_BYTES * MAX_DEPTH {
+            return Err(too_deep().at(Position::Byte(field.offset as u64)));
+        }
+        let count = &mut counts[field.number.min(15) as usize];
+        *count += 1;
+        match field.number {
+            schema::SAMPLES => {}
+            schema::STRINGS if *count <= STRINGS_PER_FRAME * MAX_FUNCTIONS => {}
+            _ if *count <= MAX_FUNCTIONS => {}
+            _ => return Err(too_many(MAX_FUNCTIONS, "distinct frames")),
+        }
+    }
+    Ok(())
+}
+
 struct Strings(Vec<String>);
 
 impl Strings {
     fn get(&self, index: i64) -> Result<&str> {
         let text = usize::try_from(index).ok().and_then(|index| self.0.get(index));
-        let missing = || dangling("string", index).with_hint("the file may be cut short");
+        let missing = || Error::dangling("string", index).with_hint("the file may be cut short");
         text.map(String::as_str).ok_or_else(missing)
     }
 }

@@ -104,17 +104,14 @@ impl<'a> Samples<'a> {
             }
             // A difference has the earlier profile's values negated.
             let context = match if value == 0 { samples } else { value } {
-                ..0 => self
-                    .profile
-                    .contexts
-                    .intern(Context { is_baseline: true, ..self.profile.contexts[context] }),
+                ..0 => self.profile.in_baseline(context),
                 _ => context,
             };
             let digits = Weight::from(value.unsigned_abs()) * column.factor.digits;
             let quantity = (Decimal { digits, ..column.factor }, samples.unsigned_abs());
             self.profile.add_sample(column.metric, (stack, context), quantity, None);
         }
-        Ok(())
+        self.profile.check_size()
     }
 
     fn context(&mut self, labels: &[schema::Label]) -> Result<ContextId> {

@@ -36,6 +36,7 @@ pub struct Profile {
 
 /// The number of the field `samples`, which is most of a file.
 pub const SAMPLES: u64 = 2;
+pub const STRINGS: u64 = 6;
 
 #[derive(Clone, Copy, PartialEq, Message)]
 pub struct ValueType {

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::de::{Deserialize, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 
-use super::events::Trace;
+use super::trace::Trace;
 use crate::read::json::{self, Members, Object};
 
 pub struct Document<'a> {

@@ -1,45 +1,15 @@
 //! What each event adds to a trace, and the profile that they come to.
 
-use ahash::{AHashMap, RandomState};
-use indexmap::IndexMap;
 use serde::Deserialize;
-use serde_json::value::RawValue;
 
-use super::sampled::{Sampled, Samples};
-use super::spans::{Phase, Spans};
+use super::spans::Phase;
+use super::trace::{Event, Trace};
 use crate::error::{Result, Warning};
 use crate::names;
-use crate::profile::{Context, ContextId, Profile, TextId};
+use crate::profile::Profile;
 use crate::read::calls::Calls;
 use crate::read::json::{Scalar, Text};
 use crate::read::site::Site;
-
-/// An event, or an element of the trace's `samples`. Times are in microseconds.
-#[derive(Default, Deserialize)]
-#[serde(default, expecting = "an event")]
-pub struct Event {
-    ph: Option<Text>,
-    pub name: Option<Text>,
-    pid: Scalar,
-    tid: Scalar,
-    pub id: Scalar,
-    pub ts: Scalar,
-    dur: Scalar,
-    /// The same by the thread's own clock.
-    tts: Scalar,
-    tdur: Scalar,
-    /// The id of a sample's innermost frame.
-    pub sf: Scalar,
-    pub weight: Scalar,
-    /// It can hold anything, and whether that matters may only be known after it.
-    args: Option<Box<RawValue>>,
-}
-
-impl Event {
-    pub fn args(&self) -> &str {
-        self.args.as_ref().map_or("{}", |args| args.get())
-    }
-}
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -52,62 +22,7 @@ struct Args {
     line: Scalar,
 }
 
-/// What tells a process, thread, frame or profile from the others.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Id {
-    None,
-    Number(i64),
-    Name(TextId),
-}
-
-impl Id {
-    fn number(self) -> Option<i64> {
-        if let Self::Number(number) = self { Some(number) } else { None }
-    }
-
-    fn name(self) -> Option<TextId> {
-        if let Self::Name(name) = self { Some(name) } else { None }
-    }
-}
-
-/// The ids of a process and of a thread in it.
-pub type ThreadKey = (Id, Id);
-
-#[derive(Default)]
-pub struct Thread {
-    name: Option<TextId>,
-    spans: Spans,
-    pub samples: Samples,
-}
-
-pub struct Trace {
-    pub profile: Profile,
-    pub threads: IndexMap<ThreadKey, Thread, RandomState>,
-    processes: AHashMap<Id, TextId>,
-    pub sampled: Sampled,
-    /// The earliest time stamp that matters, in nanoseconds.
-    pub origin: i64,
-    /// The calls and samples that lack their time.
-    pub timeless: u64,
-}
-
 impl Trace {
-    pub fn new(profile: Profile) -> Self {
-        let (threads, processes, sampled) = Default::default();
-        Self { profile, threads, processes, sampled, origin: i64::MAX, timeless: 0 }
-    }
-
-    pub fn id(&mut self, id: &Scalar) -> Id {
-        match id.name() {
-            Some(name) => Id::Name(self.profile.texts.intern(name)),
-            None => id.whole().or(id.real().map(|id| id as i64)).map_or(Id::None, Id::Number),
-        }
-    }
-
-    pub fn thread_of(&mut self, event: &Event) -> ThreadKey {
-        (self.id(&event.pid), self.id(&event.tid))
-    }
-
     pub fn add(&mut self, event: Event) -> Result<(), String> {
         match Text::or_empty(&event.ph) {
             "B" => self.add_call(&event, Phase::Begin),
@@ -136,7 +51,12 @@ impl Trace {
     }
 
     fn add_call(&mut self, event: &Event, phase: Phase) {
-        let Some(time) = event.ts.nanoseconds() else { return self.timeless += 1 };
+        let has_bad_length = phase == Phase::Complete
+            && event.dur.real().is_some()
+            && event.dur.nanoseconds().is_none_or(|length| length < 0);
+        let Some(time) = event.ts.nanoseconds().filter(|_| !has_bad_length) else {
+            return self.timeless += 1;
+        };
         self.origin = self.origin.min(time);
         let name = Text::or_empty(&event.name);
         let frame = (phase != Phase::End || !name.is_empty()).then(|| {
@@ -151,16 +71,6 @@ impl Trace {
         let length = event.dur.nanoseconds().or(event.tdur.nanoseconds());
         let thread = self.thread_of(event);
         self.threads.entry(thread).or_default().spans.add(phase, frame, (time, length), cpu);
-    }
-
-    pub fn context(&mut self, (pid, tid): ThreadKey) -> ContextId {
-        self.profile.contexts.intern(Context {
-            process: self.processes.get(&pid).copied().or(pid.name()),
-            pid: pid.number(),
-            thread: self.threads.get(&(pid, tid)).and_then(|thread| thread.name).or(tid.name()),
-            tid: tid.number(),
-            ..Context::default()
-        })
     }
 
     pub fn finish(mut self) -> Result<Profile> {
@@ -185,7 +95,10 @@ impl Trace {
             profile.warnings.push(Warning::advice(message));
         }
         if self.timeless > 0 {
-            let message = format!("events left out for want of a time stamp: {}", self.timeless);
+            let message = format!(
+                "events left out for want of a time stamp or a possible length: {}",
+                self.timeless
+            );
             profile.warnings.push(Warning::lost(message));
         }
         if profile.metrics.is_empty() {

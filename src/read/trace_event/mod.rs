@@ -6,8 +6,9 @@ mod document;
 mod events;
 mod sampled;
 mod spans;
+mod trace;
 
-use self::events::Trace;
+use self::trace::Trace;
 use super::source::Source;
 use super::{ReadOptions, json};
 use crate::error::{Position, Result, Warning};

@@ -1,30 +1,16 @@
 //! The samples inside a trace: V8's profiles, and `samples` that point into `stackFrames`.
 
-use ahash::RandomState;
-use indexmap::IndexMap;
 use serde::Deserialize;
 use serde::de::MapAccess;
 
-use super::events::{Event, Id, ThreadKey, Trace};
+use super::trace::{Event, Id, Trace};
 use crate::error::{Error, ErrorKind, Result};
 use crate::names;
 use crate::profile::{Frame, FrameKind, Unit};
 use crate::read::json::{self, Column, Members, Scalar, Text};
-use crate::read::parents::{self, dangling};
+use crate::read::parents;
 use crate::read::site::Site;
 use crate::read::v8::{CpuProfile, Node};
-
-#[derive(Default)]
-pub struct Sampled {
-    /// V8's, by their process and id, with the thread that started each.
-    profiles: IndexMap<(Id, Id), (ThreadKey, CpuProfile), RandomState>,
-    /// A frame has its place here from when it is first mentioned, and gets its parent's when
-    /// it is defined.
-    frames: IndexMap<Id, Option<parents::Node>, RandomState>,
-}
-
-/// One thread's samples: the index of the frame, the time and the weight.
-pub type Samples = Vec<(usize, i64, f64)>;
 
 #[derive(Deserialize)]
 struct Args {
@@ -103,9 +89,11 @@ impl Trace {
 
     fn undefined(&self, id: Id) -> Error {
         match id {
-            Id::Number(number) => dangling("stack frame", number),
-            Id::Name(name) => dangling("stack frame", names::printable(&self.profile.texts[name])),
-            Id::None => dangling("stack frame", "null"),
+            Id::Number(number) => Error::dangling("stack frame", number),
+            Id::Name(name) => {
+                Error::dangling("stack frame", names::printable(&self.profile.texts[name]))
+            }
+            Id::None => Error::dangling("stack frame", "null"),
         }
     }
 

@@ -3,7 +3,7 @@
 use super::tree::Tree;
 use crate::error::{Error, ErrorKind, Result};
 use crate::profile::{ContextId, Profile, Unit};
-use crate::read::json::Column;
+use crate::read::json::{self, Column};
 
 #[derive(Default)]
 pub struct CpuProfile {
@@ -49,6 +49,8 @@ impl CpuProfile {
             let message = format!("it has {count} samples, but times for only {deltas}");
             return Err(Error::new(ErrorKind::Malformed, message));
         }
+
+        json::rounded(self.deltas.iter().flatten().map(|delta| delta.abs() * 1e3).sum())?;
 
         let counted = profile.metric_index("samples", &samples);
         let timed = (deltas > 0).then(|| profile.metric_index("sampled_time", &Unit::Nanoseconds));

@@ -8,7 +8,7 @@ use crate::limits::MAX_LISTED_CALLS;
 use crate::names::printable;
 use crate::packed::Packed;
 use crate::profile::{Plot, Profile, TextId};
-use crate::summary::{CallList, Stacks, Threads};
+use crate::summary::{CallList, StackTree, Threads};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -35,7 +35,7 @@ struct Field {
 }
 
 impl Calls {
-    pub fn of(profile: &Profile, stacks: &Stacks, threads: &Threads) -> Option<Self> {
+    pub fn of(profile: &Profile, stacks: &StackTree, threads: &Threads) -> Option<Self> {
         let (trace, list) = (&profile.trace, CallList::of(profile, stacks, threads));
         list.calls.first()?;
         let mut texts = IndexSet::<TextId, RandomState>::default();

@@ -2,51 +2,20 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::Path;
 
 use serde::Serialize;
 
 use super::calls::Calls;
 use super::code::Code;
+use super::contents::Contents;
 use super::rows::{Buckets, Rows};
-use crate::layout::Scene;
 use crate::names::printable;
 use crate::packed::Packed;
-use crate::profile::{FrameKind, FunctionId, Profile};
-use crate::summary::{Functions, Runner, Stacks, Threads};
+use crate::profile::FrameKind;
+use crate::summary::{ListedFunctions, Runner, Threads};
 use crate::tree::Side;
 use crate::write::viewer;
-
-/// The choices that only shape a report or a table.
-#[derive(Clone, Debug, Default)]
-pub struct Options {
-    /// The only folders from which source text may be taken.
-    pub source_folders: Vec<PathBuf>,
-    /// A link to a function's source, with `{name}` for its name.
-    pub source_url: Option<String>,
-    /// Functions with less of the total are not listed.
-    pub least_function_share: f64,
-    /// Callers and callees with less of their function are not drawn at first.
-    pub least_chain_share: f64,
-}
-
-/// What a report is of.
-pub struct Contents {
-    pub profile: Profile,
-    pub stacks: Stacks,
-    /// The same stacks with their names and colours, for the viewer.
-    pub scene: Scene,
-    pub chart: Option<Scene>,
-    /// For each context, what names its lane in the chart.
-    pub lanes: Vec<Option<FunctionId>>,
-    pub code: Code,
-    pub options: Options,
-    /// Whether its flame graph starts bottom-up, or it opens at its flame chart.
-    pub is_reversed: bool,
-    pub opens_at_chart: bool,
-    /// The side of a comparison whose widths it shows at first.
-    pub widths: Side,
-}
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -88,7 +57,7 @@ impl<'a> Data<'a> {
     pub fn of(contents: &'a Contents) -> Self {
         let Contents { profile, stacks, scene, options, .. } = contents;
         let (threads, buckets) = (Threads::of(profile), Buckets::of(profile));
-        let functions = Functions::of(stacks, profile.is_comparison());
+        let functions = ListedFunctions::of(stacks, profile.is_comparison());
         let mut frame_functions = Packed::default();
         for (frame, function) in stacks.tree.frames.iter().zip(&functions.of_frame) {
             let function = function.map_or(0, |function| function as usize + 1);
@@ -136,8 +105,11 @@ impl Recording {
     fn of(recording: &crate::profile::Recording) -> Self {
         let facts =
             recording.facts.iter().map(|(label, value)| (*label, printable(value).into_owned()));
+        // A relative path may tell two inputs apart. An absolute one only tells of its owner.
+        let is_private = Path::new(&recording.name).is_absolute();
+        let name = if is_private { recording.file_name() } else { &recording.name };
         Self {
-            name: printable(&recording.name).into_owned(),
+            name: printable(name).into_owned(),
             is_baseline: recording.is_baseline,
             nanoseconds: recording.nanoseconds,
             facts: [("Format", recording.format.to_owned())].into_iter().chain(facts).collect(),

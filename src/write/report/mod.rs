@@ -2,13 +2,14 @@
 
 mod calls;
 mod code;
+mod contents;
 mod data;
 mod rows;
 
 use std::io::{self, Write};
 
 pub use code::Code;
-pub use data::{Contents, Options};
+pub use contents::{Contents, Options};
 
 use self::data::Data;
 use super::{script, viewer};
@@ -18,8 +19,8 @@ const MODULES: [&str; 21] = [
     include_str!("route.js"),
     include_str!("model.js"),
     include_str!("tally.js"),
-    include_str!("trace.js"),
     include_str!("find.js"),
+    include_str!("trace.js"),
     include_str!("scope.js"),
     include_str!("widgets.js"),
     include_str!("table.js"),

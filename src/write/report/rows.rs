@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::Contents;
+use super::contents::Contents;
 use crate::layout::change::Yardstick;
 use crate::names::printable;
 use crate::packed::Packed;
@@ -132,7 +132,7 @@ impl Rows {
             unit: Unit::new(&measure, quantum),
             is_timed: buckets.is_some(),
             has_samples: metric.samples().is_some(),
-            selected_share: metric.selected_share().map(|share| (share * 1e9).round() / 1e9),
+            selected_share: metric.selected_share(),
             yardstick: profile.is_comparison().then(|| Yardstick::of(profile, metric)),
             rows,
         }

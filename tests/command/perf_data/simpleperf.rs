@@ -124,6 +124,9 @@ fn a_protobuf_trace_has_its_names_after_its_samples() {
         [b"SIMPLEPERF\x01\0".to_vec(), records.iter().flat_map(|record| sized(record)).collect()]
             .concat();
     assert_eq!(folded(&bytes, &[]).clean_text(), "notes app;notes.Main.main;read 25\n");
+    let of_no_event = sized(&field(1, &[4 << 3, 25, 5 << 3, 1]));
+    folded([&bytes[..12], &of_no_event, &bytes[12..]].concat(), &[])
+        .assert_warns("never defined: 1");
     assert_eq!(
         folded(&bytes[..bytes.len() - 9], &[]).assert_warns("the trace ends early").text(),
         "unknown;notes.Main.main;read 25\n"

@@ -50,13 +50,7 @@ impl Modules<'_> {
                 self.lacking.insert(placeholder, Lack::NoSymbols);
                 vec![placeholder]
             } else {
-                let tidy = |name| {
-                    if self.options.raw_names {
-                        std::borrow::Cow::Borrowed(name)
-                    } else {
-                        names::tidy(name)
-                    }
-                };
+                let tidy = |name| names::tidy_unless(self.options.raw_names, name);
                 inlining::links(name, &path)
                     .map(|(link, kind)| add_function(profile, &tidy(link), &path, kind))
                     .collect()

@@ -19,6 +19,7 @@ use crate::names::{self, module};
 use crate::profile::{Frame, FrameKind, Function, FunctionId, Profile};
 use crate::read::ReadOptions;
 use crate::read::memo::Memo;
+use crate::read::site::Site;
 
 pub const KERNEL: &str = "[kernel.kallsyms]";
 
@@ -293,6 +294,5 @@ fn describe(profile: &mut Profile, name: &str, path: &str, kind: Option<FrameKin
     let kind = kind.unwrap_or_else(|| {
         path.map_or(FrameKind::Unknown, |path| names::kind_from_module(path, name))
     });
-    let (name, module) = (profile.texts.intern(name), path.map(|path| profile.texts.intern(path)));
-    Function { module, ..Function::new(name, kind) }
+    Site { module: path.unwrap_or_default(), ..Site::default() }.function(profile, name, kind)
 }

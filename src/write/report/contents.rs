@@ -1,0 +1,40 @@
+//! What a report is made from.
+
+use std::path::PathBuf;
+
+use super::code::Code;
+use crate::layout::Scene;
+use crate::profile::{FunctionId, Profile};
+use crate::summary::StackTree;
+use crate::tree::Side;
+
+/// The choices that only shape a report or a table.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// The only folders from which source text may be taken.
+    pub source_folders: Vec<PathBuf>,
+    /// A link to a function's source, with `{name}` for its name.
+    pub source_url: Option<String>,
+    /// Functions with less of the total are not listed.
+    pub least_function_share: f64,
+    /// Callers and callees with less of their function are not drawn at first.
+    pub least_chain_share: f64,
+}
+
+/// What a report is of.
+pub struct Contents {
+    pub profile: Profile,
+    pub stacks: StackTree,
+    /// The same stacks with their names and colours, for the viewer.
+    pub scene: Scene,
+    pub chart: Option<Scene>,
+    /// For each context, what names its lane in the chart.
+    pub lanes: Vec<Option<FunctionId>>,
+    pub code: Code,
+    pub options: Options,
+    /// Whether its flame graph starts bottom-up, or it opens at its flame chart.
+    pub is_reversed: bool,
+    pub opens_at_chart: bool,
+    /// The side of a comparison whose widths it shows at first.
+    pub widths: Side,
+}
