@@ -5,6 +5,7 @@ mod output;
 mod render;
 
 use std::io::Write;
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 pub use output::Output;
@@ -14,7 +15,7 @@ use crate::color::Theme;
 use crate::error::{Error, ErrorKind, Result, Warning};
 use crate::layout::Style;
 use crate::profile::{Decimal, Profile};
-use crate::transform::Arrangement;
+use crate::transform::{Arrangement, pattern};
 use crate::tree::Side;
 use crate::write::folded::Annotations;
 use crate::write::{file, report};
@@ -118,6 +119,28 @@ impl FlameGraph {
         self
     }
 
+    /// Sets how many frames a picture holds, beyond which the lightest are one "omitted" frame per
+    /// caller. The default is 100,000 if it is interactive, and otherwise all.
+    #[must_use]
+    pub fn max_nodes(mut self, count: NonZeroUsize) -> Self {
+        self.max_nodes = Some(count.get());
+        self
+    }
+
+    /// Makes the frames whose names match a regular expression stand out.
+    pub fn highlight(mut self, pattern: &str) -> Result<Self> {
+        self.style.highlight = Some(pattern::compile(pattern)?);
+        Ok(self)
+    }
+
+    /// Sets a PNG's pixels for each of the picture's. Drawing fails unless it is from 0.1 to 16.
+    #[cfg(feature = "png")]
+    #[must_use]
+    pub fn scale(mut self, scale: f32) -> Self {
+        self.scale = scale;
+        self
+    }
+
     /// Keeps the order of time, with a lane per thread. The profile has to have been read with
     /// [`ReadOptions::keep_order`](crate::ReadOptions::keep_order).
     #[must_use]
@@ -155,20 +178,32 @@ impl FlameGraph {
         Ok(warnings)
     }
 
-    /// Writes an SVG to `out`, which needs no buffer of its own.
+    /// The same for an SVG, without the warnings.
     pub fn write_svg(&self, profile: Profile, out: impl Write) -> Result<()> {
         self.write(profile, Output::Svg, out).map(drop)
     }
 
     /// Writes the [`Output`] that the extension of `path` stands for, such as `.svg` or `.html`.
     ///
-    /// If that fails, a file that was already there stays as it was.
+    /// It is short for [`Self::save_as`], which also returns the warnings.
     pub fn save(&self, profile: Profile, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
         let unknown = || {
             Error::new(ErrorKind::InvalidOption, "no output has this extension")
                 .in_file(path.display())
         };
-        file::replace(path, self.render(profile, Output::of_path(path).ok_or_else(unknown)?)?.0)
+        self.save_as(profile, Output::of_path(path).ok_or_else(unknown)?, path).map(drop)
+    }
+
+    /// Like [`Self::write`], to a file. If that fails, one that was already there stays as it was.
+    pub fn save_as(
+        &self,
+        profile: Profile,
+        output: Output,
+        path: impl AsRef<Path>,
+    ) -> Result<Vec<Warning>> {
+        let (drawing, warnings) = self.render(profile, output)?;
+        file::replace(path.as_ref(), drawing)?;
+        Ok(warnings)
     }
 }

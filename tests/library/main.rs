@@ -1,5 +1,7 @@
 //! The public API, as a program that depends on the crate sees it.
 
+mod signatures;
+
 use std::fs;
 use std::time::Duration;
 
@@ -121,5 +123,17 @@ fn a_chart_and_a_report_need_the_order() -> flamesmith::Result<()> {
     graph.save(profile, folder.path().join("calls.html"))?;
     let report = fs::read_to_string(folder.path().join("calls.html")).unwrap();
     assert!(report.contains("0xa100") && !report.contains("0xb200"));
+    Ok(())
+}
+
+#[test]
+fn a_saved_picture_comes_with_its_warnings() -> flamesmith::Result<()> {
+    let profile = ReadOptions::new().format("FOLDED")?.read_from(&b"BZh9;a 2\nb 1\nc\n"[..])?;
+    assert_eq!(Vec::from_iter(profile.metric_names()), ["samples"]);
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let graph = FlameGraph::new().hide("x")?.highlight("^a")?.max_nodes(2.try_into().unwrap());
+    let warnings = graph.save_as(profile, Output::Svg, &file)?;
+    assert_eq!(Vec::from_iter(warnings.iter().map(|warning| warning.lost_input())), [true, false]);
+    assert!(fs::read_to_string(&file).unwrap().contains("^a matches at least 66.67%"));
     Ok(())
 }
