@@ -1,5 +1,5 @@
 //! The `flamesmith` command.
 
 fn main() -> std::process::ExitCode {
-    flamesmith::cli::main()
+    flamesmith::cli::main(std::env::args_os())
 }

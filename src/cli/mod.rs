@@ -11,7 +11,9 @@ mod spelling;
 mod style;
 mod values;
 
+use std::ffi::OsString;
 use std::io::{self, IsTerminal, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches};
@@ -28,10 +30,17 @@ use crate::write;
 const BAD_INPUT: u8 = 1;
 const BAD_USAGE: u8 = 2;
 
-/// Runs the command with the arguments of this process.
-pub fn main() -> ExitCode {
-    let command = Args::command();
-    let words = spelling::respell(&command, std::env::args_os());
+/// The short help, which has no room for a heading over each group of flags.
+const ONE_SCREEN: &str =
+    "{about}\n\n{usage-heading} {usage}\n{positionals}\n\n{options}{after-help}";
+
+/// Runs the command. The first word is the name of the program.
+pub fn main(words: impl Iterator<Item = OsString>) -> ExitCode {
+    let mut command = Args::command();
+    let words = spelling::respell(&command, words);
+    if words.iter().any(|word| word == "-h") {
+        command = command.help_template(ONE_SCREEN);
+    }
     let args = Args::from_arg_matches(&command.get_matches_from(words))
         .unwrap_or_else(|error| error.exit());
     let is_about_us = args.man || args.completions.is_some();
@@ -40,7 +49,7 @@ pub fn main() -> ExitCode {
         && args.named_inputs().next().is_none()
         && io::stdin().is_terminal()
     {
-        let _ = write!(io::stderr(), "{}", Args::command().render_help());
+        let _ = write!(io::stderr(), "{}", Args::command().help_template(ONE_SCREEN).render_help());
         return BAD_USAGE.into();
     }
     match if is_about_us { describe(&args) } else { run(&args) } {
@@ -58,7 +67,11 @@ pub fn main() -> ExitCode {
 fn describe(args: &Args) -> Result<()> {
     let (mut command, shell) = (Args::command(), args.completions);
     Destination::Standard.write(Box::new(move |out| {
-        let Some(shell) = shell else { return clap_mangen::Man::new(command).render(out) };
+        let Some(shell) = shell else {
+            // It would leave out the text of every flag that `-h` does.
+            return clap_mangen::Man::new(command.mut_args(|arg| arg.hide_short_help(false)))
+                .render(out);
+        };
         // It would panic if a write failed.
         let mut script = Vec::new();
         clap_complete::generate(shell, &mut command, "flamesmith", &mut script);
@@ -97,11 +110,34 @@ fn run(args: &Args) -> Result<()> {
 }
 
 fn read(args: &Args, options: &ReadOptions) -> Result<Profile> {
-    let (profile, baselines) = (options.read_all(&args.inputs())?, args.baselines());
+    let profile = options.read_all(&args.inputs()).map_err(|error| explain(error, args))?;
+    let baselines = args.baselines();
     if baselines.is_empty() {
         Ok(profile)
     } else {
         profile.compare_with(options.read_all(&baselines)?)
+    }
+}
+
+/// Points out the mistakes that come of taking the input for the output.
+fn explain(error: Error, args: &Args) -> Error {
+    let is_output = |path: &&PathBuf| !path.exists() && Output::of_path(path).is_some();
+    let stray = args.files.iter().skip(1).rfind(is_output).filter(|_| args.output.is_none());
+    match (error.kind(), stray, args.input.format) {
+        (ErrorKind::Io(io::ErrorKind::NotFound), Some(path), _) => {
+            error.with_hint(format!("to write {0}, give it as -o {0}", path.display()))
+        }
+        (
+            ErrorKind::Malformed | ErrorKind::NoSamples,
+            _,
+            Some(format @ ("svg" | "pprof" | "folded")),
+        ) => {
+            let earlier = error.hint().map(|hint| format!("{hint}; ")).unwrap_or_default();
+            error.with_hint(format!(
+                "{earlier}--format is that of the input, and --to {format} that of the output"
+            ))
+        }
+        _ => error,
     }
 }
 

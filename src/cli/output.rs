@@ -4,6 +4,8 @@ use std::fs;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
+use same_file::Handle;
+
 use super::args::Args;
 use super::interrupt;
 use crate::error::{Error, ErrorKind, Result};
@@ -94,11 +96,9 @@ fn is_among<'a>(output: &Path, mut inputs: impl Iterator<Item = Input<'a>>) -> b
     let Some(output) = fs::canonicalize(output).ok().filter(|path| path.is_file()) else {
         return false;
     };
-    inputs.any(|input| {
-        let path = match input {
-            Input::File(path) => path,
-            Input::Standard => Path::new("/dev/stdin"),
-        };
-        fs::canonicalize(path).is_ok_and(|path| path == output)
+    inputs.any(|input| match input {
+        Input::File(path) => fs::canonicalize(path).is_ok_and(|path| path == output),
+        Input::Standard => Handle::stdin()
+            .is_ok_and(|input| Handle::from_path(&output).is_ok_and(|output| output == input)),
     })
 }

@@ -30,8 +30,11 @@ fn every_flag_is_on_record_and_still_there() {
 
 #[test]
 fn the_command_describes_itself() {
-    assert!(run(&["-h"]).text().lines().count() <= 40);
-    assert!(run(&["--man"]).text().contains(".TH flamesmith 1"));
+    assert!(run(&["-h"]).text().lines().count() <= 24);
+    let page = run(&["--man"]);
+    assert!(page.text().contains(".TH flamesmith 1") && page.text().contains("Print errors only"));
+    run(&["golden/kinds.folded", "graph.svg"]).assert_fails(1, "give it as -o graph.svg");
+    run(&["golden/kinds.folded", "--format=svg"]).assert_fails(1, "--to svg");
     assert!(run(&["--completions=zsh"]).text().contains("--baseline"));
     run(&["--basline=x"]).assert_fails(2, "a similar argument exists: '--baseline'");
     run(&["--format=jrf"]).assert_fails(2, "possible values: jfr");
@@ -77,4 +80,13 @@ fn a_stack_of_100_000_calls_works_in_every_output() {
         assert!(piped(&stack, &[flags]).clean_text().contains("leaf"), "{flags}");
     }
     assert!(folded(piped(&stack, &["--to=pprof"]).stdout, &[]).clean_text() == stack);
+    #[cfg(feature = "png")]
+    {
+        assert!(
+            piped(&stack, &["--to=png", "--height=1", "--width=100"])
+                .stdout
+                .starts_with(b"\x89PNG")
+        );
+        piped(&stack, &["--to=png"]).assert_fails(1, "the limit is 200 million");
+    }
 }
