@@ -1,6 +1,7 @@
 //! Running the command, and looking at what it wrote.
 
 use std::ffi::OsStr;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -49,7 +50,16 @@ pub fn project(path: &str) -> PathBuf {
 pub fn file(content: impl AsRef<[u8]>) -> tempfile::TempPath {
     let mut file = tempfile::NamedTempFile::new().unwrap();
     file.write_all(content.as_ref()).unwrap();
+    keep_as_seed(content.as_ref());
     file.into_temp_path()
+}
+
+/// The fuzzer starts from the inputs of these tests.
+fn keep_as_seed(input: &[u8]) {
+    if let Some(folder) = std::env::var_os("FLAMESMITH_SEEDS").filter(|_| input.len() < 200_000) {
+        let name = BuildHasherDefault::<DefaultHasher>::new().hash_one(input).to_string();
+        std::fs::write(Path::new(&folder).join(name), input).unwrap();
+    }
 }
 
 pub fn command() -> Command {
@@ -65,6 +75,7 @@ pub fn piped(input: impl AsRef<[u8]>, args: &[impl AsRef<OsStr>]) -> Outcome {
     command.args(args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = command.spawn().unwrap();
     let (mut stdin, input) = (child.stdin.take().unwrap(), input.as_ref());
+    keep_as_seed(input);
     let output = std::thread::scope(|scope| {
         // A run that fails early leaves its input unread.
         scope.spawn(move || stdin.write_all(input).ok());
