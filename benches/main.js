@@ -12,6 +12,7 @@ import {
   workload,
 } from "./bench.js";
 import { growth } from "./growth.js";
+import { limits } from "./limits.js";
 import { jfr, perfData, profilers } from "./recordings.js";
 import { report } from "./report.js";
 import { stages } from "./stages.js";
@@ -42,6 +43,7 @@ const CASES = {
   repeats: fewRepeats,
   options,
   growth,
+  limits,
   report,
   profilers,
   jfr,
