@@ -234,8 +234,12 @@ impl Metric {
     /// The share of all that was recorded which filters have left, unless that is everything.
     pub fn selected_share(&self) -> Option<f64> {
         let selected = self.amount(self.total()).to_f64();
-        // The last digits depend on the order of the sums, which is a matter of chance.
-        (self.left_out > 0.0).then(|| (selected / (selected + self.left_out) * 1e9).round() / 1e9)
+        (self.left_out > 0.0).then(|| selected / (selected + self.left_out))
+    }
+
+    /// The same to nine digits, as the rest depend on the chance order of the sums.
+    pub fn stored_share(&self) -> Option<f64> {
+        format!("{:.8e}", self.selected_share()?).parse().ok()
     }
 
     /// Whether its input doesn't say what it measures, so that it may be any other metric.

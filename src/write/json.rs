@@ -140,7 +140,7 @@ pub fn write(
         total: Amount(metric.amount(totals.after)),
         total_before: before(totals),
         samples: has_samples.then(|| samples.try_into().unwrap_or(u64::MAX)),
-        selected_share: metric.selected_share().unwrap_or(1.0),
+        selected_share: metric.stored_share().unwrap_or(1.0),
         functions: functions.collect(),
         lines: lines.collect(),
         tree: nodes.collect(),

@@ -173,5 +173,16 @@ fn an_input_without_the_chosen_metric_is_not_added() {
 
 #[test]
 fn a_highlight_that_matches_nothing_warns() {
-    crate::run::piped("a 1\n", &["--highlight=b"]).assert_warns("no frame matches --highlight b");
+    piped("a 1\n", &["--highlight=b"]).assert_warns("no frame matches --highlight b");
+}
+
+#[test]
+fn a_selection_is_never_none_or_all_of_the_profile() {
+    let written = |flags: &[&str]| piped("a 1\nb 3999999999999\n", flags).text().to_owned();
+    assert!(written(&["--focus=a"]).contains("0.000000000025% of the profile"));
+    assert!(written(&["--focus=b", "--to=table"]).contains(">99.99% of the profile"));
+    assert_eq!(
+        crate::tables::json(&written(&["--focus=a", "--to=json"]))["selectedShare"],
+        2.5e-13
+    );
 }

@@ -132,7 +132,7 @@ impl Rows {
             unit: Unit::new(&measure, quantum),
             is_timed: buckets.is_some(),
             has_samples: metric.samples().is_some(),
-            selected_share: metric.selected_share(),
+            selected_share: metric.stored_share(),
             yardstick: profile.is_comparison().then(|| Yardstick::of(profile, metric)),
             rows,
         }
