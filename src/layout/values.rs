@@ -76,7 +76,13 @@ pub fn percent(part: Weight, whole: Weight) -> String {
     }
 }
 
-/// The same for a fraction.
+/// A share for a column, in which every one has two decimals.
+pub fn aligned_percent(part: Weight, whole: Weight) -> String {
+    let percent = part as f64 / whole as f64 * 100.0;
+    format!("{:.2}%", (percent * 100.0).round() / 100.0)
+}
+
+/// A fraction, as [`percent`] shows it.
 pub fn share(fraction: f64) -> String {
     let percent = fraction * 100.0;
     let decimals =
@@ -141,6 +147,7 @@ mod tests {
     #[test]
     fn shares_never_round_to_all_or_nothing() {
         assert_eq!(percent(1, 32), "3.13%");
+        assert_eq!(aligned_percent(1, 32), "3.13%");
         assert_eq!(percent(0, 5), "0%");
         assert_eq!(percent(5, 5), "100%");
         assert_eq!(percent(1, 30_000_000), "0.0000033%");

@@ -53,7 +53,7 @@ pub fn write(
                 .map_or(String::new(), |(index, threads)| named(part(&threads.all[index])))
         })
     };
-    let share = |weight| format!("{:.2}%", weight as f64 / metric.total() as f64 * 100.0);
+    let share = |weight| values::aligned_percent(weight, metric.total());
     let has_samples = metric.samples().is_some() && measure.unit.name() != "samples";
     write_columns(
         vec![
