@@ -1,4 +1,15 @@
-//! The links that an output may hold.
+//! The links that an output may hold, and the URLs by which scripts are known.
+
+use std::borrow::Cow;
+
+use percent_encoding::percent_decode_str;
+
+/// The path that a `file:` URL stands for. Any other text stays as it is.
+pub fn as_path(text: &str) -> Cow<'_, str> {
+    let Some(path) = text.strip_prefix("file://") else { return text.into() };
+    let has_drive = matches!(path.as_bytes(), [b'/', _, b':', b'/', ..]);
+    percent_decode_str(&path[usize::from(has_drive)..]).decode_utf8_lossy()
+}
 
 /// Whether `url` leads to a page or a file, and can't be a script.
 pub fn is_safe(url: &str) -> bool {

@@ -1,7 +1,7 @@
 //! Where a frame's code is, for the formats that spell that out beside its name.
 
 use super::ReadOptions;
-use crate::names::module;
+use crate::names::{self, module, url};
 use crate::profile::{Frame, FrameKind, Function, Profile};
 
 /// An empty text or a line of 0 is not known.
@@ -26,7 +26,8 @@ impl<'a> Site<'a> {
     }
 
     pub fn function(self, profile: &mut Profile, name: &str, kind: FrameKind) -> Function {
-        let mut known = |text: &str| (!text.is_empty()).then(|| profile.texts.intern(text));
+        let mut known =
+            |text: &str| (!text.is_empty()).then(|| profile.texts.intern(&url::as_path(text)));
         let (module, file) = (known(self.module), known(self.file));
         Function { module, file, ..Function::new(profile.texts.intern(name), kind) }
     }
@@ -36,8 +37,7 @@ impl<'a> Site<'a> {
         let (path, address) =
             (Some(self.module).filter(|path| !path.is_empty()), format!("{address:x}"));
         let name = module::placeholder(path, options.addresses.then_some(&address));
-        let kind =
-            path.map_or(FrameKind::Unknown, |path| crate::names::kind_from_module(path, &name));
+        let kind = path.map_or(FrameKind::Unknown, |path| names::kind_from_module(path, &name));
         let address = (options.keeps_unnamed_apart && !options.addresses)
             .then(|| profile.texts.intern(&address));
         let function = Function { address, ..self.function(profile, &name, kind) };

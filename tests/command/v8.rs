@@ -93,3 +93,16 @@ fn json_of_two_formats_or_of_none_is_refused() {
     folded(r#"{"name": "shop", "version": 3}"#, &[]).assert_fails(1, "`traceEvents`");
     folded("[{\"a\":".repeat(100_000), &[]).assert_fails(1, "JSON of another kind");
 }
+
+#[test]
+fn a_script_s_url_gives_its_path() {
+    for (url, path) in [
+        ("file:///srv/my%20shop/caf%C3%A9.js", "/srv/my shop/café.js"),
+        ("file:///C:/shop/app.js", "C:/shop/app.js"),
+        ("https://example.org/my%20app.js", "https://example.org/my%20app.js"),
+    ] {
+        let profile = cpu_profile(SAMPLES).replace("file:///app.js", url);
+        let json = crate::tables::json(crate::run::piped(profile, &["--to=json"]).text());
+        assert_eq!(json["lines"][0]["file"], path);
+    }
+}

@@ -30,10 +30,9 @@ impl CallFrame {
             name @ ("(program)" | "(garbage collector)") => (name, FrameKind::Cpp),
             name => (name, FrameKind::Script),
         };
-        let url = Text::or_empty(&self.url);
+        let file = Text::or_empty(&self.url);
         let line = self.line_number.whole().and_then(|line| u32::try_from(line).ok());
         let line = line.map_or(0, |line| line.saturating_add(1));
-        let file = url.strip_prefix("file://").unwrap_or(url);
         Some(Site { module: file, file, line }.frame(profile, name, kind))
     }
 }
