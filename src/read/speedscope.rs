@@ -146,14 +146,8 @@ fn play(mut profile: Profile, shared: &Shared, threads: &[&Thread]) -> Result<Pr
     }));
     let frame =
         |index: usize| frames.get(index).copied().ok_or_else(|| Error::dangling("frame", index));
-    let (name, unit, factor) = threads[0].unit.metric();
-    let is_time = unit == Unit::Nanoseconds;
-    // Events happen at whole steps, which have to be fine enough for a unit that has fractions.
-    let mut times = threads.iter().flat_map(|thread| thread.events.times.iter().flatten());
-    let decimals = if !is_time && times.any(|time| (time * factor).fract() != 0.0) { 6 } else { 0 };
-    let fineness = 10_f64.powi(decimals.into());
-    let starts = threads.iter().map(|thread| thread.start(fineness));
-    let origin = starts.collect::<Result<Vec<_>>>()?.into_iter().min().unwrap_or(0);
+    let (name, unit, _) = threads[0].unit.metric();
+    let (is_time, axis) = (unit == Unit::Nanoseconds, Axis::of(threads)?);
     profile.saw_time(0);
 
     let mut calls = Calls::new(&mut profile);
@@ -161,10 +155,10 @@ fn play(mut profile: Profile, shared: &Shared, threads: &[&Thread]) -> Result<Pr
     for thread in threads {
         let name = thread.name.as_ref().map(|name| profile.texts.intern(&name.0));
         let context = profile.contexts.intern(Context { thread: name, ..Context::default() });
-        thread.add_samples(&mut profile, context, (origin, fineness), frame)?;
+        thread.add_samples(&mut profile, context, axis, frame)?;
         let (id, Events { actions, times }) = (calls.add_thread(context), &thread.events);
         for (action, time) in actions.iter().flatten().zip(times.iter().flatten()) {
-            let at = (thread.steps(time * fineness)?.saturating_sub(origin).max(0) as u64).into();
+            let at = axis.position(thread, time)?.into();
             let (index, closes) = (action as usize / 2, action as usize % 2 == 1);
             if closes {
                 calls.exit(&mut profile, id, at, Some(index));
@@ -174,7 +168,7 @@ fn play(mut profile: Profile, shared: &Shared, threads: &[&Thread]) -> Result<Pr
         }
     }
     calls.finish(&mut profile);
-    profile.metrics[0].scale_by(Decimal { digits: 1, scale: decimals });
+    profile.metrics[0].scale_by(Decimal { digits: 1, scale: axis.decimals });
     profile.metrics.retain(|metric| !metric.is_unused());
     if !is_time {
         profile.time_span = None;
@@ -187,16 +181,39 @@ fn play(mut profile: Profile, shared: &Shared, threads: &[&Thread]) -> Result<Pr
     Ok(profile)
 }
 
-impl Thread {
-    /// A value in the metric's unit.
-    fn steps(&self, value: f64) -> Result<i64> {
-        json::rounded(value * self.unit.metric().2)
+/// The whole steps at which events happen, in all the threads of one metric.
+#[derive(Clone, Copy)]
+struct Axis {
+    /// A step is one of the metric's units, with this many decimals.
+    decimals: u8,
+    origin: i64,
+}
+
+impl Axis {
+    fn of(threads: &[&Thread]) -> Result<Self> {
+        let is_time = threads[0].unit.metric().1 == Unit::Nanoseconds;
+        let mut times = threads.iter().flat_map(|thread| thread.events.times.iter().flatten());
+        let decimals = if !is_time && times.any(|time| time.fract() != 0.0) { 6 } else { 0 };
+        let mut axis = Self { decimals, origin: i64::MAX };
+        for thread in threads {
+            axis.origin = axis.origin.min(json::rounded(axis.steps(thread, thread.start()))?);
+        }
+        Ok(axis)
     }
 
-    fn start(&self, fineness: f64) -> Result<i64> {
+    fn steps(self, thread: &Thread, value: f64) -> f64 {
+        value * thread.unit.metric().2 * 10_f64.powi(self.decimals.into())
+    }
+
+    fn position(self, thread: &Thread, value: f64) -> Result<u64> {
+        Ok((json::rounded(self.steps(thread, value))? - self.origin).max(0) as u64)
+    }
+}
+
+impl Thread {
+    fn start(&self) -> f64 {
         let first = self.events.times.iter().flatten().next();
-        let start = self.start_value.real().into_iter().chain(first).reduce(f64::min);
-        self.steps(start.unwrap_or(0.0) * fineness)
+        self.start_value.real().into_iter().chain(first).reduce(f64::min).unwrap_or(0.0)
     }
 
     /// Samples have no time stamps: each starts where the one before it ends.
@@ -204,12 +221,13 @@ impl Thread {
         &self,
         profile: &mut Profile,
         context: ContextId,
-        (origin, fineness): (i64, f64),
+        axis: Axis,
         frame: impl Fn(usize) -> Result<Frame>,
     ) -> Result<()> {
         let malformed = |message: &str| Error::new(ErrorKind::Malformed, message);
-        let (mut stack, mut time) = (StackId::EMPTY, self.start(fineness)?.abs_diff(origin));
+        let (mut stack, mut time) = (StackId::EMPTY, axis.position(self, self.start())?);
         let (mut weights, mut depth) = (self.weights.iter(), 0);
+        let is_time = self.unit.metric().1 == Unit::Nanoseconds;
         for cell in self.samples.iter() {
             if let Some(index) = cell {
                 (stack, depth) = (profile.stacks.call(stack, frame(index as usize)?), depth + 1);
@@ -219,17 +237,16 @@ impl Thread {
             profile.check_size()?;
             let weight =
                 weights.next().ok_or_else(|| malformed("it has more samples than weights"))?;
-            let is_time = self.unit.metric().1 == Unit::Nanoseconds;
-            let weight = match weight {
-                Some(weight) if is_time => Some(self.steps(weight)? as f64),
-                weight => weight.map(|weight| weight * fineness),
+            let weight = match weight.map(|weight| axis.steps(self, weight)) {
+                Some(steps) if is_time => Some(json::rounded(steps)? as f64),
+                steps => steps,
             };
             let amount = weight.and_then(json::decimal);
             let amount =
                 amount.ok_or_else(|| malformed("a weight is not a number of 0 or more"))?;
             let end = time.saturating_add(amount.to_f64().ceil() as u64);
             if is_time {
-                json::rounded(end as f64)?;
+                json::check_range(end as f64)?;
                 profile.add_stretch(0, (stack, context), time..end, 1, None);
             } else {
                 profile.add_sample(0, (stack, context), (amount, 1), Some(time));

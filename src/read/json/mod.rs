@@ -17,7 +17,7 @@ use serde_json::de::IoRead;
 pub use self::column::Column;
 pub use self::nested::{check_depth, parse_nested};
 pub use self::paths::{has_any, is_start};
-pub use self::values::{Scalar, Text, decimal, rounded};
+pub use self::values::{Scalar, Text, check_range, decimal, rounded};
 use super::source::{Document, Source};
 use crate::error::{Error, ErrorKind, Position};
 

@@ -15,10 +15,15 @@ pub fn decimal(number: f64) -> Option<Decimal> {
     Decimal::parse(number.to_string().as_bytes()).ok()
 }
 
-/// The nearest whole number, if it is so far from overflowing that two can be added.
+/// The nearest whole number.
 pub fn rounded(number: f64) -> Result<i64> {
+    check_range(number).map(|()| number.round() as i64)
+}
+
+/// Fails unless a number is so far from overflowing that two can be added.
+pub fn check_range(number: f64) -> Result<()> {
     if number.abs() < (i64::MAX / 2) as f64 {
-        return Ok(number.round() as i64);
+        return Ok(());
     }
     Err(Error::new(ErrorKind::TooLarge, format!("a time or weight of {number:e} is too large")))
 }

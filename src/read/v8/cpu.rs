@@ -50,7 +50,7 @@ impl CpuProfile {
             return Err(Error::new(ErrorKind::Malformed, message));
         }
 
-        json::rounded(self.deltas.iter().flatten().map(|delta| delta.abs() * 1e3).sum())?;
+        json::check_range(self.deltas.iter().flatten().map(|delta| delta.abs() * 1e3).sum())?;
 
         let counted = profile.metric_index("samples", &samples);
         let timed = (deltas > 0).then(|| profile.metric_index("sampled_time", &Unit::Nanoseconds));
