@@ -39,24 +39,27 @@ impl Source {
             b"\xfd7zXZ\0" => Box::new(xz2::read::XzDecoder::new_multi_decoder(source)),
             _ => return Ok(Self { path, ..source }),
         };
-        Ok(Self { path, is_decoded: true, ..Self::plain(decoded) })
+        Ok(Self::decoded(path, decoded))
     }
 
     fn plain(rest: Stream) -> Self {
         Self { head: Cursor::default(), rest, rest_is_empty: false, path: None, is_decoded: false }
     }
 
+    fn decoded(path: Option<PathBuf>, stream: Stream) -> Self {
+        Self { path, is_decoded: true, ..Self::plain(stream) }
+    }
+
     /// The same stream as text: UTF-16 becomes UTF-8, and a byte order mark goes.
     pub fn into_text(self) -> Self {
-        let (mut decoder, path) = (DecodeReaderBytesBuilder::new(), self.path.clone());
-        let text = decoder.utf8_passthru(true).strip_bom(true).build(self);
-        Self { path, is_decoded: true, ..Self::plain(Box::new(text)) }
+        let mut decoder = DecodeReaderBytesBuilder::new();
+        decoder.utf8_passthru(true).strip_bom(true);
+        Self::decoded(self.path.clone(), Box::new(decoder.build(self)))
     }
 
     /// The same text without a terminal's colour codes.
     pub fn into_uncolored(self) -> Self {
-        let path = self.path.clone();
-        Self { path, is_decoded: true, ..Self::plain(Box::new(Uncolored::new(self))) }
+        Self::decoded(self.path.clone(), Box::new(Uncolored::new(self)))
     }
 
     /// The same stream for a parser of JSON or XML, which would gather a value of any length.

@@ -93,15 +93,13 @@ pub fn sniff(head: &[u8]) -> bool {
 pub fn read(mut source: Source, options: &ReadOptions) -> Result<Profile> {
     // The comments of `--header` can fill the usual head.
     let mut length = HEAD_BYTES;
-    while length < LONGEST_HEAD_BYTES
-        && let head = source.head(length).map_err(Error::reading)?
-        && head.len() == length
-        && Layout::of(head).is_none()
-    {
-        length *= 8;
-    }
-    let head = source.head(length).map_err(Error::reading)?;
-    let layout = Layout::of(head).unwrap_or(Layout::Full);
+    let (head, layout) = loop {
+        let head = source.head(length).map_err(Error::reading)?;
+        match Layout::of(head) {
+            None if head.len() == length && length < LONGEST_HEAD_BYTES => length *= 8,
+            layout => break (head, layout.unwrap_or(Layout::Full)),
+        }
+    };
     let has_switches = options.metric.as_deref() == Some(off_cpu::METRIC)
         || memchr::memmem::find(head, off_cpu::SWITCH_EVENT.as_bytes()).is_some();
     let boundary = match layout {
