@@ -8,17 +8,17 @@ use crate::profile::{Frame, FunctionId, Profile, StackId, Stacks};
 
 /// The roots of the samples that have a stack, or one that starts with it.
 #[derive(Clone, Copy, PartialEq)]
-enum Owner {
-    Nobody,
+enum Roots {
+    None,
     One(FunctionId),
     Several,
 }
 
-impl Owner {
+impl Roots {
     fn add(&mut self, other: Self) {
-        if *self == Self::Nobody {
+        if *self == Self::None {
             *self = other;
-        } else if other != Self::Nobody && other != *self {
+        } else if other != Self::None && other != *self {
             *self = Self::Several;
         }
     }
@@ -27,7 +27,7 @@ impl Owner {
 /// `roots` has one for each context.
 pub fn graft(profile: &mut Profile, roots: &[Option<FunctionId>]) {
     let old = take_stacks(profile);
-    let owners = owners(profile, &old, roots);
+    let roots_of = roots_of_stacks(profile, &old, roots);
     let Profile { stacks: new, metrics, .. } = profile;
     let mut shared = Shared {
         old: &old,
@@ -36,19 +36,19 @@ pub fn graft(profile: &mut Profile, roots: &[Option<FunctionId>]) {
     };
 
     // All lookups come first, so that the copies need never be indexed.
-    let is_shared = |stack: StackId| owners[stack.index()] == Owner::Several;
+    let is_shared = |stack: StackId| roots_of[stack.index()] == Roots::Several;
     let rows = metrics.iter().flat_map(|metric| metric.rows()).filter(|row| is_shared(row.stack));
     let of_rows =
         Vec::from_iter(rows.map(|row| shared.place(new, roots[row.context.index()], row.stack)));
     let mut moved = vec![StackId::EMPTY; old.len()];
     for (stack, caller, frame) in old.iter() {
-        if let (Owner::One(root), true) = (owners[stack.index()], is_shared(caller)) {
+        if let (Roots::One(root), true) = (roots_of[stack.index()], is_shared(caller)) {
             let caller = shared.place(new, Some(root), caller);
             moved[stack.index()] = new.call(caller, frame);
         }
     }
     for (stack, caller, frame) in old.iter() {
-        if owners[stack.index()] != Owner::Nobody && !is_shared(stack) && !is_shared(caller) {
+        if roots_of[stack.index()] != Roots::None && !is_shared(stack) && !is_shared(caller) {
             moved[stack.index()] = new.push(moved[caller.index()], frame);
         }
     }
@@ -63,21 +63,21 @@ pub fn graft(profile: &mut Profile, roots: &[Option<FunctionId>]) {
     }
 }
 
-fn owners(profile: &Profile, stacks: &Stacks, roots: &[Option<FunctionId>]) -> Vec<Owner> {
-    let mut owners = vec![Owner::Nobody; stacks.len()];
+fn roots_of_stacks(profile: &Profile, stacks: &Stacks, roots: &[Option<FunctionId>]) -> Vec<Roots> {
+    let mut roots_of = vec![Roots::None; stacks.len()];
     for row in profile.metrics.iter().flat_map(|metric| metric.rows()) {
         // A stack with no root may start with a frame that is another's root, so nothing is surely new.
         let Some(root) = roots[row.context.index()] else {
-            return vec![Owner::Several; stacks.len()];
+            return vec![Roots::Several; stacks.len()];
         };
-        owners[row.stack.index()].add(Owner::One(root));
+        roots_of[row.stack.index()].add(Roots::One(root));
     }
     for (stack, caller, _) in stacks.iter().rev() {
-        let owner = owners[stack.index()];
-        owners[caller.index()].add(owner);
+        let own = roots_of[stack.index()];
+        roots_of[caller.index()].add(own);
     }
-    owners[StackId::EMPTY.index()] = Owner::Several;
-    owners
+    roots_of[StackId::EMPTY.index()] = Roots::Several;
+    roots_of
 }
 
 struct Shared<'a> {
