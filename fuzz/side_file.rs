@@ -12,7 +12,7 @@ mod recording;
 use recording::{KERNEL, Recording, Sample, USER, sample};
 
 /// Each file, and arguments that read it.
-const CASES: [(&str, &str); 10] = [
+const CASES: [(&str, &str); 11] = [
     ("queue.ostra", "queue.ostra --to=html"),
     ("queue.fields", "queue.ostra --to=html"),
     ("queue.functions", "queue.ostra --to=table"),
@@ -21,6 +21,7 @@ const CASES: [(&str, &str); 10] = [
     ("kallsyms", "perf.data --kallsyms=kallsyms --to=folded"),
     ("perf-7.map", "perf.data --to=folded"),
     ("jit-7.dump", "perf.data --to=folded"),
+    ("mapping.txt", "kinds.folded --proguard-mapping=mapping.txt --to=folded"),
     ("nameattr.tsv", "kinds.folded --nameattr=nameattr.tsv --static"),
     ("palette.map", "kinds.folded --cp --static"),
 ];
