@@ -115,14 +115,14 @@ impl FlameGraph {
 
     fn arrange(&self, mut profile: Profile, output: Output) -> Result<Profile> {
         profile.check_weights()?;
+        if self.is_chart && output.can_be_chart() {
+            prefer_charted_metric(&mut profile)?;
+        } else if output != Output::Html {
+            profile.metrics.iter_mut().for_each(|metric| metric.moments = Vec::new());
+        }
         if !output.has_all_metrics() {
             // Every change would have to move the others too.
             profile.metrics.truncate(1);
-        }
-        if self.is_chart && output.can_be_chart() {
-            check_order(&profile)?;
-        } else if output != Output::Html {
-            profile.metrics.iter_mut().for_each(|metric| metric.moments = Vec::new());
         }
         let mut arrangement = self.arrangement.clone();
         if output == Output::Folded && arrangement.generated == Generated::Unify {
@@ -206,25 +206,24 @@ impl FlameGraph {
         let symbols = Symbols::new(&profile);
         let stacks = StackTree::of(&profile, &symbols);
         let code = Code::find(&mut profile, &stacks.tree, &self.report.source_folders);
-        let scene = |tree, style| {
-            self.scene(
-                Content { tree, shares: Shares::of(&profile), profile: &profile, reversed: false },
-                style,
-            )
+        let scene = |profile: &Profile, tree, style| {
+            let shares = Shares::of(profile);
+            self.scene(Content { tree, shares, profile, reversed: false }, style)
         };
         let mut style = self.style.clone();
         style.title.get_or_insert_with(|| report_title(&profile));
         style.theme = style.theme.or(style.background.mode().is_none().then_some(Theme::Auto));
-        let chart = || {
-            CallTree::chart(&profile, &symbols, &lanes, self.max_nodes.unwrap_or(DEFAULT_MAX_NODES))
-        };
+        let chart = profile.charted_metric().map(|index| {
+            profile.metrics.swap(0, index);
+            let budget = self.max_nodes.unwrap_or(DEFAULT_MAX_NODES);
+            let tree = CallTree::chart(&profile, &symbols, &lanes, budget);
+            let chart = scene(&profile, tree, style.clone());
+            profile.metrics.swap(0, index);
+            chart
+        });
         Ok(Contents {
-            chart: profile
-                .metric()
-                .has_order()
-                .then(|| scene(chart(), style.clone()))
-                .transpose()?,
-            scene: scene(stacks.tree.clone(), style)?,
+            chart: chart.transpose()?,
+            scene: scene(&profile, stacks.tree.clone(), style)?,
             profile,
             stacks,
             lanes,
@@ -255,19 +254,28 @@ fn from(
     (Box::new(move |out| write(&profile, out)), warnings)
 }
 
-fn check_order(profile: &Profile) -> Result<()> {
-    let (message, hint) = match profile.metric().has_order() {
+/// Puts the metric that a flame chart shows first, or says why there is none.
+fn prefer_charted_metric(profile: &mut Profile) -> Result<()> {
+    const HAVE_ORDER: &str = "call traces, folded lines, and samples with time stamps have one";
+    let (message, hint) = match profile.charted_metric() {
         _ if profile.is_comparison() => {
             ("a comparison has no order of time to chart", "draw a chart of each side")
         }
-        true => return Ok(()),
-        false if profile.clock.keeps_order => (
-            "the input has only sums, and not the order that a flame chart needs",
-            "call traces, folded lines, and samples with time stamps have one",
-        ),
-        false => {
+        Some(0) => return Ok(()),
+        Some(index) => {
+            let [asked, charted] = [0, index].map(|index| &profile.metrics[index].name);
+            let message = format!("the chart of a trace shows {charted}, and not {asked}");
+            profile.warnings.push(Warning::advice(message));
+            profile.prefer_metric(index);
+            return Ok(());
+        }
+        None if !profile.clock.keeps_order => {
             ("the order of the samples was not kept", "read them with ReadOptions::keep_order")
         }
+        None if profile.recordings.len() > 1 => {
+            ("not all of the inputs have the order that a flame chart needs", HAVE_ORDER)
+        }
+        None => ("the input has only sums, and not the order that a flame chart needs", HAVE_ORDER),
     };
     Err(Error::new(ErrorKind::Mismatch, message).with_hint(hint))
 }

@@ -10,10 +10,18 @@ pub enum Timing {
     None,
     /// Only which came after which, as with the lines of folded text.
     Sequence,
+    /// When each amount was counted in a trace, which doesn't tell for how long its stack ran.
+    Counted,
     /// When each was taken.
     Sampled,
     /// From when to when each stack ran.
     Traced,
+}
+
+impl Timing {
+    pub fn has_time_stamps(self) -> bool {
+        self >= Self::Counted
+    }
 }
 
 /// One sample, or one stretch of a trace in which the stack stayed the same.
@@ -50,6 +58,15 @@ impl Profile {
         let (first, last) = self.time_span.unwrap_or((time, time));
         self.time_span = Some((first.min(time), last.max(time)));
         self.origin.get_or_insert(time);
+    }
+
+    /// The index of the metric that a flame chart shows. That of a trace is always its time.
+    pub(crate) fn charted_metric(&self) -> Option<usize> {
+        let index = match self.metric().timing {
+            Timing::Counted => self.metrics.iter().position(|m| m.timing == Timing::Traced)?,
+            _ => 0,
+        };
+        self.metrics[index].has_order().then_some(index)
     }
 
     /// The nanoseconds from the start of the recording to a time stamp.

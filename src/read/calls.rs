@@ -9,7 +9,9 @@ use ahash::AHashMap;
 
 use crate::error::Warning;
 use crate::limits::MAX_DEPTH;
-use crate::profile::{Call, CallId, ContextId, Frame, Profile, StackId, Unit};
+use crate::profile::{Call, CallId, ContextId, Frame, Profile, StackId, Timing, Unit};
+
+const CPU_TIME: &str = "thread_time";
 
 /// A thread of a [`Calls`].
 #[derive(Clone, Copy)]
@@ -186,7 +188,7 @@ impl<K: Copy + Eq + Hash> Calls<K> {
             thread.entered.take(),
         );
         if let Some(spent @ 1..) = thread.now.cpu.zip(before.cpu).map(|(now, then)| now - then) {
-            let metric = profile.metric_index("thread_time", &Unit::Nanoseconds);
+            let metric = profile.metric_index(CPU_TIME, &Unit::Nanoseconds);
             profile.add_sample(metric, place, (spent.into(), 0), Some(before.wall));
         }
     }
@@ -212,6 +214,10 @@ impl<K: Copy + Eq + Hash> Calls<K> {
                 self.advance(profile, ThreadId(index), last.into());
             }
             self.end_thread(profile, ThreadId(index));
+        }
+        let counted = profile.metrics.iter_mut().enumerate();
+        for (_, metric) in counted.filter(|(index, m)| *index == self.count || m.name == CPU_TIME) {
+            metric.timing = metric.timing.min(Timing::Counted);
         }
         let counts = [
             ("entries with no exit", self.missing_exits),

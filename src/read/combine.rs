@@ -21,7 +21,7 @@ impl Profile {
         if other
             .metrics
             .iter()
-            .any(|metric| metric.timing >= Timing::Sampled && !metric.moments.is_empty())
+            .any(|metric| metric.timing.has_time_stamps() && !metric.moments.is_empty())
         {
             let earlier = self.recordings.len() as u32;
             other

@@ -57,7 +57,7 @@ pub use options::ReadOptions;
 use self::formats::Format;
 use self::source::{Counted, Source};
 use crate::error::{Error, ErrorKind, Result, Warning};
-use crate::profile::{Decimal, Profile, Recording, Timing, Unit};
+use crate::profile::{Decimal, Profile, Recording, Unit};
 
 /// How much of an input decides its format. It is fixed, so that a pipe and a file agree.
 const HEAD_BYTES: usize = 64 << 10;
@@ -206,7 +206,7 @@ impl ReadOptions {
 /// Fails if `--time` means nothing to the drawn metric, or leaves nothing of it.
 fn check_window(profile: &mut Profile) -> Result<()> {
     let Some(metric) = profile.metrics.first() else { return Ok(()) };
-    if metric.timing < Timing::Sampled {
+    if !metric.timing.has_time_stamps() {
         let message =
             format!("its {} have no time stamps for --time to choose by", metric.unit.name());
         return Err(Error::new(ErrorKind::Mismatch, message)
@@ -218,7 +218,7 @@ fn check_window(profile: &mut Profile) -> Result<()> {
         return Err(Error::new(ErrorKind::NoSamples, "--time leaves no samples")
             .with_hint(format!("times count from the start, and the recording lasts {seconds}s")));
     }
-    profile.metrics.retain(|metric| metric.timing >= Timing::Sampled);
+    profile.metrics.retain(|metric| metric.timing.has_time_stamps());
     Ok(())
 }
 

@@ -218,3 +218,11 @@ if (corpus) {
     skip: "FLAMESMITH_CORPUS is not set",
   });
 }
+
+browserTest("a report of the number of calls still charts their time", async (picture, page) => {
+  const report = await Report.open(page, TRACE, CLASS, "--metric=calls");
+  await report.tab("Flame chart");
+  assert.equal(await page.getByText("The chart is of time.").count(), 1);
+  await picture.hover("grow");
+  assert.match(await picture.text(".tooltip"), /500 ns/);
+});

@@ -128,3 +128,13 @@ fn a_tower_over_the_budget_keeps_its_outermost_calls() {
     let names = Vec::from_iter(drawn.iter().map(|frame| frame.name.as_str()));
     assert_eq!(names, ["all", "a", "b", "c", "omitted"]);
 }
+
+#[test]
+fn a_trace_is_charted_by_its_time_whatever_the_metric() {
+    for (input, metric) in [("build.json", "calls"), ("notes.trace", "thread_time")] {
+        let input = format!("golden/profilers/{input}");
+        let [usual, chosen] =
+            ["time", metric].map(|m| run(&[&input, "--flamechart", "--metric", m]));
+        assert!(chosen.assert_warns(&format!("and not {metric}")).text() == usual.text());
+    }
+}

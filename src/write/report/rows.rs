@@ -46,7 +46,7 @@ impl Buckets {
 }
 
 fn is_timed(metric: &Metric) -> bool {
-    metric.timing >= Timing::Sampled && metric.has_order()
+    metric.timing.has_time_stamps() && metric.has_order()
 }
 
 /// The last nanosecond of a moment.

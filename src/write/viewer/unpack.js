@@ -41,6 +41,7 @@
  * @typedef {object} Data
  * @property {string} title
  * @property {string} subtitle
+ * @property {string} metric
  * @property {string[]} notes
  * @property {string} theme
  * @property {boolean} transparent

@@ -241,10 +241,8 @@ export function chartView(page) {
     if (node > 0) viewer.moveCursor(spanOf(node));
     call = undefined;
   };
-  const [drawn] = model.data.metrics;
-  const other =
-    scope.metric === drawn
-      ? ""
-      : remark(`The chart is of ${drawn.name}. For another, write the report with --metric.`);
+  const { metric } = page.chart().data;
+  const remedy = trace ? "" : " For another, write the report with --metric.";
+  const other = scope.metric.name === metric ? "" : remark(`The chart is of ${metric}.${remedy}`);
   return { element: html("div", { class: "panel" }, other, element), fit, hearKey };
 }
