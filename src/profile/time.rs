@@ -115,6 +115,7 @@ impl Profile {
         call: Option<CallId>,
     ) {
         let (whole, start) = (times.end - times.start, self.elapsed(times.start));
+        self.saw_time(times.end);
         let end = start.saturating_add(whole);
         let window = self.clock.window.clone().unwrap_or(0..u64::MAX);
         let first = start.max(window.start);

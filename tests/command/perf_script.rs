@@ -282,6 +282,7 @@ fn a_switch_weighs_the_time_until_its_thread_runs_again() {
         folded(input.concat(), &["--metric=off_cpu"]).clean_text(),
         "app;main;leaf 323000\n"
     );
+    assert!(crate::run::piped(input[4..6].concat(), &["--info"]).text().contains("span: 3 µs"));
 }
 
 #[test]
