@@ -24,7 +24,6 @@ use crate::error::{Error, ErrorKind, Result, Warning};
 use crate::flame_graph::{Drawing, Output};
 use crate::names::printable;
 use crate::profile::Profile;
-use crate::read::ReadOptions;
 use crate::write;
 
 const BAD_INPUT: u8 = 1;
@@ -87,7 +86,8 @@ fn run(args: &Args) -> Result<()> {
     let options = args.read_options(output)?;
 
     let (drawing, mut warnings) = progress::watch(&options.progress, args.quiet, || {
-        let profile = read(args, &options)?;
+        let profile = options.read_all(&args.inputs(), &args.baselines());
+        let profile = profile.map_err(|error| explain(error, args))?;
         if args.info { Ok(info(profile)) } else { graph.render(profile, output) }
     })?;
     if args.asks_for_report() && output != Output::Html {
@@ -106,16 +106,6 @@ fn run(args: &Args) -> Result<()> {
             Error::io("start a program to show it", &cause).in_file(path.display())
         }),
         None => Ok(()),
-    }
-}
-
-fn read(args: &Args, options: &ReadOptions) -> Result<Profile> {
-    let profile = options.read_all(&args.inputs()).map_err(|error| explain(error, args))?;
-    let baselines = args.baselines();
-    if baselines.is_empty() {
-        Ok(profile)
-    } else {
-        profile.compare_with(options.read_all(&baselines)?)
     }
 }
 

@@ -85,7 +85,10 @@ impl Yardstick {
             0.0 => "no change".to_owned(),
             _ if sides.before == 0 => "new".to_owned(),
             _ if sides.after == 0 => "gone".to_owned(),
-            growth => format!("{}{}", if growth < 0.0 { '−' } else { '+' }, share(growth.abs())),
+            growth => {
+                let sign = if growth < 0.0 { '−' } else { '+' };
+                format!("{sign}{}", share(growth.abs()).trim_start_matches('>'))
+            }
         }
     }
 

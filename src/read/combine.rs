@@ -1,7 +1,10 @@
 //! Adding up profiles that each have metrics of their own, or setting one against another.
 
-use crate::error::{Error, ErrorKind, Result};
-use crate::profile::{Context, Profile, Timing, Trace, Unit};
+use crate::error::{Error, ErrorKind, Result, Warning};
+use crate::profile::{Context, Metric, Profile, Trace, Unit};
+
+/// Weights that state no unit are hardly in that of a total this many times their own.
+const UNLIKELY_RATIO: f64 = 10_000.0;
 
 impl Profile {
     /// Adds the samples of `other`. The metrics that the two draw must have the same unit; folded
@@ -15,8 +18,8 @@ impl Profile {
                 theirs.unit.name(),
                 ours.unit.name()
             );
-            return Err(Error::new(ErrorKind::Mismatch, message)
-                .with_hint("--metric samples counts the samples of each, or draw them apart"));
+            let hint = shared_metrics(&self, &other).unwrap_or("draw them apart".to_owned());
+            return Err(Error::new(ErrorKind::Mismatch, message).with_hint(hint));
         }
         if other
             .metrics
@@ -47,15 +50,16 @@ impl Profile {
                 .map(|side| format!("{} in {}", side.metric().name, side.metric().unit.name()));
             let message =
                 format!("the baseline has {before}, which cannot be compared with {after}");
-            return Err(Error::new(ErrorKind::Mismatch, message).with_hint(
-                "choose a metric that both have with --metric; --metric samples --normalize compares shares",
-            ));
+            let hint = shared_metrics(&self, &baseline);
+            return Err(Error::new(ErrorKind::Mismatch, message).with_any_hint(hint));
         }
-        let has = |profile: &Self, name: &str, unit: &Unit| {
-            profile.metrics.iter().any(|metric| metric.name == name && metric.unit == *unit)
-        };
-        self.metrics.retain(|metric| has(&baseline, &metric.name, &metric.unit));
-        baseline.metrics.retain(|metric| has(&self, &metric.name, &metric.unit));
+        self.metrics.retain(|metric| has_metric(&baseline, metric));
+        baseline.metrics.retain(|metric| has_metric(&self, metric));
+        if self.usually_by_line != baseline.usually_by_line {
+            let is_by_line = |side: &Self| side.usually_by_line || has_lines_in_names(side);
+            let both_are = is_by_line(&self) && is_by_line(&baseline);
+            (self.usually_by_line, baseline.usually_by_line) = (both_are, both_are);
+        }
         for side in [&mut self, &mut baseline] {
             // Two runs have no time in common, nor the same machine code.
             side.metrics.iter_mut().for_each(|metric| metric.moments = Vec::new());
@@ -68,6 +72,41 @@ impl Profile {
     }
 }
 
+fn has_metric(profile: &Profile, wanted: &Metric) -> bool {
+    profile.metrics.iter().any(|metric| metric.name == wanted.name && metric.unit == wanted.unit)
+}
+
+/// The hint that names what two profiles both measure, if there is anything.
+fn shared_metrics(one: &Profile, other: &Profile) -> Option<String> {
+    let shared = one.metrics.iter().filter(|metric| has_metric(other, metric));
+    let mut names = Vec::from_iter(shared.map(|metric| metric.name.as_str()));
+    let have_samples = [one, other].iter().all(|profile| profile.metric().samples().is_some());
+    names.extend((have_samples && !names.contains(&"samples")).then_some("samples"));
+    (!names.is_empty()).then(|| format!("both have --metric {}", names.join(", ")))
+}
+
+/// Whether it looks like folded text that was written by line, as `Cart.total:17`.
+fn has_lines_in_names(profile: &Profile) -> bool {
+    let mut names = profile.functions.ids().map(|id| profile.name_of(id));
+    names.any(|name| name.rsplit_once(':').is_some_and(|(_, line)| line.parse::<u32>().is_ok()))
+}
+
+/// Warns if weights are about to take on a unit that can hardly be theirs.
+fn doubt_unit(one: &Metric, other: &Metric) -> Option<Warning> {
+    let (bare, stated) = if one.unit == Unit::Unstated { (one, other) } else { (other, one) };
+    let [small, large] = [bare, stated].map(|metric| metric.amount(metric.total()).to_f64());
+    let is_doubtful = bare.unit == Unit::Unstated
+        && ![Unit::Unstated, Unit::count("samples")].contains(&stated.unit)
+        && large > small * UNLIKELY_RATIO;
+    is_doubtful.then(|| {
+        let unit = stated.unit.name();
+        Warning::advice(format!(
+            "weights that state no unit are taken for {unit}, but are far fewer"
+        ))
+        .with_hint("if they are numbers of samples, use --metric samples")
+    })
+}
+
 /// Names the metrics to be drawn such that they merge, and returns whether their units allow it.
 fn match_metrics(sum: &mut Profile, next: &mut Profile) -> bool {
     let (Some(ours), [theirs, others @ ..]) = (sum.metrics.first_mut(), &mut next.metrics[..])
@@ -76,7 +115,14 @@ fn match_metrics(sum: &mut Profile, next: &mut Profile) -> bool {
     };
     if others.iter().any(|metric| metric.name == ours.name && metric.unit == ours.unit) {
         // It is merged by its name, like the others.
-    } else if ours.is_nameless() || ours.unit == Unit::Unstated && theirs.unit != ours.unit {
+        return true;
+    }
+    if let Some(doubt) = doubt_unit(ours, theirs)
+        && sum.warnings.iter().all(|known| known.message() != doubt.message())
+    {
+        sum.warnings.push(doubt);
+    }
+    if ours.is_nameless() || ours.unit == Unit::Unstated && theirs.unit != ours.unit {
         (ours.name, ours.unit) = (theirs.name.clone(), theirs.unit.clone());
     } else if theirs.unit == ours.unit || theirs.unit == Unit::Unstated {
         (theirs.name, theirs.unit) = (ours.name.clone(), ours.unit.clone());

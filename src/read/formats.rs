@@ -53,7 +53,7 @@ const FORMATS: &[Format] = &[
     Format::document("speedscope", speedscope::sniff, speedscope::read),
     Format::document("firefox", firefox::sniff, firefox::read),
     Format::document("xctrace", xctrace::sniff, xctrace::read),
-    Format::document("svg", picture::sniff, picture::read),
+    Format::document(picture::FORMAT, picture::sniff, picture::read),
     Format::text("hprof", hprof::sniff, hprof::read),
     Format::text("art-alloc", art_alloc::sniff, art_alloc::read),
     Format { has_states: true, ..Format::text("jstack", thread_dump::sniff, thread_dump::read) },

@@ -104,30 +104,46 @@ impl Input<'_> {
 impl ReadOptions {
     /// Reads the profile at `path`.
     pub fn read(&self, path: impl AsRef<Path>) -> Result<Profile> {
-        self.read_all(&[Input::File(path.as_ref())])
+        self.read_all(&[Input::File(path.as_ref())], &[])
     }
 
     /// Reads a profile from a stream, which needs no buffer of its own.
     pub fn read_from(&self, stream: impl Read + Send + 'static) -> Result<Profile> {
         const NAME: &str = "the stream";
         let source = Source::new(stream, None).map_err(Error::reading);
-        let profile = source.and_then(|source| self.read_one(source, NAME));
+        let profile = source.and_then(|source| self.read_one(source, NAME, false));
         self.finish(profile.map_err(|error| error.in_file(NAME))?)
     }
 
-    /// Reads one or more inputs, one at a time, and adds them up.
-    pub(crate) fn read_all(&self, inputs: &[Input]) -> Result<Profile> {
-        let mut sum: Option<Profile> = None;
+    /// Adds up one or more inputs, and compares them with the sum of any baselines.
+    pub(crate) fn read_all(&self, inputs: &[Input], baselines: &[Input]) -> Result<Profile> {
+        let mut profile = self.read_sum(inputs, false)?;
+        if !baselines.is_empty() {
+            profile = profile.compare_with(self.read_sum(baselines, true)?)?;
+        }
+        self.finish(profile)
+    }
+
+    fn read_sum(&self, inputs: &[Input], is_baseline: bool) -> Result<Profile> {
+        let (mut sum, mut comparisons) = (None::<Profile>, 0);
         for input in inputs {
-            let name = input.name();
-            let next = input.open(&self.progress).and_then(|source| self.read_one(source, &name));
-            let total = next.and_then(|next| match sum.take() {
-                Some(sum) => sum.merge(next),
-                None => Ok(next),
+            let (name, source) = (input.name(), input.open(&self.progress));
+            let total = source.and_then(|source| {
+                let next = self.read_one(source, &name, is_baseline)?;
+                comparisons += usize::from(next.is_comparison());
+                match sum.take() {
+                    Some(sum) => sum.merge(next),
+                    None => Ok(next),
+                }
             });
             sum = Some(total.map_err(|error| error.in_file(&name))?);
         }
-        self.finish(sum.expect("there is at least one input"))
+        let mut sum = sum.expect("there is at least one input");
+        if (1..inputs.len()).contains(&comparisons) {
+            let message = "only some inputs are comparisons, so the others count as after alone";
+            sum.warnings.push(Warning::advice(message));
+        }
+        Ok(sum)
     }
 
     fn finish(&self, mut profile: Profile) -> Result<Profile> {
@@ -136,20 +152,22 @@ impl ReadOptions {
         {
             return Err(choose::missing(&profile, name));
         }
-        if let Some(factor) = self.factor {
-            if !profile.trace.calls.is_empty() {
-                let message =
-                    "the calls of a trace have their own times, which --factor cannot scale";
-                return Err(Error::new(ErrorKind::Mismatch, message));
-            }
-            profile.metrics.iter_mut().for_each(|metric| metric.scale_by(factor));
-        }
         profile.check_weights()?;
         Ok(profile)
     }
 
-    fn read_one(&self, source: Source, name: &str) -> Result<Profile> {
+    fn read_one(&self, source: Source, name: &str, is_baseline: bool) -> Result<Profile> {
         let (format, source) = formats::detect(source, self.format)?;
+        if is_baseline && format.name == picture::FORMAT {
+            // It is compared under the flags that drew it, so these have been applied.
+            let (states, object, clock, factor) = Default::default();
+            Self { states, object, clock, factor, ..self.clone() }.read_as(format, source, name)
+        } else {
+            self.read_as(format, source, name)
+        }
+    }
+
+    fn read_as(&self, format: &Format, source: Source, name: &str) -> Result<Profile> {
         if !self.states.is_empty() && !format.has_states {
             return Err(states::unsupported());
         }
@@ -188,6 +206,9 @@ impl ReadOptions {
             return Err(no_samples(&profile, format));
         }
         profile.drop_other_comparisons();
+        if let Some(factor) = self.factor {
+            scale(&mut profile, factor)?;
+        }
         if self.disassembles && profile.listings.is_empty() {
             let warning = Warning::advice("there is no machine code to disassemble");
             profile.metrics[0].advice.push(
@@ -201,6 +222,15 @@ impl ReadOptions {
         }
         Ok(profile)
     }
+}
+
+fn scale(profile: &mut Profile, factor: Decimal) -> Result<()> {
+    if !profile.trace.calls.is_empty() {
+        let message = "the calls of a trace have their own times, which --factor cannot scale";
+        return Err(Error::new(ErrorKind::Mismatch, message));
+    }
+    profile.metrics.iter_mut().for_each(|metric| metric.scale_by(factor));
+    profile.check_weights()
 }
 
 /// Fails if `--time` means nothing to the drawn metric, or leaves nothing of it.

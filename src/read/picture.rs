@@ -15,6 +15,7 @@ use crate::profile::{
     StackId, Unit,
 };
 
+pub const FORMAT: &str = "svg";
 const NEWEST_VERSION: u32 = 1;
 const REDRAW: &str = "pass the profile that it was drawn from";
 

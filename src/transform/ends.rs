@@ -73,17 +73,38 @@ impl Root {
 
 pub fn add_roots(profile: &mut Profile, root: Root) {
     profile.warnings.extend(root.lack(profile));
+    let has_threads =
+        profile.functions.ids().any(|id| profile.functions[id].kind == FrameKind::Thread);
     let Profile { contexts, texts, functions, .. } = profile;
-    let roots: Vec<Option<FunctionId>> = (contexts.iter())
+    let mut roots: Vec<Option<FunctionId>> = (contexts.iter())
         .map(|context| {
             let name = texts.intern(&root.label(context, texts)?);
             let notation = if context.is_command { Notation::Command } else { Notation::Plain };
             Some(functions.intern(Function { notation, ..Function::new(name, FrameKind::Thread) }))
         })
         .collect();
+    if has_threads {
+        forget_present_roots(profile, &mut roots);
+    }
     if roots.iter().any(Option::is_some) {
         graft(profile, &roots);
     }
+}
+
+/// Takes the root from each context whose stacks all start with it, as those of an export can.
+fn forget_present_roots(profile: &Profile, roots: &mut [Option<FunctionId>]) {
+    let mut outermost = vec![None];
+    for (_, caller, frame) in profile.stacks.iter() {
+        outermost.push(outermost[caller.index()].or(Some(frame.function)));
+    }
+    let mut needed = vec![None; roots.len()];
+    for row in profile.metrics.iter().flat_map(Metric::rows) {
+        let context = row.context.index();
+        if outermost[row.stack.index()] != roots[context] {
+            needed[context] = roots[context];
+        }
+    }
+    roots.copy_from_slice(&needed);
 }
 
 /// For each context, the frame that names its thread's lane in a flame chart, if it has a thread.
@@ -163,7 +184,11 @@ pub fn add_leaves(profile: &mut Profile, leaf: Leaf) {
     let has_leaves =
         |metric: &Metric| metric.rows().iter().any(|row| leaves[row.context.index()].is_some());
     if metrics.iter().any(has_leaves) {
-        move_rows(metrics, |row| stacks.extend(row.stack, leaves[row.context.index()]));
+        move_rows(metrics, |row| match stacks.split(row.stack) {
+            // A picture or an export may have its leaves already.
+            Some((_, top)) if functions[top.function].kind == FrameKind::Thread => row.stack,
+            _ => stacks.extend(row.stack, leaves[row.context.index()]),
+        });
     }
     if matches!(leaf, Leaf::Type | Leaf::Thread) && !has_leaves(&metrics[0]) {
         let what = if leaf == Leaf::Type { "allocated types" } else { "threads" };

@@ -38,11 +38,11 @@ pub fn apply(profile: &mut Profile, chosen: Option<Grouping>) -> Result<()> {
 
 fn by_line(profile: &mut Profile) {
     replace_frames(profile, |profile, frame| {
-        if frame.line == 0 {
+        let (name, line) = (profile.name_of(frame.function), format!(":{}", frame.line));
+        if frame.line == 0 || name.ends_with(&line) {
             return [frame];
         }
-        let name =
-            profile.texts.intern(&format!("{}:{}", profile.name_of(frame.function), frame.line));
+        let name = profile.texts.intern(&format!("{name}{line}"));
         [profile
             .functions
             .intern(Function { name, ..profile.functions[frame.function] })
@@ -76,9 +76,12 @@ fn module_of(profile: &mut Profile, id: FunctionId) -> Option<FunctionId> {
             profile.functions.intern(Function { package, ..Function::new(name, FrameKind::Java) }),
         );
     }
+    let is_enclosed = |name: &str| name.starts_with('(') && name.ends_with(')');
     let (name, kind) = match (profile.texts.get(function.module), function.kind) {
         (_, FrameKind::AllocationType | FrameKind::Thread | FrameKind::Marker) => return Some(id),
         (None, FrameKind::InlinedNative) => return None,
+        // V8 names its own work so, as in `(garbage collector)`.
+        (None, FrameKind::Cpp) if is_enclosed(profile.name_of(id)) => return Some(id),
         (Some(path), _) => (module::label(path).to_owned(), names::kind_from_module(path, "")),
         (None, FrameKind::Kernel) => ("[kernel]".to_owned(), FrameKind::Kernel),
         (None, _) => ("[unknown]".to_owned(), FrameKind::Unknown),

@@ -10,7 +10,9 @@ use indexmap::IndexSet;
 use prost::Message;
 
 use crate::error::{Error, ErrorKind, Result, Warning};
-use crate::profile::{Context, Frame, FunctionId, Metric, Profile, Row, StackId, Unit, Weight};
+use crate::profile::{
+    Context, Frame, FrameKind, FunctionId, Grouping, Metric, Profile, Row, StackId, Unit, Weight,
+};
 use crate::read::pprof::schema;
 
 const NORMALIZED_DECIMALS: u8 = 6;
@@ -213,6 +215,7 @@ fn add_locations(
     let is_used = profile.used_stacks();
     let used = profile.stacks.iter().filter(|(stack, ..)| is_used[stack.index()]);
     let mut frames: ahash::AHashMap<Frame, u32> = used.map(|(.., frame)| (frame, 0)).collect();
+    let is_grouped = matches!(profile.grouped_by, Some(Grouping::Package | Grouping::Module));
     let contents = |id: FunctionId| {
         let function = &profile.functions[id];
         let texts = [
@@ -227,6 +230,7 @@ fn add_locations(
             texts.map(|text| profile.texts.get(text)),
             function.kind,
             schema::notation_code(function.notation),
+            function.is_group || is_grouped && function.kind != FrameKind::Thread,
         )
     };
     let mut sorted = Vec::from_iter(frames.keys().copied());
@@ -234,7 +238,7 @@ fn add_locations(
 
     let mut mappings = BTreeMap::new();
     for same in sorted.chunk_by(|a, b| a.function == b.function) {
-        let ([name, module, file, descriptor, package, address], kind, notation) =
+        let ([name, module, file, descriptor, package, address], kind, notation, is_group) =
             contents(same[0].function);
         let function = tables.functions.len() as u64 + 1;
         // pprof leaves a name alone if it differs from the system name, so that stays empty.
@@ -248,6 +252,7 @@ fn add_locations(
             package: package.map(|text| strings.index(text)),
             address: address.map(|text| strings.index(text)),
             notation,
+            is_group,
         });
         let mapping = module.map_or(0, |module| {
             *mappings.entry(module).or_insert_with(|| {

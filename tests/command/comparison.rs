@@ -156,3 +156,29 @@ fn the_table_puts_a_real_change_before_a_larger_one_within_noise() {
     let table = compare(&before, &after, &["--to=table"]);
     assert!(table.text().find(" small\n").unwrap() < table.text().find(" big\n").unwrap());
 }
+
+#[test]
+fn inputs_that_can_hardly_belong_together_give_a_warning() {
+    piped(AFTER, &["-", "golden/change.folded"]).assert_warns("only some inputs are comparisons");
+    for flags in [&["-"][..], &["--baseline=-"]] {
+        let with = |more: &[&str]| piped(BEFORE, &[&["golden/shop.perf.xz"], flags, more].concat());
+        with(&[]).assert_warns("are taken for nanoseconds");
+        with(&["--metric=samples"]).clean_text();
+    }
+}
+
+#[test]
+fn a_mismatch_of_units_names_the_metrics_that_both_have() {
+    let [before, after] = ["cycles", "cpu-clock"].map(|event| {
+        String::from_iter(
+            [event, "faults"].map(|e| format!("a 1 1.000000: 9 {e}:\n\t1 f (/a)\n\n")),
+        )
+    });
+    compare(&before, &after, &[]).assert_fails(1, "both have --metric faults, samples");
+    piped(after, &["-", file(before).to_str().unwrap()]).assert_fails(1, "--metric faults");
+}
+
+#[test]
+fn a_loss_of_nearly_everything_has_one_sign() {
+    assert!(compare("a 1000000\n", "a 1\n", &[]).text().contains(", −99.99%"));
+}

@@ -34,7 +34,7 @@ fn compression_is_recognised_and_every_member_is_read() {
 #[test]
 fn inputs_add_up_if_their_units_agree() {
     let outcome = folded("tiler;main 7\n", &["-", "golden/native.perf", "golden/native.perf"]);
-    assert!(outcome.clean_text().contains("tiler;main 7\n"));
+    assert!(outcome.assert_warns("taken for nanoseconds").text().contains("tiler;main 7\n"));
     assert!(
         outcome.text().contains(
             "[unknown];entry_stub;JS:*styleFor /opt/tiler/styles/roads.js:12:9 4000000\n"

@@ -82,7 +82,7 @@ fn a_picture_with_no_usable_data_is_refused() {
 }
 
 #[test]
-fn the_flags_that_drew_a_picture_also_compare_with_it() {
+fn the_flags_that_wrote_an_output_also_compare_with_it() {
     const JFR: &str = "golden/jfr/jdk25.jfr.xz";
     for args in [
         &["golden/shop.hprof.txt.xz"][..],
@@ -91,7 +91,15 @@ fn the_flags_that_drew_a_picture_also_compare_with_it() {
         &[JFR, "--by=package", "--metric=alloc"],
         &[JFR, "--metric=alloc", "--depth=3"],
         &[JFR, "--thread=thread-1"],
+        &[JFR, "--factor=2.5", "--time=0.1s.."],
+        &[JFR, "--leaf=thread", "--root=tid"],
+        &[JFR, "--to=folded", "--metric=alloc"],
+        &[JFR, "--to=pprof", "--by=line", "--root=thread"],
+        &[JFR, "--to=pprof", "--by=module", "--leaf=thread"],
+        &[JFR, "--to=pprof", "--by=package", "--root=tid"],
+        &["golden/shop.perf.xz", "--to=pprof", "--by=module", "--root=pid"],
         &["golden/shop.perf.xz", "--to=folded"],
+        &["golden/shop.hprof.txt.xz", "--to=folded"],
     ] {
         let baseline = file(run(args).stdout);
         let outcome =

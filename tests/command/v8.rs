@@ -106,3 +106,11 @@ fn a_script_s_url_gives_its_path() {
         assert_eq!(json["lines"][0]["file"], path);
     }
 }
+
+#[test]
+fn the_garbage_collector_is_a_module_of_its_own() {
+    let profile = cpu_profile(SAMPLES)
+        .replace(r#""draw","url":"file:///app.js""#, r#""(garbage collector)","url":"""#);
+    let modules = folded(profile, &["--by=module"]);
+    assert_eq!(modules.clean_text(), "app.js 2\napp.js;(garbage collector) 2\n");
+}

@@ -107,6 +107,7 @@ fn function(
             package: package?,
             address: address?,
             notation,
+            is_group: stated.is_group,
             ..plain
         };
         return Ok(Some(profile.functions.intern(function)));

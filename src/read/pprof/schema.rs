@@ -138,6 +138,9 @@ pub struct Function {
     /// See [`notation`].
     #[prost(uint32, tag = "104")]
     pub notation: u32,
+    /// Whether it is a package or a module, which a further grouping leaves alone.
+    #[prost(bool, tag = "105")]
+    pub is_group: bool,
 }
 
 pub fn notation_code(notation: Notation) -> u32 {

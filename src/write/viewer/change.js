@@ -52,7 +52,7 @@ export function formatGrowth(sides, yardstick) {
   const growth = growthOf(sides, yardstick);
   if (growth === 0) return "no change";
   if (!sides.before || !sides.after) return sides.after ? "new" : "gone";
-  return `${growth < 0 ? "−" : "+"}${formatPercent(Math.abs(growth), 1)}`;
+  return `${growth < 0 ? "−" : "+"}${formatPercent(Math.abs(growth), 1).replace(">", "")}`;
 }
 
 /**
