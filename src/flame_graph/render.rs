@@ -91,20 +91,21 @@ impl FlameGraph {
                 }));
             }
             Output::Table => {
-                let stacks = StackTree::of(&profile, &Symbols::new(&profile));
+                let (stacks, _) = listed_stacks(&mut profile);
                 let measure = self.style.measure(profile.metric());
                 return Ok(from(profile, move |profile, out| {
                     write::table::write(profile, &stacks, &measure, least_share, out)
                 }));
             }
             Output::Json => {
-                let stacks = StackTree::of(&profile, &Symbols::new(&profile));
                 let mut turned = Cow::Borrowed(&profile);
                 if self.reversed {
                     transform::reverse(turned.to_mut())?;
                 }
                 let tree =
                     CallTree::merge(&turned, self.max_nodes.unwrap_or(usize::MAX), self.widths);
+                drop(turned);
+                let (stacks, _) = listed_stacks(&mut profile);
                 return Ok(from(profile, move |profile, out| {
                     write::json::write(profile, &stacks, &tree, least_share, out)
                 }));
@@ -203,8 +204,7 @@ impl FlameGraph {
     fn report(&self, mut profile: Profile) -> Result<Contents> {
         self.use_total(&mut profile, |_| Err("a report shows whatever is selected"));
         let lanes = transform::lanes(&mut profile);
-        let symbols = Symbols::new(&profile);
-        let stacks = StackTree::of(&profile, &symbols);
+        let (stacks, symbols) = listed_stacks(&mut profile);
         let code = Code::find(&mut profile, &stacks.tree, &self.report.source_folders);
         let scene = |profile: &Profile, tree, style| {
             let shares = Shares::of(profile);
@@ -234,6 +234,13 @@ impl FlameGraph {
             widths: self.widths,
         })
     }
+}
+
+/// The stacks as a table of functions lists them.
+fn listed_stacks(profile: &mut Profile) -> (StackTree, Symbols) {
+    transform::qualify_levels(profile);
+    let symbols = Symbols::new(profile);
+    (StackTree::of(profile, &symbols), symbols)
 }
 
 /// The file's name if there is one input, without the folders that whoever gets the report lacks.

@@ -14,6 +14,7 @@ mod trim;
 
 pub use align::forget_ids;
 pub use ends::{Leaf, Root, lanes, mark_wakers};
+pub use packages::qualify_levels;
 pub use trim::Start;
 
 use regex::Regex;

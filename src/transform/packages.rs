@@ -2,11 +2,14 @@
 
 use ahash::AHashMap;
 
-use super::restack::take_stacks;
+use super::restack::{rebuild, take_stacks};
 use crate::error::{Error, ErrorKind, Result};
 use crate::names::java::{self, Method};
 use crate::names::{self, java_type, module};
-use crate::profile::{Frame, FrameKind, Function, FunctionId, Profile, Row, StackId};
+use crate::profile::{Frame, FrameKind, Function, FunctionId, Grouping, Profile, Row, StackId};
+
+/// Keeping every start of an absurdly long name would take the square of its length.
+const LONGEST_PREFIX: usize = 500;
 
 /// Where a Linux CPU spends the time in which it has nothing to run.
 const IDLE_LOOPS: &[&str] = &[
@@ -101,9 +104,7 @@ fn java_parts(
 ) -> Vec<FunctionId> {
     let package = package.replace('/', ".");
     let ends = package.match_indices('.').map(|(dot, _)| dot).chain([package.len()]);
-    // Keeping every start of an absurdly long package would take the square of its length.
-    const LONGEST: usize = 500;
-    let start = |end| if end <= LONGEST { &package[..end] } else { "" };
+    let start = |end| if end <= LONGEST_PREFIX { &package[..end] } else { "" };
     let levels = package.split('.').zip(ends.map(start));
     let parts = levels.chain(members.iter().map(|&member| (member, package.as_str())));
     let function = |(name, package): (&str, &str)| {
@@ -129,4 +130,34 @@ fn other_parts(profile: &mut Profile, function: Function, name: &str) -> Vec<Fun
     };
     let module = module.map(|(name, kind)| add(&name, kind));
     module.into_iter().chain(parts.into_iter().map(|part| add(part, function.kind))).collect()
+}
+
+/// Gives each level its whole name, as `java.util.List` for `List`. A table has no frame below to
+/// tell which `List` or `get` a row is.
+pub fn qualify_levels(profile: &mut Profile) {
+    if profile.grouped_by != Some(Grouping::Package) {
+        return;
+    }
+    rebuild(profile, |profile, caller, frame| {
+        let mut function = profile.functions[frame.function];
+        let outer = profile.stacks.split(caller).map(|(_, outer)| outer.function);
+        if let Some(outer) = outer.filter(|&outer| is_part_of_names(profile, outer)) {
+            let (outer, own) = (profile.name_of(outer), profile.name_of(frame.function));
+            let separator = match function.kind {
+                kind if kind.is_java() || kind == FrameKind::AllocationType => ".",
+                FrameKind::Native => "/",
+                _ => "::",
+            };
+            function.name = profile.texts.intern(&[outer, separator, own].concat());
+        }
+        profile.stacks.call(caller, profile.functions.intern(function).into())
+    });
+}
+
+/// Whether a level is neither a thread nor a module, which have columns of their own.
+fn is_part_of_names(profile: &Profile, id: FunctionId) -> bool {
+    let (Function { kind, module, .. }, name) = (profile.functions[id], profile.name_of(id));
+    kind != FrameKind::Thread
+        && name.len() <= LONGEST_PREFIX
+        && profile.texts.get(module).is_none_or(|path| module::label(path) != name)
 }

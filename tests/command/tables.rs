@@ -191,3 +191,17 @@ fn open_hands_the_file_to_the_system() {
     });
     assert_eq!(text.as_deref(), Some("run.html\n"));
 }
+
+#[test]
+fn the_levels_of_the_package_view_are_listed_by_their_whole_names() {
+    let stacks = "shop.a.Cart.get 5\nshop.a.Line.get 3\nGrid::get 1\n";
+    let summary = json(piped(stacks, &["--by=package", "--to=json"]).clean_text());
+    let names = |list: &str| {
+        Vec::from_iter(summary[list].as_array().unwrap().iter().map(|row| &row["name"]))
+    };
+    assert_eq!(
+        names("functions")[..5],
+        ["shop.a.Cart.get", "shop.a.Line.get", "Grid::get", "shop", "shop.a"]
+    );
+    assert_eq!(names("tree")[..3], ["all", "Grid", "get"]);
+}
