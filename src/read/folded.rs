@@ -175,7 +175,7 @@ impl Parser {
             self.last_stacks.last().map_or((0, StackId::EMPTY), |&(end, stack)| (end + 1, stack));
         let mut caller = self.profile.stacks.split(stack).map(|(_, frame)| frame.function);
         while start <= frames.len() {
-            let parse = |text: &[u8]| function(&mut self.profile, &decoded(text));
+            let parse = |text: &[u8]| function(&mut self.profile, &decoded(text.trim_ascii()));
             let (function, length) = self.functions.next(caller, &frames[start..], parse);
             stack = self.profile.stacks.call(stack, function.into());
             self.last_stacks.push((start + length, stack));

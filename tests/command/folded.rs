@@ -20,11 +20,12 @@ fn files_read_alike_however_they_were_saved() {
     let utf16 = |bytes: fn(u16) -> [u8; 2]| {
         "\u{FEFF}a;é 1\r\na;b 2\r\n".encode_utf16().flat_map(bytes).collect()
     };
-    let variants: [Vec<u8>; 8] = [
+    let variants: [Vec<u8>; 9] = [
         "a;é 1\r\na;b 2".into(),
         "\u{FEFF}a;é 1\n\u{FEFF}a;b 2\n".into(),
         "# by hand\n\n  a;é\t1  \n\na;b   2\n# total 3\n".into(),
         "a;é; 1\na;b; 2\n".into(),
+        "a; é 1\na ; b 2\n".into(),
         "a;é 1.0\na;b 0.2e1\n".into(),
         format!("{}a;é 1\na;b 2\n", "# a long preamble\n".repeat(20_000)).into(),
         utf16(u16::to_le_bytes),
