@@ -8,6 +8,8 @@ use crate::error::{Error, ErrorKind};
 const XML_KIND: &str = "the XML that it reads is what `xctrace export --input FILE --xpath \
     '//table[@schema=\"time-profile\"]'` writes";
 const PERF_SCRIPT: &str = "run `perf script -i FILE | flamesmith`";
+const UNPACK: &str = "unpack it and pass the profile inside";
+const TAR_MAGIC_AT: usize = 257;
 const HEAP_DUMP: &str = "a binary heap dump (a snapshot of objects, with no sampled stacks)";
 const RECORD_JAVA: &str =
     "record with -XX:StartFlightRecording, or on JDK 8 with -agentlib:hprof=cpu=samples,depth=100";
@@ -29,7 +31,7 @@ const SIGNATURES: &[(&[u8], &str, &str)] = &[
         "an executable",
         "record it first: `perf record -g PROGRAM && flamesmith perf.data`",
     ),
-    (b"PK\x03\x04", "a zip archive", "unpack it and pass the profile inside"),
+    (b"PK\x03\x04", "a zip archive", UNPACK),
     (b"BZh9", "a bzip2 file", "run `bzcat FILE | flamesmith`"),
     (b"\x89PNG", "a picture", "pass the profile that it was drawn from"),
     (b"<svg", "a picture that holds no profile", "pass the profile that it was drawn from"),
@@ -56,6 +58,11 @@ fn unknown(what: &str, hint: &str) -> Error {
 pub fn by_signature(head: &[u8]) -> Option<Error> {
     if is_perfetto(head) {
         return Some(unknown("a Perfetto trace", CONVERT_PERFETTO));
+    }
+    if let Some([b'u', b's', b't', b'a', b'r', 0 | b' ', ..]) = head.get(TAR_MAGIC_AT..)
+        && head[..TAR_MAGIC_AT].contains(&0)
+    {
+        return Some(unknown("a tar archive", UNPACK));
     }
     let (_, what, hint) = SIGNATURES.iter().find(|(signature, ..)| head.starts_with(signature))?;
     Some(unknown(what, hint))

@@ -162,3 +162,11 @@ fn a_mapping_or_source_code_is_not_taken_for_stacks() {
     folded("shop.Cart -> a.b:\n    int total() -> a\n", &[]).assert_fails(1, "--proguard-mapping");
     folded("import java.util.List;\n", &[]).assert_fails(1, "text that starts with");
 }
+
+#[test]
+fn an_archive_of_stacks_is_not_taken_for_them() {
+    let mut header = [0; 512];
+    header[..8].copy_from_slice(b"a.folded");
+    header[257..263].copy_from_slice(b"ustar\0");
+    folded([&header[..], b"a;b 1\na;c 2\na;d 3\n"].concat(), &[]).assert_fails(1, "a tar archive");
+}
