@@ -123,7 +123,7 @@ pub struct InputArgs {
     pub strict: bool,
 
     /// The most threads to read with [default: one per core, up to 8]
-    #[arg(short, long, value_name = "N", hide_short_help = true)]
+    #[arg(short, long, value_name = "N", value_parser = values::count, hide_short_help = true)]
     pub jobs: Option<NonZeroUsize>,
 }
 
@@ -166,7 +166,7 @@ pub struct SelectionArgs {
     pub from: Option<Regex>,
 
     /// Keep only the N outermost calls of each stack
-    #[arg(long, value_name = "N", hide_short_help = true)]
+    #[arg(long, value_name = "N", value_parser = values::count, hide_short_help = true)]
     pub depth: Option<NonZeroUsize>,
 }
 

@@ -103,7 +103,8 @@ fn run(args: &Args) -> Result<()> {
     }
     match destination.path().filter(|_| args.open) {
         Some(path) => open::that_detached(path).map_err(|cause| {
-            Error::io("start a program to show it", &cause).in_file(path.display())
+            let message = "it is written, but no program could be started to show it";
+            Error::new(ErrorKind::Io(cause.kind()), message).in_file(path.display())
         }),
         None => Ok(()),
     }

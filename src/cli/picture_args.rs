@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use regex::Regex;
 
-use super::values::{Stroke, THEMES, one_of, pattern, positive, stroke, within};
+use super::values::{Stroke, THEMES, count, one_of, pattern, positive, stroke, within};
 use crate::color::{Background, Color, Palette, Theme};
 use crate::layout::MinWidth;
 use crate::profile::Decimal;
@@ -121,7 +121,7 @@ pub struct PictureArgs {
     pub is_static: bool,
 
     /// Keep only the N heaviest frames [default: 100000 if interactive, else all]
-    #[arg(long, value_name = "N", hide_short_help = true)]
+    #[arg(long, value_name = "N", value_parser = count, hide_short_help = true)]
     pub max_nodes: Option<NonZeroUsize>,
 
     /// A PNG's pixels for each of the picture's, from 0.1 to 16

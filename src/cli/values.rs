@@ -1,5 +1,6 @@
 //! Parsing the values of flags. This keeps clap out of the modules that own their types.
 
+use std::num::NonZeroUsize;
 use std::ops::Range;
 use std::path::PathBuf;
 
@@ -55,6 +56,10 @@ pub fn positive(text: &str) -> Result<Decimal, &'static str> {
         .ok()
         .filter(|number| number.digits > 0)
         .ok_or("expected a number above 0")
+}
+
+pub fn count(text: &str) -> Result<NonZeroUsize, &'static str> {
+    text.parse().map_err(|_| "expected a whole number above 0")
 }
 
 /// Parses a number from `least` to `most`.

@@ -151,3 +151,8 @@ fn a_report_does_not_tell_where_its_input_was() {
     let report = run(&[project("golden/kinds.folded").to_str().unwrap(), "--to=html"]);
     assert!(report.text().contains("kinds.folded") && !report.text().contains("golden"));
 }
+
+#[test]
+fn info_does_not_replace_a_picture() {
+    piped(STACKS, &["--info", "-o", "graph.svg"]).assert_fails(2, "--info writes text");
+}
