@@ -124,12 +124,18 @@ fn other_parts(profile: &mut Profile, function: Function, name: &str) -> Vec<Fun
         FrameKind::Script | FrameKind::Thread => vec![name],
         _ => names::levels(name),
     };
+    // A namespace is one frame, whether or not its functions were inlined.
+    let kind = match function.kind {
+        FrameKind::InlinedNative if name.contains("::") => FrameKind::Cpp,
+        FrameKind::InlinedNative => FrameKind::Native,
+        kind => kind,
+    };
     let mut add = |name: &str, kind| {
         let name = profile.texts.intern(name);
         profile.functions.intern(Function { module: function.module, ..Function::new(name, kind) })
     };
     let module = module.map(|(name, kind)| add(&name, kind));
-    module.into_iter().chain(parts.into_iter().map(|part| add(part, function.kind))).collect()
+    module.into_iter().chain(parts.into_iter().map(|part| add(part, kind))).collect()
 }
 
 /// Gives each level its whole name, as `java.util.List` for `List`. A table has no frame below to

@@ -205,3 +205,11 @@ fn the_levels_of_the_package_view_are_listed_by_their_whole_names() {
     );
     assert_eq!(names("tree")[..3], ["all", "Grid", "get"]);
 }
+
+#[test]
+fn inlined_functions_share_the_levels_of_the_others() {
+    let stacks = "Grid::at_[i] 2\nGrid::fill 1\n";
+    let summary = json(piped(stacks, &["--by=package", "--to=json"]).clean_text());
+    assert_eq!(summary["tree"][1]["total"], 3);
+    assert_eq!(summary["tree"][1]["name"], "Grid");
+}
