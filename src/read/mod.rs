@@ -119,17 +119,18 @@ impl ReadOptions {
     pub(crate) fn read_all(&self, inputs: &[Input], baselines: &[Input]) -> Result<Profile> {
         let mut profile = self.read_sum(inputs, false)?;
         if !baselines.is_empty() {
-            profile = profile.compare_with(self.read_sum(baselines, true)?)?;
+            let has_recording = profile.recordings.iter().any(|it| it.format != picture::FORMAT);
+            profile = profile.compare_with(self.read_sum(baselines, has_recording)?)?;
         }
         self.finish(profile)
     }
 
-    fn read_sum(&self, inputs: &[Input], is_baseline: bool) -> Result<Profile> {
+    fn read_sum(&self, inputs: &[Input], pictures_are_final: bool) -> Result<Profile> {
         let (mut sum, mut comparisons) = (None::<Profile>, 0);
         for input in inputs {
             let (name, source) = (input.name(), input.open(&self.progress));
             let total = source.and_then(|source| {
-                let next = self.read_one(source, &name, is_baseline)?;
+                let next = self.read_one(source, &name, pictures_are_final)?;
                 comparisons += usize::from(next.is_comparison());
                 match sum.take() {
                     Some(sum) => sum.merge(next),
@@ -156,10 +157,11 @@ impl ReadOptions {
         Ok(profile)
     }
 
-    fn read_one(&self, source: Source, name: &str, is_baseline: bool) -> Result<Profile> {
+    /// A picture that is the baseline of a recording is final: it is compared under the flags that
+    /// drew it, so these have been applied.
+    fn read_one(&self, source: Source, name: &str, pictures_are_final: bool) -> Result<Profile> {
         let (format, source) = formats::detect(source, self.format)?;
-        if is_baseline && format.name == picture::FORMAT {
-            // It is compared under the flags that drew it, so these have been applied.
+        if pictures_are_final && format.name == picture::FORMAT {
             let (states, object, clock, factor) = Default::default();
             Self { states, object, clock, factor, ..self.clone() }.read_as(format, source, name)
         } else {

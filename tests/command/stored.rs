@@ -122,3 +122,10 @@ fn a_picture_that_cannot_match_says_why() {
     compare("--flamechart", "--static").assert_fails(1, "a flame chart has the times");
     compare("--reverse", "--thread=thread-1").assert_warns("the baseline has no threads");
 }
+
+#[test]
+fn a_factor_scales_two_pictures_alike() {
+    let picture = file(piped("a 3\n", &["-q"]).stdout);
+    let path = picture.to_str().unwrap();
+    assert_eq!(folded("", &[path, "--baseline", path, "--factor=10"]).clean_text(), "a 30 30\n");
+}
