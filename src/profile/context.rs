@@ -18,6 +18,8 @@ pub struct Context {
     pub allocated: Option<TextId>,
     /// The root frame that this sample's format has by default.
     pub usual_root: Option<TextId>,
+    /// Whether that root was read from a picture, which doesn't say if it is a thread or a process.
+    pub has_drawn_root: bool,
     /// The innermost frame that it has by default, where that is not the allocated type.
     pub usual_leaf: Option<TextId>,
     /// The index of its input, if the order of samples is kept: two inputs have no time in common.

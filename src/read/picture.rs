@@ -266,6 +266,7 @@ fn call(
         profile.contexts.intern(Context {
             thread: name,
             usual_root: name,
+            has_drawn_root: true,
             is_command,
             ..Context::default()
         }),

@@ -33,6 +33,8 @@ impl Root {
         Some(match self {
             Self::Usual => texts.get(context.usual_root)?.to_owned(),
             Self::None => return None,
+            // A baseline is compared under the flags that drew it.
+            _ if context.has_drawn_root && context.is_baseline => thread?.to_owned(),
             Self::Process => process?.to_owned(),
             Self::Pid => match process {
                 Some(process) => format!("{process}-{}", id(context.pid)),

@@ -98,17 +98,18 @@ fn the_flags_that_wrote_an_output_also_compare_with_it() {
         &[JFR, "--to=pprof", "--by=module", "--leaf=thread"],
         &[JFR, "--to=pprof", "--by=package", "--root=tid"],
         &["golden/shop.perf.xz", "--to=pprof", "--by=module", "--root=pid"],
+        &["golden/shop.perf.xz", "--root=process"],
+        &["golden/shop.perf.xz", "--root=pid"],
         &["golden/shop.perf.xz", "--to=folded"],
         &["golden/shop.hprof.txt.xz", "--to=folded"],
     ] {
         let baseline = file(run(args).stdout);
         let outcome =
-            run(&[args, &["--to=table", "--baseline", baseline.to_str().unwrap()]].concat());
-        assert!(
-            outcome.text().contains("Regressions: none\n\nGains: none"),
-            "{args:?}: {}",
-            outcome.text()
-        );
+            run(&[args, &["--to=folded", "--baseline", baseline.to_str().unwrap()]].concat());
+        for line in outcome.text().lines() {
+            let mut weights = line.rsplit(' ');
+            assert_eq!(weights.next(), weights.next(), "{args:?}: {line}");
+        }
     }
 }
 
