@@ -186,9 +186,10 @@ pub fn add_leaves(profile: &mut Profile, leaf: Leaf) {
     let has_leaves =
         |metric: &Metric| metric.rows().iter().any(|row| leaves[row.context.index()].is_some());
     if metrics.iter().any(has_leaves) {
+        let is_thread = |frame: Frame| functions[frame.function].kind == FrameKind::Thread;
         move_rows(metrics, |row| match stacks.split(row.stack) {
             // A picture or an export may have its leaves already.
-            Some((_, top)) if functions[top.function].kind == FrameKind::Thread => row.stack,
+            Some((_, top)) if leaf == Leaf::Thread && is_thread(top) => row.stack,
             _ => stacks.extend(row.stack, leaves[row.context.index()]),
         });
     }

@@ -180,3 +180,10 @@ fn a_normalised_baseline_keeps_its_light_stacks() {
     let exported = export("a 1 0\nb 1 0\nc 1 0\nd 1 0\ne 1 2\n", &["--normalize"]);
     assert_eq!(folded(exported, &[]).text(), "a 0.4 0\nb 0.4 0\nc 0.4 0\nd 0.4 0\ne 0.4 2\n");
 }
+
+#[test]
+fn an_allocation_with_no_calls_keeps_its_type() {
+    let trace = "+0,jthread[main], jclass[La/B; file: x], size[8, hex: 0x8]\n=3,0\n3\n";
+    let export = piped(trace, &["--to=pprof", "--root=thread"]).stdout;
+    assert_eq!(folded(export, &[]).text(), "main;a.B 1\n");
+}
