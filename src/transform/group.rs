@@ -3,6 +3,7 @@
 use ahash::AHashMap;
 
 use super::packages;
+use super::rename::masked;
 use super::restack::{rebuild, replace_frames};
 use crate::error::{Error, ErrorKind, Result, Warning};
 use crate::names::{self, java, module};
@@ -39,7 +40,8 @@ pub fn apply(profile: &mut Profile, chosen: Option<Grouping>) -> Result<()> {
 fn by_line(profile: &mut Profile) {
     replace_frames(profile, |profile, frame| {
         let (name, line) = (profile.name_of(frame.function), format!(":{}", frame.line));
-        if frame.line == 0 || name.ends_with(&line) {
+        // A name from a picture or an export may have its line already.
+        if frame.line == 0 || name.ends_with(&line) || name.ends_with(&masked(&line)) {
             return [frame];
         }
         let name = profile.texts.intern(&format!("{name}{line}"));

@@ -29,7 +29,11 @@ pub fn shorten_packages(profile: &mut Profile) {
 
 /// Turns every digit into `X`, so that numbered names merge.
 pub fn mask_digits(profile: &mut Profile) {
-    rename(profile, |name, _| Some(name.replace(|c: char| c.is_ascii_digit(), "X")));
+    rename(profile, |name, _| Some(masked(name)));
+}
+
+pub fn masked(text: &str) -> String {
+    text.replace(|c: char| c.is_ascii_digit(), "X")
 }
 
 /// Turns every hexadecimal number into `0x...`.

@@ -87,6 +87,7 @@ fn the_flags_that_wrote_an_output_also_compare_with_it() {
     for args in [
         &["golden/shop.hprof.txt.xz"][..],
         &[JFR, "--by=line"],
+        &[JFR, "--by=line", "--mask-digits"],
         &[JFR, "--by=module"],
         &[JFR, "--by=package", "--metric=alloc"],
         &[JFR, "--metric=alloc", "--depth=3"],
