@@ -1,5 +1,7 @@
 //! Adding up profiles that each have metrics of their own, or setting one against another.
 
+use ahash::AHashSet;
+
 use crate::error::{Error, ErrorKind, Result, Warning};
 use crate::profile::{Context, Metric, Profile, Trace, Unit};
 
@@ -56,8 +58,10 @@ impl Profile {
         self.metrics.retain(|metric| has_metric(&baseline, metric));
         baseline.metrics.retain(|metric| has_metric(&self, metric));
         if self.usually_by_line != baseline.usually_by_line {
-            let is_by_line = |side: &Self| side.usually_by_line || has_lines_in_names(side);
-            let both_are = is_by_line(&self) && is_by_line(&baseline);
+            let both_are = match self.usually_by_line {
+                true => names_lines_of(&baseline, &self),
+                false => names_lines_of(&self, &baseline),
+            };
             (self.usually_by_line, baseline.usually_by_line) = (both_are, both_are);
         }
         for side in [&mut self, &mut baseline] {
@@ -85,10 +89,12 @@ fn shared_metrics(one: &Profile, other: &Profile) -> Option<String> {
     (!names.is_empty()).then(|| format!("both have --metric {}", names.join(", ")))
 }
 
-/// Whether it looks like folded text that was written by line, as `Cart.total:17`.
-fn has_lines_in_names(profile: &Profile) -> bool {
-    let mut names = profile.functions.ids().map(|id| profile.name_of(id));
-    names.any(|name| name.rsplit_once(':').is_some_and(|(_, line)| line.parse::<u32>().is_ok()))
+/// Whether `text` looks like folded text that was written by line: it has `Cart.total:17` where
+/// `other` has `Cart.total`.
+fn names_lines_of(text: &Profile, other: &Profile) -> bool {
+    let functions = AHashSet::from_iter(other.functions.ids().map(|id| other.name_of(id)));
+    let mut parts = text.functions.ids().filter_map(|id| text.name_of(id).rsplit_once(':'));
+    parts.any(|(function, line)| line.parse::<u32>().is_ok() && functions.contains(function))
 }
 
 /// Warns if weights are about to take on a unit that can hardly be theirs.

@@ -182,3 +182,16 @@ fn a_mismatch_of_units_names_the_metrics_that_both_have() {
 fn a_loss_of_nearly_everything_has_one_sign() {
     assert!(compare("a 1000000\n", "a 1\n", &[]).text().contains(", −99.99%"));
 }
+
+#[test]
+fn a_port_in_a_folded_name_is_no_line() {
+    const HPROF: &str = "golden/shop.hprof.txt.xz";
+    let by_function = piped("", &[HPROF, "--by=function", "--to=folded"]);
+    let before = format!("{}connect db:5432 1\n", by_function.text());
+    let outcome = compare(&before, "", &[HPROF, "--to=folded"]);
+    let changed = outcome.text().lines().filter(|line| {
+        let mut weights = line.rsplit(' ');
+        weights.next() != weights.next()
+    });
+    assert_eq!(Vec::from_iter(changed), ["connect db:5432 1 0"]);
+}
