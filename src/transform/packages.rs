@@ -146,9 +146,8 @@ pub fn qualify_levels(profile: &mut Profile) {
     }
     rebuild(profile, |profile, caller, frame| {
         let mut function = profile.functions[frame.function];
-        let outer = profile.stacks.split(caller).map(|(_, outer)| outer.function);
-        if let Some(outer) = outer.filter(|&outer| is_part_of_names(profile, outer)) {
-            let (outer, own) = (profile.name_of(outer), profile.name_of(frame.function));
+        if let Some(outer) = qualifier(profile, caller) {
+            let own = profile.name_of(frame.function);
             let separator = match function.kind {
                 kind if kind.is_java() || kind == FrameKind::AllocationType => ".",
                 FrameKind::Native => "/",
@@ -160,10 +159,13 @@ pub fn qualify_levels(profile: &mut Profile) {
     });
 }
 
-/// Whether a level is neither a thread nor a module, which have columns of their own.
-fn is_part_of_names(profile: &Profile, id: FunctionId) -> bool {
-    let (Function { kind, module, .. }, name) = (profile.functions[id], profile.name_of(id));
-    kind != FrameKind::Thread
-        && name.len() <= LONGEST_PREFIX
-        && profile.texts.get(module).is_none_or(|path| module::label(path) != name)
+/// The name of the last level, unless it is a thread or a module, which have columns of their own.
+fn qualifier(profile: &Profile, levels: StackId) -> Option<&str> {
+    let is_thread = |frame: Frame| profile.functions[frame.function].kind == FrameKind::Thread;
+    let (before, last) = profile.stacks.split(levels)?;
+    // A crate often has the name of its executable, so only its place tells a module.
+    let is_first = profile.stacks.split(before).is_none_or(|(_, frame)| is_thread(frame));
+    let is_module = is_first && profile.functions[last.function].module.is_some();
+    let name = profile.name_of(last.function);
+    (!is_thread(last) && !is_module && name.len() <= LONGEST_PREFIX).then_some(name)
 }

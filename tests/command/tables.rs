@@ -213,3 +213,10 @@ fn inlined_functions_share_the_levels_of_the_others() {
     assert_eq!(summary["tree"][1]["total"], 3);
     assert_eq!(summary["tree"][1]["name"], "Grid");
 }
+
+#[test]
+fn a_crate_with_the_name_of_its_executable_stays_in_the_names() {
+    let sample = "shop 10/10 1.000000: 5 cycles:\n\t1 shop::cart::total (/bin/shop)\n";
+    let summary = json(piped(sample, &["--by=package", "--to=json"]).clean_text());
+    assert_eq!(summary["functions"][0]["name"], "shop::cart::total");
+}
