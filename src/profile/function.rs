@@ -102,6 +102,10 @@ impl Grouping {
         ("module", Self::Module),
     ];
 
+    pub(crate) fn from_name(name: &str) -> Option<Self> {
+        Self::NAMES.iter().find(|(known, _)| *known == name).map(|&(_, grouping)| grouping)
+    }
+
     pub(crate) fn name(self) -> &'static str {
         Self::NAMES.iter().find(|(_, grouping)| *grouping == self).map_or("", |(name, _)| name)
     }

@@ -12,6 +12,7 @@ impl Profile {
     /// Adds the samples of `other`. The metrics that the two draw must have the same unit; folded
     /// stacks, which state none, take on that of the other.
     pub fn merge(mut self, mut other: Self) -> Result<Self> {
+        check_groupings(&self, &other)?;
         if !match_metrics(&mut self, &mut other) {
             let (ours, theirs) = (self.metric(), other.metric());
             let message = format!(
@@ -43,6 +44,7 @@ impl Profile {
     pub fn compare_with(mut self, mut baseline: Self) -> Result<Self> {
         self.check_weights()?;
         baseline.check_weights()?;
+        check_groupings(&self, &baseline)?;
         if self.is_comparison() || baseline.is_comparison() {
             return Err(Error::new(ErrorKind::Mismatch, "one of the two is a comparison already")
                 .with_hint("compare two profiles that have one weight for each stack"));
@@ -73,6 +75,17 @@ impl Profile {
         baseline.recordings.iter_mut().for_each(|recording| recording.is_baseline = true);
         self.absorb(baseline);
         Ok(self)
+    }
+}
+
+fn check_groupings(one: &Profile, other: &Profile) -> Result<()> {
+    match (one.grouped_by, other.grouped_by) {
+        (Some(ours), Some(theirs)) if ours != theirs => {
+            let (ours, theirs) = (ours.name(), theirs.name());
+            let message = format!("one input was written --by {ours}, and another --by {theirs}");
+            Err(Error::new(ErrorKind::Mismatch, message).with_hint("pass the recordings instead"))
+        }
+        _ => Ok(()),
     }
 }
 

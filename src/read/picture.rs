@@ -83,9 +83,9 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Profile> {
         return Err(Error::new(ErrorKind::Mismatch, message).with_hint(REDRAW));
     }
     let mut profile = options.new_profile();
-    match Grouping::NAMES.iter().find(|(name, _)| data.grouping.as_deref() == Some(name)) {
-        Some((_, Grouping::Line)) => profile.usually_by_line = true,
-        known => profile.grouped_by = known.map(|&(_, grouping)| grouping),
+    match data.grouping.as_deref().and_then(Grouping::from_name) {
+        Some(Grouping::Line) => profile.usually_by_line = true,
+        grouping => profile.grouped_by = grouping,
     }
     let frames = data.frames(&mut profile).ok_or_else(|| damaged("its frames make no sense"))?;
     data.add_nodes(&mut profile, &frames).ok_or_else(|| damaged("its tree makes no sense"))?;

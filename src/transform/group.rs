@@ -13,9 +13,9 @@ pub fn apply(profile: &mut Profile, chosen: Option<Grouping>) -> Result<()> {
     let usual = if profile.usually_by_line { Grouping::Line } else { Grouping::Function };
     let grouping = chosen.unwrap_or(usual);
     match profile.grouped_by {
-        Some(_) if chosen.is_none() && profile.recordings.len() < 2 => return Ok(()),
+        Some(_) if chosen.is_none() && has_only_groups(profile) => return Ok(()),
         Some(drawn) if drawn != grouping => {
-            let message = format!("a picture among the inputs has only its {}s", drawn.name());
+            let message = format!("one of the inputs has only its {}s", drawn.name());
             return Err(Error::new(ErrorKind::Mismatch, message)
                 .with_hint(format!("group everything so, with --by {}", drawn.name())));
         }
@@ -35,6 +35,11 @@ pub fn apply(profile: &mut Profile, chosen: Option<Grouping>) -> Result<()> {
         Grouping::Module => by_module(profile),
     }
     Ok(())
+}
+
+fn has_only_groups(profile: &Profile) -> bool {
+    let mut functions = profile.stacks.iter().map(|(.., frame)| &profile.functions[frame.function]);
+    functions.all(|it| it.is_group || matches!(it.kind, FrameKind::Thread | FrameKind::Marker))
 }
 
 fn by_line(profile: &mut Profile) {

@@ -128,7 +128,7 @@ impl Arrangement {
         if has_leaf {
             ends::add_leaves(profile, self.leaf);
         }
-        if has_grouping {
+        if has_grouping || profile.grouped_by.is_some() {
             group::apply(profile, self.grouping)?;
         }
         if self.shorten_packages {

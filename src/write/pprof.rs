@@ -11,7 +11,7 @@ use prost::Message;
 
 use crate::error::{Error, ErrorKind, Result, Warning};
 use crate::profile::{
-    Context, Frame, FrameKind, FunctionId, Grouping, Metric, Profile, Row, StackId, Unit, Weight,
+    Context, Frame, FunctionId, Grouping, Metric, Profile, Row, StackId, Unit, Weight,
 };
 use crate::read::pprof::schema;
 
@@ -87,12 +87,14 @@ impl Strings {
 
 pub fn write(profile: &Profile, scales: &[Scale], out: &mut dyn Write) -> io::Result<()> {
     let mut strings = Strings(IndexSet::from_iter([String::new()]));
+    let grouping = profile.grouped_by.filter(|&grouping| grouping != Grouping::Line);
     let mut tables = schema::Profile {
         default_sample_type: strings.index(&profile.metric().name),
         duration_nanos: profile
             .time_span
             .map_or(0, |(first, last)| (last - first).try_into().unwrap_or(0)),
         usually_by_line: profile.usually_by_line,
+        grouping: strings.index(grouping.map_or("", Grouping::name)),
         ..Default::default()
     };
     add_sample_types(&mut tables, &mut strings, profile, scales);
@@ -215,7 +217,6 @@ fn add_locations(
     let is_used = profile.used_stacks();
     let used = profile.stacks.iter().filter(|(stack, ..)| is_used[stack.index()]);
     let mut frames: ahash::AHashMap<Frame, u32> = used.map(|(.., frame)| (frame, 0)).collect();
-    let is_grouped = matches!(profile.grouped_by, Some(Grouping::Package | Grouping::Module));
     let contents = |id: FunctionId| {
         let function = &profile.functions[id];
         let texts = [
@@ -230,7 +231,6 @@ fn add_locations(
             texts.map(|text| profile.texts.get(text)),
             function.kind,
             schema::notation_code(function.notation),
-            function.is_group || is_grouped && function.kind != FrameKind::Thread,
         )
     };
     let mut sorted = Vec::from_iter(frames.keys().copied());
@@ -238,7 +238,7 @@ fn add_locations(
 
     let mut mappings = BTreeMap::new();
     for same in sorted.chunk_by(|a, b| a.function == b.function) {
-        let ([name, module, file, descriptor, package, address], kind, notation, is_group) =
+        let ([name, module, file, descriptor, package, address], kind, notation) =
             contents(same[0].function);
         let function = tables.functions.len() as u64 + 1;
         // pprof leaves a name alone if it differs from the system name, so that stays empty.
@@ -252,7 +252,6 @@ fn add_locations(
             package: package.map(|text| strings.index(text)),
             address: address.map(|text| strings.index(text)),
             notation,
-            is_group,
         });
         let mapping = module.map_or(0, |module| {
             *mappings.entry(module).or_insert_with(|| {

@@ -131,3 +131,18 @@ fn a_factor_scales_two_pictures_alike() {
     let path = picture.to_str().unwrap();
     assert_eq!(folded("", &[path, "--baseline", path, "--factor=10"]).clean_text(), "a 30 30\n");
 }
+
+#[test]
+fn an_output_remembers_its_grouping() {
+    const STACKS: &str = "shop.Cart.total 2\n";
+    for output in ["--to=svg", "--to=pprof"] {
+        let files =
+            ["--by=package", "--by=module"].map(|by| file(piped(STACKS, &[output, by]).stdout));
+        let [packages, modules] = files.each_ref().map(|file| file.to_str().unwrap());
+        assert_eq!(folded("", &[packages, packages]).clean_text(), "shop;Cart;total 4\n");
+        assert!(run(&[packages, "--to=table"]).text().contains("shop.Cart.total"));
+        run(&[packages, modules]).assert_fails(1, "--by package, and another --by module");
+        run(&[packages, "--by=module"]).assert_fails(1, "has only its packages");
+        piped(STACKS, &[packages, "-", output]).assert_fails(1, "has only its packages");
+    }
+}

@@ -8,7 +8,9 @@ use regex::Regex;
 use super::{Strings, schema};
 use crate::error::{Error, ErrorKind, Result, Warning};
 use crate::names;
-use crate::profile::{Frame, FrameKind, Function, FunctionId, Profile, StackId, check_depth};
+use crate::profile::{
+    Frame, FrameKind, Function, FunctionId, Grouping, Profile, StackId, check_depth,
+};
 use crate::read::ReadOptions;
 use crate::read::site::Site;
 
@@ -27,6 +29,7 @@ impl Locations {
         strings: &Strings,
         options: &ReadOptions,
     ) -> Result<Self> {
+        profile.grouped_by = Grouping::from_name(strings.get(tables.grouping)?);
         let mappings = AHashMap::from_iter(tables.mappings.iter().map(|m| (m.id, m.file)));
         let functions = AHashMap::from_iter(tables.functions.iter().map(|f| (f.id, f)));
         let (mut frames, mut ranges, mut known) = (Vec::new(), AHashMap::new(), AHashMap::new());
@@ -107,7 +110,7 @@ fn function(
             package: package?,
             address: address?,
             notation,
-            is_group: stated.is_group,
+            is_group: profile.grouped_by.is_some() && kind != FrameKind::Thread,
             ..plain
         };
         return Ok(Some(profile.functions.intern(function)));

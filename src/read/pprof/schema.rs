@@ -32,6 +32,9 @@ pub struct Profile {
     pub default_sample_type: i64,
     #[prost(bool, tag = "100")]
     pub usually_by_line: bool,
+    /// `package` or `module`, if the frames are those and no functions.
+    #[prost(int64, tag = "101")]
+    pub grouping: i64,
 }
 
 /// The number of the field `samples`, which is most of a file.
@@ -138,9 +141,6 @@ pub struct Function {
     /// See [`notation`].
     #[prost(uint32, tag = "104")]
     pub notation: u32,
-    /// Whether it is a package or a module, which a further grouping leaves alone.
-    #[prost(bool, tag = "105")]
-    pub is_group: bool,
 }
 
 pub fn notation_code(notation: Notation) -> u32 {
