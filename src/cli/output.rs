@@ -41,11 +41,6 @@ impl Destination {
 
 /// Settles the output before anything is read, so that a mistake costs no time.
 pub fn choose(args: &Args) -> Result<(Output, Destination)> {
-    let names_picture = |path: &&PathBuf| Output::of_path(path).is_some_and(Output::can_be_chart);
-    if let Some(path) = args.output.as_ref().filter(|_| args.info).filter(names_picture) {
-        let error = Error::new(ErrorKind::InvalidOption, "--info writes text, and no picture");
-        return Err(error.in_file(path.display()).with_hint("leave out -o"));
-    }
     let usual = if args.asks_for_report() { Output::Html } else { Output::Svg };
     let output = match (args.to, &args.output) {
         (Some(output), _) => output,

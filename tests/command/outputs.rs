@@ -153,6 +153,9 @@ fn a_report_does_not_tell_where_its_input_was() {
 }
 
 #[test]
-fn info_does_not_replace_a_picture() {
-    piped(STACKS, &["--info", "-o", "graph.svg"]).assert_fails(2, "--info writes text");
+fn info_goes_to_a_file_of_any_name() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("info.html");
+    piped(STACKS, &["--info", "-o", path.to_str().unwrap()]).clean_text();
+    assert_eq!(fs::read_to_string(path).unwrap(), piped(STACKS, &["--info"]).text());
 }
