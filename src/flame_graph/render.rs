@@ -117,7 +117,14 @@ impl FlameGraph {
     fn arrange(&self, mut profile: Profile, output: Output) -> Result<Profile> {
         profile.check_weights()?;
         if self.is_chart && output.can_be_chart() {
-            prefer_charted_metric(&mut profile)?;
+            let index = charted_metric(&profile)?;
+            // A report has views for the chosen metric too.
+            if index > 0 && output != Output::Html {
+                let [asked, charted] = [0, index].map(|index| &profile.metrics[index].name);
+                let message = format!("the chart of a trace shows {charted}, and not {asked}");
+                profile.warnings.push(Warning::advice(message));
+                profile.prefer_metric(index);
+            }
         } else if output != Output::Html {
             profile.metrics.iter_mut().for_each(|metric| metric.moments = Vec::new());
         }
@@ -261,21 +268,14 @@ fn from(
     (Box::new(move |out| write(&profile, out)), warnings)
 }
 
-/// Puts the metric that a flame chart shows first, or says why there is none.
-fn prefer_charted_metric(profile: &mut Profile) -> Result<()> {
+/// The index of the metric that a flame chart shows, or why there is none.
+fn charted_metric(profile: &Profile) -> Result<usize> {
     const HAVE_ORDER: &str = "call traces, folded lines, and samples with time stamps have one";
     let (message, hint) = match profile.charted_metric() {
         _ if profile.is_comparison() => {
             ("a comparison has no order of time to chart", "draw a chart of each side")
         }
-        Some(0) => return Ok(()),
-        Some(index) => {
-            let [asked, charted] = [0, index].map(|index| &profile.metrics[index].name);
-            let message = format!("the chart of a trace shows {charted}, and not {asked}");
-            profile.warnings.push(Warning::advice(message));
-            profile.prefer_metric(index);
-            return Ok(());
-        }
+        Some(index) => return Ok(index),
         None if !profile.clock.keeps_order => {
             ("the order of the samples was not kept", "read them with ReadOptions::keep_order")
         }

@@ -138,3 +138,10 @@ fn a_trace_is_charted_by_its_time_whatever_the_metric() {
         assert!(chosen.assert_warns(&format!("and not {metric}")).text() == usual.text());
     }
 }
+
+#[test]
+fn a_report_that_opens_at_its_chart_keeps_the_chosen_metric() {
+    let trace = r#"[{"name":"a","ph":"X","ts":0,"dur":5,"pid":1,"tid":1}]"#;
+    let report = |metric| piped(trace, &["--flamechart", "--to=html", "--metric", metric]);
+    assert!(report("calls").clean_text() != report("time").clean_text());
+}
