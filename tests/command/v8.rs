@@ -98,6 +98,8 @@ fn json_of_two_formats_or_of_none_is_refused() {
 fn a_script_s_url_gives_its_path() {
     for (url, path) in [
         ("file:///srv/my%20shop/caf%C3%A9.js", "/srv/my shop/café.js"),
+        ("file://localhost/srv/app.js", "/srv/app.js"),
+        ("file://server/share/app.js", "//server/share/app.js"),
         ("file:///C:/shop/app.js", "C:/shop/app.js"),
         ("https://example.org/my%20app.js", "https://example.org/my%20app.js"),
     ] {
