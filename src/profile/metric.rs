@@ -239,7 +239,8 @@ impl Metric {
 
     /// The same to nine digits, as the rest depend on the chance order of the sums.
     pub fn stored_share(&self) -> Option<f64> {
-        format!("{:.8e}", self.selected_share()?).parse().ok()
+        // Rounded up to 1, it would say that nothing was left out.
+        format!("{:.8e}", self.selected_share()?.min(0.999_999_999)).parse().ok()
     }
 
     /// Whether its input doesn't say what it measures, so that it may be any other metric.

@@ -185,4 +185,6 @@ fn a_selection_is_never_none_or_all_of_the_profile() {
         crate::tables::json(&written(&["--focus=a", "--to=json"]))["selectedShare"],
         2.5e-13
     );
+    let nearly_all = crate::tables::json(&written(&["--focus=b", "--to=json"]));
+    assert_eq!(nearly_all["selectedShare"], 0.999_999_999);
 }
