@@ -113,7 +113,8 @@ fn run(args: &Args) -> Result<()> {
 /// Points out the mistakes that come of taking the input for the output.
 fn explain(error: Error, args: &Args) -> Error {
     let is_output = |path: &&PathBuf| !path.exists() && Output::of_path(path).is_some();
-    let stray = args.files.iter().skip(1).rfind(is_output).filter(|_| args.output.is_none());
+    let last = args.files.iter().skip(1).next_back();
+    let stray = last.filter(|path| args.output.is_none() && is_output(path));
     match (error.kind(), stray, args.input.format) {
         (ErrorKind::Io(io::ErrorKind::NotFound), Some(path), _) => {
             error.with_hint(format!("to write {0}, give it as -o {0}", path.display()))

@@ -34,6 +34,9 @@ fn the_command_describes_itself() {
     let page = run(&["--man"]);
     assert!(page.text().contains(".TH flamesmith 1") && page.text().contains("Print errors only"));
     run(&["golden/kinds.folded", "graph.svg"]).assert_fails(1, "give it as -o graph.svg");
+    let mistyped = run(&["golden/kinds.folded", "lost.folded", "golden/kinds.folded"]);
+    mistyped.assert_fails(1, "lost.folded");
+    assert!(!mistyped.stderr.contains("give it as -o"));
     run(&["golden/kinds.folded", "--format=svg"]).assert_fails(1, "--to svg");
     assert!(run(&["--completions=zsh"]).text().contains("--baseline"));
     run(&["--basline=x"]).assert_fails(2, "a similar argument exists: '--baseline'");
