@@ -40,8 +40,15 @@ pub fn main(words: impl Iterator<Item = OsString>) -> ExitCode {
     if words.iter().any(|word| word == "-h") {
         command = command.help_template(ONE_SCREEN);
     }
-    let args = Args::from_arg_matches(&command.get_matches_from(words))
-        .unwrap_or_else(|error| error.exit());
+    let args = match command.try_get_matches_from(words).and_then(|it| Args::from_arg_matches(&it))
+    {
+        Ok(args) => args,
+        Err(mistake) if mistake.use_stderr() => mistake.exit(),
+        // Its own `exit` would report success even if the help could not be written.
+        Err(help) => {
+            return exit_code(Destination::Standard.write(Box::new(move |_| help.print())));
+        }
+    };
     let is_about_us = args.man || args.completions.is_some();
     if !is_about_us
         && args.check().is_ok()
@@ -51,7 +58,12 @@ pub fn main(words: impl Iterator<Item = OsString>) -> ExitCode {
         let _ = write!(io::stderr(), "{}", Args::command().help_template(ONE_SCREEN).render_help());
         return BAD_USAGE.into();
     }
-    match if is_about_us { describe(&args) } else { run(&args) } {
+    exit_code(if is_about_us { describe(&args) } else { run(&args) })
+}
+
+/// Tells of an error, and gives the code that goes with it.
+fn exit_code(outcome: Result<()>) -> ExitCode {
+    match outcome {
         Ok(()) => ExitCode::SUCCESS,
         // Whoever closed the pipe has seen enough.
         Err(error) if error.kind() == ErrorKind::Io(io::ErrorKind::BrokenPipe) => ExitCode::SUCCESS,

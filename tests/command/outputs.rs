@@ -63,6 +63,10 @@ fn links_permissions_and_devices_are_respected() {
     assert!(command().args(args).stdout(log).status().unwrap().success());
     assert_eq!(fs::read_to_string(&target).unwrap(), "a;b 1\nmain 1\n");
     piped(STACKS, &["-o", "/dev/full"]).assert_fails(1, "/dev/full: cannot write");
+    for flag in ["--help", "--version", "--man"] {
+        let full = fs::File::options().write(true).open("/dev/full").unwrap();
+        assert_eq!(command().arg(flag).stdout(full).output().unwrap().status.code(), Some(1));
+    }
 }
 
 #[test]
