@@ -43,8 +43,11 @@ pub fn main(words: impl Iterator<Item = OsString>) -> ExitCode {
     let args = match command.try_get_matches_from(words).and_then(|it| Args::from_arg_matches(&it))
     {
         Ok(args) => args,
-        Err(mistake) if mistake.use_stderr() => mistake.exit(),
-        // Its own `exit` would report success even if the help could not be written.
+        Err(mistake) if mistake.use_stderr() => {
+            let _ = mistake.print();
+            return BAD_USAGE.into();
+        }
+        // Clap's own `exit` would report success even if the help could not be written.
         Err(help) => {
             return exit_code(Destination::Standard.write(Box::new(move |_| help.print())));
         }
