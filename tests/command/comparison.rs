@@ -25,6 +25,14 @@ fn samples(stacks: &[(&str, usize)]) -> String {
     stacks.iter().map(|&(name, count)| sample(name).repeat(count)).collect()
 }
 
+/// The lines of a folded comparison whose two weights differ.
+pub fn changed_lines(folded: &str) -> Vec<&str> {
+    Vec::from_iter(folded.lines().filter(|line| {
+        let mut weights = line.rsplit(' ');
+        weights.next() != weights.next()
+    }))
+}
+
 #[test]
 fn two_files_are_the_same_as_two_columns() {
     let columns = "main;cache 0 5\nmain;emit;write 50 90\nmain;parse 100 100\nmain;retry 20 0\n";
@@ -189,9 +197,5 @@ fn a_port_in_a_folded_name_is_no_line() {
     let by_function = piped("", &[HPROF, "--by=function", "--to=folded"]);
     let before = format!("{}connect db:5432 1\n", by_function.text());
     let outcome = compare(&before, "", &[HPROF, "--to=folded"]);
-    let changed = outcome.text().lines().filter(|line| {
-        let mut weights = line.rsplit(' ');
-        weights.next() != weights.next()
-    });
-    assert_eq!(Vec::from_iter(changed), ["connect db:5432 1 0"]);
+    assert_eq!(changed_lines(outcome.text()), ["connect db:5432 1 0"]);
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use crate::comparison::changed_lines;
 use crate::run::{file, folded, frames, piped, run};
 
 #[test]
@@ -107,10 +108,8 @@ fn the_flags_that_wrote_an_output_also_compare_with_it() {
         let baseline = file(run(args).stdout);
         let outcome =
             run(&[args, &["--to=folded", "--baseline", baseline.to_str().unwrap()]].concat());
-        for line in outcome.text().lines() {
-            let mut weights = line.rsplit(' ');
-            assert_eq!(weights.next(), weights.next(), "{args:?}: {line}");
-        }
+        let changed = changed_lines(outcome.text());
+        assert!(changed.is_empty(), "{args:?}: {changed:?}");
     }
 }
 
