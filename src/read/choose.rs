@@ -1,7 +1,7 @@
 //! Choosing the metric to draw.
 
-use super::off_cpu;
-use super::perf_event::plain_name as plain_event_name;
+use super::build::off_cpu;
+use super::build::perf_event::plain_name as plain_event_name;
 use crate::error::{Error, ErrorKind};
 use crate::names::near_names;
 use crate::profile::{Profile, Unit};

@@ -1,6 +1,6 @@
 //! Stacks that a program gives one by one.
 
-use super::folded::function;
+use super::formats::folded::function;
 use crate::profile::{ContextId, Metric, Profile, StackId, Unit};
 
 impl Profile {

@@ -1,49 +1,13 @@
 //! From files and streams to a [`Profile`]: one file or folder per format, and what they share.
 
-mod art_alloc;
-mod art_trace;
-mod blocks;
-mod bpftrace;
-mod call_tree;
-mod calls;
+mod build;
 mod choose;
-mod colors;
 mod combine;
-mod dtrace;
-mod firefox;
-mod folded;
-mod formats;
-mod hprof;
+pub mod formats;
 mod in_memory;
-mod inlining;
-mod java_frame;
-mod jfr;
-mod json;
-mod lookalikes;
-mod macos_sample;
-mod memo;
-mod off_cpu;
+mod input;
 mod options;
-mod ostra;
-mod parents;
-#[cfg(feature = "native")]
-mod perf_data;
-mod perf_event;
-mod perf_script;
-mod picture;
-pub mod pprof;
-mod protobuf;
 pub mod side_files;
-mod site;
-mod skipped;
-mod source;
-mod speedscope;
-mod states;
-mod text;
-mod thread_dump;
-mod trace_event;
-mod v8;
-mod xctrace;
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -54,8 +18,10 @@ use std::sync::atomic::AtomicU64;
 pub use formats::format_names;
 pub use options::ReadOptions;
 
-use self::formats::Format;
-use self::source::{Counted, Source};
+use self::build::states;
+use self::formats::{Format, picture};
+use self::input::colors;
+use self::input::source::{Counted, Source};
 use crate::error::{Error, ErrorKind, Result, Warning};
 use crate::profile::{Decimal, Profile, Recording, Unit};
 

@@ -13,7 +13,7 @@ use crate::error::{Error, ErrorKind, Result, Warning};
 use crate::profile::{
     Context, Frame, FunctionId, Grouping, Metric, Profile, Row, StackId, Unit, Weight,
 };
-use crate::read::pprof::schema;
+use crate::read::formats::pprof::schema;
 
 const NORMALIZED_DECIMALS: u8 = 6;
 

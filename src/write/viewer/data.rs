@@ -1,5 +1,5 @@
 //! All that the viewer needs to know, as JSON. `unpack.js` describes the fields that it uses.
-//! `read/picture.rs` reads it back, so a field can be added, but none can change.
+//! `read/formats/picture.rs` reads it back, so a field can be added, but none can change.
 //!
 //! Whatever depends on a name is decided here, so the script knows no language and no colour space.
 

@@ -1,0 +1,51 @@
+//! Where a frame's code is, for the formats that spell that out beside its name.
+
+use crate::names::{self, module, url};
+use crate::profile::{Frame, FrameKind, Function, Profile};
+use crate::read::ReadOptions;
+
+/// An empty text or a line of 0 is not known.
+#[derive(Clone, Copy, Default)]
+pub struct Site<'a> {
+    pub module: &'a str,
+    pub file: &'a str,
+    pub line: u32,
+}
+
+impl<'a> Site<'a> {
+    /// Parses `url:line:column`, in which both numbers are optional.
+    pub fn in_script(position: &'a str) -> Self {
+        let mut site = Self { file: position, ..Self::default() };
+        for _ in 0..2 {
+            if let Some((file, Ok(line))) = site.file.rsplit_once(':').map(|(f, n)| (f, n.parse()))
+            {
+                (site.file, site.line) = (file, line);
+            }
+        }
+        Self { module: site.file, ..site }
+    }
+
+    pub fn function(self, profile: &mut Profile, name: &str, kind: FrameKind) -> Function {
+        let mut known =
+            |text: &str| (!text.is_empty()).then(|| profile.texts.intern(&url::as_path(text)));
+        let (module, file) = (known(self.module), known(self.file));
+        Function { module, file, ..Function::new(profile.texts.intern(name), kind) }
+    }
+
+    /// The frame of an address that has no symbol.
+    pub fn unnamed(self, profile: &mut Profile, address: u64, options: &ReadOptions) -> Frame {
+        let (path, address) =
+            (Some(self.module).filter(|path| !path.is_empty()), format!("{address:x}"));
+        let name = module::placeholder(path, options.addresses.then_some(&address));
+        let kind = path.map_or(FrameKind::Unknown, |path| names::kind_from_module(path, &name));
+        let address = (options.keeps_unnamed_apart && !options.addresses)
+            .then(|| profile.texts.intern(&address));
+        let function = Function { address, ..self.function(profile, &name, kind) };
+        profile.functions.intern(function).into()
+    }
+
+    pub fn frame(self, profile: &mut Profile, name: &str, kind: FrameKind) -> Frame {
+        let function = self.function(profile, name, kind);
+        profile.functions.intern(function).at_line(self.line)
+    }
+}

@@ -1,0 +1,176 @@
+//! From a profile's tables of strings, functions, frames and stacks to our stacks.
+
+use super::symbols::Symbols;
+use super::tables::{Library, Process, Table, Thread};
+use crate::error::{Error, ErrorKind, Result};
+use crate::profile::{Frame, FrameKind, Profile, StackId};
+use crate::read::build::site::Site;
+use crate::read::input::json::Text;
+
+/// The tables of one thread, or those that all share.
+pub struct Tables<'a> {
+    process: &'a Process,
+    own: &'a Thread,
+    strings: &'a [Text],
+}
+
+/// A row of the table of functions.
+#[derive(Clone, Copy)]
+struct Function<'a> {
+    name: &'a str,
+    is_script: bool,
+    library: Option<&'a Library>,
+    file: &'a str,
+    line: Option<usize>,
+}
+
+fn address(name: &str) -> Option<u64> {
+    u64::from_str_radix(name.strip_prefix("0x")?, 16).ok()
+}
+
+impl<'a> Tables<'a> {
+    pub fn new(process: &'a Process, own: &'a Thread) -> Self {
+        let strings = own.string_array.as_ref().or(process.shared.string_array.as_ref());
+        Self { process, own, strings: strings.map_or(&[], |strings| strings) }
+    }
+
+    fn string(&self, index: Option<usize>) -> Result<&'a str> {
+        let Some(index) = index else { return Ok("") };
+        self.strings.get(index).map(|text| &*text.0).ok_or_else(|| Error::dangling("string", index))
+    }
+
+    /// The stack for each row of the table of stacks.
+    pub fn stacks(&self, profile: &mut Profile, symbols: &mut Symbols) -> Result<Vec<StackId>> {
+        let Some(table) = &self.own.stack_table else { return Ok(Vec::new()) };
+        // An address can turn out to be inside inlined calls, so a row gives several frames.
+        let frames = match &self.own.func_table {
+            Some(functions) => self.processed_frames(profile, symbols, functions)?,
+            None => self.gecko_frames(profile, symbols)?,
+        };
+        let mut stacks = Vec::new();
+        let prefixes = table.indices("prefix").zip(table.indices("prefixOffset"));
+        for (frame, prefixes) in table.indices("frame").zip(prefixes).take(table.length("frame")) {
+            let row = stacks.len();
+            let prefix = prefixes
+                .0
+                .or(prefixes.1.filter(|&back| back > 0).map(|back| row.wrapping_sub(back)));
+            let caller = prefix.map_or(Some(StackId::EMPTY), |prefix| stacks.get(prefix).copied());
+            let message = || format!("the caller of stack {row} is not among the stacks before it");
+            let caller = caller.ok_or_else(|| Error::new(ErrorKind::Malformed, message()))?;
+            let frames = frame.and_then(|frame| frames.get(frame));
+            let frames =
+                frames.ok_or_else(|| Error::dangling("frame", frame.map_or(-1, |i| i as i64)))?;
+            stacks.push(profile.stacks.extend(caller, frames.iter().copied()));
+        }
+        Ok(stacks)
+    }
+
+    fn functions(&self, table: &Table) -> Result<Vec<Function<'a>>> {
+        let list =
+            |table: &Table, name| Vec::from_iter(table.indices(name).take(table.length(name)));
+        let libraries = list(&self.own.resource_table, "lib");
+        let sources = list(&self.process.shared.sources, "filename");
+        let [mut is_js, mut resource, mut file, mut source, mut line] =
+            ["isJS", "resource", "fileName", "source", "lineNumber"]
+                .map(|name| table.indices(name));
+        let function = |name| {
+            let source = source.next().flatten().and_then(|source| *sources.get(source)?);
+            let library =
+                resource.next().flatten().and_then(|resource| *libraries.get(resource)?);
+            Ok(Function {
+                name: self.string(name)?,
+                is_script: is_js.next().flatten() == Some(1),
+                library: library.and_then(|library| self.process.libs.get(library)),
+                file: self.string(file.next().flatten().or(source))?,
+                line: line.next().flatten(),
+            })
+        };
+        table.indices("name").take(table.length("name")).map(function).collect()
+    }
+
+    fn processed_frames(
+        &self,
+        profile: &mut Profile,
+        symbols: &mut Symbols,
+        functions: &Table,
+    ) -> Result<Vec<Vec<Frame>>> {
+        let (functions, table) = (self.functions(functions)?, &self.own.frame_table);
+        let [mut library, mut line, mut depth, mut offset] =
+            ["lib", "line", "inlineDepth", "address"].map(|name| table.indices(name));
+        let frames = |index: Option<usize>| {
+            let function = index.and_then(|index| functions.get(index));
+            let Function { name, file, .. } = *function
+                .ok_or_else(|| Error::dangling("function", index.map_or(-1, |i| i as i64)))?;
+            let library = library.next().flatten().and_then(|index| self.process.libs.get(index));
+            let library = library.or(function.and_then(|function| function.library));
+            let line = line.next().flatten().or(function.and_then(|function| function.line));
+            let (depth, offset) = (depth.next().flatten(), offset.next().flatten());
+            if let Some(address) = address(name) {
+                return Ok(symbols.frames(
+                    profile,
+                    library,
+                    offset.map_or(address, |at| at as u64),
+                ));
+            }
+            let (module, line) = (library.map_or("", Library::path), line.unwrap_or(0) as u32);
+            if function.is_some_and(|function| function.is_script) {
+                let site = Site { module: file, file, line };
+                return Ok(vec![site.frame(profile, name, FrameKind::Script)]);
+            }
+            let site = Site { module, file, line };
+            Ok(Vec::from_iter(symbols.named(profile, site, name, depth > Some(0))))
+        };
+        table.indices("func").take(table.length("func")).map(frames).collect()
+    }
+
+    /// A location is an address, `name (in library) + 12`, `name (url:line:column)[source]`, a
+    /// script's URL, or a label.
+    fn gecko_frames(
+        &self,
+        profile: &mut Profile,
+        symbols: &mut Symbols,
+    ) -> Result<Vec<Vec<Frame>>> {
+        let table = &self.own.frame_table;
+        let mut libraries = Vec::from_iter(&self.process.libs);
+        libraries.sort_by_key(|library| library.start.whole());
+        let frames = |(location, line): (Option<usize>, Option<usize>)| {
+            let location = self.string(location)?;
+            if let Some(address) = address(location) {
+                let at = Some(address.cast_signed());
+                let before = libraries.partition_point(|library| library.start.whole() <= at);
+                let library = libraries[..before].last().filter(|library| at < library.end.whole());
+                let start = library.and_then(|library| library.start.whole()).unwrap_or(0);
+                return Ok(symbols.frames(
+                    profile,
+                    library.copied(),
+                    address.wrapping_sub(start as u64),
+                ));
+            }
+            if let Some((name, rest)) = location.rsplit_once(" (in ") {
+                let site =
+                    Site { module: rest.split(')').next().unwrap_or(rest), ..Site::default() };
+                return Ok(Vec::from_iter(symbols.named(profile, site, name, false)));
+            }
+            let bare = location.strip_suffix(']').and_then(|rest| rest.rsplit_once('['));
+            let bare = bare.map_or(location, |(bare, _)| bare);
+            let (name, position) =
+                match bare.strip_suffix(')').and_then(|rest| rest.split_once(" (")) {
+                    Some(parts) => parts,
+                    None => ("(anonymous)", bare),
+                };
+            let site = Site::in_script(position.rsplit(" -> ").next().unwrap_or(position));
+            if site.line == 0 || name == "(anonymous)" && site.file.contains(' ') {
+                return Ok(Vec::from_iter(symbols.named(
+                    profile,
+                    Site::default(),
+                    location,
+                    false,
+                )));
+            }
+            let site = Site { line: line.map_or(site.line, |line| line as u32), ..site };
+            Ok(vec![site.frame(profile, name, FrameKind::Script)])
+        };
+        let rows = table.indices("location").zip(table.indices("line"));
+        rows.take(table.length("location")).map(frames).collect()
+    }
+}

@@ -1,0 +1,148 @@
+//! The tables that give each trace its weights.
+
+use crate::error::Warning;
+use crate::profile::{Context, ContextId, Decimal, Metric, Profile, StackId, Unit, Weight};
+use crate::read::input::text::number;
+
+/// In the order in which their metrics are preferred.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum TableKind {
+    /// Rank, self %, accumulated %, samples, trace, method.
+    Samples,
+    /// The same, with calls for samples. Time is known only as the share of the total.
+    Time,
+    /// Rank, self %, accumulated %, live bytes and objects, allocated bytes and objects, trace, class.
+    Sites,
+}
+
+impl TableKind {
+    pub const NAMES: [&str; 3] = ["CPU SAMPLES", "CPU TIME (ms)", "SITES"];
+    const ALL: [Self; 3] = [Self::Samples, Self::Time, Self::Sites];
+
+    fn metrics(self) -> Vec<Metric> {
+        let count = |name, things| Metric::new(name, Unit::count(things));
+        match self {
+            Self::Samples => vec![count("samples", "samples")],
+            Self::Time => vec![Metric::new("time", Unit::Nanoseconds), count("calls", "calls")],
+            Self::Sites => vec![
+                Metric::new("alloc_bytes", Unit::Bytes),
+                count("alloc_objects", "objects"),
+                Metric::new("live_bytes", Unit::Bytes),
+                count("live_objects", "objects"),
+            ],
+        }
+    }
+}
+
+pub struct Row<'a> {
+    pub trace: u64,
+    /// In hundredths of a percent.
+    share: u64,
+    accumulated_share: u64,
+    counts: [u64; 4],
+    name: &'a [u8],
+}
+
+pub struct Table {
+    pub kind: TableKind,
+    pub line: u64,
+    /// The samples or milliseconds that the agent saw, with those under its cutoff.
+    total: u64,
+    accumulated_share: u64,
+    metrics: Vec<Metric>,
+}
+
+impl Table {
+    /// Parses a line such as `CPU SAMPLES BEGIN (total = 182) Fri Dec 25`.
+    pub fn begin(line: u64, text: &str) -> Option<Self> {
+        let (name, rest) = text.split_once(" BEGIN")?;
+        let kind = TableKind::ALL[TableKind::NAMES.iter().position(|known| *known == name)?];
+        let total =
+            rest.split_once("total = ").and_then(|(_, rest)| rest.split_once(')')?.0.parse().ok());
+        Some(Self {
+            kind,
+            line,
+            total: total.unwrap_or(0),
+            accumulated_share: 0,
+            metrics: kind.metrics(),
+        })
+    }
+
+    pub fn parse_row<'a>(&self, line: &'a [u8]) -> Option<Row<'a>> {
+        let mut columns = line.split(u8::is_ascii_whitespace).filter(|column| !column.is_empty());
+        number(columns.next()?)?;
+        let (share, accumulated_share) =
+            (hundredths(columns.next()?)?, hundredths(columns.next()?)?);
+        let mut counts = [0; 4];
+        for count in &mut counts[..if self.kind == TableKind::Sites { 4 } else { 1 }] {
+            *count = number(columns.next()?)?;
+        }
+        Some(Row {
+            trace: number(columns.next()?)?,
+            share,
+            accumulated_share,
+            counts,
+            name: columns.next()?,
+        })
+    }
+
+    pub fn add(
+        &mut self,
+        profile: &mut Profile,
+        row: &Row,
+        stack: StackId,
+        mut context: ContextId,
+    ) {
+        self.accumulated_share = row.accumulated_share;
+        let [first, live_objects, bytes, objects] = row.counts.map(Decimal::from);
+        let (weights, samples) = match self.kind {
+            TableKind::Samples => (&[first][..], row.counts[0]),
+            TableKind::Time => {
+                // A hundredth of a percent of a millisecond is 100 ns.
+                let digits = Weight::from(row.share) * Weight::from(self.total) * 100;
+                (&[Decimal { digits, scale: 0 }, first][..], 0)
+            }
+            TableKind::Sites => {
+                let allocated = Some(profile.texts.intern(&String::from_utf8_lossy(row.name)));
+                context =
+                    profile.contexts.intern(Context { allocated, ..profile.contexts[context] });
+                (&[bytes, objects, first, live_objects][..], 0)
+            }
+        };
+        for (metric, &weight) in
+            self.metrics.iter_mut().zip(weights).filter(|(_, weight)| weight.digits > 0)
+        {
+            metric.add(stack, context, weight, samples);
+        }
+    }
+
+    pub fn into_metrics(mut self) -> Vec<Metric> {
+        let missing = match self.kind {
+            TableKind::Samples => (Weight::from(self.total).checked_sub(self.metrics[0].total()))
+                .filter(|&missing| missing > 0)
+                .map(|missing| format!("{missing} of {} samples", self.total)),
+            // Rounding alone can leave the last row a little short.
+            _ => (1..9_995).contains(&self.accumulated_share).then(|| {
+                let share = Decimal { digits: (10_000 - self.accumulated_share).into(), scale: 2 };
+                format!(
+                    "{share}% of the {}",
+                    if self.kind == TableKind::Time { "time" } else { "live bytes" }
+                )
+            }),
+        };
+        if let Some(missing) = missing {
+            let warning = Warning::advice(format!("the table leaves out {missing}"))
+                .with_hint("record with cutoff=0 to keep every row");
+            self.metrics.iter_mut().for_each(|metric| metric.advice.push(warning.clone()));
+        }
+        self.metrics
+    }
+}
+
+/// Parses `12.34%`. The agent prints a comma for the point in some locales.
+fn hundredths(column: &[u8]) -> Option<u64> {
+    let (whole, [b'.' | b',', tenths, hundredths, b'%']) = column.split_last_chunk()? else {
+        return None;
+    };
+    Some(number(whole).filter(|&whole| whole <= 100)? * 100 + number(&[*tenths, *hundredths])?)
+}

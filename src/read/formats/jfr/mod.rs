@@ -1,0 +1,54 @@
+//! Java Flight Recorder files, from the JDK or from async-profiler.
+//!
+//! The format has no specification but the JDK's parser, `jdk.jfr.internal.consumer`.
+
+mod chunk;
+mod constants;
+mod cursor;
+mod events;
+mod metrics;
+mod resolve;
+mod schema;
+
+use self::chunk::{Chunk, MAGIC, Next};
+use self::events::Events;
+use self::metrics::Metrics;
+use crate::error::{Error, Position, Result, Warning};
+use crate::profile::Profile;
+use crate::read::ReadOptions;
+use crate::read::input::source::Source;
+
+pub fn sniff(head: &[u8]) -> bool {
+    head.starts_with(MAGIC)
+}
+
+pub fn read(mut source: Source, options: &ReadOptions) -> Result<Profile> {
+    const HINT: &str = "stop the recording, or use `jcmd PID JFR.dump`, before copying the file";
+    let (mut profile, mut metrics) = (options.new_profile(), Metrics::new(options));
+    let mut start = 0;
+    loop {
+        let position = Position::Byte(start);
+        let mut chunk = match Chunk::next(&mut source, start)? {
+            Next::Chunk(chunk) => chunk,
+            Next::End => break,
+            Next::Unfinished(reason) if start == 0 => {
+                let message = format!("{reason}, and only a whole chunk can be read");
+                return Err(Error::malformed(position, message).with_hint(HINT));
+            }
+            Next::Unfinished(reason) => {
+                let message = format!("{reason}, so only the chunks before it are read");
+                profile.warnings.push(Warning::skipped(position, message).with_hint(HINT));
+                break;
+            }
+        };
+        let schema = chunk.schema()?;
+        let mut events = Events::new(&schema, options.clock.is_needed());
+        chunk.for_each_record(|type_id, cursor| events.add_record(type_id, cursor))?;
+        profile.saw_time(chunk.start_nanoseconds);
+        profile.saw_time(chunk.start_nanoseconds.saturating_add(chunk.nanoseconds));
+        metrics.add_chunk(&mut profile, &events, &chunk, position);
+        profile.check_size()?;
+        start += chunk.size;
+    }
+    metrics.finish(profile)
+}

@@ -1,0 +1,154 @@
+//! Saying what an input looks like when it is in none of the formats, and what to do about it.
+
+use crate::error::{Error, ErrorKind};
+use crate::read::input::skipped::excerpt;
+use crate::read::input::text::lines;
+use crate::read::input::{json, protobuf};
+
+const XML_KIND: &str = "the XML that it reads is what `xctrace export --input FILE --xpath \
+    '//table[@schema=\"time-profile\"]'` writes";
+const PERF_SCRIPT: &str = "run `perf script -i FILE | flamesmith`";
+const UNPACK: &str = "unpack it and pass the profile inside";
+const TAR_MAGIC_AT: usize = 257;
+const HEAP_DUMP: &str = "a binary heap dump (a snapshot of objects, with no sampled stacks)";
+const RECORD_JAVA: &str =
+    "record with -XX:StartFlightRecording, or on JDK 8 with -agentlib:hprof=cpu=samples,depth=100";
+const CONVERT_PERFETTO: &str = "run `traceconv json FILE trace.json && flamesmith trace.json`; \
+    for sampled stacks, `traceconv profile --perf FILE` writes pprof files";
+const JSON_KINDS: &str = "the JSON that it reads has trace events (`traceEvents`, or an array of \
+    events with `ph`), or is a profile of V8 (`nodes` or `head`), speedscope (`profiles`) or the \
+    Firefox Profiler (`meta` and `threads`)";
+
+/// What some files start with, what they are, and what to do.
+const SIGNATURES: &[(&[u8], &str, &str)] = &[
+    (b"JAVA PROFILE 1.0.1\0", HEAP_DUMP, RECORD_JAVA),
+    (b"JAVA PROFILE 1.0.2\0", HEAP_DUMP, RECORD_JAVA),
+    (b"JAVA PROFILE 1.0.3\0", HEAP_DUMP, RECORD_JAVA),
+    (b"PERFILE2", "perf.data (this build lacks the feature `native`)", PERF_SCRIPT),
+    (b"2ELIFREP", "the perf.data of a big-endian machine", PERF_SCRIPT),
+    (
+        b"\x7fELF",
+        "an executable",
+        "record it first: `perf record -g PROGRAM && flamesmith perf.data`",
+    ),
+    (b"PK\x03\x04", "a zip archive", UNPACK),
+    (b"BZh9", "a bzip2 file", "run `bzcat FILE | flamesmith`"),
+    (b"\x89PNG", "a picture", "pass the profile that it was drawn from"),
+    (b"<svg", "a picture that holds no profile", "pass the profile that it was drawn from"),
+    (b"<?xml", "an XML or SVG document", XML_KIND),
+    (b"<!DOCTYPE", "a web page", "pass the profile itself"),
+];
+
+/// What some texts hold, what they are, and what to do.
+const PHRASES: &[(&str, &str, &str)] = &[
+    ("# Overhead", "the output of `perf report`", "pass the perf.data file itself"),
+    ("# Children", "the output of `perf report`", "pass the perf.data file itself"),
+    ("Performance counter stats", "the output of `perf stat`", "record with `perf record -g`"),
+    ("\n@[", "the output of bpftrace with no stacks", "key a map by kstack or ustack"),
+    ("Function Stack", "a VTune report that is not CSV", "add `-format csv -csv-delimiter comma`"),
+    ("\"cost_centres\"", "GHC's JSON profile", "run the program with `+RTS -p` or `-P`"),
+];
+
+fn unknown(what: &str, hint: &str) -> Error {
+    let message = format!("this looks like {what}, which is not a format that flamesmith reads");
+    Error::new(ErrorKind::UnknownFormat, message).with_hint(hint)
+}
+
+/// The error for a file whose first bytes rule out every format.
+pub fn by_signature(head: &[u8]) -> Option<Error> {
+    if is_perfetto(head) {
+        return Some(unknown("a Perfetto trace", CONVERT_PERFETTO));
+    }
+    if let Some([b'u', b's', b't', b'a', b'r', 0 | b' ', ..]) = head.get(TAR_MAGIC_AT..)
+        && head[..TAR_MAGIC_AT].contains(&0)
+    {
+        return Some(unknown("a tar archive", UNPACK));
+    }
+    let (_, what, hint) = SIGNATURES.iter().find(|(signature, ..)| head.starts_with(signature))?;
+    Some(unknown(what, hint))
+}
+
+/// The error for a text that no reader would find the lines of.
+pub fn by_encoding(head: &[u8]) -> Option<Error> {
+    if let [1..=255, 0, 1..=255, 0, ..] | [0, 1..=255, 0, 1..=255, ..] = head {
+        return Some(unknown("UTF-16 text with no byte order mark", "save it as UTF-8"));
+    }
+    if memchr::memchr(b'\n', head).is_none() && memchr::memchr(b'\r', head.trim_ascii()).is_some() {
+        return Some(unknown(
+            "text whose lines end in CR alone",
+            "run `tr '\\r' '\\n' < FILE | flamesmith`",
+        ));
+    }
+    None
+}
+
+/// Such a trace is a series of packets in field 1, and most packets number their sequence.
+fn is_perfetto(head: &[u8]) -> bool {
+    const SEQUENCE_ID: u64 = 10;
+    let is_numbered = |packet: protobuf::Field| {
+        let mut fields = protobuf::fields(packet.body.filter(|_| packet.number == 1)?);
+        fields.try_fold(false, |is, field| Some(is | (field.ok()?.number == SEQUENCE_ID)))
+    };
+    let packets = protobuf::in_head(head).unwrap_or_default().into_iter().map(is_numbered);
+    let is_text = head.iter().all(|&byte| byte >= b' ' || byte.is_ascii_whitespace());
+    !is_text && packets.collect::<Option<Vec<_>>>().is_some_and(|packets| packets.contains(&true))
+}
+
+fn has_json_below(head: &[u8]) -> bool {
+    memchr::memchr_iter(b'\n', head).take(10).any(|end| json::is_start(&head[end..]))
+}
+
+fn content(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    lines(text).filter(|line| !line.is_empty() && !line.starts_with(b"#"))
+}
+
+/// Whether `head` has so many lines that reading on would not reveal a format.
+pub fn has_said_enough(head: &[u8]) -> bool {
+    content(head).nth(100).is_some()
+}
+
+/// The error for an input that no format claimed.
+pub fn by_content<'a>(head: &[u8], formats: impl Iterator<Item = &'a str>) -> Error {
+    let holds = |phrase: &str| memchr::memmem::find(head, phrase.as_bytes()).is_some();
+    if let Some((_, what, hint)) = PHRASES.iter().find(|(phrase, ..)| holds(phrase)) {
+        return unknown(what, hint);
+    }
+    let Some(first_line) = content(head).next() else {
+        let message = if head.trim_ascii().is_empty() {
+            "the input is empty"
+        } else {
+            "the input has only comments"
+        };
+        return Error::new(ErrorKind::NoSamples, message).with_hint(
+            "check that the recording ran while the program was busy, and ended cleanly",
+        );
+    };
+    let hint =
+        format!("the formats are {}; --format chooses one", formats.collect::<Vec<_>>().join(", "));
+    match first_line.trim_ascii_start() {
+        _ if head.contains(&0) => unknown("binary data", &hint),
+        [b'{', ..] | [b'['] | [b'[', b'{' | b'"' | b' ', ..] => {
+            match serde_json::from_slice::<serde::de::IgnoredAny>(head) {
+                Err(cause) if !cause.is_eof() => json::error(cause, "JSON").with_hint(JSON_KINDS),
+                _ => unknown("JSON of another kind", JSON_KINDS),
+            }
+        }
+        line if has_json_below(head) => unknown(
+            &format!("JSON with {} before it", excerpt(line)),
+            "remove the text around the JSON",
+        ),
+        line if line.windows(4).any(|part| part == b" -> ") && line.ends_with(b":") => {
+            unknown("a ProGuard mapping", "pass a profile, and this as --proguard-mapping FILE")
+        }
+        // A `;` at the end alone is more likely to be source code.
+        line if line[..line.len().saturating_sub(1)].contains(&b';') => unknown(
+            &format!("stacks with no weight of 0 or more after a space ({})", excerpt(line)),
+            "end each line like `main;parse 12`",
+        ),
+        _ if holds("`") && holds("+0x") => unknown(
+            "the output of DTrace with no counts",
+            "aggregate the stacks: `@[ustack()] = count()`",
+        ),
+        line => unknown(&format!("text that starts with {}", excerpt(line)), &hint),
+    }
+}

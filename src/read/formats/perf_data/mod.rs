@@ -1,0 +1,113 @@
+//! The recordings of Linux's `perf` and of Android's simpleperf, which share a container.
+//!
+//! `tools/perf/Documentation/perf.data-file-format.txt` in Linux describes it.
+
+mod addresses;
+mod advice;
+mod bytes;
+mod events;
+mod header;
+mod modules;
+mod order;
+mod processes;
+mod recent;
+mod session;
+mod simpleperf;
+mod stream;
+pub mod trace;
+mod weights;
+
+use std::io::{BufReader, Read, Seek, SeekFrom};
+
+use self::bytes::Bytes;
+use self::header::Header;
+use self::modules::Modules;
+use self::order::Sorter;
+use self::session::Session;
+use self::stream::{Record, Stop, Stream, kind};
+use crate::error::{Error, ErrorKind, Position, Result, Warning};
+use crate::profile::Profile;
+use crate::read::ReadOptions;
+use crate::read::build::perf_event;
+use crate::read::input::source::{Counted, Source};
+
+const MAGIC: &[u8] = b"PERFILE2";
+const PIPE_HEADER_BYTES: u64 = 16;
+
+pub fn sniff(head: &[u8]) -> bool {
+    head.starts_with(MAGIC)
+}
+
+pub fn read(mut source: Source, options: &ReadOptions) -> Result<Profile> {
+    let path = source.path.clone();
+    let head = source.head(PIPE_HEADER_BYTES as usize).map_err(Error::reading)?;
+    if !sniff(head) {
+        return Err(Error::new(
+            ErrorKind::UnknownFormat,
+            "this does not start like a perf.data file",
+        ));
+    }
+    // In a pipe, what a file has in sections comes first among the records.
+    let (header, start, is_finished, records): (_, _, _, Box<dyn Read>) =
+        if Bytes(head).u64_at(8) == Some(PIPE_HEADER_BYTES) {
+            source.read_exact(&mut [0; PIPE_HEADER_BYTES as usize]).map_err(Error::reading)?;
+            (Header::default(), PIPE_HEADER_BYTES, true, Box::new(source))
+        } else {
+            let mut file = source.into_seekable().map_err(Error::reading)?;
+            let (header, header::Records { range, is_finished }) = Header::read(&mut file)?;
+            file.seek(SeekFrom::Start(range.start)).map_err(Error::reading)?;
+            let stream = Box::new(file.take(range.end.saturating_sub(range.start)));
+            (
+                header,
+                range.start,
+                is_finished,
+                Box::new(Counted { stream, bytes: options.progress.clone() }),
+            )
+        };
+
+    let modules = Modules::new(options, path.as_deref(), header.is_simpleperf);
+    let mut session = Session::new(header, modules, options);
+    let mut stream = Stream::new(BufReader::with_capacity(256 << 10, records), start);
+    let mut sorter = Sorter::default();
+    let outcome = stream.for_each(&mut |record| route(record, &mut sorter, &mut session));
+    sorter.finish(|record| session.play(record));
+
+    let problem = match outcome {
+        Err(Stop::Io(cause)) => return Err(Error::reading(cause)),
+        _ if !is_finished => Some(
+            "the recorder never finished this file, or it was cut short, so symbols may be missing",
+        ),
+        Err(Stop::Damage(what)) => Some(what),
+        Ok(()) => None,
+    };
+    let (position, damaged, is_simpleperf) =
+        (Position::Byte(stream.position), session.damaged, session.header.is_simpleperf);
+    let mut profile = session.finish();
+    let cut = problem.map(|problem| {
+        Warning::skipped(position, format!("{problem}; any samples before this point are read"))
+    });
+    let damage = (damaged > 0).then(|| {
+        Warning::skipped(
+            Position::Byte(start),
+            format!("{damaged} of the records from here on are damaged"),
+        )
+    });
+    profile.warnings.splice(0..0, cut.into_iter().chain(damage));
+    if options.metric.is_none() && !is_simpleperf {
+        profile.warnings.extend(perf_event::other_events(&profile));
+    }
+    Ok(profile)
+}
+
+/// Plays a record at once, or holds it until its turn. simpleperf's are already in order.
+fn route(record: Record, sorter: &mut Sorter, session: &mut Session) {
+    let events = &session.header.events;
+    let is_sample = record.kind == kind::SAMPLE;
+    let time =
+        || events.all[events.of_record(record.body, is_sample)?].time_of(record.body, is_sample);
+    match (record.kind < kind::ATTRIBUTE && !session.header.is_simpleperf).then(time).flatten() {
+        Some(time @ 1..) => sorter.add(time, record, |record| session.play(record)),
+        _ if record.kind == kind::FINISHED_ROUND => sorter.end_round(|record| session.play(record)),
+        _ => session.play(record),
+    }
+}

@@ -1,0 +1,149 @@
+//! Adding samples to a profile, with a metric for each event.
+
+use super::header::Header;
+use crate::profile::{Context, ContextId, Profile, StackId};
+use crate::read::build::off_cpu::{self, Waits};
+use crate::read::build::perf_event as event;
+use crate::read::input::memo::Memo;
+
+/// What a header says, as handles.
+pub struct Sample {
+    pub context: ContextId,
+    metric: usize,
+    weight: u64,
+    time: Option<u64>,
+    /// Its thread and time, if it is a switch away from that thread.
+    switch: Option<(i64, u64)>,
+}
+
+#[derive(Default)]
+pub struct Samples {
+    pub profile: Profile,
+    /// The metric of each event's spelling.
+    metrics: Memo<usize>,
+    contexts: Memo<ContextId>,
+    /// The line on which each of the profile's metrics first appears.
+    first_lines: Vec<u64>,
+    /// Only for a text that has switches of threads.
+    waits: Option<Waits>,
+}
+
+impl Samples {
+    pub fn new(profile: Profile, has_switches: bool) -> Self {
+        Self { profile, waits: has_switches.then(Waits::default), ..Self::default() }
+    }
+
+    /// `chosen` is the name of the metric that was asked for.
+    pub fn begin(&mut self, header: &Header, line: u64, chosen: Option<&str>) -> Sample {
+        let profile = &mut self.profile;
+        let (event, has_period) = (header.event.unwrap_or(b"samples"), header.period.is_some());
+        let metric = self.metrics.get([event, &[has_period.into()]], || {
+            let event = String::from_utf8_lossy(event);
+            let name = event::metric_name(&event, chosen);
+            match header.event {
+                None if has_period => profile.metric_index("period", &event::unit("events", true)),
+                _ => profile.metric_index(name, &event::unit(&event, has_period)),
+            }
+        });
+        self.saw_metric(metric, line);
+
+        let switch = self.follow_switches(header);
+
+        let (context, weight) = (self.context(header), header.period.unwrap_or(1));
+        Sample { context, metric, weight, time: header.real_time(), switch }
+    }
+
+    fn context(&mut self, &Header { command, pid, tid, .. }: &Header) -> ContextId {
+        let ids = [pid, tid].map(|id| id.unwrap_or(i64::MIN).to_le_bytes());
+        self.contexts.get([command, ids.as_flattened()], || {
+            // perf calls it the command, but it is the thread's own name if the thread has one.
+            let name = (!command.is_empty())
+                .then(|| self.profile.texts.intern(&String::from_utf8_lossy(command)));
+            let (process, thread, usual_root, is_command) = (name, name, name, name.is_some());
+            self.profile.contexts.intern(Context {
+                process,
+                thread,
+                usual_root,
+                pid,
+                tid,
+                is_command,
+                ..Context::default()
+            })
+        })
+    }
+
+    pub fn add(&mut self, sample: &Sample, stack: StackId) {
+        self.profile.add_sample(
+            sample.metric,
+            (stack, sample.context),
+            (sample.weight.into(), 1),
+            sample.time,
+        );
+        if let (Some(waits), Some((tid, time))) = (&mut self.waits, sample.switch) {
+            waits.switched_out(tid, time, stack, sample.context);
+        }
+    }
+
+    /// Takes in a record of `--show-switch-events` or its like.
+    pub fn sideband(&mut self, header: &Header) {
+        let mut words = header.rest.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
+        if words.next().is_some_and(|word| word.starts_with(b"PERF_RECORD_SWITCH"))
+            && words.next() == Some(b"IN")
+        {
+            self.runs(header.tid, header.time);
+        }
+    }
+
+    /// Ends the waits of the threads that a sample shows to be running.
+    fn follow_switches(&mut self, header: &Header) -> Option<(i64, u64)> {
+        let waits = self.waits.as_ref()?;
+        let switch =
+            header.event.filter(|event| event.starts_with(off_cpu::SWITCH_EVENT.as_bytes()));
+        if let (Some(_), Some(tid), Some(_)) = (switch, header.tid, header.time) {
+            waits.check_running(tid, &mut self.profile);
+        }
+        self.runs(header.tid, header.time);
+        switch?;
+        self.runs(next_tid(&String::from_utf8_lossy(header.rest)), header.time);
+        header.tid.zip(header.time)
+    }
+
+    fn runs(&mut self, tid: Option<i64>, time: Option<u64>) {
+        if let Some(wait) =
+            tid.zip(time).and_then(|(tid, time)| self.waits.as_mut()?.runs(tid, time))
+        {
+            wait.add_to(&mut self.profile, off_cpu::METRIC);
+            self.first_lines.resize(self.profile.metrics.len(), u64::MAX);
+        }
+    }
+
+    fn saw_metric(&mut self, metric: usize, line: u64) {
+        self.first_lines.resize(self.profile.metrics.len(), u64::MAX);
+        self.first_lines[metric] = self.first_lines[metric].min(line);
+    }
+
+    pub fn absorb(&mut self, other: Self) {
+        for (metric, &line) in other.profile.metrics.iter().zip(&other.first_lines) {
+            let index = self.profile.metric_index(&metric.name, &metric.unit);
+            self.saw_metric(index, line);
+        }
+        self.profile.absorb(other.profile);
+    }
+
+    /// The profile, with its metrics in the order in which the text first has them.
+    pub fn into_profile(self) -> Profile {
+        let mut metrics: Vec<_> = self.first_lines.into_iter().zip(self.profile.metrics).collect();
+        metrics.sort_by_key(|(line, _)| *line);
+        Profile { metrics: metrics.into_iter().map(|(_, metric)| metric).collect(), ..self.profile }
+    }
+}
+
+/// The thread that a switch is to: `==> next_comm=sh next_pid=7 next_prio=120`, or `==> sh:7 [120]`.
+fn next_tid(arguments: &str) -> Option<i64> {
+    let (_, next) = arguments.split_once("==> ")?;
+    let tid = match next.rsplit_once(" next_pid=") {
+        Some((_, rest)) => rest.split(' ').next()?,
+        None => next.rsplit_once(" [")?.0.rsplit_once(':')?.1,
+    };
+    tid.parse().ok()
+}

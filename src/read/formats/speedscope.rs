@@ -1,0 +1,261 @@
+//! speedscope's own format: a table of frames, and a sampled or evented profile for each thread.
+
+use serde::Deserialize;
+use serde::de::{DeserializeSeed, Deserializer};
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::names;
+use crate::profile::{
+    Context, ContextId, Decimal, Frame, Profile, StackId, Timing, Unit, check_depth,
+};
+use crate::read::ReadOptions;
+use crate::read::build::calls::Calls;
+use crate::read::build::site::Site;
+use crate::read::input::json::{self, Column, Scalar, Text};
+use crate::read::input::source::Source;
+
+pub fn sniff(head: &[u8]) -> bool {
+    json::has_any(
+        head,
+        &["shared/frames", "profiles/startValue", "profiles/events", "profiles/weights"],
+    ) || json::has_any(head, &["$schema"]) && json::has_any(head, &["profiles"])
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "an object")]
+struct File {
+    shared: Shared,
+    profiles: Vec<Thread>,
+}
+
+#[derive(Deserialize)]
+struct Shared {
+    frames: Vec<Named>,
+}
+
+#[derive(Deserialize)]
+struct Named {
+    name: Option<Text>,
+    file: Option<Text>,
+    #[serde(default)]
+    line: Scalar,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Thread {
+    name: Option<Text>,
+    unit: Measure,
+    start_value: Scalar,
+    /// Each stack's frames, outermost first, and then a null.
+    #[serde(deserialize_with = "samples")]
+    samples: Column,
+    weights: Column,
+    #[serde(deserialize_with = "events")]
+    events: Events,
+}
+
+#[derive(Clone, Copy, Default, Deserialize, PartialEq)]
+#[serde(rename_all = "lowercase")]
+enum Measure {
+    #[default]
+    None,
+    Bytes,
+    Nanoseconds,
+    Microseconds,
+    Milliseconds,
+    Seconds,
+}
+
+impl Measure {
+    /// The metric's name and unit, and how many of that this is.
+    fn metric(self) -> (&'static str, Unit, f64) {
+        let time = |factor| ("time", Unit::Nanoseconds, factor);
+        match self {
+            Self::None => ("weight", Unit::Unstated, 1.0),
+            Self::Bytes => ("bytes", Unit::Bytes, 1.0),
+            Self::Nanoseconds => time(1.0),
+            Self::Microseconds => time(1e3),
+            Self::Milliseconds => time(1e6),
+            Self::Seconds => time(1e9),
+        }
+    }
+}
+
+fn samples<'de, D: Deserializer<'de>>(parser: D) -> Result<Column, D::Error> {
+    let mut column = Column::default();
+    let add = |stack: Vec<u32>| {
+        stack
+            .into_iter()
+            .map(|frame| Some(frame.into()))
+            .chain([None])
+            .for_each(|cell| column.push(cell));
+    };
+    json::each(add).deserialize(parser).map(|()| column)
+}
+
+#[derive(Default)]
+struct Events {
+    /// Twice the frame, and one more if it closes.
+    actions: Column,
+    times: Column,
+}
+
+fn events<'de, D: Deserializer<'de>>(parser: D) -> Result<Events, D::Error> {
+    #[derive(Deserialize)]
+    enum Action {
+        O,
+        C,
+    }
+    #[derive(Deserialize)]
+    struct Event {
+        r#type: Action,
+        frame: u32,
+        at: f64,
+    }
+    let mut events = Events::default();
+    let add = |event: Event| {
+        events.actions.push(Some(f64::from(event.frame) * 2.0 + f64::from(event.r#type as u8)));
+        events.times.push(Some(event.at));
+    };
+    json::each(add).deserialize(parser).map(|()| events)
+}
+
+pub fn read(source: Source, options: &ReadOptions) -> Result<Profile> {
+    let file: File = json::parse(source, std::marker::PhantomData)
+        .map_err(|cause| json::error(cause, "a speedscope profile"))?;
+    let mut profile = options.new_profile();
+    // Each unit is an axis of its own, so each is played into a profile of its own.
+    for name in ["time", "weight", "bytes"] {
+        let threads = Vec::from_iter(file.profiles.iter().filter(|t| t.unit.metric().0 == name));
+        if !threads.is_empty() {
+            let part = play(options.new_profile(), &file.shared, &threads)?;
+            if profile.metrics.is_empty() { profile = part } else { profile.absorb(part) }
+        }
+    }
+    Ok(profile)
+}
+
+/// `threads` all have the same metric.
+fn play(mut profile: Profile, shared: &Shared, threads: &[&Thread]) -> Result<Profile> {
+    let frames = Vec::from_iter(shared.frames.iter().map(|frame| {
+        let (name, file) = (Text::or_empty(&frame.name), Text::or_empty(&frame.file));
+        let name = if name.is_empty() { "(anonymous)" } else { name };
+        let site = Site { file, line: frame.line.line(), ..Site::default() };
+        site.frame(&mut profile, name, names::kind_from_source(file, name))
+    }));
+    let frame =
+        |index: usize| frames.get(index).copied().ok_or_else(|| Error::dangling("frame", index));
+    let (name, unit, _) = threads[0].unit.metric();
+    let (is_time, axis) = (unit == Unit::Nanoseconds, Axis::of(threads)?);
+    profile.saw_time(0);
+
+    let mut calls = Calls::new(&mut profile);
+    (profile.metrics[0].name, profile.metrics[0].unit) = (name.to_owned(), unit);
+    for thread in threads {
+        let name = thread.name.as_ref().map(|name| profile.texts.intern(&name.0));
+        let context = profile.contexts.intern(Context { thread: name, ..Context::default() });
+        thread.add_samples(&mut profile, context, axis, frame)?;
+        let (id, Events { actions, times }) = (calls.add_thread(context), &thread.events);
+        for (action, time) in actions.iter().flatten().zip(times.iter().flatten()) {
+            let at = axis.position(thread, time)?.into();
+            let (index, closes) = (action as usize / 2, action as usize % 2 == 1);
+            if closes {
+                calls.exit(&mut profile, id, at, Some(index));
+            } else {
+                calls.enter(&mut profile, id, at, frame(index)?, index);
+            }
+        }
+    }
+    calls.finish(&mut profile);
+    profile.metrics[0].scale_by(Decimal { digits: 1, scale: axis.decimals });
+    profile.metrics.retain(|metric| !metric.is_unused());
+    if !is_time {
+        profile.time_span = None;
+        profile.trace = Default::default();
+        for metric in &mut profile.metrics {
+            metric.timing = Timing::Sequence;
+            metric.moments.iter_mut().for_each(|moment| moment.call = None);
+        }
+    }
+    Ok(profile)
+}
+
+/// The whole steps at which events happen, in all the threads of one metric.
+#[derive(Clone, Copy)]
+struct Axis {
+    /// A step is one of the metric's units, with this many decimals.
+    decimals: u8,
+    origin: i64,
+}
+
+impl Axis {
+    fn of(threads: &[&Thread]) -> Result<Self> {
+        let is_time = threads[0].unit.metric().1 == Unit::Nanoseconds;
+        let mut times = threads.iter().flat_map(|thread| thread.events.times.iter().flatten());
+        let decimals = if !is_time && times.any(|time| time.fract() != 0.0) { 6 } else { 0 };
+        let mut axis = Self { decimals, origin: i64::MAX };
+        for thread in threads {
+            axis.origin = axis.origin.min(json::rounded(axis.steps(thread, thread.start()))?);
+        }
+        Ok(axis)
+    }
+
+    fn steps(self, thread: &Thread, value: f64) -> f64 {
+        value * thread.unit.metric().2 * 10_f64.powi(self.decimals.into())
+    }
+
+    fn position(self, thread: &Thread, value: f64) -> Result<u64> {
+        Ok((json::rounded(self.steps(thread, value))? - self.origin).max(0) as u64)
+    }
+}
+
+impl Thread {
+    fn start(&self) -> f64 {
+        let first = self.events.times.iter().flatten().next();
+        self.start_value.real().into_iter().chain(first).reduce(f64::min).unwrap_or(0.0)
+    }
+
+    /// Samples have no time stamps: each starts where the one before it ends.
+    fn add_samples(
+        &self,
+        profile: &mut Profile,
+        context: ContextId,
+        axis: Axis,
+        frame: impl Fn(usize) -> Result<Frame>,
+    ) -> Result<()> {
+        let malformed = |message: &str| Error::new(ErrorKind::Malformed, message);
+        let (mut stack, mut time) = (StackId::EMPTY, axis.position(self, self.start())?);
+        let (mut weights, mut depth) = (self.weights.iter(), 0);
+        let is_time = self.unit.metric().1 == Unit::Nanoseconds;
+        for cell in self.samples.iter() {
+            if let Some(index) = cell {
+                (stack, depth) = (profile.stacks.call(stack, frame(index as usize)?), depth + 1);
+                check_depth(depth)?;
+                continue;
+            }
+            profile.check_size()?;
+            let weight =
+                weights.next().ok_or_else(|| malformed("it has more samples than weights"))?;
+            let weight = match weight.map(|weight| axis.steps(self, weight)) {
+                Some(steps) if is_time => Some(json::rounded(steps)? as f64),
+                steps => steps,
+            };
+            let amount = weight.and_then(json::decimal);
+            let amount =
+                amount.ok_or_else(|| malformed("a weight is not a number of 0 or more"))?;
+            let end = time.saturating_add(amount.to_f64().ceil() as u64);
+            if is_time {
+                json::check_range(end as f64)?;
+                profile.add_stretch(0, (stack, context), time..end, 1, None);
+            } else {
+                profile.add_sample(0, (stack, context), (amount, 1), Some(time));
+            }
+            (stack, depth, time) = (StackId::EMPTY, 0, end);
+        }
+        if self.samples.len() > 0 {
+            profile.saw_time(time);
+        }
+        weights.next().map_or(Ok(()), |_| Err(malformed("it has more weights than samples")))
+    }
+}

@@ -1,0 +1,146 @@
+//! One thread's B, E and X events, put in order as calls that nest.
+
+use std::cmp::Reverse;
+use std::ops::Range;
+
+use ahash::{AHashMap, AHashSet};
+
+use crate::profile::{Frame, Profile};
+use crate::read::build::calls::{Calls, Instant, ThreadId};
+
+/// Writers round a start and a length apart, so a callee can seem to end this much too late.
+const ROUNDING_NANOSECONDS: i64 = 1000;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Phase {
+    Begin,
+    End,
+    Complete,
+}
+
+struct Span {
+    start: i64,
+    end: i64,
+    /// An end needs no name.
+    frame: Option<Frame>,
+    /// Its place among the thread's events in the file, which settles ties.
+    order: u32,
+}
+
+#[derive(Default)]
+pub struct Spans {
+    spans: Vec<Span>,
+    /// These two are by `order`. The second is the start and end by the thread's own clock, and
+    /// stays empty for a trace that has none.
+    phases: Vec<Phase>,
+    cpu: Vec<[Option<u64>; 2]>,
+}
+
+impl Spans {
+    /// Each pair is a start and a length. A complete event with no length was still running.
+    pub fn add(
+        &mut self,
+        phase: Phase,
+        frame: Option<Frame>,
+        (start, length): (i64, Option<i64>),
+        cpu: Option<(i64, Option<i64>)>,
+    ) {
+        let (order, length) = (self.spans.len(), length.filter(|_| phase == Phase::Complete));
+        let end = start.saturating_add(length.unwrap_or(0).max(0));
+        self.spans.push(Span { start, end, frame, order: order as u32 });
+        self.phases.push(match phase {
+            Phase::Complete if length.is_none() => Phase::Begin,
+            phase => phase,
+        });
+        if let Some((start, length)) = cpu {
+            let end = length.map(|length| start.saturating_add(length));
+            self.cpu.resize(order, [None; 2]);
+            self.cpu.push([Some(start), end].map(|time| time?.try_into().ok()));
+        }
+    }
+
+    pub fn last(&self) -> Option<i64> {
+        self.spans.iter().map(|span| span.end).max()
+    }
+
+    /// Gives each beginning its end, and returns how many of either were left over.
+    ///
+    /// They are paired by name, so that the order of those with one time stamp doesn't matter.
+    fn pair(&mut self, profile: &Profile, last: i64) -> (u64, u64) {
+        let Self { spans, phases, cpu } = self;
+        spans.sort_unstable_by_key(|span| (span.start, span.order));
+        let name = |span: &Span| span.frame.map(|frame| profile.functions[frame.function].name);
+        let (mut open, mut by_name) = (Vec::new(), AHashMap::<_, Vec<usize>>::new());
+        // Each beginning that was still open when the one before it ended, and that end.
+        let mut cut_off = Vec::new();
+        let (mut strays, mut stray_count) = (AHashSet::new(), 0);
+        for index in 0..spans.len() {
+            let (order, time) = (spans[index].order as usize, spans[index].start);
+            if phases[order] == Phase::Begin {
+                open.push(index);
+                by_name.entry(name(&spans[index])).or_default().push(index);
+                spans[index].end = last;
+            } else if phases[order] == Phase::End {
+                let key = name(&spans[index]).or_else(|| name(&spans[*open.last()?]));
+                let Some(begin) = by_name.get_mut(&key).and_then(Vec::pop) else {
+                    strays.insert((key, time));
+                    stray_count += 1;
+                    continue;
+                };
+                let begin_order = spans[begin].order as usize;
+                (spans[begin].end, phases[begin_order]) = (time, Phase::Complete);
+                if let Some(&[end, _]) = cpu.get(order).filter(|_| begin_order < cpu.len()) {
+                    cpu[begin_order][1] = end;
+                }
+                if let Ok(depth) = open.binary_search(&begin) {
+                    cut_off.extend(open.drain(depth..).skip(1).map(|inner| (inner, time)));
+                }
+            }
+        }
+        let mut unended = 0;
+        for (index, end) in cut_off.into_iter().chain(open.into_iter().map(|index| (index, last))) {
+            let span = &mut spans[index];
+            if phases[span.order as usize] != Phase::Begin {
+                continue;
+            }
+            // The end of an instant call can be listed before its beginning.
+            if strays.remove(&(name(span), span.start)) {
+                (span.end, stray_count) = (span.start, stray_count - 1);
+            } else {
+                (span.end, unended) = (end, unended + 1);
+            }
+        }
+        spans.retain(|span| phases[span.order as usize] != Phase::End);
+        (unended, stray_count)
+    }
+
+    /// Enters and leaves every call. Returns how many had to be cut to fit inside their caller.
+    pub fn play(
+        mut self,
+        profile: &mut Profile,
+        calls: &mut Calls<()>,
+        thread: ThreadId,
+        times: Range<i64>,
+    ) -> u64 {
+        let (entries, exits) = self.pair(profile, times.end);
+        calls.count_unpaired(entries, exits);
+        self.spans.sort_unstable_by_key(|span| (span.start, Reverse(span.end), span.order));
+        let at = |time: i64, cpu| Instant { wall: time.abs_diff(times.start), cpu };
+        let (mut open, mut overlaps) = (Vec::<(i64, Option<u64>)>::new(), 0);
+        for Span { start, end, frame, order } in self.spans {
+            while let Some((end, cpu)) = open.pop_if(|(end, _)| *end <= start) {
+                calls.exit(profile, thread, at(end, cpu), None);
+            }
+            let limit = open.last().map_or(end, |&(limit, _)| limit.min(end));
+            overlaps += u64::from(end.saturating_sub(limit) > ROUNDING_NANOSECONDS);
+            let [cpu_start, cpu_end] = self.cpu.get(order as usize).copied().unwrap_or_default();
+            let frame = frame.expect("only an end has no frame");
+            calls.enter(profile, thread, at(start, cpu_start), frame, ());
+            open.push((limit, cpu_end));
+        }
+        for (end, cpu) in open.into_iter().rev() {
+            calls.exit(profile, thread, at(end, cpu), None);
+        }
+        overlaps
+    }
+}

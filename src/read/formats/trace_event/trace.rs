@@ -1,0 +1,118 @@
+//! An event, and all that is kept of the events so far.
+
+use ahash::{AHashMap, RandomState};
+use indexmap::IndexMap;
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use super::spans::Spans;
+use crate::profile::{Context, ContextId, Profile, TextId};
+use crate::read::build::parents;
+use crate::read::formats::v8::CpuProfile;
+use crate::read::input::json::{Scalar, Text};
+
+/// An event, or an element of the trace's `samples`. Times are in microseconds.
+#[derive(Default, Deserialize)]
+#[serde(default, expecting = "an event")]
+pub struct Event {
+    pub ph: Option<Text>,
+    pub name: Option<Text>,
+    pid: Scalar,
+    tid: Scalar,
+    pub id: Scalar,
+    pub ts: Scalar,
+    pub dur: Scalar,
+    /// The same by the thread's own clock.
+    pub tts: Scalar,
+    pub tdur: Scalar,
+    /// The id of a sample's innermost frame.
+    pub sf: Scalar,
+    pub weight: Scalar,
+    /// It can hold anything, and whether that matters may only be known after it.
+    args: Option<Box<RawValue>>,
+}
+
+impl Event {
+    pub fn args(&self) -> &str {
+        self.args.as_ref().map_or("{}", |args| args.get())
+    }
+}
+
+#[derive(Default)]
+pub struct Sampled {
+    /// V8's, by their process and id, with the thread that started each.
+    pub profiles: IndexMap<(Id, Id), (ThreadKey, CpuProfile), RandomState>,
+    /// A frame has its place here from when it is first mentioned, and gets its parent's when
+    /// it is defined.
+    pub frames: IndexMap<Id, Option<parents::Node>, RandomState>,
+}
+
+/// One thread's samples: the index of the frame, the time and the weight.
+pub type Samples = Vec<(usize, i64, f64)>;
+
+/// What tells a process, thread, frame or profile from the others.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Id {
+    None,
+    Number(i64),
+    Name(TextId),
+}
+
+impl Id {
+    fn number(self) -> Option<i64> {
+        if let Self::Number(number) = self { Some(number) } else { None }
+    }
+
+    fn name(self) -> Option<TextId> {
+        if let Self::Name(name) = self { Some(name) } else { None }
+    }
+}
+
+/// The ids of a process and of a thread in it.
+pub type ThreadKey = (Id, Id);
+
+#[derive(Default)]
+pub struct Thread {
+    pub name: Option<TextId>,
+    pub spans: Spans,
+    pub samples: Samples,
+}
+
+pub struct Trace {
+    pub profile: Profile,
+    pub threads: IndexMap<ThreadKey, Thread, RandomState>,
+    pub processes: AHashMap<Id, TextId>,
+    pub sampled: Sampled,
+    /// The earliest time stamp that matters, in nanoseconds.
+    pub origin: i64,
+    /// The calls and samples that lack their time.
+    pub timeless: u64,
+}
+
+impl Trace {
+    pub fn new(profile: Profile) -> Self {
+        let (threads, processes, sampled) = Default::default();
+        Self { profile, threads, processes, sampled, origin: i64::MAX, timeless: 0 }
+    }
+
+    pub fn id(&mut self, id: &Scalar) -> Id {
+        match id.name() {
+            Some(name) => Id::Name(self.profile.texts.intern(name)),
+            None => id.whole().or(id.real().map(|id| id as i64)).map_or(Id::None, Id::Number),
+        }
+    }
+
+    pub fn thread_of(&mut self, event: &Event) -> ThreadKey {
+        (self.id(&event.pid), self.id(&event.tid))
+    }
+
+    pub fn context(&mut self, (pid, tid): ThreadKey) -> ContextId {
+        self.profile.contexts.intern(Context {
+            process: self.processes.get(&pid).copied().or(pid.name()),
+            pid: pid.number(),
+            thread: self.threads.get(&(pid, tid)).and_then(|thread| thread.name).or(tid.name()),
+            tid: tid.number(),
+            ..Context::default()
+        })
+    }
+}

@@ -1,0 +1,58 @@
+//! V8's profiles, as Node, Deno and Chrome save them: `.cpuprofile` and `.heapprofile`.
+//!
+//! The call tree is a list of `nodes`, or nested under `head` in heap profiles and old CPU ones.
+
+mod cpu;
+mod tree;
+
+use serde::de::MapAccess;
+
+pub use self::cpu::CpuProfile;
+pub use self::tree::Node;
+use crate::error::Result;
+use crate::profile::{ContextId, Profile};
+use crate::read::ReadOptions;
+use crate::read::input::json::{self, Column, Members, Object, Scalar};
+use crate::read::input::source::Source;
+
+pub fn sniff(head: &[u8]) -> bool {
+    let paths = ["nodes/callFrame", "head/callFrame", "head/functionName"];
+    json::has_any(head, &paths) || json::has_any(head, &["profile/nodes", "profile/head"])
+}
+
+pub fn read(source: Source, options: &ReadOptions) -> Result<Profile> {
+    let mut file =
+        File { profile: options.new_profile(), cpu: CpuProfile::default(), is_inside: false };
+    json::parse_nested(source, &mut file, "a V8 profile")?;
+    let File { mut profile, cpu, .. } = file;
+    cpu.add_to(&mut profile, ContextId::NONE, 0)?;
+    Ok(profile)
+}
+
+struct File {
+    profile: Profile,
+    cpu: CpuProfile,
+    /// The inspector's reply, which some scripts save whole, has all this under `profile`.
+    is_inside: bool,
+}
+
+impl Members for File {
+    fn member<'de, A: MapAccess<'de>>(&mut self, key: &str, map: &mut A) -> Result<(), A::Error> {
+        let Self { profile, cpu, is_inside } = self;
+        match key {
+            "profile" if !*is_inside => {
+                *is_inside = true;
+                map.next_value_seed(Object(self))?;
+            }
+            "nodes" => map.next_value_seed(json::each(|node| cpu.tree.add(profile, node)))?,
+            "head" => map.next_value_seed(cpu.tree.nested(profile))?,
+            "samples" => cpu.samples = map.next_value()?,
+            "timeDeltas" => cpu.deltas = map.next_value()?,
+            "timestamps" => cpu.set_timestamps(&map.next_value::<Column>()?),
+            "startTime" => cpu.start = map.next_value::<Scalar>()?.nanoseconds().unwrap_or(0),
+            "endTime" => cpu.end = map.next_value::<Scalar>()?.nanoseconds(),
+            _ => json::skip(map)?,
+        }
+        Ok(())
+    }
+}

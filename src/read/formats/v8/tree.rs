@@ -1,0 +1,198 @@
+//! The nodes of a V8 call tree, listed or nested.
+
+use std::fmt;
+
+use ahash::AHashMap;
+use serde::Deserialize;
+use serde::de::{DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
+
+use crate::error::{Error, ErrorKind, Result, Warning};
+use crate::profile::{Frame, FrameKind, Profile, StackId};
+use crate::read::build::parents;
+use crate::read::build::site::Site;
+use crate::read::input::json::{self, Members, Object, Scalar, Text};
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct CallFrame {
+    function_name: Option<Text>,
+    url: Option<Text>,
+    /// Where the function starts, counted from 0.
+    line_number: Scalar,
+}
+
+impl CallFrame {
+    fn frame(&self, profile: &mut Profile) -> Option<Frame> {
+        let (name, kind) = match Text::or_empty(&self.function_name) {
+            "(root)" => return None,
+            "" => ("(anonymous)", FrameKind::Script),
+            name @ "(idle)" => (name, FrameKind::Marker),
+            name @ ("(program)" | "(garbage collector)") => (name, FrameKind::Cpp),
+            name => (name, FrameKind::Script),
+        };
+        let file = Text::or_empty(&self.url);
+        let line = self.line_number.whole().and_then(|line| u32::try_from(line).ok());
+        let line = line.map_or(0, |line| line.saturating_add(1));
+        Some(Site { module: file, file, line }.frame(profile, name, kind))
+    }
+}
+
+/// A listed node. It names its parent, or its children, or both.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Node {
+    id: i64,
+    call_frame: CallFrame,
+    parent: Option<i64>,
+    children: Option<Vec<i64>>,
+    hit_count: Option<u64>,
+}
+
+#[derive(Default)]
+pub struct Tree {
+    nodes: Vec<parents::Node>,
+    /// Each node's hits, or its bytes in a heap profile.
+    pub amounts: Vec<u64>,
+    pub is_heap: bool,
+    indices: AHashMap<i64, u32>,
+    /// The ids of a parent and its child.
+    links: Vec<(i64, i64)>,
+    repeated: Option<i64>,
+    /// How many references lead to no node, and the first id.
+    dangling: Option<(u64, i64)>,
+}
+
+impl Tree {
+    pub fn add(&mut self, profile: &mut Profile, node: Node) {
+        self.links.extend(node.parent.map(|parent| (parent, node.id)));
+        self.links.extend(node.children.iter().flatten().map(|&child| (node.id, child)));
+        if self.indices.insert(node.id, self.nodes.len() as u32).is_some() {
+            self.repeated = Some(node.id);
+        }
+        self.nodes.push(parents::Node { parent: None, frame: node.call_frame.frame(profile) });
+        self.amounts.push(node.hit_count.unwrap_or(0));
+    }
+
+    /// Parses the root of a nested tree.
+    pub fn nested<'a>(&'a mut self, profile: &'a mut Profile) -> Nested<'a> {
+        Nested { tree: self, profile, parent: None, depth: 0 }
+    }
+
+    /// A trace that has lost a chunk lacks some nodes, and the rest of it is still of use.
+    pub fn index(&mut self, id: i64) -> Option<usize> {
+        let index = self.indices.get(&id).map(|&index| index as usize);
+        if index.is_none() {
+            self.dangling.get_or_insert((0, id)).0 += 1;
+        }
+        index
+    }
+
+    pub fn warning(&self) -> Option<Warning> {
+        let (count, id) = self.dangling?;
+        Some(Warning::lost(format!(
+            "references to nodes that it never defines: {count}, the first to node {id}"
+        )))
+    }
+
+    /// The stack of each node, by its index, and last that of any node that is not defined.
+    pub fn stacks(&mut self, profile: &mut Profile) -> Result<Vec<StackId>> {
+        let malformed = |message| Err(Error::new(ErrorKind::Malformed, message));
+        if let Some(id) = self.repeated {
+            return malformed(format!("two nodes have the id {id}"));
+        }
+        let unknown = self.nodes.len();
+        let frame = Some(profile.function("[unknown]", FrameKind::Unknown).into());
+        self.nodes.push(parents::Node { parent: None, frame });
+        for (parent, id) in std::mem::take(&mut self.links) {
+            let Some(child) = self.index(id) else { continue };
+            let parent = self.index(parent).unwrap_or(unknown) as u32;
+            if self.nodes[child].parent.replace(parent).is_some_and(|other| other != parent) {
+                return malformed(format!("node {id} has two callers, so the nodes are no tree"));
+            }
+        }
+        parents::resolve(&mut profile.stacks, &self.nodes)
+    }
+}
+
+/// Parses a nested node.
+pub struct Nested<'a> {
+    tree: &'a mut Tree,
+    profile: &'a mut Profile,
+    parent: Option<u32>,
+    depth: usize,
+}
+
+impl Nested<'_> {
+    fn at(&mut self, parent: Option<u32>, depth: usize) -> Nested<'_> {
+        Nested { tree: self.tree, profile: self.profile, parent, depth }
+    }
+}
+
+impl<'de> DeserializeSeed<'de> for Nested<'_> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, parser: D) -> Result<(), D::Error> {
+        json::check_depth(self.depth)?;
+        let index = self.tree.nodes.len();
+        self.tree.nodes.push(parents::Node { parent: self.parent, frame: None });
+        self.tree.amounts.push(0);
+        let mut node = Open { nested: self, index, call_frame: CallFrame::default() };
+        Object(&mut node).deserialize(parser)?;
+        node.nested.tree.nodes[index].frame = node.call_frame.frame(node.nested.profile);
+        Ok(())
+    }
+}
+
+struct Children<'a>(Nested<'a>);
+
+impl<'de> DeserializeSeed<'de> for Children<'_> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, parser: D) -> Result<(), D::Error> {
+        parser.deserialize_seq(self)
+    }
+}
+
+impl<'de> Visitor<'de> for Children<'_> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("an array of nodes")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut array: A) -> Result<(), A::Error> {
+        let (parent, depth) = (self.0.parent, self.0.depth);
+        while array.next_element_seed(self.0.at(parent, depth))?.is_some() {}
+        Ok(())
+    }
+}
+
+/// A nested node whose members are being read.
+struct Open<'a> {
+    nested: Nested<'a>,
+    index: usize,
+    call_frame: CallFrame,
+}
+
+impl Members for Open<'_> {
+    fn member<'de, A: MapAccess<'de>>(&mut self, key: &str, map: &mut A) -> Result<(), A::Error> {
+        let (index, depth) = (self.index, self.nested.depth);
+        match key {
+            "children" => {
+                map.next_value_seed(Children(self.nested.at(Some(index as u32), depth + 1)))?;
+            }
+            "callFrame" => self.call_frame = map.next_value()?,
+            // An old CPU profile has these in the node itself.
+            "functionName" => self.call_frame.function_name = map.next_value()?,
+            "url" => self.call_frame.url = map.next_value()?,
+            "lineNumber" => self.call_frame.line_number = map.next_value()?,
+            "id" => _ = self.nested.tree.indices.insert(map.next_value()?, index as u32),
+            "hitCount" | "selfSize" => {
+                self.nested.tree.is_heap = key == "selfSize";
+                self.nested.tree.amounts[index] = map.next_value()?;
+            }
+            _ => json::skip(map)?,
+        }
+        Ok(())
+    }
+}
