@@ -16,27 +16,27 @@ use super::{script, viewer};
 
 /// The report's modules, each after those that it imports.
 const MODULES: [&str; 21] = [
-    include_str!("route.js"),
-    include_str!("model.js"),
-    include_str!("tally.js"),
-    include_str!("find.js"),
-    include_str!("trace.js"),
-    include_str!("scope.js"),
-    include_str!("widgets.js"),
-    include_str!("table.js"),
-    include_str!("plot.js"),
-    include_str!("save.js"),
-    include_str!("strip.js"),
-    include_str!("header.js"),
-    include_str!("views/overview.js"),
-    include_str!("views/functions.js"),
-    include_str!("views/graphs.js"),
-    include_str!("views/code.js"),
-    include_str!("views/calls.js"),
-    include_str!("views/timings.js"),
-    include_str!("views/fields.js"),
-    include_str!("views/function.js"),
-    include_str!("report.js"),
+    include_str!("../../web/report/route.js"),
+    include_str!("../../web/report/model.js"),
+    include_str!("../../web/report/tally.js"),
+    include_str!("../../web/report/find.js"),
+    include_str!("../../web/report/trace.js"),
+    include_str!("../../web/report/scope.js"),
+    include_str!("../../web/report/widgets.js"),
+    include_str!("../../web/report/table.js"),
+    include_str!("../../web/report/plot.js"),
+    include_str!("../../web/report/save.js"),
+    include_str!("../../web/report/strip.js"),
+    include_str!("../../web/report/header.js"),
+    include_str!("../../web/report/views/overview.js"),
+    include_str!("../../web/report/views/functions.js"),
+    include_str!("../../web/report/views/graphs.js"),
+    include_str!("../../web/report/views/code.js"),
+    include_str!("../../web/report/views/calls.js"),
+    include_str!("../../web/report/views/timings.js"),
+    include_str!("../../web/report/views/fields.js"),
+    include_str!("../../web/report/views/function.js"),
+    include_str!("../../web/report/report.js"),
 ];
 
 /// Even if a name did get past the script, the browser would let it load nothing.
@@ -45,7 +45,11 @@ const POLICY: &str =
 
 pub fn write(contents: &Contents, out: &mut dyn Write) -> io::Result<()> {
     let title = svg::node::Text::new(&contents.scene.title);
-    let style = [viewer::WIDGET_STYLE, include_str!("report.css"), include_str!("views/views.css")];
+    let style = [
+        viewer::WIDGET_STYLE,
+        include_str!("../../web/report/report.css"),
+        include_str!("../../web/report/views/views.css"),
+    ];
     let style = script::css(&style.concat());
     write!(
         out,

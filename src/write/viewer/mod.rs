@@ -11,37 +11,37 @@ use super::script;
 
 /// The viewer's modules, each after those that it imports.
 pub const MODULES: [&str; 18] = [
-    include_str!("unpack.js"),
-    include_str!("format.js"),
-    include_str!("change.js"),
-    include_str!("merge.js"),
-    include_str!("tree.js"),
-    include_str!("search.js"),
-    include_str!("place.js"),
-    include_str!("state.js"),
-    include_str!("view.js"),
-    include_str!("dom.js"),
-    include_str!("theme.js"),
-    include_str!("axis.js"),
-    include_str!("time.js"),
-    include_str!("graph.js"),
-    include_str!("details.js"),
-    include_str!("controls.js"),
-    include_str!("keys.js"),
-    include_str!("viewer.js"),
+    include_str!("../../web/viewer/unpack.js"),
+    include_str!("../../web/viewer/format.js"),
+    include_str!("../../web/viewer/change.js"),
+    include_str!("../../web/viewer/merge.js"),
+    include_str!("../../web/viewer/tree.js"),
+    include_str!("../../web/viewer/search.js"),
+    include_str!("../../web/viewer/place.js"),
+    include_str!("../../web/viewer/state.js"),
+    include_str!("../../web/viewer/view.js"),
+    include_str!("../../web/viewer/dom.js"),
+    include_str!("../../web/viewer/theme.js"),
+    include_str!("../../web/viewer/axis.js"),
+    include_str!("../../web/viewer/time.js"),
+    include_str!("../../web/viewer/graph.js"),
+    include_str!("../../web/viewer/details.js"),
+    include_str!("../../web/viewer/controls.js"),
+    include_str!("../../web/viewer/keys.js"),
+    include_str!("../../web/viewer/viewer.js"),
 ];
 
 /// The rules for buttons and the like, which a report uses too.
-pub const WIDGET_STYLE: &str = include_str!("widgets.css");
+pub const WIDGET_STYLE: &str = include_str!("../../web/viewer/widgets.css");
 
 /// The viewer's style sheet, as a string in JavaScript.
 pub fn style_literal() -> String {
-    let css = script::css(&[WIDGET_STYLE, include_str!("viewer.css")].concat());
+    let css = script::css(&[WIDGET_STYLE, include_str!("../../web/viewer/viewer.css")].concat());
     serde_json::Value::from(css).to_string()
 }
 
 /// The script that takes over from an SVG's static picture.
 pub fn picture_script() -> String {
     let start = format!("takeOver(document.currentScript, {});", style_literal());
-    script::join(MODULES.into_iter().chain([include_str!("takeover.js")]), &start)
+    script::join(MODULES.into_iter().chain([include_str!("../../web/viewer/takeover.js")]), &start)
 }
