@@ -24,11 +24,11 @@ mod limits;
 
 mod error;
 
-mod packed;
-
 mod parallel;
 
-mod profile;
+mod model;
+
+mod codec;
 
 mod names;
 
@@ -58,6 +58,6 @@ pub mod cli;
 pub use color::Theme;
 pub use error::{Error, ErrorKind, Result, Warning};
 pub use flame_graph::{FlameGraph, Output};
-pub use profile::{Grouping, Profile};
+pub use model::{Grouping, Profile};
 pub use read::ReadOptions;
 pub use transform::Root;

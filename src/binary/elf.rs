@@ -14,8 +14,8 @@ use super::disassemble::{Disassembler, branch_target};
 use super::files::{open_regular, split_archive};
 use super::{BuildId, SymbolTable, Unwinder, plt};
 use crate::limits::MAX_FUNCTION_BYTES;
+use crate::model::{Instruction, Listing};
 use crate::names;
-use crate::profile::{Instruction, Listing};
 
 /// The symbols of the largest libraries take a few megabytes.
 const MAX_MINI_DEBUG_BYTES: u64 = 256 << 20;

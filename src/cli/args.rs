@@ -12,7 +12,7 @@ use super::aliases::Aliases;
 use super::picture_args::PictureArgs;
 use super::values::{self, LEAVES, ROOTS, SIDES, folder, one_of, pattern, within};
 use crate::flame_graph::Output;
-use crate::profile::{Decimal, Grouping};
+use crate::model::{Decimal, Grouping};
 use crate::transform::{Leaf, Root};
 use crate::tree::Side;
 

@@ -22,8 +22,8 @@ use self::args::Args;
 use self::output::Destination;
 use crate::error::{Error, ErrorKind, Result, Warning};
 use crate::flame_graph::{Drawing, Output};
+use crate::model::Profile;
 use crate::names::printable;
-use crate::profile::Profile;
 use crate::write;
 
 const BAD_INPUT: u8 = 1;

@@ -8,7 +8,7 @@ use super::args::Args;
 use super::style::PALETTE_FILE;
 use crate::error::{Error, ErrorKind, Result};
 use crate::flame_graph::{FlameGraph, Output};
-use crate::profile::{Clock, Decimal, Grouping};
+use crate::model::{Clock, Decimal, Grouping};
 use crate::read::{Input, ReadOptions, side_files};
 use crate::transform::{Arrangement, Generated, Leaf, Root, Start, pattern};
 use crate::write::folded::Annotations;

@@ -8,7 +8,7 @@ use regex::Regex;
 use super::values::{Stroke, THEMES, count, one_of, pattern, positive, stroke, within};
 use crate::color::{Background, Color, Palette, Theme};
 use crate::layout::MinWidth;
-use crate::profile::Decimal;
+use crate::model::Decimal;
 
 #[derive(Debug, clap::Args)]
 pub struct PictureArgs {

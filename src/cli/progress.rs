@@ -7,7 +7,7 @@ use std::thread;
 use std::time::Duration;
 
 use crate::layout::values::Measure;
-use crate::profile::Unit;
+use crate::model::Unit;
 
 const DELAY: Duration = Duration::from_secs(1);
 const INTERVAL: Duration = Duration::from_millis(200);

@@ -9,7 +9,7 @@ use regex::Regex;
 
 use crate::color::{Color, Theme};
 use crate::flame_graph::Output;
-use crate::profile::Decimal;
+use crate::model::Decimal;
 use crate::read::format_names;
 use crate::transform::{self, Leaf, Root};
 use crate::tree::Side;

@@ -1,8 +1,8 @@
 //! The palettes of flamegraph.pl and inferno, in colours of our own from the same families.
 
 use super::scheme::{Family, Shade, pick};
+use crate::model::FrameKind;
 use crate::names;
-use crate::profile::FrameKind;
 
 /// How frames get their colours.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -7,8 +7,8 @@
 use std::hash::Hasher;
 
 use super::{Color, Mode, Tint};
+use crate::model::FrameKind;
 use crate::names::{self, java, java_type, module};
-use crate::profile::FrameKind;
 
 /// A range of related colours, in Okhsl.
 #[derive(Debug, PartialEq)]

@@ -3,7 +3,7 @@ use palette::{FromColor, LinSrgb, Mix, Oklab};
 
 use super::scheme::{Family, Tier};
 use super::*;
-use crate::profile::FrameKind;
+use crate::model::FrameKind;
 
 const MODES: [Mode; 2] = [Mode::Light, Mode::Dark];
 

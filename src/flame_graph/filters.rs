@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 
 use super::FlameGraph;
 use crate::error::Result;
-use crate::profile::Grouping;
+use crate::model::Grouping;
 use crate::transform::pattern::compile;
 use crate::transform::{Root, Start};
 

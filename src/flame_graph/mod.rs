@@ -14,7 +14,7 @@ pub use render::Drawing;
 use crate::color::Theme;
 use crate::error::{Error, ErrorKind, Result, Warning};
 use crate::layout::Style;
-use crate::profile::{Decimal, Profile};
+use crate::model::{Decimal, Profile};
 use crate::transform::{Arrangement, pattern};
 use crate::tree::Side;
 use crate::write::folded::Annotations;

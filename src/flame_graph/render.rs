@@ -9,9 +9,9 @@ use crate::error::{Error, ErrorKind, Result, Warning};
 use crate::layout::{Content, Scene, Style};
 #[cfg(feature = "png")]
 use crate::limits::PNG_SCALES;
+use crate::model::{Profile, Weight};
 use crate::names::url;
 use crate::parallel;
-use crate::profile::{Profile, Weight};
 use crate::summary::{Shares, StackTree};
 use crate::transform::{self, Generated};
 use crate::tree::{CallTree, Symbols};

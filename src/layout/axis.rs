@@ -1,7 +1,7 @@
 //! The marks on a flame chart's axis. `viewer/axis.js` follows the same rules.
 
 use super::values::{Measure, number};
-use crate::profile::{Decimal, Weight};
+use crate::model::{Decimal, Weight};
 
 /// The least distance between two marks, in pixels.
 pub const TICK_SPACING: f64 = 90.0;
@@ -36,7 +36,7 @@ pub fn ticks(measure: &Measure, start: Weight, width: Weight, span: f64) -> Vec<
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::profile::Unit;
+    use crate::model::Unit;
 
     #[test]
     fn marks_are_round_and_have_the_digits_that_tell_them_apart() {

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::values::share;
-use crate::profile::{Profile, Sides};
+use crate::model::{Profile, Sides};
 
 /// A change is of the next level from each of these shares of the weight before.
 pub const THRESHOLDS: [f64; 3] = [0.1, 0.25, 0.5];
@@ -26,7 +26,7 @@ pub struct Yardstick {
 }
 
 impl Yardstick {
-    pub fn of(profile: &Profile, metric: &crate::profile::Metric) -> Self {
+    pub fn of(profile: &Profile, metric: &crate::model::Metric) -> Self {
         let weights = profile.sum_by_side(metric, |row| row.weight);
         let samples = profile.sum_by_side(metric, |row| row.samples.into());
         let mean =

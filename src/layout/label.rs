@@ -56,7 +56,7 @@ pub fn wrap(text: &str, room: usize) -> Vec<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::profile::FrameKind;
+    use crate::model::FrameKind;
 
     #[test]
     fn the_longest_label_that_fits_wins() {

@@ -6,8 +6,8 @@ use super::Style;
 use super::change::{HIGHEST_LEVEL, Yardstick};
 use super::values::percent;
 use crate::color::{Palette, Shade};
+use crate::model::{FrameKind, Weight};
 use crate::names::java;
-use crate::profile::{FrameKind, Weight};
 use crate::summary::Shares;
 use crate::tree::CallTree;
 

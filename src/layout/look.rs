@@ -3,8 +3,8 @@
 use super::Style;
 use super::legend::{Section, Subject};
 use crate::color::{Mode, Palette, Shade, Theme};
+use crate::model::FrameKind;
 use crate::names::{Shortening, java};
-use crate::profile::FrameKind;
 use crate::tree::{CallTree, Description};
 
 #[derive(Clone, Debug)]

@@ -25,8 +25,8 @@ use self::change::Yardstick;
 use self::look::Look;
 use self::place::Placed;
 use self::values::Measure;
+use crate::model::{Grouping, Profile, Unit, Weight};
 use crate::names;
-use crate::profile::{Grouping, Profile, Unit, Weight};
 use crate::summary::Shares;
 use crate::tree::{CallTree, Description, Shape};
 

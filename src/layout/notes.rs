@@ -3,8 +3,8 @@
 use super::change::Yardstick;
 use super::look::Look;
 use super::values::{Measure, percent, share};
+use crate::model::{Profile, Sides, Unit};
 use crate::names::printable;
-use crate::profile::{Profile, Sides, Unit};
 use crate::tree::{CallTree, Shape, Side};
 
 /// `measure` is that of the profile's first metric.
@@ -33,7 +33,7 @@ pub fn notes(tree: &CallTree, profile: &Profile, measure: &Measure) -> Vec<Strin
     notes.extend(metric.selected_share().map(|part| format!("{} of the profile", share(part))));
     notes.extend(profile.idle.map(|idle| {
         let measure =
-            Measure { step: crate::profile::Decimal { digits: 1, ..idle }, ..measure.clone() };
+            Measure { step: crate::model::Decimal { digits: 1, ..idle }, ..measure.clone() };
         format!("{} idle, left out", measure.format(idle.digits))
     }));
     notes.extend(tree.omitted().map(|omitted| {

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use crate::profile::Weight;
+use crate::model::Weight;
 use crate::tree::{CallTree, Shape};
 
 /// Neighbours that are too narrow to draw are shown as one block, so that they don't pass for

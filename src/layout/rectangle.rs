@@ -10,8 +10,8 @@ use super::place::Placed;
 use super::values::{self, percent};
 use super::{GAP, LABEL_INSET, MARGIN, Scene, label};
 use crate::color::Shade;
+use crate::model::{Sides, Weight};
 use crate::names::Shortening;
-use crate::profile::{Sides, Weight};
 use crate::tree::Shape;
 
 #[derive(Clone, Debug)]

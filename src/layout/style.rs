@@ -10,8 +10,8 @@ use super::{FONT_FAMILY, GLYPH_WIDTH, MinWidth};
 use crate::color::{Background, Color, Mode, Page, Palette, PaletteMap, Shade, Theme};
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits::{FRAME_HEIGHTS, PICTURE_WIDTHS};
+use crate::model::{Metric, Unit};
 use crate::names::printable;
-use crate::profile::{Metric, Unit};
 
 const DEFAULT_WIDTH: u32 = 1200;
 const MAX_FONT_SIZE: f64 = 12.0;

@@ -1,7 +1,7 @@
 //! Weights and shares as people read them. `viewer/format.js` follows the same rules.
 
+use crate::model::{Decimal, Metric, Unit, Weight};
 use crate::names::printable;
-use crate::profile::{Decimal, Metric, Unit, Weight};
 
 /// What turns a weight into words.
 #[derive(Clone, Debug)]

@@ -7,7 +7,7 @@ use regex::Regex;
 
 use super::java::Method;
 use super::java_type;
-use crate::profile::FrameKind;
+use crate::model::FrameKind;
 
 static ADDRESS: LazyLock<Regex> =
     LazyLock::new(|| Regex::new("0x[0-9a-fA-F]+").expect("the pattern is valid"));

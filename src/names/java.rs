@@ -14,7 +14,7 @@ use std::ops::Range;
 use memchr::{memchr, memchr2, memrchr, memrchr2_iter};
 
 use super::is_go_closure;
-use crate::profile::{FunctionId, Profile};
+use crate::model::{FunctionId, Profile};
 
 /// Go's packages of one word. `bytes.Buffer.grow` would otherwise pass for Java.
 const GO_PACKAGES: [&str; 21] = [

@@ -1,7 +1,7 @@
 //! Judging a frame's kind where the recording doesn't state it.
 
 use super::{java, module};
-use crate::profile::FrameKind;
+use crate::model::FrameKind;
 
 /// The kind of the function `name` in the module at `path`.
 pub fn kind_from_module(path: &str, name: &str) -> FrameKind {

@@ -3,8 +3,8 @@
 use super::build::off_cpu;
 use super::build::perf_event::plain_name as plain_event_name;
 use crate::error::{Error, ErrorKind};
+use crate::model::{Profile, Unit};
 use crate::names::near_names;
-use crate::profile::{Profile, Unit};
 
 /// Names for the same thing in different formats.
 const SYNONYMS: &[(&str, &str)] = &[

@@ -3,7 +3,7 @@
 use ahash::AHashSet;
 
 use crate::error::{Error, ErrorKind, Result, Warning};
-use crate::profile::{Context, Metric, Profile, Trace, Unit};
+use crate::model::{Context, Metric, Profile, Trace, Unit};
 
 /// Weights that state no unit are hardly in that of a total this many times their own.
 const UNLIKELY_RATIO: f64 = 10_000.0;

@@ -1,7 +1,7 @@
 //! Stacks that a program gives one by one.
 
 use super::formats::folded::function;
-use crate::profile::{ContextId, Metric, Profile, StackId, Unit};
+use crate::model::{ContextId, Metric, Profile, StackId, Unit};
 
 impl Profile {
     /// A profile with no samples yet, for [`Self::add_stack`] to fill.

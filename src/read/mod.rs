@@ -3,7 +3,7 @@
 mod build;
 mod choose;
 mod combine;
-pub mod formats;
+mod formats;
 mod in_memory;
 mod input;
 mod options;
@@ -23,7 +23,7 @@ use self::formats::{Format, picture};
 use self::input::colors;
 use self::input::source::{Counted, Source};
 use crate::error::{Error, ErrorKind, Result, Warning};
-use crate::profile::{Decimal, Profile, Recording, Unit};
+use crate::model::{Decimal, Profile, Recording, Unit};
 
 /// How much of an input decides its format. It is fixed, so that a pipe and a file agree.
 const HEAD_BYTES: usize = 64 << 10;

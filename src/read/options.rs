@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::time::Duration;
 
-use crate::profile::{Clock, Decimal, Profile};
+use crate::model::{Clock, Decimal, Profile};
 
 /// Each thread keeps a tree of its own, and beyond this many they wait for the input anyway.
 const MAX_DEFAULT_JOBS: usize = 8;

@@ -4,7 +4,7 @@ use ahash::AHashMap;
 
 use super::{StackTree, Threads};
 use crate::limits::MAX_LISTED_CALLS;
-use crate::profile::{CallId, FrameKind, Metric, Profile, Weight};
+use crate::model::{CallId, FrameKind, Metric, Profile, Weight};
 
 pub struct Listed {
     pub id: CallId,

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use super::Threads;
 use super::tally::{Sums, Tally};
-use crate::profile::{FrameKind, Profile, Row, Sides, StackId};
+use crate::model::{FrameKind, Profile, Row, Sides, StackId};
 use crate::tree::{CallTree, Description, Symbols};
 
 /// All the stacks of a profile, with frames apart by line and address.

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use ahash::AHashMap;
 
+use crate::model::{FrameKind, Profile, Weight};
 use crate::names::{self, java};
-use crate::profile::{FrameKind, Profile, Weight};
 
 /// Where the self weight of a profile lies.
 #[derive(Debug, Default)]

@@ -3,7 +3,7 @@
 
 use ahash::AHashMap;
 
-use crate::profile::{FrameKind, Sides};
+use crate::model::{FrameKind, Sides};
 use crate::tree::CallTree;
 
 #[derive(Clone, Copy, Debug, Default)]

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
+use crate::model::{ContextId, Profile};
 use crate::names::printable;
-use crate::profile::{ContextId, Profile};
 
 /// Who ran a sample, as far as that is known.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]

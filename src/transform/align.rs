@@ -6,8 +6,8 @@ use ahash::AHashMap;
 
 use super::restack::{change_contexts, replace_functions};
 use crate::error::Warning;
+use crate::model::{Context, FrameKind, Function, Notation, Profile, TextId};
 use crate::names::generated::{without_addresses, without_serials};
-use crate::profile::{Context, FrameKind, Function, Notation, Profile, TextId};
 
 /// Gives names that differ only in generated numbers one spelling. A name that is alone in its kind
 /// stays as it is.

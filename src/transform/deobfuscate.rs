@@ -2,10 +2,10 @@
 
 use super::restack::{change_contexts, replace_frames};
 use crate::error::Warning;
+use crate::model::{Frame, FrameKind, Function, Profile, TextId, Texts};
 use crate::names::java::{self, Method};
 use crate::names::java_type;
 use crate::names::proguard::Mapping;
-use crate::profile::{Frame, FrameKind, Function, Profile, TextId, Texts};
 
 pub fn apply(profile: &mut Profile, mappings: &[Vec<u8>]) {
     let mappings: Vec<_> = mappings.iter().map(|text| Mapping::new(text)).collect();

@@ -3,7 +3,7 @@
 use super::graft::graft;
 use super::restack::{move_rows, rebuild};
 use crate::error::Warning;
-use crate::profile::{
+use crate::model::{
     Context, Frame, FrameKind, Function, FunctionId, Metric, Notation, Profile, StackId, Texts,
 };
 

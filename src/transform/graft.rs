@@ -4,7 +4,7 @@
 //! the outermost few calls, have to be looked up under each.
 
 use super::restack::take_stacks;
-use crate::profile::{Frame, FunctionId, Profile, StackId, Stacks};
+use crate::model::{Frame, FunctionId, Profile, StackId, Stacks};
 
 /// The roots of the samples that have a stack, or one that starts with it.
 #[derive(Clone, Copy, PartialEq)]

@@ -6,8 +6,8 @@ use super::packages;
 use super::rename::masked;
 use super::restack::{rebuild, replace_frames};
 use crate::error::{Error, ErrorKind, Result, Warning};
+use crate::model::{FrameKind, Function, FunctionId, Grouping, Profile};
 use crate::names::{self, java, module};
-use crate::profile::{FrameKind, Function, FunctionId, Grouping, Profile};
 
 pub fn apply(profile: &mut Profile, chosen: Option<Grouping>) -> Result<()> {
     let usual = if profile.usually_by_line { Grouping::Line } else { Grouping::Function };

@@ -22,7 +22,7 @@ use regex::Regex;
 use self::restack::{change_contexts, restack};
 use self::select::Owner;
 use crate::error::Result;
-use crate::profile::{Context, Grouping, Profile, StackId};
+use crate::model::{Context, Grouping, Profile, StackId};
 
 /// What to do with names that a runtime generates, and with addresses in names.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -4,9 +4,9 @@ use ahash::AHashMap;
 
 use super::restack::{rebuild, take_stacks};
 use crate::error::{Error, ErrorKind, Result};
+use crate::model::{Frame, FrameKind, Function, FunctionId, Grouping, Profile, Row, StackId};
 use crate::names::java::{self, Method};
 use crate::names::{self, java_type, module};
-use crate::profile::{Frame, FrameKind, Function, FunctionId, Grouping, Profile, Row, StackId};
 
 /// Keeping every start of an absurdly long name would take the square of its length.
 const LONGEST_PREFIX: usize = 500;

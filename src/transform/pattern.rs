@@ -3,8 +3,8 @@
 use regex::Regex;
 
 use crate::error::{Error, ErrorKind, Result};
+use crate::model::{FunctionId, Profile};
 use crate::names::java::{self, Method};
-use crate::profile::{FunctionId, Profile};
 
 pub fn compile(pattern: &str) -> Result<Regex> {
     Regex::new(pattern).map_err(|cause| {

@@ -7,9 +7,9 @@ use regex::{Captures, Regex};
 use super::restack::{change_contexts, replace_functions};
 use super::select::Filter;
 use crate::error::Warning;
+use crate::model::{Context, FrameKind, Function, Profile};
 use crate::names::java::{self, Method};
 use crate::names::{generated, java_type};
-use crate::profile::{Context, FrameKind, Function, Profile};
 
 /// `java.util.HashMap.put` becomes `j.u.HashMap.put`.
 pub fn shorten_packages(profile: &mut Profile) {

@@ -2,7 +2,7 @@
 
 use ahash::AHashMap;
 
-use crate::profile::{Context, Frame, Function, Metric, Profile, Row, StackId, Stacks};
+use crate::model::{Context, Frame, Function, Metric, Profile, Row, StackId, Stacks};
 
 /// Gives each row the stack that `place` chooses for it.
 pub fn move_rows(metrics: &mut [Metric], mut place: impl FnMut(&Row) -> StackId) {

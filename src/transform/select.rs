@@ -7,8 +7,8 @@ use regex::Regex;
 use super::pattern::{compile, matches_function};
 use super::restack::keep;
 use crate::error::{Error, ErrorKind, Result, Warning};
+use crate::model::{Profile, Row};
 use crate::names::near_names;
-use crate::profile::{Profile, Row};
 
 /// One use of a filter, as messages name it.
 #[derive(Clone, Copy)]

@@ -6,7 +6,7 @@ use super::pattern::{matches_function, matches_name};
 use super::restack::{keep, move_rows, rebuild};
 use super::select::Filter;
 use crate::error::Result;
-use crate::profile::{Profile, StackId};
+use crate::model::{Profile, StackId};
 
 /// Takes out the frames that match. Their weight goes to their callers.
 pub fn hide(profile: &mut Profile, pattern: &Regex) {

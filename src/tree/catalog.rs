@@ -4,8 +4,8 @@ use ahash::RandomState;
 use indexmap::IndexSet;
 
 use super::symbols::{Symbol, Symbols};
+use crate::model::{Frame, FrameKind, Notation, Profile, TextId};
 use crate::names;
-use crate::profile::{Frame, FrameKind, Notation, Profile, TextId};
 
 /// What a node shows. If it merged frames that differ, this is the heaviest of them.
 #[derive(Clone, Debug)]

@@ -7,7 +7,7 @@ use super::merge::Cutoff;
 use super::symbols::{Symbol, Symbols};
 use super::timeline::{self, Stretch};
 use super::{CallTree, Node, Shape};
-use crate::profile::{Frame, FrameKind, FunctionId, Profile, StackId, Timing, Weight};
+use crate::model::{Frame, FrameKind, FunctionId, Profile, StackId, Timing, Weight};
 
 /// Omitted calls are one node if less than this share of the whole chart parts them.
 const OMITTED_GAPS_PER_CHART: Weight = 5_000;

@@ -4,7 +4,7 @@ use ahash::AHashMap;
 
 use super::symbols::{Symbol, Symbols};
 use super::{CallTree, Shape};
-use crate::profile::{Profile, Sides};
+use crate::model::{Profile, Sides};
 
 /// One of the two profiles of a comparison.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

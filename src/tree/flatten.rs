@@ -7,7 +7,7 @@ use super::catalog::{Catalog, Key};
 use super::merge::Branches;
 use super::symbols::{Symbol, Symbols};
 use super::{CallTree, Node, Shape};
-use crate::profile::{Frame, FrameKind, Profile, Weight};
+use crate::model::{Frame, FrameKind, Profile, Weight};
 
 pub fn flatten(profile: &Profile, symbols: &Symbols, branches: Branches) -> CallTree {
     let mut builder = Builder {

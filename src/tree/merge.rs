@@ -6,7 +6,7 @@
 use std::borrow::Cow;
 
 use super::symbols::Representatives;
-use crate::profile::{Frame, FunctionId, Profile, StackId, Stacks, Weight};
+use crate::model::{Frame, FunctionId, Profile, StackId, Stacks, Weight};
 
 const NONE: u32 = u32::MAX;
 

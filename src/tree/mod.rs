@@ -18,7 +18,7 @@ pub use symbols::Symbols;
 use self::catalog::Sorted;
 use self::merge::Branches;
 use self::symbols::{Representatives, Symbol};
-use crate::profile::{FrameKind, FunctionId, Profile, Sides, Weight};
+use crate::model::{FrameKind, FunctionId, Profile, Sides, Weight};
 
 /// One rectangle of the picture, if it is wide enough.
 #[derive(Clone, Debug)]

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use ahash::AHashMap;
 
+use crate::model::{FrameKind, FunctionId, Notation, Profile};
 use crate::names::{self, java};
-use crate::profile::{FrameKind, FunctionId, Notation, Profile};
 
 /// The identity of a frame. Its order is that of names as folded text spells them, so siblings stand
 /// where flamegraph.pl and inferno put them.

@@ -1,7 +1,7 @@
 //! How long each sample lasts in a flame chart.
 
 use super::symbols::Symbols;
-use crate::profile::{Moment, Profile, StackId, Timing, Unit, Weight};
+use crate::model::{Moment, Profile, StackId, Timing, Unit, Weight};
 
 /// A sample lasts until the next one, unless that comes this many usual intervals later or more.
 const GAP_INTERVALS: f64 = 1.75;

@@ -5,7 +5,7 @@ use ahash::AHashMap;
 use super::catalog::{Catalog, Key};
 use super::symbols::{Symbol, Symbols};
 use super::{CallTree, Node, Shape};
-use crate::profile::{Profile, StackId};
+use crate::model::{Profile, StackId};
 
 /// The tree of all the stacks that any metric has, with the weights of the first, and the index of
 /// each such stack's node.

@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
+use crate::model::{FrameKind, FunctionId, Metric, Notation, Profile, Sides, StackId, Weight};
 use crate::names::{self, module};
-use crate::profile::{FrameKind, FunctionId, Metric, Notation, Profile, Sides, StackId, Weight};
 
 /// The suffixes to add to names that were read without one.
 #[derive(Clone, Copy, Debug, Default)]

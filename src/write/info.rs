@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use crate::layout::values::{Measure, count, percent};
+use crate::model::{Metric, Profile, Unit, Weight};
 use crate::names::printable;
-use crate::profile::{Metric, Profile, Unit, Weight};
 
 const MAX_THREADS: usize = 10;
 

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;
 
-use crate::profile::{Decimal, Profile, Sides};
+use crate::model::{Decimal, Profile, Sides};
 use crate::summary::{Runner, StackTree, Threads, function_table, line_table};
 use crate::tree::{CallTree, Shape};
 

@@ -9,11 +9,11 @@ use flate2::{Compression, write::GzEncoder};
 use indexmap::IndexSet;
 use prost::Message;
 
+use crate::codec::pprof as schema;
 use crate::error::{Error, ErrorKind, Result, Warning};
-use crate::profile::{
+use crate::model::{
     Context, Frame, FunctionId, Grouping, Metric, Profile, Row, StackId, Unit, Weight,
 };
-use crate::read::formats::pprof::schema;
 
 const NORMALIZED_DECIMALS: u8 = 6;
 

@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use crate::layout::change::Yardstick;
 use crate::layout::label::columns;
 use crate::layout::values::{self, Measure, count};
+use crate::model::{FrameKind, Profile, Sides};
 use crate::names::module;
-use crate::profile::{FrameKind, Profile, Sides};
 use crate::summary::{FunctionRow, Runner, StackTree, Threads, function_table};
 
 /// A comparison lists this many functions that grew, and as many that shrank.

@@ -10,7 +10,7 @@ mod script;
 use std::ops::Range;
 
 use super::java::{Method, split_class};
-use crate::profile::FrameKind;
+use crate::model::FrameKind;
 
 /// The first step that no longer shows a part of a name.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -2,8 +2,8 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::Shortening;
+use crate::model::FrameKind;
 use crate::names::{kind_from_name, tidy};
-use crate::profile::FrameKind;
 
 fn steps_as(name: &str, kind: FrameKind) -> Vec<String> {
     let shortening = Shortening::of(name, kind);

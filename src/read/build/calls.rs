@@ -9,7 +9,7 @@ use ahash::AHashMap;
 
 use crate::error::Warning;
 use crate::limits::MAX_DEPTH;
-use crate::profile::{Call, CallId, ContextId, Frame, Profile, StackId, Timing, Unit};
+use crate::model::{Call, CallId, ContextId, Frame, Profile, StackId, Timing, Unit};
 
 const CPU_TIME: &str = "thread_time";
 

@@ -1,7 +1,7 @@
 //! The chains of inlined Java methods that a perf map can give one address: `outer->inner`.
 
+use crate::model::FrameKind;
 use crate::names;
-use crate::profile::FrameKind;
 
 /// The names that `symbol` in the module at `path` stands for, outermost first, with the kind of
 /// each that is inlined. Any other name with an arrow, such as `operator->`, stays whole.

@@ -1,6 +1,6 @@
 //! A frame as the JVM prints it in a stack trace, for HPROF and thread dumps.
 
-use crate::profile::{Frame, FrameKind, Function, Profile};
+use crate::model::{Frame, FrameKind, Function, Profile};
 use crate::read::input::text::number;
 
 /// Parses `pkg.Class.method(File.java:12)`. A module can stand before the class, as in

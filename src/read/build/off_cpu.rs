@@ -5,7 +5,7 @@ use std::ops::Range;
 use ahash::AHashMap;
 
 use crate::error::Warning;
-use crate::profile::{ContextId, Profile, StackId, Unit};
+use crate::model::{ContextId, Profile, StackId, Unit};
 
 pub const METRIC: &str = "off_cpu";
 pub const SWITCH_EVENT: &str = "sched:sched_switch";

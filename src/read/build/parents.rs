@@ -1,7 +1,7 @@
 //! Stacks from a table of nodes that each name their caller, in any order.
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::profile::{Frame, StackId, Stacks};
+use crate::model::{Frame, StackId, Stacks};
 
 /// A row of such a table.
 #[derive(Clone, Copy)]

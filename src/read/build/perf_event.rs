@@ -2,7 +2,7 @@
 
 use super::off_cpu;
 use crate::error::Warning;
-use crate::profile::{Profile, Unit};
+use crate::model::{Profile, Unit};
 
 /// The event of `perf record --off-cpu`, whose period is the time of a wait.
 pub const OFF_CPU_TIME: &str = "offcpu-time";

@@ -1,7 +1,7 @@
 //! Where a frame's code is, for the formats that spell that out beside its name.
 
+use crate::model::{Frame, FrameKind, Function, Profile};
 use crate::names::{self, module, url};
-use crate::profile::{Frame, FrameKind, Function, Profile};
 use crate::read::ReadOptions;
 
 /// An empty text or a line of 0 is not known.

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::error::{Error, ErrorKind, Result, Warning};
-use crate::profile::Profile;
+use crate::model::Profile;
 
 /// The states that were asked for, and those that the input turned out to have.
 pub struct StateFilter {

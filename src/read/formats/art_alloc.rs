@@ -11,11 +11,11 @@ use ahash::AHashMap;
 
 use crate::error::{Position, Result, Warning};
 use crate::limits::MAX_DEPTH;
-use crate::names::java_type;
-use crate::profile::{
+use crate::model::{
     Context, ContextId, Decimal, FrameKind, Function, FunctionId, Metric, Profile, StackId, Unit,
     Weight,
 };
+use crate::names::java_type;
 use crate::read::ReadOptions;
 use crate::read::input::blocks::{Block, for_each_block};
 use crate::read::input::skipped::{Skipped, excerpt};

@@ -3,10 +3,10 @@
 //! A stack is a run of indented lines, innermost first. Each map is a metric.
 
 use crate::error::Result;
-use crate::names;
-use crate::profile::{
+use crate::model::{
     Context, Decimal, Frame, FrameKind, Metric, Profile, StackId, Unit, check_depth,
 };
+use crate::names;
 use crate::read::ReadOptions;
 use crate::read::build::site::Site;
 use crate::read::input::blocks::visit_all_lines;

@@ -5,11 +5,11 @@
 use std::sync::Arc;
 
 use crate::error::Result;
-use crate::names;
-use crate::profile::{
+use crate::model::{
     Context, ContextId, Decimal, Frame, FrameKind, Function, Metric, Notation, Profile, StackId,
     Unit,
 };
+use crate::names;
 use crate::read::ReadOptions;
 use crate::read::build::site::Site;
 use crate::read::input::blocks::{Block, Blocks};

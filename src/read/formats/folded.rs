@@ -2,11 +2,11 @@
 
 use crate::error::{Error, ErrorKind, Position, Result, Warning};
 use crate::limits::MAX_DEPTH;
-use crate::names;
-use crate::profile::{
+use crate::model::{
     ContextId, Decimal, DecimalError, Function, FunctionId, Metric, Notation, Profile, StackId,
     Timing, Unit, check_depth,
 };
+use crate::names;
 use crate::read::ReadOptions;
 use crate::read::input::blocks::{self, Block, Blocks};
 use crate::read::input::memo::{Memo, Place};

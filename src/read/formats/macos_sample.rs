@@ -2,8 +2,8 @@
 //! the samples of a call and all its callees.
 
 use crate::error::{Position, Result, Warning};
+use crate::model::{Context, ContextId, Frame, FrameKind, Metric, Profile, StackId, Unit};
 use crate::names;
-use crate::profile::{Context, ContextId, Frame, FrameKind, Metric, Profile, StackId, Unit};
 use crate::read::ReadOptions;
 use crate::read::build::site::Site;
 use crate::read::build::states::StateFilter;

@@ -16,7 +16,7 @@ mod ostra;
 mod perf_data;
 mod perf_script;
 pub mod picture;
-pub mod pprof;
+mod pprof;
 mod speedscope;
 mod thread_dump;
 mod trace_event;
@@ -28,7 +28,7 @@ use super::input::source::Source;
 use super::input::{colors, json};
 use super::{HEAD_BYTES, LONGEST_HEAD_BYTES, ReadOptions};
 use crate::error::{Error, ErrorKind, Result};
-use crate::profile::Profile;
+use crate::model::Profile;
 
 /// A format that flamesmith reads.
 #[derive(Debug)]

@@ -5,9 +5,9 @@
 use quick_xml::events::Event;
 use serde::Deserialize;
 
+use crate::codec::packed::Packed;
 use crate::error::{Error, ErrorKind, Result, Warning};
-use crate::packed::Packed;
-use crate::profile::{
+use crate::model::{
     Context, ContextId, Decimal, Frame, FrameKind, Function, Grouping, Metric, Notation, Profile,
     StackId, Unit,
 };

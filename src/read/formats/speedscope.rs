@@ -4,10 +4,10 @@ use serde::Deserialize;
 use serde::de::{DeserializeSeed, Deserializer};
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::names;
-use crate::profile::{
+use crate::model::{
     Context, ContextId, Decimal, Frame, Profile, StackId, Timing, Unit, check_depth,
 };
+use crate::names;
 use crate::read::ReadOptions;
 use crate::read::build::calls::Calls;
 use crate::read::build::site::Site;

@@ -3,7 +3,7 @@
 //! A dump is often part of a log, so lines that belong to no thread are passed over in silence.
 
 use crate::error::{Position, Result, Warning};
-use crate::profile::{Context, ContextId, Frame, Metric, Profile, StackId, Unit, check_depth};
+use crate::model::{Context, ContextId, Frame, Metric, Profile, StackId, Unit, check_depth};
 use crate::read::ReadOptions;
 use crate::read::build::java_frame;
 use crate::read::build::states::StateFilter;

@@ -6,10 +6,10 @@ use quick_xml::events::{BytesStart, Event};
 
 use crate::error::{Error, ErrorKind, Position, Result, Warning};
 use crate::limits::MAX_NESTED_CALLS;
-use crate::names;
-use crate::profile::{
+use crate::model::{
     Context, ContextId, Frame, FrameKind, Profile, StackId, TextId, Unit, check_depth,
 };
+use crate::names;
 use crate::read::ReadOptions;
 use crate::read::build::site::Site;
 use crate::read::input::skipped::excerpt;

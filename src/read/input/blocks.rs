@@ -7,7 +7,7 @@ use super::source::{Source, read_fully};
 use super::text::lines;
 use crate::error::{Error, ErrorKind, Position, Result};
 use crate::limits::{MAX_DEPTH, MAX_RECORD_BYTES};
-use crate::profile::{Profile, too_deep};
+use crate::model::{Profile, too_deep};
 
 /// Small enough to still be in the core's cache when it is parsed.
 const BLOCK_BYTES: usize = 128 << 10;

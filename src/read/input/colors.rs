@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex::bytes::Regex;
 
 use crate::error::Warning;
-use crate::profile::Profile;
+use crate::model::Profile;
 
 const ESCAPE: u8 = 0x1b;
 const LONGEST_CODE_BYTES: usize = 64;

@@ -4,10 +4,10 @@ use ahash::RandomState;
 use indexmap::IndexSet;
 use serde::Serialize;
 
+use crate::codec::packed::Packed;
 use crate::limits::MAX_LISTED_CALLS;
+use crate::model::{Plot, Profile, TextId};
 use crate::names::printable;
-use crate::packed::Packed;
-use crate::profile::{Plot, Profile, TextId};
 use crate::summary::{CallList, StackTree, Threads};
 
 #[derive(Serialize)]

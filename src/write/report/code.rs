@@ -5,10 +5,10 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
+use crate::codec::packed::Packed;
 use crate::error::Warning;
+use crate::model::{Listing, Profile};
 use crate::names::{module, printable};
-use crate::packed::Packed;
-use crate::profile::{Listing, Profile};
 use crate::summary::Sources;
 use crate::tree::CallTree;
 

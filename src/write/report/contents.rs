@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::code::Code;
 use crate::layout::Scene;
-use crate::profile::{FunctionId, Profile};
+use crate::model::{FunctionId, Profile};
 use crate::summary::StackTree;
 use crate::tree::Side;
 

@@ -10,9 +10,9 @@ use super::calls::Calls;
 use super::code::Code;
 use super::contents::Contents;
 use super::rows::{Buckets, Rows};
+use crate::codec::packed::Packed;
+use crate::model::FrameKind;
 use crate::names::printable;
-use crate::packed::Packed;
-use crate::profile::FrameKind;
 use crate::summary::{ListedFunctions, Runner, Threads};
 use crate::tree::Side;
 use crate::write::viewer;
@@ -102,7 +102,7 @@ impl<'a> Data<'a> {
 }
 
 impl Recording {
-    fn of(recording: &crate::profile::Recording) -> Self {
+    fn of(recording: &crate::model::Recording) -> Self {
         let facts =
             recording.facts.iter().map(|(label, value)| (*label, printable(value).into_owned()));
         // A relative path may tell two inputs apart. An absolute one only tells of its owner.

@@ -3,10 +3,10 @@
 use serde::Serialize;
 
 use super::contents::Contents;
+use crate::codec::packed::Packed;
 use crate::layout::change::Yardstick;
+use crate::model::{Metric, Moment, Profile, Timing, Weight};
 use crate::names::printable;
-use crate::packed::Packed;
-use crate::profile::{Metric, Moment, Profile, Timing, Weight};
 use crate::summary::Threads;
 use crate::write::viewer::{Unit, common_divisor};
 

@@ -11,15 +11,15 @@ use serde::Serialize;
 
 use super::geometry::{Geometry, geometry};
 use super::nodes::{nodes, quantum, spans};
+use crate::codec::packed::{ALPHABET, Packed};
 use crate::color::{Background, Mode, Shade, Theme};
 use crate::layout::attributes::Attributes;
 use crate::layout::change::{HIGHEST_LEVEL, THRESHOLDS, Yardstick};
 use crate::layout::values::Measure;
 use crate::layout::{self, Scene, Style, Subject, label};
+use crate::model::{self, FrameKind, Notation, Weight};
 use crate::names::{Shortening, printable};
-use crate::packed::{ALPHABET, Packed};
 use crate::parallel;
-use crate::profile::{self, FrameKind, Notation, Weight};
 use crate::tree::{CallTree, Shape, Side};
 
 /// Changes when a reader of stored pictures would have to tell the layouts apart.
@@ -200,8 +200,8 @@ impl<'a> Data<'a> {
                 .into_owned(),
             name_type: &style.name_type,
             metric: &scene.metric.0,
-            grouping: scene.grouping.map(profile::Grouping::name),
-            metric_unit: (scene.metric.1 != profile::Unit::Unstated)
+            grouping: scene.grouping.map(model::Grouping::name),
+            metric_unit: (scene.metric.1 != model::Unit::Unstated)
                 .then(|| printable(scene.metric.1.name()).into_owned()),
             geometry: geometry(style),
             unit: Unit::new(&scene.measure, quantum),

@@ -1,7 +1,7 @@
 //! The shape and the weights of a tree, as packed numbers.
 
-use crate::packed::Packed;
-use crate::profile::Weight;
+use crate::codec::packed::Packed;
+use crate::model::Weight;
 use crate::tree::{CallTree, Shape};
 
 /// The greatest common divisor of some weights, which for a clock is its period.

@@ -3,7 +3,7 @@
 use ahash::AHashMap;
 
 use super::items::Item;
-use crate::profile::{Context, ContextId, Frame, FrameKind, Function, Profile};
+use crate::model::{Context, ContextId, Frame, FrameKind, Function, Profile};
 use crate::read::build::site::Site;
 use crate::read::input::text::lines;
 

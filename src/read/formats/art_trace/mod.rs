@@ -14,7 +14,7 @@ use self::items::{Event, Item, Stop};
 use self::key::Key;
 use self::layout::Layout;
 use crate::error::{Error, Position, Result, Warning};
-use crate::profile::Profile;
+use crate::model::Profile;
 use crate::read::ReadOptions;
 use crate::read::build::calls::{Calls, Instant};
 use crate::read::input::source::Source;

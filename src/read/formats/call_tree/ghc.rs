@@ -3,7 +3,7 @@
 
 use super::{Outline, scaled};
 use crate::error::{Error, ErrorKind, Result};
-use crate::profile::{Decimal, FrameKind, Metric, Profile, Unit};
+use crate::model::{Decimal, FrameKind, Metric, Profile, Unit};
 use crate::read::ReadOptions;
 use crate::read::build::site::Site;
 use crate::read::input::blocks::visit_all_lines;

@@ -6,7 +6,7 @@ mod sheet;
 pub mod visual_studio;
 pub mod vtune;
 
-use crate::profile::{ContextId, Decimal, Frame, FrameKind, Profile, StackId};
+use crate::model::{ContextId, Decimal, Frame, FrameKind, Profile, StackId};
 use crate::read::input::skipped::Skipped;
 
 /// A profile that is filled row by row.

@@ -4,7 +4,7 @@ use csv::{ByteRecord, ReaderBuilder};
 
 use super::Outline;
 use crate::error::{Error, ErrorKind, Result};
-use crate::profile::Decimal;
+use crate::model::Decimal;
 use crate::read::input::skipped::excerpt;
 use crate::read::input::source::Source;
 use crate::read::input::text::lines;

@@ -4,8 +4,8 @@
 use super::sheet::{Header, Row, Sheet};
 use super::{Outline, scaled};
 use crate::error::{Error, ErrorKind, Result};
+use crate::model::{Context, Decimal, Metric, Profile, Unit};
 use crate::names;
-use crate::profile::{Context, Decimal, Metric, Profile, Unit};
 use crate::read::ReadOptions;
 use crate::read::build::site::Site;
 use crate::read::input::source::Source;

@@ -3,8 +3,8 @@
 use super::sheet::{Header, Sheet};
 use super::{Outline, scaled};
 use crate::error::{Error, ErrorKind, Result};
+use crate::model::{Metric, Profile, Unit};
 use crate::names;
-use crate::profile::{Metric, Profile, Unit};
 use crate::read::ReadOptions;
 use crate::read::build::site::Site;
 use crate::read::input::source::Source;

@@ -3,7 +3,7 @@
 use super::symbols::Symbols;
 use super::tables::{Library, Process, Table, Thread};
 use crate::error::{Error, ErrorKind, Result};
-use crate::profile::{Frame, FrameKind, Profile, StackId};
+use crate::model::{Frame, FrameKind, Profile, StackId};
 use crate::read::build::site::Site;
 use crate::read::input::json::Text;
 

@@ -9,7 +9,7 @@ use self::frames::Tables;
 use self::symbols::Symbols;
 use self::tables::{Process, Thread};
 use crate::error::{Error, ErrorKind, Result};
-use crate::profile::{Context, Decimal, Profile, StackId, Unit};
+use crate::model::{Context, Decimal, Profile, StackId, Unit};
 use crate::read::ReadOptions;
 use crate::read::input::json;
 use crate::read::input::source::Source;

@@ -7,8 +7,8 @@ use super::tables::Library;
 #[cfg(feature = "native")]
 use crate::binary::{Binary, BuildId, Locator, Wanted};
 use crate::error::Warning;
+use crate::model::{Frame, FrameKind, Profile};
 use crate::names;
-use crate::profile::{Frame, FrameKind, Profile};
 use crate::read::ReadOptions;
 use crate::read::build::site::Site;
 

@@ -6,7 +6,7 @@ use ahash::AHashMap;
 
 use self::table::{Table, TableKind};
 use crate::error::{Error, ErrorKind, Position, Result, Warning};
-use crate::profile::{
+use crate::model::{
     Context, ContextId, Frame, Metric, Profile, StackId, TextId, Weight, check_depth,
 };
 use crate::read::ReadOptions;

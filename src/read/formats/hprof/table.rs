@@ -1,7 +1,7 @@
 //! The tables that give each trace its weights.
 
 use crate::error::Warning;
-use crate::profile::{Context, ContextId, Decimal, Metric, Profile, StackId, Unit, Weight};
+use crate::model::{Context, ContextId, Decimal, Metric, Profile, StackId, Unit, Weight};
 use crate::read::input::text::number;
 
 /// In the order in which their metrics are preferred.

@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use super::constants::Constants;
 use super::cursor::{Cursor, Parsed};
 use super::schema::{Schema, Type};
-use crate::profile::Weight;
+use crate::model::Weight;
 
 const CHECKPOINT_TYPE: u64 = 1;
 

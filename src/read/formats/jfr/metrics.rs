@@ -6,7 +6,7 @@ use super::chunk::Chunk;
 use super::events::{Events, Quantity, Sum};
 use super::resolve::{Resolver, TRUNCATED};
 use crate::error::{Error, ErrorKind, Position, Result, Warning};
-use crate::profile::{ContextId, Decimal, Profile, StackId, Unit, Weight};
+use crate::model::{ContextId, Decimal, Profile, StackId, Unit, Weight};
 use crate::read::ReadOptions;
 use crate::read::build::states::StateFilter;
 

@@ -14,7 +14,7 @@ use self::chunk::{Chunk, MAGIC, Next};
 use self::events::Events;
 use self::metrics::Metrics;
 use crate::error::{Error, Position, Result, Warning};
-use crate::profile::Profile;
+use crate::model::Profile;
 use crate::read::ReadOptions;
 use crate::read::input::source::Source;
 

@@ -4,10 +4,8 @@ use ahash::AHashMap;
 
 use super::constants::{Constants, Object};
 use super::events::{Reference, Site};
+use crate::model::{Context, ContextId, Frame, FrameKind, Function, FunctionId, Profile, StackId};
 use crate::names::{self, java_type};
-use crate::profile::{
-    Context, ContextId, Frame, FrameKind, Function, FunctionId, Profile, StackId,
-};
 
 pub struct Resolver<'a> {
     constants: &'a Constants<'a>,

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use ahash::AHashMap;
 
 use crate::error::{Error, ErrorKind, Position, Result};
-use crate::profile::{Field, Plot};
+use crate::model::{Field, Plot};
 use crate::read::input::skipped::excerpt;
 use crate::read::input::text::number;
 use crate::read::side_files;

@@ -7,7 +7,7 @@ use ahash::AHashMap;
 
 use self::class::{Class, Column};
 use crate::error::{Error, ErrorKind, Result, Warning};
-use crate::profile::{
+use crate::model::{
     CallId, Change, ContextId, FrameKind, FunctionId, Profile, TextId, check_depth,
 };
 use crate::read::ReadOptions;

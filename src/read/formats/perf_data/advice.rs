@@ -7,8 +7,8 @@ use ahash::AHashMap;
 use super::modules::KERNEL;
 use crate::binary::Lack;
 use crate::error::Warning;
+use crate::model::{FrameKind, FunctionId, Profile, Weight};
 use crate::names::module;
-use crate::profile::{FrameKind, FunctionId, Profile, Weight};
 
 const MAX_LISTED_FILES: usize = 5;
 /// A few stacks are always caught half built, at the start or the end of a function.

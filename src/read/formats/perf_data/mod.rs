@@ -26,7 +26,7 @@ use self::order::Sorter;
 use self::session::Session;
 use self::stream::{Record, Stop, Stream, kind};
 use crate::error::{Error, ErrorKind, Position, Result, Warning};
-use crate::profile::Profile;
+use crate::model::Profile;
 use crate::read::ReadOptions;
 use crate::read::build::perf_event;
 use crate::read::input::source::{Counted, Source};

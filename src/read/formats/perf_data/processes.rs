@@ -5,7 +5,7 @@ use std::rc::Rc;
 use ahash::AHashMap;
 
 use crate::binary::RangeMap;
-use crate::profile::TextId;
+use crate::model::TextId;
 
 /// A file's place in the list of those that the recording mapped.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

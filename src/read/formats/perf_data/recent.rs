@@ -1,7 +1,7 @@
 //! Each thread's last stack. The next one mostly has the same outer calls, which then need no lookup.
 
 use super::modules::Address;
-use crate::profile::StackId;
+use crate::model::StackId;
 
 /// Threads share these slots, so that their number doesn't matter.
 const SLOTS: usize = 64;

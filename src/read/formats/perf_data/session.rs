@@ -14,8 +14,8 @@ use super::simpleperf::{self, Role};
 use super::stream::{Record, kind};
 use super::weights::{self, Placed, Weights};
 use crate::binary::{BuildId, Wanted};
+use crate::model::{Context, ContextId, Frame, Profile, StackId};
 use crate::names::module;
-use crate::profile::{Context, ContextId, Frame, Profile, StackId};
 use crate::read::ReadOptions;
 use crate::read::build::perf_event;
 

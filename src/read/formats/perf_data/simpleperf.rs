@@ -9,8 +9,8 @@ use prost::Message;
 
 use super::bytes::Bytes;
 use crate::binary::SymbolTable;
+use crate::model::{Frame, FrameKind, Profile};
 use crate::names::{self, java, module};
-use crate::profile::{Frame, FrameKind, Profile};
 
 /// The types of file, as `record_file.proto` numbers them.
 const KERNEL_MODULE: u32 = 1;

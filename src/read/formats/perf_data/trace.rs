@@ -14,8 +14,8 @@ use super::modules::add_function;
 use super::simpleperf::{self, Role};
 use super::weights::{self, Placed, Weights};
 use crate::error::{Error, Position, Result, Warning};
+use crate::model::{Context, Frame, Profile, StackId};
 use crate::names::module;
-use crate::profile::{Context, Frame, Profile, StackId};
 use crate::read::ReadOptions;
 use crate::read::input::source::Source;
 

@@ -1,7 +1,7 @@
 //! Adding a sample to the metrics that it belongs to.
 
 use super::simpleperf::Role;
-use crate::profile::{ContextId, Frame, FrameKind, Function, Profile, StackId, Unit};
+use crate::model::{ContextId, Frame, FrameKind, Function, Profile, StackId, Unit};
 use crate::read::build::off_cpu::{self, SWITCH_EVENT, Wait, Waits};
 use crate::read::build::perf_event;
 

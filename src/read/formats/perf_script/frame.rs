@@ -1,7 +1,7 @@
 //! A frame's line, `ADDRESS SYMBOL+OFFSET (MODULE)`, and the source line that may follow it.
 
+use crate::model::{Frame, FrameKind, Function, FunctionId, Profile, StackId};
 use crate::names::{self, module};
-use crate::profile::{Frame, FrameKind, Function, FunctionId, Profile, StackId};
 use crate::read::ReadOptions;
 use crate::read::build::inlining;
 use crate::read::input::memo::Memo;

@@ -10,7 +10,7 @@ use self::header::Header;
 use self::recent::RecentChains;
 use self::samples::{Sample, Samples};
 use crate::error::{Error, Result};
-use crate::profile::{Profile, StackId};
+use crate::model::{Profile, StackId};
 use crate::read::build::{off_cpu, perf_event};
 use crate::read::input::blocks::{self, Block, Blocks};
 use crate::read::input::skipped::Skipped;

@@ -1,7 +1,7 @@
 //! Each thread's last call chain. The next one mostly ends in the same lines, which then need no parse.
 
 use super::frame::{FrameLine, Frames};
-use crate::profile::{ContextId, Profile, StackId};
+use crate::model::{ContextId, Profile, StackId};
 use crate::read::input::text::{common_end, lines_with_starts};
 
 /// Threads share these slots, so that their number doesn't matter.

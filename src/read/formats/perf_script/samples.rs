@@ -1,7 +1,7 @@
 //! Adding samples to a profile, with a metric for each event.
 
 use super::header::Header;
-use crate::profile::{Context, ContextId, Profile, StackId};
+use crate::model::{Context, ContextId, Profile, StackId};
 use crate::read::build::off_cpu::{self, Waits};
 use crate::read::build::perf_event as event;
 use crate::read::input::memo::Memo;

@@ -5,12 +5,13 @@ use std::ops::Range;
 use ahash::AHashMap;
 use regex::Regex;
 
-use super::{Strings, schema};
+use super::Strings;
+use crate::codec::pprof as schema;
 use crate::error::{Error, ErrorKind, Result, Warning};
-use crate::names;
-use crate::profile::{
+use crate::model::{
     Frame, FrameKind, Function, FunctionId, Grouping, Profile, StackId, check_depth,
 };
+use crate::names;
 use crate::read::ReadOptions;
 use crate::read::build::site::Site;
 

@@ -5,14 +5,14 @@
 
 mod locations;
 mod samples;
-pub mod schema;
 
 use prost::Message;
 
 use self::samples::Samples;
+use crate::codec::pprof as schema;
 use crate::error::{Error, Position, Result, Warning};
 use crate::limits::{MAX_DEPTH, MAX_FUNCTIONS};
-use crate::profile::{Profile, too_deep, too_many};
+use crate::model::{Profile, too_deep, too_many};
 use crate::read::ReadOptions;
 use crate::read::input::protobuf::{self, Field, Flaw};
 use crate::read::input::source::Source;

@@ -2,11 +2,12 @@
 
 use ahash::AHashMap;
 
+use super::Strings;
 use super::locations::Locations;
-use super::{Strings, schema};
+use crate::codec::pprof as schema;
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits::MAX_WEIGHT_DECIMALS;
-use crate::profile::{Context, ContextId, Decimal, Metric, Profile, Unit, Weight};
+use crate::model::{Context, ContextId, Decimal, Metric, Profile, Unit, Weight};
 use crate::read::ReadOptions;
 
 /// Where one of each sample's values goes.

@@ -10,7 +10,7 @@ mod trace;
 
 use self::trace::Trace;
 use crate::error::{Position, Result, Warning};
-use crate::profile::Profile;
+use crate::model::Profile;
 use crate::read::ReadOptions;
 use crate::read::input::json;
 use crate::read::input::source::Source;

@@ -5,8 +5,8 @@ use serde::de::MapAccess;
 
 use super::trace::{Event, Id, Trace};
 use crate::error::{Error, ErrorKind, Result};
+use crate::model::{Frame, FrameKind, Unit};
 use crate::names;
-use crate::profile::{Frame, FrameKind, Unit};
 use crate::read::build::parents;
 use crate::read::build::site::Site;
 use crate::read::formats::v8::{CpuProfile, Node};

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use ahash::{AHashMap, AHashSet};
 
-use crate::profile::{Frame, Profile};
+use crate::model::{Frame, Profile};
 use crate::read::build::calls::{Calls, Instant, ThreadId};
 
 /// Writers round a start and a length apart, so a callee can seem to end this much too late.

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::spans::Spans;
-use crate::profile::{Context, ContextId, Profile, TextId};
+use crate::model::{Context, ContextId, Profile, TextId};
 use crate::read::build::parents;
 use crate::read::formats::v8::CpuProfile;
 use crate::read::input::json::{Scalar, Text};

@@ -2,7 +2,7 @@
 
 use super::tree::Tree;
 use crate::error::{Error, ErrorKind, Result};
-use crate::profile::{ContextId, Profile, Unit};
+use crate::model::{ContextId, Profile, Unit};
 use crate::read::input::json::{self, Column};
 
 #[derive(Default)]

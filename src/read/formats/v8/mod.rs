@@ -10,7 +10,7 @@ use serde::de::MapAccess;
 pub use self::cpu::CpuProfile;
 pub use self::tree::Node;
 use crate::error::Result;
-use crate::profile::{ContextId, Profile};
+use crate::model::{ContextId, Profile};
 use crate::read::ReadOptions;
 use crate::read::input::json::{self, Column, Members, Object, Scalar};
 use crate::read::input::source::Source;

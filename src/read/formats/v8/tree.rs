@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde::de::{DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 
 use crate::error::{Error, ErrorKind, Result, Warning};
-use crate::profile::{Frame, FrameKind, Profile, StackId};
+use crate::model::{Frame, FrameKind, Profile, StackId};
 use crate::read::build::parents;
 use crate::read::build::site::Site;
 use crate::read::input::json::{self, Members, Object, Scalar, Text};

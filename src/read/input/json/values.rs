@@ -5,7 +5,7 @@ use std::fmt;
 use serde::de::{Deserialize, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::profile::Decimal;
+use crate::model::Decimal;
 
 /// A weight with the digits that it was written with, unless it is negative or too large.
 pub fn decimal(number: f64) -> Option<Decimal> {

@@ -2,7 +2,7 @@
 
 use super::{Address, Modules};
 use crate::error::Warning;
-use crate::profile::{Function, Profile};
+use crate::model::{Function, Profile};
 use crate::read::formats::perf_data::processes::Mapping;
 
 impl Modules<'_> {

@@ -2,8 +2,8 @@
 
 use super::{Address, Modules, Role, add_function};
 use crate::binary::{JitCode, Lack};
+use crate::model::{Frame, Profile};
 use crate::names::{self, module};
-use crate::profile::{Frame, Profile};
 use crate::read::build::inlining;
 
 impl Modules<'_> {

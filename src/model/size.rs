@@ -78,7 +78,7 @@ pub fn too_many(limit: usize, what: &str) -> Error {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::profile::{FrameKind, StackId};
+    use crate::model::{FrameKind, StackId};
 
     #[test]
     fn a_table_may_reach_its_limit_but_not_pass_it() {

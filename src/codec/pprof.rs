@@ -5,7 +5,7 @@
 
 use prost::Message;
 
-use crate::profile::Notation;
+use crate::model::Notation;
 
 #[derive(Clone, PartialEq, Message)]
 pub struct Profile {

@@ -1,0 +1,4 @@
+//! The encodings that both a reader and a writer have to know.
+
+pub mod packed;
+pub mod pprof;
