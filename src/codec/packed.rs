@@ -17,6 +17,11 @@ impl Packed {
         self.push_small(number as u64);
     }
 
+    /// Pushes 0 for none, and otherwise one more than the number.
+    pub fn push_optional(&mut self, number: Option<usize>) {
+        self.push(number.map_or(0, |number| number + 1));
+    }
+
     pub fn push_weight(&mut self, mut weight: u128) {
         // Dividing 128 bits is slow, and hardly ever needed.
         while weight > u64::MAX.into() {
@@ -35,7 +40,7 @@ impl Packed {
     }
 
     /// The numbers, unless it holds something else.
-    pub fn unpack(&self) -> Option<Vec<u128>> {
+    pub fn unpack(&self) -> Option<Numbers> {
         let mut digits = [None; 256];
         (0..)
             .zip(ALPHABET.bytes())
@@ -51,7 +56,7 @@ impl Packed {
                 place = place.checked_mul(BASE.into())?;
             }
         }
-        (place == 1).then_some(numbers)
+        (place == 1).then_some(Numbers(numbers.into_iter()))
     }
 
     fn push_small(&mut self, mut number: u64) {
@@ -64,5 +69,28 @@ impl Packed {
 
     fn digit(&mut self, digit: u64) {
         self.0.push(ALPHABET.as_bytes()[digit as usize].into());
+    }
+}
+
+/// The unpacked numbers that are still to be read. Each read gives `None` at their end.
+#[derive(Default)]
+pub struct Numbers(std::vec::IntoIter<u128>);
+
+impl Numbers {
+    pub fn is_empty(&self) -> bool {
+        self.0.len() == 0
+    }
+
+    pub fn weight(&mut self) -> Option<u128> {
+        self.0.next()
+    }
+
+    pub fn index(&mut self) -> Option<usize> {
+        self.weight()?.try_into().ok()
+    }
+
+    /// What [`Packed::push_optional`] pushed.
+    pub fn optional_index(&mut self) -> Option<Option<usize>> {
+        Some(self.index()?.checked_sub(1))
     }
 }

@@ -4,21 +4,10 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use regex::Regex;
-use serde::Serialize;
 
+use crate::codec::picture::Attributes;
 use crate::error::{Error, Position, Result};
 use crate::names::{printable, url};
-
-/// What one name's frames get.
-#[derive(Clone, Debug, Default, Serialize)]
-pub struct Attributes {
-    /// Replaces the tooltip.
-    pub title: Option<String>,
-    /// Those of the frame.
-    pub frame: BTreeMap<String, String>,
-    /// Those of the link around it. There is one if they have an `href`.
-    pub link: BTreeMap<String, String>,
-}
 
 /// One `name="value"` of a `g_extra` or `a_extra`.
 static EXTRA: LazyLock<Regex> = LazyLock::new(|| {
@@ -38,7 +27,7 @@ pub fn parse(text: &str) -> Result<BTreeMap<String, Attributes>> {
             None if name.contains("href=") || name.contains("title=") => {
                 Err("expected tabs between the name and its attributes".to_owned())
             }
-            _ => parts.try_for_each(|part| attributes.set(&printable(part))),
+            _ => parts.try_for_each(|part| set(attributes, &printable(part))),
         };
         outcome.map_err(|message| Error::malformed(Position::Line(number), message))?;
     }
@@ -52,25 +41,22 @@ pub fn parse(text: &str) -> Result<BTreeMap<String, Attributes>> {
     Ok(names)
 }
 
-impl Attributes {
-    fn set(&mut self, part: &str) -> Result<(), String> {
-        let (key, value) = part
-            .split_once('=')
-            .ok_or_else(|| format!("expected attribute=value, found `{part}`"))?;
-        match key.trim().to_ascii_lowercase().as_str() {
-            "title" => self.title = Some(value.to_owned()),
-            key @ ("class" | "id") => insert(&mut self.frame, key, value)?,
-            key @ ("href" | "target") => insert(&mut self.link, key, value)?,
-            "g_extra" => insert_all(&mut self.frame, value)?,
-            "a_extra" => insert_all(&mut self.link, value)?,
-            _ => {
-                return Err(format!(
-                    "`{key}` is none of href, target, title, class, id, g_extra and a_extra"
-                ));
-            }
+fn set(attributes: &mut Attributes, part: &str) -> Result<(), String> {
+    let (key, value) =
+        part.split_once('=').ok_or_else(|| format!("expected attribute=value, found `{part}`"))?;
+    match key.trim().to_ascii_lowercase().as_str() {
+        "title" => attributes.title = Some(value.to_owned()),
+        key @ ("class" | "id") => insert(&mut attributes.frame, key, value)?,
+        key @ ("href" | "target") => insert(&mut attributes.link, key, value)?,
+        "g_extra" => insert_all(&mut attributes.frame, value)?,
+        "a_extra" => insert_all(&mut attributes.link, value)?,
+        _ => {
+            return Err(format!(
+                "`{key}` is none of href, target, title, class, id, g_extra and a_extra"
+            ));
         }
-        Ok(())
     }
+    Ok(())
 }
 
 fn insert_all(attributes: &mut BTreeMap<String, String>, mut text: &str) -> Result<(), String> {

@@ -22,7 +22,7 @@ pub struct Yardstick {
     pub factor: f64,
     /// The mean weight of a sample before and after, if both sides say how many they have.
     pub sample_weights: Option<[f64; 2]>,
-    noise_deviations: f64,
+    pub noise_deviations: f64,
 }
 
 impl Yardstick {

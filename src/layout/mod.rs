@@ -20,11 +20,11 @@ pub use place::{MAX_BLOCK_SHARE, MinWidth};
 pub use rectangle::Rectangle;
 pub use style::Style;
 
-use self::attributes::Attributes;
 use self::change::Yardstick;
 use self::look::Look;
 use self::place::Placed;
 use self::values::Measure;
+use crate::codec::picture::Attributes;
 use crate::model::{Grouping, Profile, Unit, Weight};
 use crate::names;
 use crate::summary::Shares;

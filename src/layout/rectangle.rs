@@ -4,11 +4,11 @@ use std::rc::Rc;
 
 use ahash::AHashMap;
 
-use super::attributes::Attributes;
 use super::change::Yardstick;
 use super::place::Placed;
 use super::values::{self, percent};
 use super::{GAP, LABEL_INSET, MARGIN, Scene, label};
+use crate::codec::picture::Attributes;
 use crate::color::Shade;
 use crate::model::{Sides, Weight};
 use crate::names::Shortening;

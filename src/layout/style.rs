@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use regex::Regex;
 
-use super::attributes::Attributes;
 use super::values::Measure;
 use super::{FONT_FAMILY, GLYPH_WIDTH, MinWidth};
+use crate::codec::picture::Attributes;
 use crate::color::{Background, Color, Mode, Page, Palette, PaletteMap, Shade, Theme};
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits::{FRAME_HEIGHTS, PICTURE_WIDTHS};

@@ -1,11 +1,8 @@
-//! An interactive SVG that flamesmith drew. `write/viewer/data.rs` describes the data that it holds.
-//!
-//! Pictures are kept for years, so every field that a release has added is optional here.
+//! An interactive SVG that flamesmith drew. `codec::picture` describes the data that it holds.
 
 use quick_xml::events::Event;
-use serde::Deserialize;
 
-use crate::codec::packed::Packed;
+use crate::codec::picture::{self, Data, FrameRecord, LabelRecord, NodeRecord, Versioned};
 use crate::error::{Error, ErrorKind, Result, Warning};
 use crate::model::{
     Context, ContextId, Decimal, Frame, FrameKind, Function, Grouping, Metric, Notation, Profile,
@@ -16,62 +13,17 @@ use crate::read::input::source::Source;
 use crate::read::input::text::xml_start;
 
 pub const FORMAT: &str = "svg";
-const NEWEST_VERSION: u32 = 1;
 const REDRAW: &str = "pass the profile that it was drawn from";
 
-#[derive(Deserialize)]
-struct Version {
-    version: u32,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Data {
-    reversed: bool,
-    has_omitted: bool,
-    metric: Option<String>,
-    metric_unit: Option<String>,
-    grouping: Option<String>,
-    unit: Step,
-    kinds: Vec<String>,
-    paths: Vec<String>,
-    names: String,
-    labels: Packed,
-    frames: Packed,
-    #[serde(default)]
-    notations: String,
-    nodes: Packed,
-    comparison: Option<Comparison>,
-    chart: Option<Chart>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Chart {
-    is_timed: bool,
-}
-
-#[derive(Deserialize)]
-struct Step {
-    plural: String,
-    quantum: String,
-    scale: u8,
-}
-
-#[derive(Deserialize)]
-struct Comparison {
-    before: Packed,
-}
-
 pub fn sniff(head: &[u8]) -> bool {
-    xml_start(head)
-        .is_some_and(|xml| memchr::memmem::find(xml, b"\"flamesmith-picture\"").is_some())
+    let class = format!("\"{}\"", picture::PICTURE_CLASS);
+    xml_start(head).is_some_and(|xml| memchr::memmem::find(xml, class.as_bytes()).is_some())
 }
 
 pub fn read(source: Source, options: &ReadOptions) -> Result<Profile> {
     let json = data_text(&String::from_utf8_lossy(&source.read_whole()?))?;
-    let Version { version } = serde_json::from_str(&json).map_err(damaged)?;
-    if version > NEWEST_VERSION {
+    let Versioned { version } = serde_json::from_str(&json).map_err(damaged)?;
+    if version > picture::VERSION {
         return Err(Error::new(
             ErrorKind::UnknownFormat,
             "a later release of flamesmith drew this picture",
@@ -122,7 +74,7 @@ fn data_text(svg: &str) -> Result<String> {
                     .try_get_attribute("class")
                     .ok()
                     .flatten()
-                    .is_some_and(|class| &*class.value == "flamesmith-data") =>
+                    .is_some_and(|class| &*class.value == picture::DATA_CLASS) =>
             {
                 let text = reader.read_text(element.name()).map_err(damaged)?;
                 return Ok(quick_xml::escape::unescape(&text).map_err(damaged)?.into_owned());
@@ -134,11 +86,6 @@ fn data_text(svg: &str) -> Result<String> {
             _ => {}
         }
     }
-}
-
-/// The numbers of a packed field, as indices.
-fn indices(packed: &Packed) -> Option<Vec<usize>> {
-    packed.unpack()?.into_iter().map(|number| number.try_into().ok()).collect()
 }
 
 impl Data {
@@ -156,19 +103,15 @@ impl Data {
     }
 
     fn frames(&self, profile: &mut Profile) -> Option<Vec<Frame>> {
-        let (labels, numbers) = (indices(&self.labels)?, indices(&self.frames)?);
-        let (mut labels, mut endings) = (&labels[..], self.names.split_terminator('\n'));
-        let mut notations = self.notations.bytes().map(|letter| match letter {
-            b'.' => Notation::Plain,
-            b'_' => Notation::Command,
-            letter => Notation::Suffix(letter),
-        });
+        let (mut labels, mut numbers) = (self.labels.unpack()?, self.frames.unpack()?);
+        let mut endings = self.names.split_terminator('\n');
+        let mut notations = picture::notations(&self.notations);
         let (mut units, mut name, mut frames) = (Vec::new(), None, Vec::new());
-        for &[flags, _shade, _entry, module, file, line] in numbers.as_chunks().0 {
-            if flags & 1 == 1 {
-                let &[shared, runs, ref rest @ ..] = labels else { return None };
-                labels = rest.get(runs..)?;
-                units.truncate(shared);
+        while !numbers.is_empty() {
+            let FrameRecord { starts_name, kind, module, file, line, .. } =
+                FrameRecord::unpack(&mut numbers)?;
+            if starts_name {
+                units.truncate(LabelRecord::unpack_shared(&mut labels)?);
                 units.extend(endings.next()?.encode_utf16());
                 let text = String::from_utf16_lossy(&units);
                 // Grouping by line will add it again.
@@ -176,11 +119,10 @@ impl Data {
                     text.strip_suffix(&format!(":{line}")).filter(|_| profile.usually_by_line);
                 name = Some(profile.texts.intern(bare.unwrap_or(&text)));
             }
-            let kind =
-                FrameKind::from_label(self.kinds.get(flags / 4)?).unwrap_or(FrameKind::Unknown);
+            let kind = FrameKind::from_label(self.kinds.get(kind)?).unwrap_or(FrameKind::Unknown);
             let mut path =
-                |number: usize| Some(profile.texts.intern(self.paths.get(number.checked_sub(1)?)?));
-            let notation = notations.next().unwrap_or(Notation::Plain);
+                |index: Option<usize>| Some(profile.texts.intern(self.paths.get(index?)?));
+            let notation = notations.next()?;
             let function = Function {
                 module: path(module),
                 file: path(file),
@@ -188,7 +130,7 @@ impl Data {
                 is_group: profile.grouped_by.is_some(),
                 ..Function::new(name?, kind)
             };
-            frames.push(profile.functions.intern(function).at_line(line.try_into().ok()?));
+            frames.push(profile.functions.intern(function).at_line(line));
         }
         Some(frames)
     }
@@ -197,27 +139,23 @@ impl Data {
         let mut metric = self.metric();
         let (quantum, scale): (u128, _) = (self.unit.quantum.parse().ok()?, self.unit.scale);
         let counts_samples = metric.unit == Unit::count("samples") && scale == 0;
-        let mut numbers = self
-            .nodes
-            .unpack()
-            .filter(|_| scale <= 2 * crate::limits::MAX_WEIGHT_DECIMALS)?
-            .into_iter();
-        let mut before = self
-            .comparison
-            .as_ref()
-            .map_or(Some(Vec::new()), |sides| sides.before.unpack())?
-            .into_iter();
+        let mut numbers =
+            self.nodes.unpack().filter(|_| scale <= 2 * crate::limits::MAX_WEIGHT_DECIMALS)?;
+        let mut before = match &self.comparison {
+            Some(comparison) => comparison.before.unpack()?,
+            None => Default::default(),
+        };
         // The frames from the root's on, each with the place that the stack up to it has if it is upright.
         let mut path: Vec<(Frame, (StackId, ContextId))> = Vec::new();
-        while let Some(frame) = numbers.next() {
-            let (frame, shape) = (*frames.get(usize::try_from(frame).ok()?)?, numbers.next()?);
-            path.truncate(path.len().checked_sub(usize::try_from(shape / 2).ok()?)?);
+        while !numbers.is_empty() {
+            let node = NodeRecord::unpack(&mut numbers)?;
+            let frame = *frames.get(node.frame)?;
+            path.truncate(path.len().checked_sub(node.levels_up)?);
             let place = path.last().map_or((StackId::EMPTY, ContextId::NONE), |&(_, caller)| {
                 call(profile, caller, frame)
             });
             path.push((frame, place));
-            let weights =
-                [if shape & 1 == 1 { numbers.next()? } else { 0 }, before.next().unwrap_or(0)];
+            let weights = [node.own, before.weight().unwrap_or(0)];
             // The root's own weight is only the room that `--total` left.
             if path.len() == 1 || weights == [0, 0] {
                 continue;

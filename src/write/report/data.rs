@@ -11,6 +11,7 @@ use super::code::Code;
 use super::contents::Contents;
 use super::rows::{Buckets, Rows};
 use crate::codec::packed::Packed;
+use crate::codec::picture;
 use crate::model::FrameKind;
 use crate::names::printable;
 use crate::summary::{ListedFunctions, Runner, Threads};
@@ -21,7 +22,7 @@ use crate::write::viewer;
 #[serde(rename_all = "camelCase")]
 pub struct Data<'a> {
     /// The one table of stacks. Its weights are replaced by those of the rows that are selected.
-    picture: viewer::Data<'a>,
+    picture: picture::Data,
     recordings: Vec<Recording>,
     warnings: Vec<String>,
     threads: Vec<Runner>,
@@ -75,7 +76,7 @@ impl<'a> Data<'a> {
         let metrics =
             profile.metrics.iter().map(|metric| Rows::of(contents, metric, &threads, buckets));
         Self {
-            picture: viewer::Data::of(scene),
+            picture: viewer::data(scene),
             recordings: profile.recordings.iter().map(Recording::of).collect(),
             warnings: profile
                 .warnings

@@ -62,7 +62,7 @@ pub fn write(contents: &Contents, out: &mut dyn Write) -> io::Result<()> {
     write_data("report-data", &serde_json::to_string(&Data::of(contents))?, out)?;
     // It is parsed only if someone looks at it.
     if let Some(chart) = &contents.chart {
-        write_data("chart-data", &viewer::Data::of(chart).to_json(), out)?;
+        write_data("chart-data", &viewer::data(chart).to_json(), out)?;
     }
     let modules = viewer::MODULES.into_iter().chain(MODULES);
     let script = script::join(modules, &format!("openReport({});", viewer::style_literal()));

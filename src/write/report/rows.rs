@@ -4,11 +4,12 @@ use serde::Serialize;
 
 use super::contents::Contents;
 use crate::codec::packed::Packed;
+use crate::codec::picture::Unit;
 use crate::layout::change::Yardstick;
 use crate::model::{Metric, Moment, Profile, Timing, Weight};
 use crate::names::printable;
 use crate::summary::Threads;
-use crate::write::viewer::{Unit, common_divisor};
+use crate::write::viewer::{self, common_divisor};
 
 /// Time is cut into at most this many equal buckets, and at least two fifths as many.
 const MAX_BUCKETS: u64 = 500;
@@ -129,7 +130,7 @@ impl Rows {
         };
         Self {
             name: printable(&metric.name).into_owned(),
-            unit: Unit::new(&measure, quantum),
+            unit: viewer::unit(&measure, quantum),
             is_timed: buckets.is_some(),
             has_samples: metric.samples().is_some(),
             selected_share: metric.stored_share(),

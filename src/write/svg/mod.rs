@@ -16,6 +16,7 @@ use svg::node::{self, Node};
 use self::frames::Frames;
 use self::paint::{AUTO_CLASS, AUTO_STYLE, Painter};
 use super::viewer;
+use crate::codec::picture::{DATA_CLASS, PICTURE_CLASS};
 use crate::color::{Background, Theme};
 use crate::layout::{AXIS_HEIGHT, Emphasis, FONT_FAMILY, MARGIN, SWATCH_SIZE, Scene};
 use crate::parallel;
@@ -39,10 +40,10 @@ pub fn write(scene: Scene, interactivity: Interactivity, out: &mut dyn Write) ->
         writeln!(out, "{}{}", frame.strip_suffix(END).unwrap_or(&frame), picture(&scene))?;
         io::Result::Ok(viewer::picture_script())
     };
-    let pack = || partial_escape(viewer::Data::of(&scene).to_json()).into_owned();
+    let pack = || partial_escape(viewer::data(&scene).to_json()).into_owned();
     let (script, data) = parallel::join(scene.tree.nodes.len(), draw, pack);
     let script = script?;
-    writeln!(out, r#"<metadata class="flamesmith-data">{data}</metadata>"#)?;
+    writeln!(out, r#"<metadata class="{DATA_CLASS}">{data}</metadata>"#)?;
     writeln!(out, "<script>{}</script>\n{END}", partial_escape(script))
 }
 
@@ -99,7 +100,7 @@ fn description(scene: &Scene) -> String {
 
 fn picture(scene: &Arc<Scene>) -> Group {
     let painter = Painter::new(&scene.style);
-    let mut group = Group::new().set("class", "flamesmith-picture").set("font-family", FONT_FAMILY);
+    let mut group = Group::new().set("class", PICTURE_CLASS).set("font-family", FONT_FAMILY);
     if scene.style.background != Background::Transparent {
         let page = Rectangle::new().set("width", "100%").set("height", "100%");
         group.append(painter.page(|page| page.background).apply(page));

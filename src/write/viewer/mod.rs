@@ -4,7 +4,7 @@ mod data;
 mod geometry;
 mod nodes;
 
-pub use data::{Data, Unit};
+pub use data::{data, unit};
 pub use nodes::common_divisor;
 
 use super::script;

@@ -1,6 +1,7 @@
 //! The shape and the weights of a tree, as packed numbers.
 
 use crate::codec::packed::Packed;
+use crate::codec::picture::NodeRecord;
 use crate::model::Weight;
 use crate::tree::{CallTree, Shape};
 
@@ -28,8 +29,7 @@ pub fn quantum(tree: &CallTree) -> Weight {
     }
 }
 
-/// For each node in preorder: frame, `levels up from the node before * 2 + has own weight`, and that
-/// weight in quanta. In a comparison, it is the weight after.
+/// A record for each node, in preorder.
 pub fn nodes(tree: &CallTree, quantum: Weight) -> Packed {
     let (mut packed, mut deepest_next) = (Packed::default(), 0);
     for (index, node) in tree.nodes.iter().enumerate() {
@@ -37,11 +37,13 @@ pub fn nodes(tree: &CallTree, quantum: Weight) -> Packed {
             Shape::Comparison { own, .. } => own[index].after,
             _ => tree.own_weight(index),
         };
-        packed.push(node.frame as usize);
-        packed.push((deepest_next - node.depth) as usize * 2 + usize::from(own > 0));
-        if own > 0 {
-            packed.push_weight(own / quantum);
-        }
+        let record = NodeRecord {
+            frame: node.frame as usize,
+            levels_up: (deepest_next - node.depth) as usize,
+            // Most nodes have none, and dividing 128 bits is slow.
+            own: if own == 0 { 0 } else { own / quantum },
+        };
+        record.pack(&mut packed);
         deepest_next = node.depth + 1;
     }
     packed
