@@ -2,11 +2,12 @@
 
 use std::collections::VecDeque;
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{BufRead, BufReader, Read};
 use std::ops::Range;
 use std::rc::Rc;
 
 use super::RangeMap;
+use crate::codec::cursor::Cursor;
 
 /// The generated code of one process.
 #[derive(Default)]
@@ -33,30 +34,33 @@ impl JitCode {
 
     /// Adds the records of a jitdump, up to wherever the runtime stopped writing.
     pub fn add_jitdump(&mut self, file: File) {
-        let _ended: io::Result<()> = self.read_jitdump(&mut BufReader::new(file));
+        self.read_jitdump(&mut BufReader::new(file));
     }
 
-    fn read_jitdump(&mut self, file: &mut BufReader<File>) -> io::Result<()> {
-        const MAGIC: u64 = 0x4a69_5444;
-        const CODE_LOAD: u64 = 0;
-        let [magic, _version, header_bytes] = numbers(file, [4, 4, 4])?;
+    fn read_jitdump(&mut self, file: &mut BufReader<File>) -> Option<()> {
+        const MAGIC: u32 = 0x4a69_5444;
+        const CODE_LOAD: u32 = 0;
+        let mut header = Cursor(&fields::<12>(file)?);
+        let (magic, _version, header_bytes) = (header.u32()?, header.u32()?, header.u32()?);
         if magic != MAGIC {
-            return Ok(());
+            return None;
         }
-        file.seek_relative(header_bytes.saturating_sub(12).cast_signed())?;
+        file.seek_relative(header_bytes.saturating_sub(12).into()).ok()?;
         loop {
-            let [kind, size, time] = numbers(file, [4, 4, 8])?;
-            let mut record = file.by_ref().take(size.saturating_sub(16));
+            let mut prefix = Cursor(&fields::<16>(file)?);
+            let (kind, size, time) = (prefix.u32()?, prefix.u32()?, prefix.u64()?);
+            let mut record = file.by_ref().take(size.saturating_sub(16).into());
             if kind == CODE_LOAD {
-                let [_pid_and_tid, _mapped_at, start, length, _index] =
-                    numbers(&mut record, [8; 5])?;
+                let mut load = Cursor(&fields::<40>(&mut record)?);
+                let (_pid_and_tid, _mapped_at) = (load.u64()?, load.u64()?);
+                let (start, length) = (load.u64()?, load.u64()?);
                 let mut name = Vec::new();
-                record.read_until(0, &mut name)?;
-                let name = String::from_utf8_lossy(&name).trim_end_matches('\0').into();
+                record.read_until(0, &mut name).ok()?;
+                let name = Cursor(&name).c_string().into();
                 self.future.push_back((time, start..start.saturating_add(length), name));
             }
             let unread = record.limit().cast_signed();
-            file.seek_relative(unread)?;
+            file.seek_relative(unread).ok()?;
         }
     }
 
@@ -74,13 +78,8 @@ impl JitCode {
     }
 }
 
-/// Reads little-endian numbers of these sizes.
-fn numbers<const N: usize>(file: &mut impl Read, sizes: [usize; N]) -> io::Result<[u64; N]> {
-    let mut numbers = [0; N];
-    for (number, size) in numbers.iter_mut().zip(sizes) {
-        let mut bytes = [0; 8];
-        file.read_exact(&mut bytes[..size])?;
-        *number = u64::from_le_bytes(bytes);
-    }
-    Ok(numbers)
+/// Reads the fixed fields at the start of a header or a record.
+fn fields<const BYTES: usize>(file: &mut impl Read) -> Option<[u8; BYTES]> {
+    let mut bytes = [0; BYTES];
+    file.read_exact(&mut bytes).ok().map(|()| bytes)
 }

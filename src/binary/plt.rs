@@ -6,6 +6,7 @@ use object::{
 };
 
 use super::SymbolTable;
+use crate::codec::cursor::Cursor;
 
 /// Adds `name@plt` for each stub. A stub jumps through a slot, whose relocation has the name.
 pub fn add_stubs<'data, R: ReadRef<'data>>(
@@ -46,14 +47,14 @@ pub fn add_stubs<'data, R: ReadRef<'data>>(
 /// Decodes `jmp *offset(%rip)`.
 fn x86_64_slot(address: u64, stub: &[u8]) -> Option<u64> {
     let at = stub.windows(2).position(|opcode| opcode == [0xff, 0x25])?;
-    let offset = i32::from_le_bytes(*stub[at + 2..].first_chunk()?);
+    let offset = Cursor(&stub[at + 2..]).u32()?.cast_signed();
     Some(address.wrapping_add(at as u64 + 6).wrapping_add_signed(offset.into()))
 }
 
 /// Decodes `adrp x16, page` and `ldr x17, [x16, offset]`.
 fn aarch64_slot(address: u64, stub: &[u8]) -> Option<u64> {
-    let [adrp, ldr] =
-        [0, 4].map(|at| stub[at..].first_chunk().map_or(0, |&bytes| u32::from_le_bytes(bytes)));
+    let mut instructions = Cursor(stub);
+    let (adrp, ldr) = (instructions.u32()?, instructions.u32()?);
     if adrp & 0x9f00_001f != 0x9000_0010 || ldr & 0xffc0_03ff != 0xf940_0211 {
         return None;
     }

@@ -1,5 +1,6 @@
-//! The encodings that both a reader and a writer have to know.
+//! The encodings that several stages have to know.
 
+pub mod cursor;
 pub mod packed;
 pub mod picture;
 pub mod pprof;

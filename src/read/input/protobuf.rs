@@ -1,6 +1,6 @@
 //! The outermost fields of a protocol buffer, for sniffing one and for decoding it piece by piece.
 
-use prost::encoding::decode_varint;
+use crate::codec::cursor::Cursor;
 
 /// One field of a message.
 pub struct Field<'a> {
@@ -30,22 +30,22 @@ pub fn fields(message: &[u8]) -> impl Iterator<Item = Result<Field<'_>, Flaw>> {
 }
 
 fn field(message: &[u8], offset: usize) -> Result<Field<'_>, Flaw> {
-    let mut rest = &message[offset..];
-    let varint = |rest: &mut &[u8]| {
-        let flaw = if rest.len() < 10 { Flaw::CutShort } else { Flaw::Invalid };
-        decode_varint(rest).map_err(|_| flaw(offset))
+    let mut rest = Cursor(&message[offset..]);
+    let varint = |rest: &mut Cursor| {
+        let flaw = if rest.0.len() < 10 { Flaw::CutShort } else { Flaw::Invalid };
+        rest.varint().ok_or(flaw(offset))
     };
     let key = varint(&mut rest)?;
     let length = match key & 7 {
         _ if key < 8 => return Err(Flaw::Invalid(offset)),
         0 => varint(&mut rest).map(|_| 0)?,
         1 => 8,
-        2 => usize::try_from(varint(&mut rest)?).unwrap_or(usize::MAX),
+        2 => varint(&mut rest)?,
         5 => 4,
         _ => return Err(Flaw::Invalid(offset)),
     };
-    let body = rest.split_off(..length).ok_or(Flaw::CutShort(offset))?;
-    let encoded = &message[offset..message.len() - rest.len()];
+    let body = rest.bytes(length).ok_or(Flaw::CutShort(offset))?;
+    let encoded = &message[offset..message.len() - rest.0.len()];
     Ok(Field { number: key >> 3, body: (key & 7 == 2).then_some(body), encoded, offset })
 }
 

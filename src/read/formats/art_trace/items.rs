@@ -1,4 +1,4 @@
-//! What a trace of any version holds, and the cursor that it is read with.
+//! What a trace of any version holds.
 
 #[derive(Clone, Copy)]
 pub struct Event {
@@ -35,24 +35,4 @@ pub enum Item<'a> {
 pub enum Stop {
     CutShort,
     Damaged,
-}
-
-/// The bytes that are still to be read.
-pub struct Cursor<'a>(pub &'a [u8]);
-
-impl<'a> Cursor<'a> {
-    pub fn take(&mut self, length: usize) -> Result<&'a [u8], Stop> {
-        self.0.split_off(..length).ok_or(Stop::CutShort)
-    }
-
-    /// A little-endian number of `width` bytes.
-    pub fn number(&mut self, width: usize) -> Result<u64, Stop> {
-        Ok(self.take(width)?.iter().rev().fold(0, |sum, &byte| sum << 8 | u64::from(byte)))
-    }
-
-    /// Bytes that follow their number.
-    pub fn counted(&mut self, width: usize) -> Result<&'a [u8], Stop> {
-        let length = self.number(width)?;
-        self.take(length as usize)
-    }
 }

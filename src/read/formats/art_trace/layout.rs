@@ -3,8 +3,10 @@
 //! A buffered trace is a text that ends in `*end`, then the header and records. A streamed one
 //! starts with the header, has `0xF0` in its version, and names things between its records.
 
-use super::items::{Cursor, Event, Item, Stop};
+use super::items::Stop::{CutShort, Damaged};
+use super::items::{Event, Item, Stop};
 use super::{KEY, MAGIC, packets};
+use crate::codec::cursor::Cursor;
 use crate::error::{Error, Position, Result};
 
 const HEADER_BYTES: usize = 32;
@@ -12,8 +14,8 @@ const HEADER_BYTES: usize = 32;
 #[derive(Clone, Copy)]
 enum Body {
     Records {
-        thread_bytes: usize,
-        record_bytes: usize,
+        thread_bytes: u64,
+        record_bytes: u64,
     },
     /// Versions 4 and 5, which changed without a new number.
     Packets {
@@ -42,7 +44,7 @@ impl Layout {
             return Err(malformed("expected the header of an ART method trace, `SLOW`".to_owned())
                 .with_hint("the file may be cut short, or copied as text; use `adb pull`"));
         };
-        let field = |at: usize| usize::from(u16::from_le_bytes([fields[at], fields[at + 1]]));
+        let field = |at: usize| Cursor(&fields[at..]).uint(2).unwrap_or(0);
         let (is_streamed, version) = (field(4) & 0xF0 == 0xF0, field(4) & !0xF0);
         let (body, is_dual) = match (version, field(16)) {
             (1, _) => (Body::Records { thread_bytes: 1, record_bytes: 9 }, false),
@@ -54,7 +56,7 @@ impl Layout {
             (3, bytes) => return Err(malformed(format!("a record cannot be {bytes} bytes long"))),
             _ => return Err(malformed(format!("ART's traces have no version {version}"))),
         };
-        let start = header + if version < 4 { field(6) } else { HEADER_BYTES };
+        let start = header + if version < 4 { field(6) as usize } else { HEADER_BYTES };
         let layout = Self { header, start, body, is_dual, is_streamed };
         if version < 4 {
             return Ok(layout);
@@ -77,7 +79,7 @@ impl Layout {
         mut visit: impl FnMut(Item<'a>),
     ) -> Result<(), (usize, Stop)> {
         visit(Item::Sections(&bytes[..self.header]));
-        let mut cursor = Cursor(bytes.get(self.start..).ok_or((bytes.len(), Stop::CutShort))?);
+        let mut cursor = Cursor(bytes.get(self.start..).ok_or((bytes.len(), CutShort))?);
         let mut has_sections = self.header > 0;
         while !cursor.0.is_empty() {
             let offset = bytes.len() - cursor.0.len();
@@ -95,27 +97,35 @@ impl Layout {
             }
             .map_err(|stop| (offset, stop))?;
         }
-        if has_sections { Ok(()) } else { Err((bytes.len(), Stop::CutShort)) }
+        if has_sections { Ok(()) } else { Err((bytes.len(), CutShort)) }
     }
 
     fn record<'a>(
         self,
         cursor: &mut Cursor<'a>,
-        thread_bytes: usize,
-        record_bytes: usize,
+        thread_bytes: u64,
+        record_bytes: u64,
     ) -> Result<Item<'a>, Stop> {
-        let thread = cursor.number(thread_bytes)? as u32;
+        let thread = cursor.uint(thread_bytes).ok_or(CutShort)? as u32;
         if thread == 0 && self.is_streamed {
-            return Ok(match cursor.number(1)? {
-                1 => Item::MethodLine(cursor.counted(2)?),
-                2 => Item::Thread(cursor.number(2)? as u32, cursor.counted(2)?),
-                3 => Item::Sections(cursor.counted(4)?),
-                _ => return Err(Stop::Damaged),
+            return Ok(match cursor.uint(1).ok_or(CutShort)? {
+                1 => Item::MethodLine(cursor.counted(2).ok_or(CutShort)?),
+                2 => Item::Thread(
+                    cursor.uint(2).ok_or(CutShort)? as u32,
+                    cursor.counted(2).ok_or(CutShort)?,
+                ),
+                3 => Item::Sections(cursor.counted(4).ok_or(CutShort)?),
+                _ => return Err(Damaged),
             });
         }
-        let mut record = Cursor(cursor.take(record_bytes - thread_bytes)?);
-        let method_and_action = record.number(4)?;
-        let cpu = self.is_dual.then(|| record.number(4)).transpose()?;
-        Ok(Item::Event(Event { thread, method_and_action, time: record.number(4)?, cpu }))
+        let mut record = Cursor(cursor.bytes(record_bytes - thread_bytes).ok_or(CutShort)?);
+        let method_and_action = record.uint(4).ok_or(CutShort)?;
+        let cpu = self.is_dual.then(|| record.uint(4).ok_or(CutShort)).transpose()?;
+        Ok(Item::Event(Event {
+            thread,
+            method_and_action,
+            time: record.uint(4).ok_or(CutShort)?,
+            cpu,
+        }))
     }
 }

@@ -4,7 +4,9 @@
 //! the method's address, and a block began with its size alone.
 
 use super::KEY;
-use super::items::{Cursor, Event, Item, Stop};
+use super::items::Stop::{CutShort, Damaged};
+use super::items::{Event, Item, Stop};
+use crate::codec::cursor::Cursor;
 
 /// Reads one packet.
 pub fn read<'a>(
@@ -21,19 +23,26 @@ pub fn read<'a>(
         visit(Item::Sections(text));
         return Ok(());
     }
-    match cursor.number(1)? {
-        0 => visit(Item::Thread(cursor.number(4)? as u32, cursor.counted(2)?)),
+    match cursor.uint(1).ok_or(CutShort)? {
+        0 => visit(Item::Thread(
+            cursor.uint(4).ok_or(CutShort)? as u32,
+            cursor.counted(2).ok_or(CutShort)?,
+        )),
         1 => {
-            let id = if is_by_address { cursor.number(8)? } else { cursor.number(4)? << 2 };
-            let line = cursor.counted(2)?;
+            let id = if is_by_address {
+                cursor.uint(8).ok_or(CutShort)?
+            } else {
+                cursor.uint(4).ok_or(CutShort)? << 2
+            };
+            let line = cursor.counted(2).ok_or(CutShort)?;
             if line.contains(&0) || !line.ends_with(b"\n") {
-                return Err(Stop::Damaged);
+                return Err(Damaged);
             }
             visit(Item::Method(id, line));
         }
         2 => block(cursor, is_by_address, is_dual, visit)?,
-        3 => return Err(Stop::CutShort),
-        _ => return Err(Stop::Damaged),
+        3 => return Err(CutShort),
+        _ => return Err(Damaged),
     }
     Ok(())
 }
@@ -44,41 +53,29 @@ fn block<'a>(
     is_dual: bool,
     visit: &mut impl FnMut(Item<'a>),
 ) -> Result<(), Stop> {
-    let thread = cursor.number(4)? as u32;
+    let thread = cursor.uint(4).ok_or(CutShort)? as u32;
     let mut event = Event { thread, method_and_action: 0, time: 0, cpu: is_dual.then_some(0) };
     if !is_by_address {
-        event.method_and_action = cursor.number(4)?;
-        event.cpu = is_dual.then(|| cursor.number(4)).transpose()?;
-        event.time = cursor.number(4)?;
+        event.method_and_action = cursor.uint(4).ok_or(CutShort)?;
+        event.cpu = is_dual.then(|| cursor.uint(4).ok_or(CutShort)).transpose()?;
+        event.time = cursor.uint(4).ok_or(CutShort)?;
         visit(Item::Event(event));
     }
     // The number of events can overflow its field, and the size makes it needless.
     let (count_bytes, size_bytes) = if is_by_address { (3, 4) } else { (2, 2) };
-    cursor.take(count_bytes)?;
-    let (mut events, first) = (cursor.counted(size_bytes)?, event.method_and_action);
+    cursor.bytes(count_bytes).ok_or(CutShort)?;
+    let (mut events, first) =
+        (Cursor(cursor.counted(size_bytes).ok_or(CutShort)?), event.method_and_action);
     let mask = if is_by_address { u64::MAX } else { u32::MAX.into() };
-    while !events.is_empty() {
+    while !events.0.is_empty() {
         let base = if is_by_address { event.method_and_action } else { first };
-        event.method_and_action = base.wrapping_add(leb128(&mut events, true)?) & mask;
-        event.time = event.time.wrapping_add(leb128(&mut events, false)?) & mask;
+        event.method_and_action =
+            base.wrapping_add_signed(events.signed_varint().ok_or(Damaged)?) & mask;
+        event.time = event.time.wrapping_add(events.varint().ok_or(Damaged)?) & mask;
         if let Some(cpu) = &mut event.cpu {
-            *cpu = cpu.wrapping_add(leb128(&mut events, false)?) & mask;
+            *cpu = cpu.wrapping_add(events.varint().ok_or(Damaged)?) & mask;
         }
         visit(Item::Event(event));
     }
     Ok(())
-}
-
-/// A signed number comes back in two's complement.
-fn leb128(bytes: &mut &[u8], is_signed: bool) -> Result<u64, Stop> {
-    let mut value = 0;
-    for shift in (0..64).step_by(7) {
-        let byte = *bytes.split_off_first().ok_or(Stop::Damaged)?;
-        value |= u64::from(byte & 0x7f) << shift;
-        if byte < 0x80 {
-            let sign = if is_signed && byte >= 0x40 { u64::MAX } else { 0 };
-            return Ok(value | sign.checked_shl(shift + 7).unwrap_or(0));
-        }
-    }
-    Err(Stop::Damaged)
 }

@@ -4,8 +4,9 @@ use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 
 use tempfile::SpooledTempFile;
 
-use super::cursor::{Cursor, Damage, Parsed};
 use super::schema::Schema;
+use super::values::{Damage, Parsed, Values};
+use crate::codec::cursor::Cursor;
 use crate::error::{Error, ErrorKind, Position, Result};
 use crate::limits::MAX_RECORD_BYTES;
 use crate::read::input::source::read_fully;

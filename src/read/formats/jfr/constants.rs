@@ -4,8 +4,9 @@ use std::borrow::Cow;
 
 use ahash::AHashMap;
 
-use super::cursor::{Cursor, Parsed, Text};
 use super::schema::{Field, Schema, Type};
+use super::values::{Parsed, Text, Values};
+use crate::codec::cursor::Cursor;
 
 /// The constants stay as they were stored, and only those that a sample needs are ever decoded.
 pub struct Constants<'a> {
@@ -23,7 +24,8 @@ impl<'a> Constants<'a> {
     /// Adds the pools of a checkpoint event, from after its type id.
     pub fn add_checkpoint(&mut self, mut cursor: Cursor) -> Parsed<()> {
         let _start_duration_and_link = [cursor.number()?, cursor.number()?, cursor.number()?];
-        let _purpose = cursor.byte()?;
+        // A byte says what the checkpoint is for.
+        cursor.skip(1)?;
         for _ in 0..cursor.count()? {
             let type_id = cursor.number()?;
             let of = self.schema.get(type_id)?;

@@ -6,8 +6,9 @@ use ahash::{AHashMap, RandomState};
 use indexmap::IndexMap;
 
 use super::constants::Constants;
-use super::cursor::{Cursor, Parsed};
 use super::schema::{Schema, Type};
+use super::values::Parsed;
+use crate::codec::cursor::Cursor;
 use crate::model::Weight;
 
 const CHECKPOINT_TYPE: u64 = 1;

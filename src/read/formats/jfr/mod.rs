@@ -4,11 +4,11 @@
 
 mod chunk;
 mod constants;
-mod cursor;
 mod events;
 mod metrics;
 mod resolve;
 mod schema;
+mod values;
 
 use self::chunk::{Chunk, MAGIC, Next};
 use self::events::Events;

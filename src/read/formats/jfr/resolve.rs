@@ -4,6 +4,7 @@ use ahash::AHashMap;
 
 use super::constants::{Constants, Object};
 use super::events::{Reference, Site};
+use super::values::Values;
 use crate::model::{Context, ContextId, Frame, FrameKind, Function, FunctionId, Profile, StackId};
 use crate::names::{self, java_type};
 

@@ -2,7 +2,8 @@
 
 use ahash::AHashMap;
 
-use super::cursor::{Cursor, Damage, Parsed, Text};
+use super::values::{Damage, Parsed, Text, Values};
+use crate::codec::cursor::Cursor;
 
 /// Real files nest four deep. A damaged one can define a type in terms of itself.
 const MAX_NESTING: usize = 32;
@@ -14,7 +15,7 @@ enum Storage {
     Number,
     Byte,
     Float {
-        bytes: usize,
+        bytes: u64,
     },
     Text,
     /// The fields of the type with this id.
@@ -133,8 +134,8 @@ impl Schema {
     fn skip(&self, storage: Storage, cursor: &mut Cursor, nesting: usize) -> Parsed<()> {
         match storage {
             Storage::Number => cursor.number().map(drop),
-            Storage::Byte => cursor.byte().map(drop),
-            Storage::Float { bytes } => cursor.bytes(bytes).map(drop),
+            Storage::Byte => cursor.skip(1),
+            Storage::Float { bytes } => cursor.skip(bytes),
             Storage::Text => cursor.text().map(drop),
             Storage::Fields(id) => {
                 let fields = &self.get(id)?.fields;

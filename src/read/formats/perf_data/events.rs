@@ -2,7 +2,7 @@
 
 use ahash::AHashMap;
 
-use super::bytes::Bytes;
+use crate::codec::cursor::Cursor;
 
 /// The bits of `sample_type`.
 mod field {
@@ -46,11 +46,11 @@ pub struct Sample<'a> {
     pub period: u64,
     /// The id and running total of each counter of its group.
     pub counters: Vec<(u64, u64)>,
-    pub chain: Option<Bytes<'a>>,
-    pub raw: Bytes<'a>,
-    registers: (u64, Bytes<'a>),
+    pub chain: Option<Cursor<'a>>,
+    pub raw: Cursor<'a>,
+    registers: (u64, Cursor<'a>),
     /// A copy of the user stack, from the stack pointer up.
-    pub stack: Bytes<'a>,
+    pub stack: Cursor<'a>,
 }
 
 impl Sample<'_> {
@@ -63,7 +63,7 @@ impl Sample<'_> {
 }
 
 impl Event {
-    pub fn parse(attribute: Bytes) -> Option<Self> {
+    pub fn parse(attribute: Cursor) -> Option<Self> {
         const FREQUENCY: u64 = 1 << 10;
         let (kind, config, flags) =
             ({ attribute }.u32()?, attribute.u64_at(8)?, attribute.u64_at(40)?);
@@ -93,17 +93,17 @@ impl Event {
     }
 
     /// The fields at the end of a record that is no sample, if records have any.
-    fn trailer<'a>(&self, body: Bytes<'a>) -> Option<Bytes<'a>> {
+    fn trailer<'a>(&self, body: Cursor<'a>) -> Option<Cursor<'a>> {
         use field::*;
         const SAMPLE_ID_ALL: u64 = 1 << 18;
         let start = body
             .0
             .len()
             .checked_sub(self.size_of(TID | TIME | ID | STREAM_ID | CPU | IDENTIFIER) as usize)?;
-        (self.flags & SAMPLE_ID_ALL != 0).then(|| Bytes(&body.0[start..]))
+        (self.flags & SAMPLE_ID_ALL != 0).then(|| Cursor(&body.0[start..]))
     }
 
-    pub fn time_of(&self, body: Bytes, is_sample: bool) -> Option<u64> {
+    pub fn time_of(&self, body: Cursor, is_sample: bool) -> Option<u64> {
         use field::*;
         let (fields, before) =
             if is_sample { (body, IDENTIFIER | IP | TID) } else { (self.trailer(body)?, TID) };
@@ -111,12 +111,12 @@ impl Event {
     }
 
     /// The thread of a record that is no sample.
-    pub fn tid_of(&self, body: Bytes) -> Option<i64> {
+    pub fn tid_of(&self, body: Cursor) -> Option<i64> {
         let mut trailer = self.trailer(body).filter(|_| self.has(field::TID))?;
         trailer.id().and(trailer.id())
     }
 
-    pub fn sample<'a>(&self, mut body: Bytes<'a>) -> Option<Sample<'a>> {
+    pub fn sample<'a>(&self, mut body: Cursor<'a>) -> Option<Sample<'a>> {
         use field::*;
         let mut sample =
             Sample { pid: -1, tid: -1, period: self.fixed_period, ..Sample::default() };
@@ -150,7 +150,7 @@ impl Event {
         Some(sample)
     }
 
-    fn counters(&self, body: &mut Bytes) -> Option<Vec<(u64, u64)>> {
+    fn counters(&self, body: &mut Cursor) -> Option<Vec<(u64, u64)>> {
         let [enabled, running, id, group, lost] =
             [0, 1, 2, 3, 4].map(|bit| self.read_format >> bit & 1);
         if group == 0 {
@@ -169,7 +169,7 @@ impl Event {
             .map(|counters| if id == 1 { counters } else { Vec::new() })
     }
 
-    fn user_state<'a>(&self, mut body: Bytes<'a>, sample: &mut Sample<'a>) -> Option<()> {
+    fn user_state<'a>(&self, mut body: Cursor<'a>, sample: &mut Sample<'a>) -> Option<()> {
         const ABI_64: u64 = 2;
         if self.has(field::BRANCH_STACK) {
             let [index, counters] = [17, 19].map(|bit| self.branch_format >> bit & 1);
@@ -183,7 +183,7 @@ impl Event {
         let room = body.u64()?;
         if room > 0 {
             let (stack, used) = (body.bytes(room)?, body.u64()?);
-            sample.stack = Bytes(&stack[..used.min(room) as usize]);
+            sample.stack = Cursor(&stack[..used.min(room) as usize]);
         }
         Some(())
     }
@@ -216,7 +216,7 @@ impl Events {
     }
 
     /// The index of a record's event. All events have the id in the same place.
-    pub fn of_record(&self, body: Bytes, is_sample: bool) -> Option<usize> {
+    pub fn of_record(&self, body: Cursor, is_sample: bool) -> Option<usize> {
         use field::*;
         let first = self.all.first()?;
         let length = body.0.len() as u64;

@@ -6,10 +6,10 @@ use std::ops::Range;
 
 use ahash::AHashMap;
 
-use super::bytes::Bytes;
 use super::events::{Event, Events};
 use super::simpleperf::Embedded;
 use crate::binary::{Architecture, BuildId};
+use crate::codec::cursor::Cursor;
 use crate::error::{Error, ErrorKind, Position, Result};
 
 const FILE_HEADER_BYTES: u64 = 104;
@@ -52,7 +52,7 @@ impl Header {
         };
         let fixed = section(0, FILE_HEADER_BYTES)
             .ok_or_else(|| damaged(length, "the file ends inside its header"))?;
-        let word = |index: u64| Bytes(&fixed).u64_at(index * 8).unwrap_or(0);
+        let word = |index: u64| Cursor(&fixed).u64_at(index * 8).unwrap_or(0);
         let (attribute_size, data_start, data_size) = (word(2), word(5), word(6));
 
         let mut header = Self::default();
@@ -63,13 +63,13 @@ impl Header {
         let mut room_for_ids = length;
         for attribute in attributes.chunks_exact(attribute_size as usize) {
             let (attribute, ids) = attribute.split_at(attribute.len() - 16);
-            let ids = Bytes(ids).u64().zip(Bytes(ids).u64_at(8)).and_then(|(offset, size)| {
+            let ids = Cursor(ids).u64().zip(Cursor(ids).u64_at(8)).and_then(|(offset, size)| {
                 room_for_ids = room_for_ids.checked_sub(size)?;
                 section(offset, size)
             });
-            let event = Event::parse(Bytes(attribute))
+            let event = Event::parse(Cursor(attribute))
                 .ok_or_else(|| damaged(word(3), "an event is cut short"))?;
-            header.events.add(event, Bytes(&ids.unwrap_or_default()).all_words());
+            header.events.add(event, Cursor(&ids.unwrap_or_default()).all_words());
         }
 
         if word(9) >> DIRECTORY_FEATURE & 1 == 1 {
@@ -93,9 +93,9 @@ impl Header {
         {
             let place = section(data_end + index as u64 * 16, 16);
             let bytes =
-                place.and_then(|place| section(Bytes(&place).u64()?, Bytes(&place).u64_at(8)?));
+                place.and_then(|place| section(Cursor(&place).u64()?, Cursor(&place).u64_at(8)?));
             is_finished &=
-                bytes.is_some_and(|bytes| header.add_feature(feature, Bytes(&bytes)).is_some());
+                bytes.is_some_and(|bytes| header.add_feature(feature, Cursor(&bytes)).is_some());
         }
         Ok((header, Records { range, is_finished }))
     }
@@ -105,15 +105,15 @@ impl Header {
     }
 
     /// Takes in a feature section. The numbers are those of `perf.data-file-format.txt`.
-    pub fn add_feature(&mut self, feature: u64, mut bytes: Bytes) -> Option<()> {
-        let string = |bytes: &mut Bytes| Some(bytes.sized()?.c_string().into_owned());
+    pub fn add_feature(&mut self, feature: u64, mut bytes: Cursor) -> Option<()> {
+        let string = |bytes: &mut Cursor| Some(bytes.sized()?.c_string().into_owned());
         self.is_simpleperf |= feature >= 128 && Self::reads(feature);
         match feature {
             1 => self.add_tracing_data(bytes.0),
             2 => {
                 while !bytes.0.is_empty() {
                     let (_type_and_misc, size) = (bytes.bytes(6)?, bytes.u16()?);
-                    self.add_build_id(Bytes(bytes.bytes(size.checked_sub(8)?.into())?))?;
+                    self.add_build_id(Cursor(bytes.bytes(size.checked_sub(8)?.into())?))?;
                 }
             }
             3 => self.host = Some(string(&mut bytes)?),
@@ -151,7 +151,7 @@ impl Header {
     }
 
     /// Takes in the body of a build id record.
-    pub fn add_build_id(&mut self, mut body: Bytes) -> Option<()> {
+    pub fn add_build_id(&mut self, mut body: Cursor) -> Option<()> {
         let (_pid, id) = (body.id()?, body.bytes(24)?);
         self.build_ids.extend(BuildId::new(id).map(|id| (body.c_string().into_owned(), id)));
         Some(())

@@ -4,7 +4,6 @@
 
 mod addresses;
 mod advice;
-mod bytes;
 mod events;
 mod header;
 mod modules;
@@ -19,12 +18,12 @@ mod weights;
 
 use std::io::{BufReader, Read, Seek, SeekFrom};
 
-use self::bytes::Bytes;
 use self::header::Header;
 use self::modules::Modules;
 use self::order::Sorter;
 use self::session::Session;
 use self::stream::{Record, Stop, Stream, kind};
+use crate::codec::cursor::Cursor;
 use crate::error::{Error, ErrorKind, Position, Result, Warning};
 use crate::model::Profile;
 use crate::read::ReadOptions;
@@ -49,7 +48,7 @@ pub fn read(mut source: Source, options: &ReadOptions) -> Result<Profile> {
     }
     // In a pipe, what a file has in sections comes first among the records.
     let (header, start, is_finished, records): (_, _, _, Box<dyn Read>) =
-        if Bytes(head).u64_at(8) == Some(PIPE_HEADER_BYTES) {
+        if Cursor(head).u64_at(8) == Some(PIPE_HEADER_BYTES) {
             source.read_exact(&mut [0; PIPE_HEADER_BYTES as usize]).map_err(Error::reading)?;
             (Header::default(), PIPE_HEADER_BYTES, true, Box::new(source))
         } else {

@@ -3,8 +3,8 @@
 //! perf empties one CPU's buffer after another, and marks the end of each such round. No record is
 //! older than the newest of the round before the last, so only two rounds ever have to be held.
 
-use super::bytes::Bytes;
 use super::stream::Record;
+use crate::codec::cursor::Cursor;
 
 /// Past this, what is held is handed on even though no round has ended.
 const MAX_HELD_BYTES: usize = 256 << 20;
@@ -53,7 +53,7 @@ impl Sorter {
         self.held.sort_by_key(|held| held.time);
         let ready = self.held.partition_point(|held| held.time <= until);
         for Held { kind, misc, body, .. } in self.held.drain(..ready) {
-            visit(Record { kind, misc, body: Bytes(&body) });
+            visit(Record { kind, misc, body: Cursor(&body) });
             self.held_bytes -= body.len() + size_of::<Held>();
             self.spare.push(body);
         }

@@ -4,7 +4,6 @@ use ahash::AHashMap;
 
 use super::addresses::{self, Unwinding};
 use super::advice;
-use super::bytes::Bytes;
 use super::events::{Event, Sample};
 use super::header::Header;
 use super::modules::{Address, KERNEL, Modules};
@@ -14,6 +13,7 @@ use super::simpleperf::{self, Role};
 use super::stream::{Record, kind};
 use super::weights::{self, Placed, Weights};
 use crate::binary::{BuildId, Wanted};
+use crate::codec::cursor::Cursor;
 use crate::model::{Context, ContextId, Frame, Profile, StackId};
 use crate::names::module;
 use crate::read::ReadOptions;
@@ -110,8 +110,8 @@ impl<'a> Session<'a> {
             kind::LOST => self.lost[0] = self.lost[0].saturating_add(body.u64_at(8)?),
             kind::LOST_SAMPLES => self.lost[1] = self.lost[1].saturating_add(body.u64()?),
             kind::ATTRIBUTE => {
-                let size = Bytes(body.0.get(4..)?).u32()?;
-                let event = Event::parse(Bytes(body.bytes(size.into())?))?;
+                let size = Cursor(body.0.get(4..)?).u32()?;
+                let event = Event::parse(Cursor(body.bytes(size.into())?))?;
                 self.header.events.add(event, body.all_words());
             }
             kind::FEATURE => self.header.add_feature(body.u64()?, body)?,
@@ -134,7 +134,7 @@ impl<'a> Session<'a> {
 
     fn map(
         &mut self,
-        mut body: Bytes,
+        mut body: Cursor,
         is_extended: bool,
         misc: u16,
         is_kernel: bool,
@@ -148,7 +148,7 @@ impl<'a> Session<'a> {
             if misc & HAS_BUILD_ID != 0 {
                 build_id = BuildId::new(identity[4..].get(..identity[0].into())?);
             } else {
-                inode = Bytes(identity).u64_at(8).filter(|&inode| inode != 0);
+                inode = Cursor(identity).u64_at(8).filter(|&inode| inode != 0);
             }
             (protection, _) = (body.u32()?, body.u32()?);
         }
@@ -172,7 +172,7 @@ impl<'a> Session<'a> {
         Some(())
     }
 
-    fn sample(&mut self, body: Bytes, mut is_kernel: bool) -> Option<()> {
+    fn sample(&mut self, body: Cursor, mut is_kernel: bool) -> Option<()> {
         let index = self.header.events.of_record(body, true)?;
         let event = &self.header.events.all[index];
         let mut sample = event.sample(body)?;
@@ -287,7 +287,7 @@ impl<'a> Session<'a> {
             }
         }
         let next_tid =
-            header.next_tid_offset.and_then(|offset| Bytes(sample.raw.0.get(offset..)?).id());
+            header.next_tid_offset.and_then(|offset| Cursor(sample.raw.0.get(offset..)?).id());
         if let (true, Some(tid), Some(time)) = (weights.is_switch(event), next_tid, sample.time) {
             weights.runs(profile, tid, time);
         }

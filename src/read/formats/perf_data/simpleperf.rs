@@ -7,8 +7,8 @@ use std::rc::Rc;
 use ahash::AHashMap;
 use prost::Message;
 
-use super::bytes::Bytes;
 use crate::binary::SymbolTable;
+use crate::codec::cursor::Cursor;
 use crate::model::{Frame, FrameKind, Profile};
 use crate::names::{self, java, module};
 
@@ -88,7 +88,7 @@ pub struct Embedded {
 
 impl Embedded {
     /// Parses the section of files, in its older binary form or as protobuf.
-    pub fn parse(mut section: Bytes, is_protobuf: bool) -> Option<Self> {
+    pub fn parse(mut section: Cursor, is_protobuf: bool) -> Option<Self> {
         let mut embedded = Self::default();
         while !section.0.is_empty() {
             let bytes = section.sized()?;
@@ -121,9 +121,9 @@ impl Embedded {
     }
 }
 
-fn older_file(mut bytes: Bytes) -> Option<FileMessage> {
+fn older_file(mut bytes: Cursor) -> Option<FileMessage> {
     let (path, kind, lowest_address) = (bytes.c_string().into_owned(), bytes.u32()?, bytes.u64()?);
-    let symbol = |bytes: &mut Bytes| {
+    let symbol = |bytes: &mut Cursor| {
         Some(SymbolMessage {
             address: bytes.u64()?,
             size: bytes.u32()?,

@@ -4,7 +4,7 @@ use std::io::{self, BufRead, Read};
 
 use zstd::stream::raw::{Decoder, InBuffer, Operation, OutBuffer};
 
-use super::bytes::Bytes;
+use crate::codec::cursor::Cursor;
 use crate::limits::MAX_RECORD_BYTES;
 use crate::read::input::source::read_fully;
 
@@ -42,7 +42,7 @@ const HEADER_BYTES: usize = 8;
 pub struct Record<'a> {
     pub kind: u32,
     pub misc: u16,
-    pub body: Bytes<'a>,
+    pub body: Cursor<'a>,
 }
 
 /// Why the records end early.
@@ -61,7 +61,7 @@ const CUT_SHORT: Stop = Stop::Damage("the file ends inside a record");
 
 /// A record's type, its flags and the size of its body.
 fn parse_header(header: &[u8; HEADER_BYTES]) -> Result<(u32, u16, usize), Stop> {
-    let mut bytes = Bytes(header);
+    let mut bytes = Cursor(header);
     let (kind, misc, size) =
         (bytes.u32().unwrap_or(0), bytes.u16().unwrap_or(0), bytes.u16().unwrap_or(0));
     let size =
@@ -100,26 +100,26 @@ impl<R: BufRead> Stream<R> {
             let mut length = (HEADER_BYTES + size) as u64;
             // These two are followed by data that their size doesn't count.
             if kind == kind::TRACING_DATA {
-                let extra = Bytes(&body).u32().map_or(0, u64::from).next_multiple_of(8);
+                let extra = Cursor(&body).u32().map_or(0, u64::from).next_multiple_of(8);
                 // In simpleperf's own, the data is the rest of the body.
                 if size <= 8 {
                     self.read_body(extra, &mut body)?;
                     length += extra;
                 }
             } else if kind == kind::AUX_TRACE {
-                let extra = Bytes(&body).u64().unwrap_or(0);
+                let extra = Cursor(&body).u64().unwrap_or(0);
                 length += io::copy(&mut self.reader.by_ref().take(extra), &mut io::sink())?;
             }
             match kind {
                 kind::COMPRESSED => self.decompress(&body, visit)?,
                 kind::COMPRESSED_ALIGNED => {
-                    let mut body = Bytes(&body);
+                    let mut body = Cursor(&body);
                     self.decompress(
                         body.u64().and_then(|size| body.bytes(size)).ok_or(CUT_SHORT)?,
                         visit,
                     )?;
                 }
-                _ => self.rejoin(Record { kind, misc, body: Bytes(&body) }, visit)?,
+                _ => self.rejoin(Record { kind, misc, body: Cursor(&body) }, visit)?,
             }
             self.position += length;
         }
@@ -195,5 +195,5 @@ fn split_record(bytes: &[u8]) -> Result<Option<(Record<'_>, &[u8])>, Stop> {
     let (kind, misc, size) = parse_header(header)?;
     Ok(rest
         .split_at_checked(size)
-        .map(|(body, rest)| (Record { kind, misc, body: Bytes(body) }, rest)))
+        .map(|(body, rest)| (Record { kind, misc, body: Cursor(body) }, rest)))
 }
