@@ -62,6 +62,10 @@ impl Error {
         Self::new(ErrorKind::Malformed, message).at(position)
     }
 
+    pub(crate) fn invalid_option(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::InvalidOption, message)
+    }
+
     /// For a reference that leads nowhere.
     pub(crate) fn dangling(what: &str, id: impl fmt::Display) -> Self {
         Self::new(ErrorKind::Malformed, format!("it refers to {what} {id}, which it never defines"))

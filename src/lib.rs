@@ -10,6 +10,14 @@
 //! # Ok::<(), flamesmith::Error>(())
 //! ```
 //!
+//! | To | Start at |
+//! | --- | --- |
+//! | Read a profile | [`Profile::read`], [`Profile::from_bytes`], [`ReadOptions`] |
+//! | Build one | [`Profile::add_sample`] |
+//! | Ask for its figures | [`Profile::summary`] |
+//! | Filter it and write any [`Output`] | [`FlameGraph`] |
+//! | Paint it yourself | [`FlameGraph::scene`] |
+//!
 //! The format and the compression are recognised by content. Nothing here prints or exits: see
 //! [`Error`] and [`Profile::warnings`].
 //!
@@ -49,15 +57,19 @@ mod layout;
 
 mod write;
 
-mod flame_graph;
+mod api;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 
-pub use color::Theme;
+pub use api::{
+    FlameGraph, FunctionSummary, Neighbor, Output, Patch, Rendered, StackSummary, Summary, Text,
+    Weight,
+};
+pub use color::{Background, Color, Palette, Theme, Tint};
 pub use error::{Error, ErrorKind, Result, Warning};
-pub use flame_graph::{FlameGraph, Output};
-pub use model::{Grouping, Profile};
-pub use read::ReadOptions;
-pub use transform::Root;
+pub use layout::{MinWidth, Rectangle, Scene};
+pub use model::{Amount, FrameKind, Grouping, Profile, Unit};
+pub use read::{Frame, Input, ReadOptions, Sample};
+pub use transform::{Leaf, Root};

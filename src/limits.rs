@@ -36,6 +36,10 @@ pub const PICTURE_WIDTHS: std::ops::RangeInclusive<u32> = 100..=100_000;
 /// The range of one frame's height, in pixels.
 pub const FRAME_HEIGHTS: std::ops::RangeInclusive<u32> = 1..=1_000;
 
+/// The range of a label's size in pixels, and that of a character's width as a share of it.
+pub const FONT_SIZES: std::ops::RangeInclusive<f64> = 1.0..=500.0;
+pub const GLYPH_WIDTHS: std::ops::RangeInclusive<f64> = 0.05..=5.0;
+
 /// The range of a PNG's pixels for each of the picture's.
 #[cfg(feature = "png")]
 pub const PNG_SCALES: std::ops::RangeInclusive<f32> = 0.1..=16.0;

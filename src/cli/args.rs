@@ -3,18 +3,16 @@
 use std::num::NonZeroUsize;
 use std::ops::Range;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::Parser;
 use clap_complete::Shell;
-use regex::Regex;
 
 use super::aliases::Aliases;
 use super::picture_args::PictureArgs;
 use super::values::{self, LEAVES, ROOTS, SIDES, folder, one_of, pattern, within};
-use crate::flame_graph::Output;
-use crate::model::{Decimal, Grouping};
-use crate::transform::{Leaf, Root};
 use crate::tree::Side;
+use crate::{Amount, Grouping, Leaf, Output, Root};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -34,8 +32,7 @@ pub struct Args {
     #[arg(short, long, alias = "report_path", value_name = "PATH")]
     pub output: Option<PathBuf>,
 
-    /// svg, png, html, table, json, folded or pprof
-    #[arg(long, value_name = "FORMAT", value_parser = values::output(), ignore_case = true, hide_possible_values = true)]
+    #[arg(long, help = values::output_names(), value_name = "FORMAT", value_parser = values::output(), ignore_case = true, hide_possible_values = true)]
     pub to: Option<Output>,
 
     /// Show the output in the usual program for it
@@ -96,7 +93,7 @@ pub struct InputArgs {
 
     /// Multiply every weight, as for a recorder that samples one event in N
     #[arg(long, value_name = "N", value_parser = values::positive, hide_short_help = true)]
-    pub factor: Option<Decimal>,
+    pub factor: Option<Amount>,
 
     /// A folder that mirrors the recorded machine's binaries; may be repeated
     #[arg(long, value_name = "DIR", value_parser = folder(), hide_short_help = true)]
@@ -131,11 +128,11 @@ pub struct InputArgs {
 pub struct SelectionArgs {
     /// Keep the processes with such a name or id; may be repeated
     #[arg(long, value_name = "RE", value_parser = pattern, hide_short_help = true)]
-    pub process: Vec<Regex>,
+    pub process: Vec<String>,
 
     /// Keep the threads with such a name or id
     #[arg(long, value_name = "RE", value_parser = pattern)]
-    pub thread: Vec<Regex>,
+    pub thread: Vec<String>,
 
     /// Count the threads in this state, such as blocked, sleeping or all
     #[arg(long, value_name = "NAME", value_delimiter = ',', hide_short_help = true)]
@@ -143,7 +140,7 @@ pub struct SelectionArgs {
 
     /// Keep a stretch of time since the start, such as 1.5s..2s or ..300ms
     #[arg(long, value_name = "FROM..TO", value_parser = values::time_range, hide_short_help = true)]
-    pub time: Option<Range<u64>>,
+    pub time: Option<Range<Duration>>,
 
     /// Keep the calls on one object of a ctracer trace
     #[arg(long, value_name = "ID", hide_short_help = true)]
@@ -151,19 +148,19 @@ pub struct SelectionArgs {
 
     /// Keep the stacks with such a function, file or module
     #[arg(long, value_name = "RE", value_parser = pattern)]
-    pub focus: Vec<Regex>,
+    pub focus: Vec<String>,
 
     /// Drop those stacks instead; may be repeated
     #[arg(long, value_name = "RE", value_parser = pattern, hide_short_help = true)]
-    pub ignore: Vec<Regex>,
+    pub ignore: Vec<String>,
 
     /// Take out such frames, and give their weight to their callers; may be repeated
     #[arg(long, value_name = "RE", value_parser = pattern, hide_short_help = true)]
-    pub hide: Vec<Regex>,
+    pub hide: Vec<String>,
 
     /// Start each stack at its outermost match, and drop the others
     #[arg(long, value_name = "RE", value_parser = pattern, hide_short_help = true)]
-    pub from: Option<Regex>,
+    pub from: Option<String>,
 
     /// Keep only the N outermost calls of each stack
     #[arg(long, value_name = "N", value_parser = values::count, hide_short_help = true)]
@@ -186,7 +183,7 @@ pub struct GroupingArgs {
 
     /// Replace the matches in names; $1 is a group; may be repeated
     #[arg(long, value_name = "RE=TEXT", value_parser = values::renaming, allow_hyphen_values = true, hide_short_help = true)]
-    pub rename: Vec<(Regex, String)>,
+    pub rename: Vec<(String, String)>,
 
     /// Make one frame of a function that calls itself
     #[arg(long, hide_short_help = true)]
@@ -251,10 +248,10 @@ pub struct ReportArgs {
     pub binary_filter: Vec<String>,
 
     /// Don't list the functions with less of the total
-    #[arg(long, alias = "min_func_percent", value_name = "PERCENT", value_parser = within(0.0, 100.0), hide_short_help = true)]
+    #[arg(long, alias = "min_func_percent", value_name = "PERCENT", value_parser = within(0.0..=100.0), hide_short_help = true)]
     pub min_func_percent: Option<f64>,
 
     /// Don't draw at first the callers and callees with less of their function
-    #[arg(long, alias = "min_callchain_percent", value_name = "PERCENT", value_parser = within(0.0, 100.0), hide_short_help = true)]
+    #[arg(long, alias = "min_callchain_percent", value_name = "PERCENT", value_parser = within(0.0..=100.0), hide_short_help = true)]
     pub min_callchain_percent: Option<f64>,
 }

@@ -6,8 +6,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use signal_hook::consts::{SIGINT, SIGTERM};
 
+use crate::api::Drawing;
 use crate::error::Result;
-use crate::flame_graph::Drawing;
 
 /// Runs `save` with a drawing that fails once a signal has come, and only then obeys the signal.
 pub fn deferred(drawing: Drawing, save: impl FnOnce(Drawing) -> Result<()>) -> Result<()> {

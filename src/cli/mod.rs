@@ -7,6 +7,7 @@ mod options;
 mod output;
 mod picture_args;
 mod progress;
+mod setters;
 mod spelling;
 mod style;
 mod values;
@@ -15,16 +16,15 @@ use std::ffi::OsString;
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use clap::{CommandFactory, FromArgMatches};
 
 use self::args::Args;
 use self::output::Destination;
+use crate::api::Output;
 use crate::error::{Error, ErrorKind, Result, Warning};
-use crate::flame_graph::{Drawing, Output};
-use crate::model::Profile;
 use crate::names::printable;
-use crate::write;
 
 const BAD_INPUT: u8 = 1;
 const BAD_USAGE: u8 = 2;
@@ -96,15 +96,18 @@ fn describe(args: &Args) -> Result<()> {
 fn run(args: &Args) -> Result<()> {
     args.check()?;
     let graph = args.flame_graph()?;
-    graph.validate()?;
+    graph.check()?;
     let (output, destination) = output::choose(args)?;
-    let options = args.read_options(output)?;
+    let bytes_read = Arc::default();
+    // `--info` is text about the sums, whatever the other flags ask for.
+    let options = args.read_options(if args.info { Output::Folded } else { output })?;
+    let options = options.progress(Arc::clone(&bytes_read));
 
-    let (drawing, mut warnings) = progress::watch(&options.progress, args.quiet, || {
-        let profile = options.read_all(&args.inputs(), &args.baselines());
-        let profile = profile.map_err(|error| explain(error, args))?;
-        if args.info { Ok(info(profile)) } else { graph.render(profile, output) }
+    let rendered = progress::watch(&bytes_read, args.quiet, || {
+        let profile = args.read(&options).map_err(|error| explain(error, args))?;
+        if args.info { Ok(profile.info()) } else { graph.render(profile, output) }
     })?;
+    let mut warnings = rendered.warnings().to_vec();
     if args.asks_for_report() && output != Output::Html {
         let warning = Warning::advice("only a report shows source and machine code");
         warnings.push(warning.with_hint("write one with -o report.html"));
@@ -112,7 +115,7 @@ fn run(args: &Args) -> Result<()> {
     for warning in warnings.iter().filter(|_| !args.quiet) {
         tell("warning", &warning.to_string(), warning.hint());
     }
-    destination.write(drawing)?;
+    destination.write(rendered.into_drawing())?;
     if let (Destination::Default(path), false) = (&destination, args.quiet) {
         tell("wrote", &path.display().to_string(), None);
     }
@@ -146,12 +149,6 @@ fn explain(error: Error, args: &Args) -> Error {
         }
         _ => error,
     }
-}
-
-fn info(mut profile: Profile) -> (Drawing, Vec<Warning>) {
-    // Advice is about the picture, so this has no use for it.
-    let warnings = profile.warnings.drain(..).filter(Warning::lost_input).collect();
-    (Box::new(move |out| write::info::write(&profile, out)), warnings)
 }
 
 /// Prints to standard error. Messages quote the input, which must not get to steer the terminal.

@@ -1,50 +1,59 @@
 //! From flags to the options of each stage. The flags of other tools are translated here.
 
 use std::num::NonZeroUsize;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::aliases::Aliases;
 use super::args::Args;
-use super::style::PALETTE_FILE;
-use crate::error::{Error, ErrorKind, Result};
-use crate::flame_graph::{FlameGraph, Output};
-use crate::model::{Clock, Decimal, Grouping};
-use crate::read::{Input, ReadOptions, side_files};
-use crate::transform::{Arrangement, Generated, Leaf, Root, Start, pattern};
-use crate::write::folded::Annotations;
-use crate::write::report;
+use super::setters::{Setters, first};
+use crate::tree::Side;
+use crate::{
+    Amount, Error, FlameGraph, Grouping, Input, Leaf, Output, Profile, ReadOptions, Result, Root,
+};
 
-fn input(path: &impl AsRef<Path>) -> Input<'_> {
-    let path = path.as_ref();
-    if path.as_os_str() == "-" { Input::Standard } else { Input::File(path) }
+/// The name that stands for standard input or output.
+pub const STANDARD: &str = "-";
+
+pub fn is_standard(path: &Path) -> bool {
+    path.as_os_str() == STANDARD
+}
+
+fn input(path: &Path) -> Input<'static> {
+    if is_standard(path) {
+        Input::stream("standard input", std::io::stdin())
+    } else {
+        Input::file(path)
+    }
 }
 
 impl Args {
-    pub fn named_inputs(&self) -> impl Iterator<Item = Input<'_>> {
-        self.files.iter().chain(self.aliases.report.record_file.iter().flatten()).map(input)
+    pub fn named_inputs(&self) -> impl Iterator<Item = &Path> {
+        self.files
+            .iter()
+            .chain(self.aliases.report.record_file.iter().flatten())
+            .map(PathBuf::as_path)
     }
 
-    pub fn inputs(&self) -> Vec<Input<'_>> {
+    pub fn inputs(&self) -> Vec<&Path> {
         let named = Vec::from_iter(self.named_inputs());
-        if named.is_empty() { vec![Input::Standard] } else { named }
-    }
-
-    pub fn baselines(&self) -> Vec<Input<'_>> {
-        self.input.baseline.iter().map(input).collect()
+        if named.is_empty() { vec![Path::new(STANDARD)] } else { named }
     }
 
     /// The profiles, and the files that other flags name.
-    pub fn everything_read(&self) -> impl Iterator<Item = Input<'_>> {
-        let others = self
-            .input
-            .proguard_mapping
-            .iter()
+    pub fn everything_read(&self) -> impl Iterator<Item = &Path> {
+        let others = (self.input.baseline.iter())
+            .chain(&self.input.proguard_mapping)
             .chain(&self.input.kallsyms)
             .chain(&self.picture.nameattr);
-        self.inputs()
-            .into_iter()
-            .chain(self.baselines())
-            .chain(others.map(|path| Input::File(path)))
+        self.inputs().into_iter().chain(others.map(PathBuf::as_path))
+    }
+
+    pub fn read(&self, options: &ReadOptions) -> Result<Profile> {
+        let inputs = self.inputs().into_iter().map(input);
+        match &self.input.baseline[..] {
+            [] => options.read_all(inputs),
+            baselines => options.read_comparison(inputs, baselines.iter().map(|path| input(path))),
+        }
     }
 
     /// Whether some flag means nothing to any other output.
@@ -58,157 +67,124 @@ impl Args {
 
     /// Refuses what clap can't tell is wrong.
     pub fn check(&self) -> Result<()> {
-        let invalid = |message| Error::new(ErrorKind::InvalidOption, message);
         if self.aliases.report.record_file.as_ref().is_some_and(Vec::is_empty) {
-            return Err(invalid("-i needs the name of an input")
+            return Err(Error::invalid_option("-i needs the name of an input")
                 .with_hint("inferno's -i is --inverted here"));
         }
-        let is_standard =
-            |inputs: Vec<Input>| inputs.iter().any(|input| matches!(input, Input::Standard));
-        if is_standard(self.inputs()) && is_standard(self.baselines()) {
-            return Err(invalid("standard input can't be both the profile and its baseline"));
+        if self.inputs().into_iter().any(is_standard)
+            && self.input.baseline.iter().any(|path| is_standard(path))
+        {
+            return Err(Error::invalid_option(
+                "standard input can't be both the profile and its baseline",
+            ));
         }
         Ok(())
     }
 
     pub fn read_options(&self, output: Output) -> Result<ReadOptions> {
-        let is_report = output == Output::Html && !self.info;
-        let keeps_order = self.picture.flamechart && output.can_be_chart()
-            || is_report && self.input.baseline.is_empty();
+        let (input, selection) = (&self.input, &self.selection);
         let Aliases { perf, art, .. } = &self.aliases;
-        let metrics = [
-            self.input.metric.as_deref(),
+        let metric = first([
+            input.metric.as_deref(),
             perf.event_filter.as_deref(),
             art.use_size.then_some("alloc_bytes"),
-        ];
-        Ok(ReadOptions {
-            format: self.input.format,
-            metric: first(metrics).map(str::to_owned),
-            states: self.selection.state.clone(),
-            clock: Clock { keeps_order, window: self.selection.time.clone() },
-            needs_time_stamps: !self.picture.flamechart,
-            object: self.selection.object.clone(),
-            class: self.input.class.clone(),
-            keeps_unnamed_apart: output.has_table(),
-            disassembles: self.report.disassemble && is_report,
-            binary_filter: self.report.binary_filter.clone(),
-            factor: self.input.factor,
-            strict: self.input.strict,
-            raw_names: self.grouping.raw_names,
-            addresses: perf.addrs,
-            jobs: self.input.jobs,
-            symfs: self.input.symfs.clone(),
-            kallsyms: self.input.kallsyms.as_deref().map(side_files::kernel_symbols).transpose()?,
-            art_frames: self.input.show_art_frames,
-            progress: Default::default(),
-        })
+        ]);
+        ReadOptions::new()
+            .for_output(output)
+            .keep_order(self.picture.flamechart)
+            .each(metric, ReadOptions::metric)
+            .each(&selection.state, ReadOptions::state)
+            .each(selection.time.clone(), ReadOptions::time)
+            .each(&selection.object, ReadOptions::object)
+            .each(&input.class, ReadOptions::class)
+            .each(input.factor, ReadOptions::factor)
+            .strict(input.strict)
+            .raw_names(self.grouping.raw_names)
+            .addresses(perf.addrs)
+            .art_frames(input.show_art_frames)
+            .disassemble(self.report.disassemble)
+            .each(&self.report.binary_filter, ReadOptions::binary_filter)
+            .each(&input.symfs, ReadOptions::symfs)
+            .each(input.jobs, ReadOptions::jobs)
+            .try_each(input.format, ReadOptions::format)?
+            .try_each(&input.kallsyms, ReadOptions::kallsyms)
     }
 
     pub fn flame_graph(&self) -> Result<FlameGraph> {
-        Ok(FlameGraph {
-            arrangement: self.arrangement()?,
-            reversed: self.grouping.reverse || self.aliases.art.reverse_stack,
-            max_nodes: self.picture.max_nodes.map(NonZeroUsize::get),
-            is_chart: self.picture.flamechart,
-            widths: self.comparison.widths.unwrap_or_default(),
-            total: self.total()?,
-            style: self.style()?,
-            palette_file: self.picture.cp.then(|| PALETTE_FILE.into()),
-            annotations: self.annotations(),
-            report: self.report_options(),
-            interactive: !self.picture.is_static,
-            #[cfg(feature = "png")]
-            scale: self.picture.scale,
-        })
+        let Aliases { perf, art, .. } = &self.aliases;
+        let report = &self.report;
+        let share = |percent: Option<f64>| percent.map(|percent| percent / 100.0);
+        let graph = FlameGraph::new()
+            .reversed(self.grouping.reverse || art.reverse_stack)
+            .each(self.picture.max_nodes, FlameGraph::max_nodes)
+            .flame_chart(self.picture.flamechart)
+            .interactive(!self.picture.is_static)
+            .baseline_widths(self.comparison.widths == Some(Side::Before))
+            .each(self.total()?, FlameGraph::total)
+            .annotate_kernel(perf.kernel || perf.all)
+            .annotate_jit(perf.jit || perf.all)
+            .each(&report.source_dir, FlameGraph::source_dir)
+            .each(&self.aliases.report.source_dirs, FlameGraph::source_dir)
+            .each(&report.source_url, FlameGraph::source_url)
+            .each(share(report.min_func_percent), FlameGraph::min_function_share)
+            .each(share(report.min_callchain_percent), FlameGraph::min_callchain_share);
+        self.add_style(self.add_grouping(self.add_filters(graph)?)?)
     }
 
     /// As in flamegraph.pl, it is given in the units of the input.
-    fn total(&self) -> Result<Option<Decimal>> {
+    fn total(&self) -> Result<Option<Amount>> {
         let (Some(total), Some(factor)) = (self.picture.total, self.input.factor) else {
             return Ok(self.picture.total);
         };
-        let message = "--total times --factor has more than 38 digits";
-        total.times(factor).map(Some).ok_or_else(|| Error::new(ErrorKind::InvalidOption, message))
+        let too_large = || Error::invalid_option("--total times --factor has more than 38 digits");
+        Ok(Some(Amount::new(total.0.times(factor.0).ok_or_else(too_large)?)))
     }
 
-    fn report_options(&self) -> report::Options {
-        let report = &self.report;
-        report::Options {
-            source_folders: [&report.source_dir[..], &self.aliases.report.source_dirs].concat(),
-            source_url: report.source_url.clone(),
-            least_function_share: report.min_func_percent.unwrap_or(0.0) / 100.0,
-            least_chain_share: report.min_callchain_percent.unwrap_or(0.0) / 100.0,
-        }
+    fn add_filters(&self, graph: FlameGraph) -> Result<FlameGraph> {
+        let selection = &self.selection;
+        let bases =
+            Vec::from_iter(self.aliases.picture.base.iter().map(|name| regex::escape(name)));
+        let base = (!bases.is_empty()).then(|| format!("^({})$", bases.join("|")));
+        let depth = selection.depth.map(NonZeroUsize::get).or(self.aliases.art.depth_limit);
+        graph
+            .normalize(self.comparison.normalize)
+            .each(depth, FlameGraph::depth)
+            .try_each(&selection.process, |graph, pattern| graph.process(pattern))?
+            .try_each(&selection.thread, |graph, pattern| graph.thread(pattern))?
+            .try_each(&selection.focus, |graph, pattern| graph.focus(pattern))?
+            .try_each(&selection.ignore, |graph, pattern| graph.ignore(pattern))?
+            .try_each(&selection.hide, |graph, pattern| graph.hide(pattern))?
+            .try_each(selection.from.as_deref(), FlameGraph::start_from)?
+            .try_each(base.as_deref(), FlameGraph::start_from_innermost)
     }
 
-    fn annotations(&self) -> Annotations {
-        let perf = &self.aliases.perf;
-        Annotations { kernel: perf.kernel || perf.all, jit: perf.jit || perf.all }
-    }
-
-    fn arrangement(&self) -> Result<Arrangement> {
-        let (selection, grouping) = (&self.selection, &self.grouping);
+    fn add_grouping(&self, graph: FlameGraph) -> Result<FlameGraph> {
+        let grouping = &self.grouping;
         let Aliases { perf, java, art, .. } = &self.aliases;
-        let leaves = [
+        let leaf = first([
             grouping.leaf,
             art.type_only.then_some(Leaf::Type),
             art.thread_only.then_some(Leaf::Thread),
             art.ignore_type.then_some(Leaf::None),
-        ];
-        let roots = [
+        ]);
+        let root = first([
             grouping.root,
             java.discard_thread.then_some(Root::None),
             java.include_tid.then_some(Root::Thread),
             perf.tid.then_some(Root::Tid),
             perf.pid.then_some(Root::Pid),
-        ];
-        Ok(Arrangement {
-            defers_defaults: false,
-            normalize: self.comparison.normalize,
-            mappings: self
-                .input
-                .proguard_mapping
-                .iter()
-                .map(|path| side_files::mapping(path))
-                .collect::<Result<_>>()?,
-            generated: if grouping.raw_names || perf.addrs {
-                Generated::Keep
-            } else {
-                Generated::Unify
-            },
-            strip_hex: self.comparison.strip_hex,
-            renames: grouping.rename.clone(),
-            processes: selection.process.clone(),
-            threads: selection.thread.clone(),
-            focus: selection.focus.clone(),
-            ignore: selection.ignore.clone(),
-            hide: selection.hide.clone(),
-            start: self.start()?,
-            collapse_recursion: grouping.collapse_recursion,
-            depth: selection
-                .depth
-                .or(art.depth_limit.and_then(NonZeroUsize::new))
-                .map(NonZeroUsize::get),
-            leaf: first(leaves).unwrap_or_default(),
-            grouping: grouping.by.or(java.discard_lineno.then_some(Grouping::Function)),
-            shorten_packages: grouping.shorten_packages || java.shorten_pkgs,
-            mask_digits: grouping.mask_digits,
-            threads_by_name: grouping.aggregate_by_thread_name,
-            root: first(roots).unwrap_or_default(),
-        })
+        ]);
+        graph
+            .each(leaf, FlameGraph::leaf)
+            .each(root, FlameGraph::root)
+            .each(grouping.by.or(java.discard_lineno.then_some(Grouping::Function)), FlameGraph::by)
+            .keep_generated_names(grouping.raw_names || perf.addrs)
+            .strip_hex(self.comparison.strip_hex)
+            .collapse_recursion(grouping.collapse_recursion)
+            .shorten_packages(grouping.shorten_packages || java.shorten_pkgs)
+            .mask_digits(grouping.mask_digits)
+            .threads_by_name(grouping.aggregate_by_thread_name)
+            .try_each(&grouping.rename, |graph, (pattern, text)| graph.rename(pattern, text))?
+            .try_each(&self.input.proguard_mapping, FlameGraph::proguard_mapping)
     }
-
-    fn start(&self) -> Result<Option<Start>> {
-        let bases =
-            Vec::from_iter(self.aliases.picture.base.iter().map(|name| regex::escape(name)));
-        Ok(match bases.is_empty() {
-            true => self.selection.from.clone().map(Start::Outermost),
-            false => Some(Start::Innermost(pattern::compile(&format!("^({})$", bases.join("|")))?)),
-        })
-    }
-}
-
-/// The first of several ways to say one thing that was used.
-fn first<T>(ways: impl IntoIterator<Item = Option<T>>) -> Option<T> {
-    ways.into_iter().flatten().next()
 }

@@ -8,9 +8,9 @@ use same_file::Handle;
 
 use super::args::Args;
 use super::interrupt;
+use super::options::is_standard;
+use crate::api::{Drawing, Output};
 use crate::error::{Error, ErrorKind, Result};
-use crate::flame_graph::{Drawing, Output};
-use crate::read::Input;
 use crate::write::file;
 
 pub enum Destination {
@@ -49,7 +49,7 @@ pub fn choose(args: &Args) -> Result<(Output, Destination)> {
     };
     let needs_file = args.open || !output.is_text() && io::stdout().is_terminal();
     let destination = match &args.output {
-        Some(path) if path.as_os_str() != "-" => Destination::Given(path.clone()),
+        Some(path) if !is_standard(path) => Destination::Given(path.clone()),
         None if output == Output::Html && args.aliases.report.is_used() => {
             Destination::Default("report.html".into())
         }
@@ -67,9 +67,8 @@ pub fn choose(args: &Args) -> Result<(Output, Destination)> {
 
 fn by_extension(path: &Path) -> Result<Output> {
     Output::of_path(path).ok_or_else(|| {
-        let known = Vec::from_iter(
-            Output::ALL.iter().map(|(output, ..)| format!(".{}", output.extension())),
-        );
+        let known =
+            Vec::from_iter(Output::ALL.iter().map(|output| format!(".{}", output.extension())));
         let given = path.extension().unwrap_or_default().display();
         Error::new(ErrorKind::InvalidOption, format!("no output has the extension .{given}"))
             .in_file(path.display())
@@ -78,9 +77,9 @@ fn by_extension(path: &Path) -> Result<Output> {
 }
 
 /// `perf.svg` in the current folder for `logs/perf.txt.gz`.
-fn named_after(input: Input, output: Output) -> PathBuf {
-    let mut name = match input {
-        Input::File(path) if path.is_file() => PathBuf::from(path.file_name().unwrap_or_default()),
+fn named_after(input: &Path, output: Output) -> PathBuf {
+    let mut name = match input.file_name() {
+        Some(name) if !is_standard(input) && input.is_file() => PathBuf::from(name),
         _ => PathBuf::from("flamegraph"),
     };
     if name
@@ -92,13 +91,13 @@ fn named_after(input: Input, output: Output) -> PathBuf {
     name.with_extension(output.extension())
 }
 
-fn is_among<'a>(output: &Path, mut inputs: impl Iterator<Item = Input<'a>>) -> bool {
+fn is_among<'a>(output: &Path, mut inputs: impl Iterator<Item = &'a Path>) -> bool {
     let Some(output) = fs::canonicalize(output).ok().filter(|path| path.is_file()) else {
         return false;
     };
-    inputs.any(|input| match input {
-        Input::File(path) => fs::canonicalize(path).is_ok_and(|path| path == output),
-        Input::Standard => Handle::stdin()
+    inputs.any(|input| match is_standard(input) {
+        false => fs::canonicalize(input).is_ok_and(|path| path == output),
+        true => Handle::stdin()
             .is_ok_and(|input| Handle::from_path(&output).is_ok_and(|output| output == input)),
     })
 }

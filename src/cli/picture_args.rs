@@ -3,12 +3,9 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use regex::Regex;
-
 use super::values::{Stroke, THEMES, count, one_of, pattern, positive, stroke, within};
-use crate::color::{Background, Color, Palette, Theme};
-use crate::layout::MinWidth;
-use crate::model::Decimal;
+use crate::limits::{FONT_SIZES, GLYPH_WIDTHS};
+use crate::{Amount, Background, Color, MinWidth, Palette, Theme};
 
 #[derive(Debug, clap::Args)]
 pub struct PictureArgs {
@@ -42,7 +39,7 @@ pub struct PictureArgs {
 
     /// The weight of the whole width, if that is more than the sum
     #[arg(long, value_name = "N", value_parser = positive, hide_short_help = true)]
-    pub total: Option<Decimal>,
+    pub total: Option<Amount>,
 
     /// The name of the weights' unit
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true, hide_short_help = true)]
@@ -61,11 +58,11 @@ pub struct PictureArgs {
     pub fonttype: Option<String>,
 
     /// The size of labels [default: 12, or what --height has room for]
-    #[arg(long, value_name = "PIXELS", value_parser = within(1.0, 500.0), hide_short_help = true)]
+    #[arg(long, value_name = "PIXELS", value_parser = within(FONT_SIZES), hide_short_help = true)]
     pub fontsize: Option<f64>,
 
     /// The mean width of a character, as a share of the font's size
-    #[arg(long, value_name = "SHARE", value_parser = within(0.05, 5.0), hide_short_help = true)]
+    #[arg(long, value_name = "SHARE", value_parser = within(GLYPH_WIDTHS), hide_short_help = true)]
     pub fontwidth: Option<f64>,
 
     /// Draw downwards, as an icicle graph
@@ -110,7 +107,7 @@ pub struct PictureArgs {
 
     /// Mark the frames that match a regular expression
     #[arg(long, value_name = "RE", value_parser = pattern, hide_short_help = true)]
-    pub highlight: Option<Regex>,
+    pub highlight: Option<String>,
 
     /// Leave out the legend
     #[arg(long, hide_short_help = true)]

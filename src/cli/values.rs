@@ -1,15 +1,15 @@
 //! Parsing the values of flags. This keeps clap out of the modules that own their types.
 
 use std::num::NonZeroUsize;
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
-use regex::Regex;
 
+use crate::api::Output;
 use crate::color::{Color, Theme};
-use crate::flame_graph::Output;
-use crate::model::Decimal;
+use crate::model::{Amount, Decimal};
 use crate::read::format_names;
 use crate::transform::{self, Leaf, Root};
 use crate::tree::Side;
@@ -43,7 +43,14 @@ pub fn format() -> impl TypedValueParser<Value = &'static str> {
 }
 
 pub fn output() -> impl TypedValueParser<Value = Output> {
-    one_of(&Vec::from_iter(Output::ALL.iter().map(|&(output, name, _)| (name, output))))
+    one_of(&Vec::from_iter(Output::ALL.iter().map(|&output| (output.name(), output))))
+}
+
+/// The help for `--to`.
+pub fn output_names() -> String {
+    let names = Vec::from_iter(Output::ALL.iter().map(|output| output.name()));
+    let (last, others) = names.split_last().expect("there are outputs");
+    format!("{} or {last}", others.join(", "))
 }
 
 pub fn folder() -> impl TypedValueParser<Value = PathBuf> {
@@ -51,32 +58,32 @@ pub fn folder() -> impl TypedValueParser<Value = PathBuf> {
         .try_map(|path| if path.is_dir() { Ok(path) } else { Err("expected a folder") })
 }
 
-pub fn positive(text: &str) -> Result<Decimal, &'static str> {
-    Decimal::parse(text.as_bytes())
-        .ok()
-        .filter(|number| number.digits > 0)
-        .ok_or("expected a number above 0")
+pub fn positive(text: &str) -> Result<Amount, &'static str> {
+    text.parse().ok().filter(|&amount| amount != Amount::from(0)).ok_or("expected a number above 0")
 }
 
 pub fn count(text: &str) -> Result<NonZeroUsize, &'static str> {
     text.parse().map_err(|_| "expected a whole number above 0")
 }
 
-/// Parses a number from `least` to `most`.
-pub fn within(least: f64, most: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
+/// Parses a number in a range.
+pub fn within(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String> + Clone {
+    let (least, most) = range.into_inner();
     move |text| {
         let number = text.parse().ok().filter(|number| (least..=most).contains(number));
         number.ok_or_else(|| format!("expected a number from {least} to {most}"))
     }
 }
 
-pub fn pattern(text: &str) -> Result<Regex, String> {
+/// Checks a regular expression, so that clap can name the flag that has a wrong one.
+pub fn pattern(text: &str) -> Result<String, String> {
     transform::pattern::compile(text)
+        .map(|_| text.to_owned())
         .map_err(|error| format!("{error}\nhint: {}", error.hint().unwrap_or_default()))
 }
 
 /// A pattern is likelier to hold an `=` than what replaces it, so the last one parts them.
-pub fn renaming(text: &str) -> Result<(Regex, String), String> {
+pub fn renaming(text: &str) -> Result<(String, String), String> {
     let (from, to) =
         text.rsplit_once('=').filter(|(from, _)| !from.is_empty()).ok_or("expected RE=TEXT")?;
     Ok((pattern(from)?, to.to_owned()))
@@ -86,7 +93,7 @@ pub fn renaming(text: &str) -> Result<(Regex, String), String> {
 #[derive(Clone, Copy, Debug)]
 pub struct Stroke(pub Option<Color>);
 
-pub fn stroke(text: &str) -> Result<Stroke, &'static str> {
+pub fn stroke(text: &str) -> crate::Result<Stroke> {
     if text.eq_ignore_ascii_case("none") {
         Ok(Stroke(None))
     } else {
@@ -94,9 +101,9 @@ pub fn stroke(text: &str) -> Result<Stroke, &'static str> {
     }
 }
 
-/// Parses `1.5..2s`, `..300ms` or `2m..` as nanoseconds. A bare number has the unit of the other
+/// Parses `1.5..2s`, `..300ms` or `2m..`. A bare number has the unit of the other
 /// end, or else is seconds.
-pub fn time_range(text: &str) -> Result<Range<u64>, &'static str> {
+pub fn time_range(text: &str) -> Result<Range<Duration>, &'static str> {
     const EXPECTED: &str = "expected FROM..TO since the start, such as 1.5s..2s, ..300ms or 2m..";
     const SECOND: u128 = 1_000_000_000;
     let (from, to) =
@@ -123,12 +130,19 @@ pub fn time_range(text: &str) -> Result<Range<u64>, &'static str> {
     };
     let range = nanoseconds(from, to.1, 0).ok_or(EXPECTED)?
         ..nanoseconds(to, from.1, u64::MAX).ok_or(EXPECTED)?;
-    if range.is_empty() { Err("the end is not after the start") } else { Ok(range) }
+    if range.is_empty() {
+        Err("the end is not after the start")
+    } else {
+        Ok(Duration::from_nanos(range.start)..Duration::from_nanos(range.end))
+    }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::time_range;
+    fn time_range(text: &str) -> Result<std::ops::Range<u64>, &'static str> {
+        super::time_range(text)
+            .map(|range| range.start.as_nanos() as u64..range.end.as_nanos() as u64)
+    }
 
     #[test]
     fn times_have_units_and_open_ends() {

@@ -30,12 +30,18 @@ pub struct Profile {
     pub duration_nanos: i64,
     #[prost(int64, tag = "14")]
     pub default_sample_type: i64,
+    /// Whether a reader is to group the frames by line, unless it is told otherwise.
     #[prost(bool, tag = "100")]
-    pub usually_by_line: bool,
-    /// `package` or `module`, if the frames are those and no functions.
+    pub defaults_to_lines: bool,
+    /// `line`, `package` or `module`, if the frames were grouped so.
     #[prost(int64, tag = "101")]
     pub grouping: i64,
+    #[prost(uint32, tag = "102")]
+    pub version: u32,
 }
+
+/// Version 1 had no field for its number, and did not state a grouping by line.
+pub const VERSION: u32 = 2;
 
 /// The number of the field `samples`, which is most of a file.
 pub const SAMPLES: u64 = 2;

@@ -4,19 +4,27 @@ use super::scheme::{Family, Shade, pick};
 use crate::model::FrameKind;
 use crate::names;
 
-/// How frames get their colours.
+/// How frames get their colours. All but the first are those of flamegraph.pl and inferno, and have
+/// no legend.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Palette {
     /// By kind and package, with a legend.
     #[default]
     Kind,
-    /// One family for every frame.
+    /// One family of colours for every frame.
     Plain(Tint),
+    /// Blue for a blocked thread, and aqua for the stack that woke it.
     Chain,
+    /// Green for Java, yellow for C++, orange for the kernel and red for the rest.
     Java,
+    /// The same with green for JavaScript.
     Js,
+    /// The same with green for Perl.
     Perl,
+    /// Aqua for installed packages, yellow for the standard library and red for the rest.
     Python,
+    /// Orange for the standard library, aqua for other Rust and yellow for the rest.
     Rust,
     /// Redder the wider a function's widest frame is.
     Heat,
@@ -24,16 +32,27 @@ pub enum Palette {
 
 /// A family of colours that says nothing by itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Tint {
+    /// From red to yellow.
     Hot,
+    /// The greens that are usual for memory.
     Mem,
+    /// The blues that are usual for I/O.
     Io,
+    /// Shades of red.
     Red,
+    /// Shades of green.
     Green,
+    /// Shades of blue.
     Blue,
+    /// Shades of aqua.
     Aqua,
+    /// Shades of yellow.
     Yellow,
+    /// Shades of purple.
     Purple,
+    /// Shades of orange.
     Orange,
 }
 
@@ -57,7 +76,7 @@ impl Tint {
 
 impl Palette {
     /// The names that `--colors` takes.
-    pub const NAMES: &[(&str, Self)] = &[
+    pub(crate) const NAMES: &[(&str, Self)] = &[
         ("kind", Self::Kind),
         ("hot", Self::Plain(Tint::Hot)),
         ("mem", Self::Plain(Tint::Mem)),
@@ -80,7 +99,13 @@ impl Palette {
 
     /// The shade of a frame, unless this palette leaves it to the frame's kind. Another `seed` gives
     /// other shades of the same families.
-    pub fn shade(self, kind: FrameKind, name: &str, file: &str, seed: &str) -> Option<Shade> {
+    pub(crate) fn shade(
+        self,
+        kind: FrameKind,
+        name: &str,
+        file: &str,
+        seed: &str,
+    ) -> Option<Shade> {
         let tint = self.tint(kind, name, file).filter(|_| kind != FrameKind::Marker)?;
         let name = [seed, name].concat();
         Some(Shade {

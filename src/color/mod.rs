@@ -17,6 +17,8 @@ pub use map::PaletteMap;
 pub use page::{Background, Page};
 pub use scheme::Shade;
 
+use crate::error::Error;
+
 /// The colours of a picture.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -51,6 +53,16 @@ impl Color {
     const BLACK: Self = Self::hex(0x000000);
     const WHITE: Self = Self::hex(0xffffff);
 
+    /// The colour with these amounts of red, green and blue.
+    pub const fn new(red: u8, green: u8, blue: u8) -> Self {
+        Self(Srgb::new(red, green, blue))
+    }
+
+    /// Its amounts of red, green and blue.
+    pub fn rgb(self) -> [u8; 3] {
+        self.0.into()
+    }
+
     const fn hex(rgb: u32) -> Self {
         Self(Srgb::new((rgb >> 16) as u8, (rgb >> 8) as u8, rgb as u8))
     }
@@ -78,18 +90,20 @@ impl Color {
     }
 
     /// The colour of a label on this fill.
-    pub fn ink(self) -> Self {
+    pub(crate) fn ink(self) -> Self {
         self.legible(&[Self::hex(0x14161a), Self::hex(0xf3f4f6)])
     }
 }
 
+/// Parses `#rrggbb` or `rgb(230,90,40)`.
 impl FromStr for Color {
-    type Err = &'static str;
+    type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let digits = text.strip_prefix('#').filter(|digits| digits.is_ascii());
         let hex = digits.and_then(|digits| digits.parse().ok()).map(Self);
-        hex.or_else(|| Self::from_rgb_notation(text)).ok_or("expected #rrggbb")
+        hex.or_else(|| Self::from_rgb_notation(text))
+            .ok_or_else(|| Error::invalid_option("expected #rrggbb"))
     }
 }
 

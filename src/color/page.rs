@@ -3,43 +3,50 @@
 use std::str::FromStr;
 
 use super::{Color, Mode};
+use crate::error::{Error, Result};
 
 /// What is behind the frames.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Background {
+    /// The theme's own colour.
     #[default]
     Plain,
+    /// Whatever the picture stands on.
     Transparent,
-    /// A trace of a colour, in either theme.
-    Tint {
-        hue: f64,
-        saturation: f64,
-    },
+    /// A trace of yellow, in either theme.
+    Yellow,
+    /// A trace of blue.
+    Blue,
+    /// A trace of green.
+    Green,
+    /// A trace of grey.
+    Grey,
+    /// One colour. Unless a theme is chosen, it is the one that suits this colour.
     Exact(Color),
 }
 
+/// Parses `none`, `yellow`, `blue`, `green`, `grey` or `#rrggbb`.
 impl FromStr for Background {
-    type Err = &'static str;
+    type Err = Error;
 
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let tint = |hue, saturation| Ok(Self::Tint { hue, saturation });
-        match text.to_ascii_lowercase().as_str() {
-            "none" | "transparent" => Ok(Self::Transparent),
-            "yellow" => tint(100.0, 0.4),
-            "blue" => tint(260.0, 0.4),
-            "green" => tint(145.0, 0.25),
-            "grey" | "gray" => tint(0.0, 0.0),
-            hex => hex
-                .parse()
-                .map(Self::Exact)
-                .or(Err("expected none, yellow, blue, green, grey or #rrggbb")),
-        }
+    fn from_str(text: &str) -> Result<Self> {
+        Ok(match text.to_ascii_lowercase().as_str() {
+            "none" | "transparent" => Self::Transparent,
+            "yellow" => Self::Yellow,
+            "blue" => Self::Blue,
+            "green" => Self::Green,
+            "grey" | "gray" => Self::Grey,
+            hex => Self::Exact(hex.parse().map_err(|_| {
+                Error::invalid_option("expected none, yellow, blue, green, grey or #rrggbb")
+            })?),
+        })
     }
 }
 
 impl Background {
     /// The mode that suits this background, if it is the same in both.
-    pub fn mode(self) -> Option<Mode> {
+    pub(crate) fn mode(self) -> Option<Mode> {
         let Self::Exact(color) = self else { return None };
         let is_light = color.contrast(Color::BLACK) > color.contrast(Color::WHITE);
         Some(if is_light { Mode::Light } else { Mode::Dark })
@@ -64,7 +71,10 @@ impl Page {
         };
         let background = match background {
             Background::Plain | Background::Transparent => Color::hex(plain),
-            Background::Tint { hue, saturation } => Color::okhsl(hue, saturation, tint_lightness),
+            Background::Yellow => Color::okhsl(100.0, 0.4, tint_lightness),
+            Background::Blue => Color::okhsl(260.0, 0.4, tint_lightness),
+            Background::Green => Color::okhsl(145.0, 0.25, tint_lightness),
+            Background::Grey => Color::okhsl(0.0, 0.0, tint_lightness),
             Background::Exact(color) => color,
         };
         let text = background.legible(&[Color::hex(text)]);

@@ -3,7 +3,8 @@
 use serde::Serialize;
 
 use super::values::share;
-use crate::model::{Profile, Sides};
+use crate::model::Sides;
+use crate::transform::Arranged;
 
 /// A change is of the next level from each of these shares of the weight before.
 pub const THRESHOLDS: [f64; 3] = [0.1, 0.25, 0.5];
@@ -26,14 +27,15 @@ pub struct Yardstick {
 }
 
 impl Yardstick {
-    pub fn of(profile: &Profile, metric: &crate::model::Metric) -> Self {
+    pub fn of(profile: &Arranged) -> Self {
+        let metric = profile.metric();
         let weights = profile.sum_by_side(metric, |row| row.weight);
         let samples = profile.sum_by_side(metric, |row| row.samples.into());
         let mean =
             |weight, samples| if samples == 0 { 0.0 } else { weight as f64 / samples as f64 };
         let means = [mean(weights.before, samples.before), mean(weights.after, samples.after)];
         Self {
-            factor: metric.baseline_factor(),
+            factor: profile.normalization().factor(),
             sample_weights: metric.samples().map(|_| means),
             noise_deviations: NOISE_DEVIATIONS,
         }

@@ -10,6 +10,7 @@ const NOTE_SIZE: f64 = 12.0;
 const LEGEND_SIZE: f64 = 11.0;
 const LEGEND_LINE: f64 = 18.0;
 pub const AXIS_HEIGHT: f64 = 18.0;
+pub const RULE_OPACITY: f32 = 0.2;
 pub const SWATCH_SIZE: f64 = 10.0;
 
 /// How much a text stands out.

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::Style;
 use super::change::{HIGHEST_LEVEL, Yardstick};
 use super::values::percent;
-use crate::color::{Palette, Shade};
+use crate::color::Shade;
 use crate::model::{FrameKind, Weight};
 use crate::names::java;
 use crate::summary::Shares;
@@ -49,9 +49,7 @@ pub fn sections(
     match yardstick {
         _ if !style.legend => Vec::new(),
         Some(yardstick) => vec![scale(yardstick, style)],
-        None if style.palette == Palette::Kind && style.palette_map.is_none() => {
-            self_shares(tree, shares)
-        }
+        None if style.colors_by_kind() => self_shares(tree, shares),
         None => Vec::new(),
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Style;
 use super::legend::{Section, Subject};
-use crate::color::{Mode, Palette, Shade, Theme};
+use crate::color::{Palette, PaletteMap, Shade};
 use crate::model::FrameKind;
 use crate::names::{Shortening, java};
 use crate::tree::{CallTree, Description};
@@ -15,8 +15,12 @@ pub struct Look {
     pub highlighted: bool,
 }
 
-/// One for each frame. Names that the style's palette map lacks are added to it.
-pub fn looks(tree: &CallTree, legend: &[Section], style: &mut Style) -> Vec<Look> {
+/// One for each frame, and the style's palette map with the names that it lacked.
+pub fn looks(
+    tree: &CallTree,
+    legend: &[Section],
+    style: &Style,
+) -> (Vec<Look>, Option<PaletteMap>) {
     let mut looks =
         Vec::from_iter(tree.frames.iter().map(|frame| look(tree, frame, legend, style)));
     if style.palette == Palette::Heat {
@@ -31,17 +35,27 @@ pub fn looks(tree: &CallTree, legend: &[Section], style: &mut Style) -> Vec<Look
             look.shade = Shade::of_heat(widest[frame.name as usize] as f64 / tree.total() as f64);
         }
     }
-    let mode = if style.theme() == Theme::Dark { Mode::Dark } else { Mode::Light };
-    if let Some(map) = &mut style.palette_map {
+    if let Some(own_colors) = &style.own_colors {
+        for (frame, look) in
+            tree.frames.iter().zip(&mut looks).filter(|(frame, _)| !tree.is_synthetic(frame))
+        {
+            look.shade =
+                (own_colors.0.0)(tree.name_of(frame), frame).map_or(look.shade, Shade::exact);
+        }
+    }
+    let mut learnt = style.palette_map.clone();
+    if let Some(map) = &mut learnt {
         for (frame, look) in
             tree.frames.iter().zip(&mut looks).filter(|(_, look)| look.shade != Shade::MARKER)
         {
-            look.shade = Shade::exact(
-                map.color(&frame.notation.spell(tree.name_of(frame)), look.shade.fill(mode)),
-            );
+            look.shade =
+                Shade::exact(map.color(
+                    &frame.notation.spell(tree.name_of(frame)),
+                    look.shade.fill(style.mode()),
+                ));
         }
     }
-    looks
+    (looks, learnt)
 }
 
 fn look(tree: &CallTree, frame: &Description, legend: &[Section], style: &Style) -> Look {

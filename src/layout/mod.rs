@@ -14,20 +14,22 @@ mod style;
 pub mod values;
 
 pub use axis::TICK_SPACING;
-pub use header::{AXIS_HEIGHT, Emphasis, Header, SWATCH_SIZE};
+pub use header::{AXIS_HEIGHT, Emphasis, Header, RULE_OPACITY, SWATCH_SIZE, Text};
 pub use legend::{Section, Subject};
 pub use place::{MAX_BLOCK_SHARE, MinWidth};
 pub use rectangle::Rectangle;
-pub use style::Style;
+pub use style::{OwnColors, Style};
 
 use self::change::Yardstick;
 use self::look::Look;
 use self::place::Placed;
 use self::values::Measure;
 use crate::codec::picture::Attributes;
-use crate::model::{Grouping, Profile, Unit, Weight};
+use crate::color::PaletteMap;
+use crate::model::{Grouping, Unit, Weight};
 use crate::names;
 use crate::summary::Shares;
+use crate::transform::Arranged;
 use crate::tree::{CallTree, Description, Shape};
 
 /// The space around the frames, in pixels.
@@ -45,38 +47,43 @@ pub const GLYPH_WIDTH: f64 = 0.603;
 pub struct Content<'a> {
     pub tree: CallTree,
     pub shares: Shares,
-    pub profile: &'a Profile,
+    pub profile: &'a Arranged,
     /// Whether the tree starts from the innermost frames.
     pub reversed: bool,
 }
 
-/// A picture that only remains to be spelled out.
+/// A picture in which every position, label and colour is settled, so that it only remains to be
+/// painted. [`FlameGraph::scene`](crate::FlameGraph::scene) makes one.
+///
+/// Lengths are in pixels, from the top left corner.
 #[derive(Debug)]
 pub struct Scene {
-    pub tree: CallTree,
-    pub style: Style,
-    pub title: String,
-    pub reversed: bool,
+    pub(crate) tree: CallTree,
+    pub(crate) style: Style,
+    pub(crate) title: String,
+    pub(crate) reversed: bool,
     /// The name and the unit of the tree's weights, whatever the picture calls them.
-    pub metric: (String, Unit),
-    pub grouping: Option<Grouping>,
-    pub measure: Measure,
+    pub(crate) metric: (String, Unit),
+    pub(crate) grouping: Option<Grouping>,
+    pub(crate) measure: Measure,
     /// Only for a comparison.
-    pub yardstick: Option<Yardstick>,
+    pub(crate) yardstick: Option<Yardstick>,
     /// The total weight and what it rests on, then whatever else a reader has to know.
-    pub notes: Vec<String>,
-    pub legend: Vec<Section>,
+    pub(crate) notes: Vec<String>,
+    pub(crate) legend: Vec<Section>,
     /// One for each of the tree's frames.
-    pub looks: Vec<Look>,
-    pub header: Header,
+    pub(crate) looks: Vec<Look>,
+    /// That of the style, with this picture's names added.
+    pub(crate) palette_map: Option<PaletteMap>,
+    pub(crate) header: Header,
     whole: Weight,
     placed: Vec<Placed>,
     rows: u32,
 }
 
 impl Scene {
-    pub fn new(content: Content, style: Style) -> Self {
-        let (Content { tree, shares, profile, reversed }, mut style) = (content, style.printable());
+    pub(crate) fn new(content: Content, style: Style) -> Self {
+        let Content { tree, shares, profile, reversed } = content;
         let mut metric =
             (names::printable(&profile.metric().name).into_owned(), profile.metric().unit.clone());
         let mut measure = style.measure(profile.metric());
@@ -85,9 +92,9 @@ impl Scene {
             metric = ("time".to_owned(), Unit::Nanoseconds);
             measure = Measure { unit: Unit::Nanoseconds, step: 1.into() };
         }
-        let yardstick = profile.is_comparison().then(|| Yardstick::of(profile, profile.metric()));
+        let yardstick = profile.is_comparison().then(|| Yardstick::of(profile));
         let legend = legend::sections(&tree, &shares, yardstick, &style);
-        let looks = look::looks(&tree, &legend, &mut style);
+        let (looks, palette_map) = look::looks(&tree, &legend, &style);
         let span = f64::from(style.picture_width()) - 2.0 * MARGIN;
         let placed = place::place(&tree, span, style.min_width);
         let rows = placed.iter().map(|item| item.row + 1).max().unwrap_or(1);
@@ -115,12 +122,13 @@ impl Scene {
             title,
             reversed,
             metric,
-            grouping: profile.grouped_by,
+            grouping: profile.grouping.filter(|&grouping| grouping != Grouping::Function),
             measure,
             yardstick,
             notes,
             legend,
             looks,
+            palette_map,
             header,
             whole,
             placed,
@@ -129,20 +137,22 @@ impl Scene {
     }
 
     /// Whether even the widest frame is too narrow to draw.
-    pub fn is_bare(&self) -> bool {
+    pub(crate) fn is_bare(&self) -> bool {
         self.placed.len() == 1 && self.tree.nodes.len() > 1
     }
 
+    /// The width of the whole picture.
     pub fn width(&self) -> f64 {
         self.style.picture_width().into()
     }
 
+    /// The height of the whole picture.
     pub fn height(&self) -> f64 {
-        self.header.height + f64::from(self.rows) * f64::from(self.style.frame_height) + MARGIN
+        self.header.height + f64::from(self.rows) * f64::from(self.style.frame_height()) + MARGIN
     }
 
     /// What `--nameattr` gives a frame.
-    pub fn attributes_of(&self, frame: &Description) -> Option<&Attributes> {
+    pub(crate) fn attributes_of(&self, frame: &Description) -> Option<&Attributes> {
         let known = Some(&self.style.attributes).filter(|known| !known.is_empty())?;
         let name = self.tree.name_of(frame);
         known.get(&*frame.notation.spell(name)).or_else(|| known.get(name))

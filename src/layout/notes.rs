@@ -3,12 +3,13 @@
 use super::change::Yardstick;
 use super::look::Look;
 use super::values::{Measure, percent, share};
-use crate::model::{Profile, Sides, Unit};
+use crate::model::{Sides, Unit};
 use crate::names::printable;
+use crate::transform::Arranged;
 use crate::tree::{CallTree, Shape, Side};
 
-/// `measure` is that of the profile's first metric.
-pub fn notes(tree: &CallTree, profile: &Profile, measure: &Measure) -> Vec<String> {
+/// `measure` is that of the shown metric.
+pub fn notes(tree: &CallTree, profile: &Arranged, measure: &Measure) -> Vec<String> {
     let metric = profile.metric();
     let name = match metric.unit.name().starts_with(&metric.name) {
         true => String::new(),
@@ -20,7 +21,7 @@ pub fn notes(tree: &CallTree, profile: &Profile, measure: &Measure) -> Vec<Strin
     });
     let mut notes = match &tree.shape {
         Shape::Comparison { own, totals, shown } => {
-            comparison(Yardstick::of(profile, metric), own, totals, *shown, measure, &name)
+            comparison(Yardstick::of(profile), own, totals, *shown, measure, &name)
         }
         Shape::Chart { is_timed: false, .. } => {
             vec![total, "the last line is at the left".to_owned()]

@@ -2,6 +2,7 @@
 
 use std::str::FromStr;
 
+use crate::error::Error;
 use crate::model::Weight;
 use crate::tree::{CallTree, Shape};
 
@@ -12,14 +13,17 @@ pub const MAX_BLOCK_SHARE: f64 = 1.0 / 10.0;
 
 /// The narrowest frame that is drawn.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum MinWidth {
+    /// So many pixels.
     Pixels(f64),
+    /// So much of the whole width.
     Percent(f64),
 }
 
 impl MinWidth {
     /// In pixels, when all the frames together are `span` wide.
-    pub fn pixels(self, span: f64) -> f64 {
+    pub(crate) fn pixels(self, span: f64) -> f64 {
         match self {
             Self::Pixels(pixels) => pixels,
             Self::Percent(percent) => span * percent / 100.0,
@@ -27,8 +31,9 @@ impl MinWidth {
     }
 }
 
+/// Parses `0.5` or `0.5%`.
 impl FromStr for MinWidth {
-    type Err = &'static str;
+    type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let number =
@@ -37,7 +42,9 @@ impl FromStr for MinWidth {
             Some(percent) => number(percent).filter(|&percent| percent <= 100.0).map(Self::Percent),
             None => number(text.trim_end_matches("px")).map(Self::Pixels),
         }
-        .ok_or("expected a number of pixels, or a percentage such as 0.5%")
+        .ok_or_else(|| {
+            Error::invalid_option("expected a number of pixels, or a percentage such as 0.5%")
+        })
     }
 }
 

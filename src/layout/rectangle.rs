@@ -14,18 +14,21 @@ use crate::model::{Sides, Weight};
 use crate::names::Shortening;
 use crate::tree::Shape;
 
-#[derive(Clone, Debug)]
+/// One drawn frame of a [`Scene`], or one block of neighbours that are too narrow to draw.
+#[derive(Clone)]
 pub struct Rectangle<'a> {
-    pub x: f64,
-    pub y: f64,
-    pub width: f64,
-    pub shade: Shade,
+    pub(crate) scene: &'a Scene,
+    pub(crate) placed: &'a Placed,
+    pub(crate) x: f64,
+    pub(crate) y: f64,
+    pub(crate) width: f64,
+    pub(crate) shade: Shade,
     /// Whether it steps back, because others are highlighted.
-    pub faded: bool,
-    pub label: Option<String>,
+    pub(crate) faded: bool,
+    pub(crate) label: Option<String>,
     /// Its whole name and its weight.
-    pub tooltip: String,
-    pub attributes: Option<&'a Attributes>,
+    pub(crate) tooltip: String,
+    pub(crate) attributes: Option<&'a Attributes>,
 }
 
 /// What has been put in words so far. Up a tower of calls, names and weights keep coming back.
@@ -43,7 +46,7 @@ impl Scene {
         self.placed.iter().map(move |item| self.rectangle(item, &mut wording))
     }
 
-    fn rectangle(&self, item: &Placed, wording: &mut Wording) -> Rectangle<'_> {
+    fn rectangle<'a>(&'a self, item: &'a Placed, wording: &mut Wording) -> Rectangle<'a> {
         let (node, frame) = (&self.tree.nodes[item.node], self.tree.frame_at(item.node));
         let span = self.width() - 2.0 * MARGIN;
         let scale = span / self.tree.total() as f64;
@@ -86,8 +89,10 @@ impl Scene {
             )
         };
         Rectangle {
+            scene: self,
+            placed: item,
             x: MARGIN + (node.start - self.tree.nodes[0].start) as f64 * scale,
-            y: self.header.height + f64::from(row) * f64::from(self.style.frame_height),
+            y: self.header.height + f64::from(row) * f64::from(self.style.frame_height()),
             width: if width >= 4.0 * GAP { width - GAP } else { width },
             shade,
             faded: self.style.highlight.is_some() && !is_highlighted,

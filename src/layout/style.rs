@@ -1,6 +1,9 @@
 //! The choices that shape a picture.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
 
 use regex::Regex;
 
@@ -8,17 +11,32 @@ use super::values::Measure;
 use super::{FONT_FAMILY, GLYPH_WIDTH, MinWidth};
 use crate::codec::picture::Attributes;
 use crate::color::{Background, Color, Mode, Page, Palette, PaletteMap, Shade, Theme};
-use crate::error::{Error, ErrorKind, Result};
-use crate::limits::{FRAME_HEIGHTS, PICTURE_WIDTHS};
+use crate::error::{Error, Result};
+use crate::limits::{FONT_SIZES, FRAME_HEIGHTS, GLYPH_WIDTHS, PICTURE_WIDTHS};
 use crate::model::{Metric, Unit};
-use crate::names::printable;
+use crate::tree::Description;
 
 const DEFAULT_WIDTH: u32 = 1200;
+const DEFAULT_FRAME_HEIGHT: u32 = 16;
+/// The size of a label, as a share of the height of its frame.
+const FONT_SHARE: f64 = 0.75;
 const MAX_FONT_SIZE: f64 = 12.0;
 /// Smaller text can't be read, so lower frames have no labels.
 const MIN_FONT_SIZE: f64 = 6.0;
 
-/// How a picture looks.
+/// A caller's own choice of a colour for a frame with this name.
+pub type ChooseColor = dyn Fn(&str, &Description) -> Option<Color> + Send + Sync;
+
+/// Nothing of ours is left half changed if it panics.
+pub struct OwnColors(pub AssertUnwindSafe<Box<ChooseColor>>);
+
+impl std::fmt::Debug for OwnColors {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("OwnColors")
+    }
+}
+
+/// How a picture looks. Its texts hold no character that an output can't.
 #[derive(Clone, Debug)]
 pub struct Style {
     /// Without one, it says what sort of picture this is.
@@ -36,7 +54,8 @@ pub struct Style {
     pub glyph_width: f64,
     /// Without one, an interactive picture fills its window.
     pub width: Option<u32>,
-    pub frame_height: u32,
+    /// Without one, it is what the font needs.
+    pub frame_height: Option<u32>,
     pub min_width: MinWidth,
     /// Replaces the metric's unit.
     pub count_name: Option<String>,
@@ -50,7 +69,9 @@ pub struct Style {
     pub palette: Palette,
     /// Changes which shade of its family each name has.
     pub seed: String,
-    /// Overrules the palette, and learns from it.
+    /// Overrule the palette.
+    pub own_colors: Option<Arc<OwnColors>>,
+    /// Overrules both, for the names that it has.
     pub palette_map: Option<PaletteMap>,
     /// Whether growth is blue in a comparison, and not red.
     pub negate: bool,
@@ -73,7 +94,7 @@ impl Default for Style {
             font_size: None,
             glyph_width: GLYPH_WIDTH,
             width: None,
-            frame_height: 16,
+            frame_height: None,
             min_width: MinWidth::Pixels(0.5),
             count_name: None,
             inverted: false,
@@ -83,6 +104,7 @@ impl Default for Style {
             highlight: None,
             palette: Palette::default(),
             seed: String::new(),
+            own_colors: None,
             palette_map: None,
             negate: false,
             text_color: None,
@@ -95,38 +117,35 @@ impl Default for Style {
 
 impl Style {
     pub fn validate(&self) -> Result<()> {
-        let sizes = [
-            ("width", self.picture_width(), PICTURE_WIDTHS),
-            ("frame height", self.frame_height, FRAME_HEIGHTS),
+        let pixels =
+            |range: RangeInclusive<u32>| f64::from(*range.start())..=f64::from(*range.end());
+        let min_width = match self.min_width {
+            MinWidth::Pixels(width) => ("least width", width, 0.0..=f64::MAX, " pixels"),
+            MinWidth::Percent(width) => ("least width", width, 0.0..=100.0, "%"),
+        };
+        let values = [
+            ("width", self.picture_width().into(), pixels(PICTURE_WIDTHS), " pixels"),
+            ("font size", self.font_size.unwrap_or(MAX_FONT_SIZE), FONT_SIZES, " pixels"),
+            ("frame height", self.frame_height().into(), pixels(FRAME_HEIGHTS), " pixels"),
+            ("width of a character", self.glyph_width, GLYPH_WIDTHS, " of the font size"),
+            min_width,
         ];
-        match sizes.into_iter().find(|(_, pixels, range)| !range.contains(pixels)) {
-            Some((what, pixels, range)) => {
-                let message = format!(
-                    "the {what} must be {} to {} pixels, not {pixels}",
-                    range.start(),
-                    range.end()
-                );
-                Err(Error::new(ErrorKind::InvalidOption, message))
-            }
-            None => Ok(()),
-        }
-    }
-
-    /// The same, with no character in its texts that an output can't hold.
-    pub fn printable(mut self) -> Self {
-        let optional = [&mut self.title, &mut self.count_name, &mut self.font_family];
-        for text in optional.into_iter().flatten().chain([&mut self.subtitle, &mut self.name_type])
-        {
-            *text = printable(text).into_owned();
-        }
-        self.remarks = Vec::from_iter(self.remarks.lines().map(printable)).join("\n");
-        self
+        let Some((what, value, range, unit)) =
+            values.into_iter().find(|(_, value, range, _)| !range.contains(value))
+        else {
+            return Ok(());
+        };
+        let range = match range.into_inner() {
+            (least, f64::MAX) => format!("at least {least}"),
+            (least, most) => format!("{least} to {most}"),
+        };
+        Err(Error::invalid_option(format!("the {what} must be {range}{unit}, not {value}")))
     }
 
     /// How the weights of `metric` are put in words.
     pub fn measure(&self, metric: &Metric) -> Measure {
         let measure = Measure::of(metric);
-        let renamed = self.count_name.as_deref().map(|name| Unit::count(&printable(name)));
+        let renamed = self.count_name.as_deref().map(Unit::count);
         Measure { unit: renamed.unwrap_or(measure.unit), ..measure }
     }
 
@@ -152,6 +171,21 @@ impl Style {
         self.font_family.is_some() || self.glyph_width < GLYPH_WIDTH
     }
 
+    pub fn frame_height(&self) -> u32 {
+        let for_font = self.font_size.map_or(0, |size| (size / FONT_SHARE).ceil() as u32);
+        self.frame_height.unwrap_or(for_font.max(DEFAULT_FRAME_HEIGHT))
+    }
+
+    /// The mode of a picture that can't follow its reader's preference.
+    pub fn mode(&self) -> Mode {
+        if self.theme() == Theme::Dark { Mode::Dark } else { Mode::Light }
+    }
+
+    /// Whether colours tell kinds and packages, so that a legend can explain them.
+    pub fn colors_by_kind(&self) -> bool {
+        self.palette == Palette::Kind && self.palette_map.is_none() && self.own_colors.is_none()
+    }
+
     pub fn picture_width(&self) -> u32 {
         self.width.unwrap_or(DEFAULT_WIDTH)
     }
@@ -163,13 +197,13 @@ impl Style {
 
     /// The size of labels, or `None` if frames are too low for any.
     pub fn font_size(&self) -> Option<f64> {
-        let size = (f64::from(self.frame_height) * 0.75).floor().min(MAX_FONT_SIZE);
+        let size = (f64::from(self.frame_height()) * FONT_SHARE).floor().min(MAX_FONT_SIZE);
         self.font_size.or((size >= MIN_FONT_SIZE).then_some(size))
     }
 
     /// The height of a frame's rectangle, which leaves a line between rows if there is room.
     pub fn bar_height(&self) -> f64 {
-        f64::from(self.frame_height - u32::from(self.frame_height > 3))
+        f64::from(self.frame_height() - u32::from(self.frame_height() > 3))
     }
 
     /// How far below the top of a frame its label's baseline is.

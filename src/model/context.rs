@@ -3,7 +3,7 @@
 use ahash::{AHashMap, RandomState};
 use indexmap::IndexSet;
 
-use super::{TextId, next_handle};
+use super::{Grouping, TextId, next_handle};
 
 /// The attributes of a sample. They become frames only when a profile is arranged for drawing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -18,14 +18,41 @@ pub struct Context {
     pub allocated: Option<TextId>,
     /// The root frame that this sample's format has by default.
     pub usual_root: Option<TextId>,
-    /// Whether that root was read from a picture, which doesn't say if it is a thread or a process.
-    pub has_drawn_root: bool,
     /// The innermost frame that it has by default, where that is not the allocated type.
     pub usual_leaf: Option<TextId>,
     /// The index of its input, if the order of samples is kept: two inputs have no time in common.
     pub recording: u32,
     /// Whether the sample is on the earlier side of a comparison.
     pub is_baseline: bool,
+    pub applied: Applied,
+}
+
+impl Context {
+    /// The same context, with each of its texts replaced.
+    pub fn map_texts(self, mut map: impl FnMut(TextId) -> TextId) -> Self {
+        Self {
+            process: self.process.map(&mut map),
+            pid: self.pid,
+            thread: self.thread.map(&mut map),
+            tid: self.tid,
+            is_command: self.is_command,
+            allocated: self.allocated.map(&mut map),
+            usual_root: self.usual_root.map(&mut map),
+            usual_leaf: self.usual_leaf.map(&mut map),
+            recording: self.recording,
+            is_baseline: self.is_baseline,
+            applied: self.applied,
+        }
+    }
+}
+
+/// What was done to a sample's stack before its recording was stored, and must not be done again.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Applied {
+    /// Its root was chosen, and the recording doesn't say whether it is a thread or a process.
+    pub root: bool,
+    /// That of its recording.
+    pub grouping: Option<Grouping>,
 }
 
 /// A context in [`Contexts`].

@@ -7,6 +7,7 @@ use super::{Frame, TextId, append, next_handle};
 
 /// What sort of thing a frame stands for. It decides the frame's colour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
 pub enum FrameKind {
     /// A Java method that was compiled, or of which the recording doesn't say how it ran.
     Java,
@@ -20,12 +21,15 @@ pub enum FrameKind {
     NativeMethod,
     /// Generated code that is neither Java nor a script, such as a stub.
     Jit,
+    /// A function in machine code with a plain name, as in C.
     Native,
     /// Native code with namespaces: C++, Rust, and the inside of a virtual machine.
     Cpp,
     /// Any function but a Java method that was compiled into its caller.
     InlinedNative,
+    /// Code that runs in the kernel.
     Kernel,
+    /// A function of JavaScript, Python or another scripting language.
     Script,
     /// The type of an allocated object.
     AllocationType,
@@ -37,6 +41,7 @@ pub enum FrameKind {
     OffCpu,
     /// A mark that is no code: the root, a separator, frames left out.
     Marker,
+    /// Code of which nothing is known.
     Unknown,
 }
 
@@ -62,16 +67,17 @@ impl FrameKind {
         (Self::Unknown, "unknown"),
     ];
 
-    pub fn from_label(label: &str) -> Option<Self> {
+    pub(crate) fn from_label(label: &str) -> Option<Self> {
         Self::LABELS.iter().find(|(_, known)| *known == label).map(|&(kind, _)| kind)
     }
 
+    /// What a legend and JSON call it.
     pub fn label(self) -> &'static str {
         Self::LABELS.iter().find(|(kind, _)| *kind == self).map_or("", |(_, label)| label)
     }
 
     /// Whether this is one of the ways in which a Java method can run.
-    pub fn is_java(self) -> bool {
+    pub(crate) fn is_java(self) -> bool {
         matches!(
             self,
             Self::Java | Self::C1Compiled | Self::Inlined | Self::Interpreted | Self::NativeMethod
@@ -80,10 +86,11 @@ impl FrameKind {
 }
 
 /// What one frame stands for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Grouping {
     /// A function, whichever of its lines made the call.
+    #[default]
     Function,
     /// One line of a function.
     Line,
@@ -104,6 +111,11 @@ impl Grouping {
 
     pub(crate) fn from_name(name: &str) -> Option<Self> {
         Self::NAMES.iter().find(|(known, _)| *known == name).map(|&(_, grouping)| grouping)
+    }
+
+    /// Whether its frames are no longer functions.
+    pub(crate) fn is_coarse(self) -> bool {
+        matches!(self, Self::Package | Self::Module)
     }
 
     pub(crate) fn name(self) -> &'static str {
@@ -149,8 +161,6 @@ pub struct Function {
     /// the one that the module's own tables use.
     pub address: Option<TextId>,
     pub notation: Notation,
-    /// Whether it was read as a package or a module already, which grouping leaves alone.
-    pub is_group: bool,
 }
 
 impl Function {
@@ -164,7 +174,20 @@ impl Function {
             package: None,
             address: None,
             notation: Notation::Plain,
-            is_group: false,
+        }
+    }
+
+    /// The same function, with each of its texts replaced.
+    pub fn map_texts(self, map: impl Fn(TextId) -> TextId) -> Self {
+        Self {
+            name: map(self.name),
+            kind: self.kind,
+            module: self.module.map(&map),
+            file: self.file.map(&map),
+            descriptor: self.descriptor.map(&map),
+            package: self.package.map(&map),
+            address: self.address.map(&map),
+            notation: self.notation,
         }
     }
 }

@@ -1,68 +1,44 @@
-//! Adding one profile to another.
+//! Adding one set of tables to another.
+//!
+//! Every struct with a handle is taken apart without `..`, here and in its `map_texts`, so a new
+//! field does not compile until it is merged.
 
-use super::{Context, ContextId, Frame, Function, FunctionId, Profile, TextId};
+use super::{ContextId, Frame, FunctionId, Tables, TextId};
 
-impl Profile {
+impl Tables {
     /// Adds all of `other`. Metrics are matched by name and unit, and new ones go last.
-    pub(crate) fn absorb(&mut self, other: Profile) {
-        let texts: Vec<TextId> = other.texts.iter().map(|text| self.texts.intern(text)).collect();
-        let text = |id: TextId| texts[id.index()];
-        drop(other.texts);
+    pub fn absorb(&mut self, other: Self) {
+        let Self { texts, functions, stacks, contexts, metrics, trace, listings } = other;
 
-        let functions: Vec<FunctionId> = (other.functions.ids())
-            .map(|id| {
-                let function = other.functions[id];
-                self.functions.intern(Function {
-                    name: text(function.name),
-                    module: function.module.map(text),
-                    file: function.file.map(text),
-                    descriptor: function.descriptor.map(text),
-                    package: function.package.map(text),
-                    address: function.address.map(text),
-                    ..function
-                })
-            })
+        // Each table is freed as soon as it has moved, to make room for the next.
+        let new_texts: Vec<TextId> = texts.iter().map(|text| self.texts.intern(text)).collect();
+        let text = |id: TextId| new_texts[id.index()];
+        drop(texts);
+
+        let new_functions: Vec<FunctionId> = functions
+            .ids()
+            .map(|id| self.functions.intern(functions[id].map_texts(text)))
             .collect();
-        drop(other.functions);
+        drop(functions);
 
-        let translate = |frame: Frame| functions[frame.function.index()].at_line(frame.line);
-        let stacks = self.stacks.absorb(&other.stacks, translate);
-        drop(other.stacks);
+        let translate = |Frame { function, line }| new_functions[function.index()].at_line(line);
+        let new_stacks = self.stacks.absorb(&stacks, translate);
+        drop(stacks);
 
-        let contexts: Vec<ContextId> = (other.contexts.iter())
-            .map(|context| {
-                self.contexts.intern(Context {
-                    process: context.process.map(text),
-                    thread: context.thread.map(text),
-                    allocated: context.allocated.map(text),
-                    usual_root: context.usual_root.map(text),
-                    usual_leaf: context.usual_leaf.map(text),
-                    ..*context
-                })
-            })
-            .collect();
+        let new_contexts: Vec<ContextId> =
+            contexts.iter().map(|context| self.contexts.intern(context.map_texts(text))).collect();
 
         let earlier_calls = self.trace.calls.len();
-        self.trace.absorb(other.trace, text);
-        for mut metric in other.metrics {
+        self.trace.absorb(trace, text);
+        for mut metric in metrics {
             for moment in &mut metric.moments {
                 moment.call = moment.call.map(|call| call.after(earlier_calls));
             }
-            let index = self.metric_index(&metric.name, &metric.unit);
-            self.metrics[index].add_all(&metric, |row| {
-                Some((stacks[row.stack.index()], contexts[row.context.index()]))
+            let id = self.metric_id(&metric.name, &metric.unit);
+            self.metrics[id].add_all(&metric, |row| {
+                Some((new_stacks[row.stack.index()], new_contexts[row.context.index()]))
             });
         }
-        if let Some((first, last)) = other.time_span {
-            self.saw_time(first);
-            self.saw_time(last);
-        }
-        self.recordings.extend(other.recordings);
-        self.listings.extend(other.listings);
-        // Only what holds for every input is a fact of their sum.
-        self.facts.retain(|fact| other.facts.contains(fact));
-        self.usually_by_line &= other.usually_by_line;
-        self.grouped_by = self.grouped_by.or(other.grouped_by);
-        self.warnings.extend(other.warnings);
+        self.listings.extend(listings);
     }
 }

@@ -1,11 +1,7 @@
 //! A metric: one quantity, summed per stack and context.
 
 use super::index::Index;
-use super::{
-    CallId, ContextId, Decimal, Moment, Sides, StackId, Timing, Weight, append, next_handle,
-};
-use crate::error::Warning;
-use crate::limits::MAX_WEIGHT_DECIMALS;
+use super::{CallId, ContextId, Decimal, Moment, StackId, Timing, Weight, append, next_handle};
 
 /// With fewer rows than this, a metric finds them by hashing alone. There can be thousands of such
 /// metrics, and an array with a place for every stack would be too much for each.
@@ -13,20 +9,25 @@ const FEW_ROWS: usize = 256;
 
 /// What a weight measures.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Unit {
     /// Folded text doesn't say. It is shown as samples, and merges with any other unit.
     Unstated,
+    /// Time.
     Nanoseconds,
+    /// Memory, or any other size.
     Bytes,
     /// A number of things, named in the plural.
     Count(String),
 }
 
 impl Unit {
+    /// A number of `things`, such as `objects`.
     pub fn count(things: &str) -> Self {
         Self::Count(things.to_owned())
     }
 
+    /// Its name in the plural.
     pub fn name(&self) -> &str {
         match self {
             Self::Unstated => "samples",
@@ -47,18 +48,41 @@ pub struct Row {
     pub samples: u64,
 }
 
+/// A metric of the [`Tables`](super::Tables).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct MetricId(pub(super) usize);
+
+impl MetricId {
+    /// The one that its format prefers.
+    pub const FIRST: Self = Self(0);
+
+    pub fn index(self) -> usize {
+        self.0
+    }
+}
+
+impl std::ops::Index<MetricId> for Vec<Metric> {
+    type Output = Metric;
+
+    fn index(&self, id: MetricId) -> &Metric {
+        &self[id.0]
+    }
+}
+
+impl std::ops::IndexMut<MetricId> for Vec<Metric> {
+    fn index_mut(&mut self, id: MetricId) -> &mut Metric {
+        &mut self[id.0]
+    }
+}
+
 /// One quantity that a recording measured.
 #[derive(Clone)]
 pub struct Metric {
     pub name: String,
     pub unit: Unit,
-    /// What to tell someone who draws this metric, and nobody else.
-    pub advice: Vec<Warning>,
     pub timing: Timing,
     /// Empty unless the order is kept. Those of one thread of a trace are in the order of time.
     pub moments: Vec<Moment>,
-    /// The totals of both sides of a comparison, if its baseline is to be scaled to match.
-    pub normalized: Option<Sides>,
     /// The amount that filters have rejected. It only ever becomes a percentage.
     left_out: f64,
     /// A weight is a count of `10^-scale` units.
@@ -76,10 +100,10 @@ impl Metric {
         Self {
             name: name.to_owned(),
             unit,
-            advice: Vec::new(),
+
             timing: Timing::None,
             moments: Vec::new(),
-            normalized: None,
+
             left_out: 0.0,
             scale: 0,
             total: Some(0),
@@ -171,30 +195,42 @@ impl Metric {
         other: &Self,
         mut place: impl FnMut(&Row) -> Option<(StackId, ContextId)>,
     ) {
-        self.timing = if self.is_unused() { other.timing } else { self.timing.min(other.timing) };
+        let Self {
+            name: _,
+            unit: _,
+            timing,
+            moments,
+            left_out,
+            scale,
+            total,
+            partly_uncounted,
+            rows,
+            index: _,
+        } = other;
+        self.timing = if self.is_unused() { *timing } else { self.timing.min(*timing) };
         let mut moved = Vec::new();
-        for row in &other.rows {
+        for row in rows {
             let amount = other.amount(row.weight);
             let place = place(row);
             let added = place.and_then(|place| self.add_to_row(place, (amount, row.samples)));
             if place.is_none() {
                 self.leave_out(amount);
             }
-            if !other.moments.is_empty() {
+            if !moments.is_empty() {
                 moved.push(added.map(|(row, _)| row));
             }
         }
-        let finer = power_of_ten(self.scale.saturating_sub(other.scale));
-        self.moments.extend(other.moments.iter().filter_map(|&moment| {
+        let finer = power_of_ten(self.scale.saturating_sub(*scale));
+        self.moments.extend(moments.iter().filter_map(|&moment| {
             Some(Moment {
                 row: moved[moment.row as usize]?,
                 weight: moment.weight * finer,
                 ..moment
             })
         }));
-        self.left_out += other.left_out;
-        self.partly_uncounted |= other.partly_uncounted;
-        self.total = other.total.and(self.total);
+        self.left_out += left_out;
+        self.partly_uncounted |= partly_uncounted;
+        self.total = total.and(self.total);
     }
 
     /// Gives each row the place that `place` chooses, and leaves out those that get none.
@@ -202,6 +238,15 @@ impl Metric {
         let mut moved = self.emptied();
         moved.add_all(self, place);
         *self = moved;
+    }
+
+    /// Moves the rows that pass a test to a metric of their own. They don't count as left out.
+    pub fn split_off(&mut self, test: impl Fn(&Row) -> bool) -> Self {
+        let (mut moved, left_out) = (self.emptied(), self.left_out);
+        moved.add_all(self, |row| test(row).then_some((row.stack, row.context)));
+        self.rearrange(|row| (!test(row)).then_some((row.stack, row.context)));
+        (moved.left_out, self.left_out) = (0.0, left_out);
+        moved
     }
 
     /// Multiplies every weight.
@@ -214,14 +259,6 @@ impl Metric {
             self.rows.iter_mut().for_each(|row| row.weight *= factor.digits);
             self.moments.iter_mut().for_each(|moment| moment.weight *= factor.digits);
             self.scale += factor.scale;
-        }
-    }
-
-    /// Makes its steps finer by up to this many decimals, if its total has room for them.
-    pub fn add_decimals(&mut self, decimals: u8) {
-        let scale = decimals.min(MAX_WEIGHT_DECIMALS.saturating_sub(self.scale));
-        if self.total().checked_mul(power_of_ten(scale)).is_some() {
-            self.multiply(Decimal { digits: power_of_ten(scale), scale });
         }
     }
 
@@ -261,11 +298,7 @@ impl Metric {
 
     /// A metric of the same name and unit with nothing in it.
     pub fn emptied(&self) -> Self {
-        Self {
-            partly_uncounted: self.partly_uncounted,
-            normalized: self.normalized,
-            ..Self::new(&self.name, self.unit.clone())
-        }
+        Self { partly_uncounted: self.partly_uncounted, ..Self::new(&self.name, self.unit.clone()) }
     }
 
     /// The weight of the stacks that `counts` accepts.
@@ -282,7 +315,7 @@ impl Metric {
     pub fn counted(&self) -> Option<Self> {
         self.samples()?;
         let mut counted = Self::new("samples", Unit::count("samples"));
-        counted.advice.clone_from(&self.advice);
+
         for row in &self.rows {
             counted.add(row.stack, row.context, row.samples.into(), row.samples);
         }

@@ -1,23 +1,23 @@
 //! The limits on a profile's tables. Readers check as they go, so that memory stays bounded.
 
-use super::{Profile, Stacks};
+use super::{Stacks, Tables};
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits::{MAX_DEPTH, MAX_FUNCTIONS, MAX_NAME_BYTES, MAX_NODES, MAX_ROWS};
 
-impl Profile {
+impl Tables {
     /// Fails if a table is past its limit. That takes only a few comparisons.
-    pub(crate) fn check_size(&self) -> Result<()> {
-        let table = self.tables().into_iter().find(|(size, limit, _)| size > limit);
+    pub fn check_size(&self) -> Result<()> {
+        let table = self.sizes().into_iter().find(|(size, limit, _)| size > limit);
         table.map_or(Ok(()), |(_, limit, what)| Err(too_many(limit, what)))
     }
 
     /// Whether every table would be within its limit at `factor` times its size.
-    pub(crate) fn fits(&self, factor: usize) -> bool {
-        self.tables().iter().all(|(size, limit, _)| *size <= limit / factor)
+    pub fn fits(&self, factor: usize) -> bool {
+        self.sizes().iter().all(|(size, limit, _)| *size <= limit / factor)
     }
 
     /// The size of each table, its limit, and what it counts.
-    fn tables(&self) -> [(usize, usize, &'static str); 4] {
+    fn sizes(&self) -> [(usize, usize, &'static str); 4] {
         let rows = self.metrics.iter().map(|metric| metric.rows().len()).max();
         [
             (self.functions.ids().len(), MAX_FUNCTIONS, "distinct frames"),
@@ -82,16 +82,16 @@ mod tests {
 
     #[test]
     fn a_table_may_reach_its_limit_but_not_pass_it() {
-        let mut profile = Profile::default();
-        let frame = profile.function("a", FrameKind::Native).into();
-        (0..MAX_NODES).for_each(|_| _ = profile.stacks.push(StackId::EMPTY, frame));
-        assert!(profile.check_size().is_ok() && profile.fits(1) && !profile.fits(2));
-        profile.stacks.push(StackId::EMPTY, frame);
-        let message = profile.check_size().unwrap_err().to_string();
+        let mut tables = Tables::default();
+        let frame = tables.function("a", FrameKind::Native).into();
+        (0..MAX_NODES).for_each(|_| _ = tables.stacks.push(StackId::EMPTY, frame));
+        assert!(tables.check_size().is_ok() && tables.fits(1) && !tables.fits(2));
+        tables.stacks.push(StackId::EMPTY, frame);
+        let message = tables.check_size().unwrap_err().to_string();
         assert_eq!(
             message,
             "the profile has more than 50 million frames once its stacks are merged"
         );
-        assert!(profile.stacks.check_size().is_err());
+        assert!(tables.stacks.check_size().is_err());
     }
 }

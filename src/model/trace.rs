@@ -89,7 +89,8 @@ impl Trace {
 
     /// Appends another trace, whose strings `text` translates.
     pub(super) fn absorb(&mut self, other: Self, text: impl Fn(TextId) -> TextId) {
-        let fields = Vec::from_iter(other.fields.into_iter().map(|field| {
+        let Self { calls, fields, changes } = other;
+        let fields = Vec::from_iter(fields.into_iter().map(|field| {
             let known = self.fields.iter().position(|known| *known == field);
             next_handle(known.unwrap_or_else(|| {
                 self.fields.push(field);
@@ -97,20 +98,23 @@ impl Trace {
             }))
         }));
         let earlier = self.calls.len();
-        self.changes.extend(other.changes.into_iter().map(|change| Change {
+        self.changes.extend(changes.into_iter().map(|change| Change {
             field: fields[change.field as usize],
             object: text(change.object),
             value: text(change.value),
             call: change.call.map(|call| call.after(earlier)),
             function: text(change.function),
             entered: change.entered + next_handle(earlier),
-            ..change
+            time: change.time,
+            is_first: change.is_first,
+            at_exit: change.at_exit,
         }));
-        self.calls.extend(other.calls.into_iter().map(|call| Call {
+        self.calls.extend(calls.into_iter().map(|call| Call {
             object: call.object.map(&text),
             result: call.result.map(&text),
             exit_point: call.exit_point.map(&text),
-            ..call
+            nanoseconds: call.nanoseconds,
+            depth: call.depth,
         }));
     }
 }

@@ -14,7 +14,7 @@ use std::ops::Range;
 use memchr::{memchr, memchr2, memrchr, memrchr2_iter};
 
 use super::is_go_closure;
-use crate::model::{FunctionId, Profile};
+use crate::model::{FunctionId, Tables};
 
 /// Go's packages of one word. `bytes.Buffer.grow` would otherwise pass for Java.
 const GO_PACKAGES: [&str; 21] = [
@@ -159,9 +159,9 @@ pub fn dotted_class(name: &str, parts: &Method) -> String {
 }
 
 /// The package of a Java method, with dots. It is empty for the default package.
-pub fn package_of(profile: &Profile, id: FunctionId) -> Option<Cow<'_, str>> {
-    let function = Some(&profile.functions[id]).filter(|function| function.kind.is_java())?;
-    package(profile.name_of(id), profile.texts.get(function.package))
+pub fn package_of(tables: &Tables, id: FunctionId) -> Option<Cow<'_, str>> {
+    let function = Some(&tables.functions[id]).filter(|function| function.kind.is_java())?;
+    package(tables.name_of(id), tables.texts.get(function.package))
 }
 
 /// The same for a method's name, unless its package is stated.

@@ -1,9 +1,9 @@
 //! Adding up profiles that each have metrics of their own, or setting one against another.
 
-use ahash::AHashSet;
+use std::sync::Arc;
 
 use crate::error::{Error, ErrorKind, Result, Warning};
-use crate::model::{Context, Metric, Profile, Trace, Unit};
+use crate::model::{Context, Metric, Profile, Recording, Trace, Unit};
 
 /// Weights that state no unit are hardly in that of a total this many times their own.
 const UNLIKELY_RATIO: f64 = 10_000.0;
@@ -25,17 +25,17 @@ impl Profile {
             return Err(Error::new(ErrorKind::Mismatch, message).with_hint(hint));
         }
         if other
-            .metrics
-            .iter()
+            .metrics()
             .any(|metric| metric.timing.has_time_stamps() && !metric.moments.is_empty())
         {
             let earlier = self.recordings.len() as u32;
             other
+                .tables_mut()
                 .contexts
                 .mark(|context| Context { recording: context.recording + earlier, ..context });
         }
         self.absorb(other);
-        self.check_size()?;
+        self.tables.check_size()?;
         Ok(self)
     }
 
@@ -45,7 +45,7 @@ impl Profile {
         self.check_weights()?;
         baseline.check_weights()?;
         check_groupings(&self, &baseline)?;
-        if self.is_comparison() || baseline.is_comparison() {
+        if self.tables.is_comparison() || baseline.tables.is_comparison() {
             return Err(Error::new(ErrorKind::Mismatch, "one of the two is a comparison already")
                 .with_hint("compare two profiles that have one weight for each stack"));
         }
@@ -57,29 +57,35 @@ impl Profile {
             let hint = shared_metrics(&self, &baseline);
             return Err(Error::new(ErrorKind::Mismatch, message).with_any_hint(hint));
         }
-        self.metrics.retain(|metric| has_metric(&baseline, metric));
-        baseline.metrics.retain(|metric| has_metric(&self, metric));
-        if self.usually_by_line != baseline.usually_by_line {
-            let both_are = match self.usually_by_line {
-                true => names_lines_of(&baseline, &self),
-                false => names_lines_of(&self, &baseline),
-            };
-            (self.usually_by_line, baseline.usually_by_line) = (both_are, both_are);
-        }
-        for side in [&mut self, &mut baseline] {
+        self.retain_metrics(|metric| has_metric(&baseline, metric));
+        // Its own default may be one that only it has.
+        baseline.tables_mut().metrics.retain(|metric| has_metric(&self, metric));
+        for side in [self.tables_mut(), baseline.tables_mut()] {
             // Two runs have no time in common, nor the same machine code.
             side.metrics.iter_mut().for_each(|metric| metric.moments = Vec::new());
             (side.trace, side.listings) = (Trace::default(), Vec::new());
         }
-        baseline.contexts.mark(|context| Context { is_baseline: true, ..context });
+        baseline.tables_mut().contexts.mark(|context| Context { is_baseline: true, ..context });
         baseline.recordings.iter_mut().for_each(|recording| recording.is_baseline = true);
         self.absorb(baseline);
         Ok(self)
     }
+
+    fn absorb(&mut self, other: Self) {
+        let Self { tables, recordings, default_metric, warnings } = other;
+        if self.tables.metrics.is_empty() {
+            self.default_metric = default_metric;
+        }
+        self.tables_mut().absorb(Arc::unwrap_or_clone(tables));
+        self.recordings.extend(recordings);
+        self.warnings.extend(warnings);
+    }
 }
 
 fn check_groupings(one: &Profile, other: &Profile) -> Result<()> {
-    match (one.grouped_by, other.grouped_by) {
+    let grouping =
+        |profile: &Profile| profile.recordings.iter().find_map(Recording::coarse_grouping);
+    match (grouping(one), grouping(other)) {
         (Some(ours), Some(theirs)) if ours != theirs => {
             let (ours, theirs) = (ours.name(), theirs.name());
             let message = format!("one input was written --by {ours}, and another --by {theirs}");
@@ -90,24 +96,16 @@ fn check_groupings(one: &Profile, other: &Profile) -> Result<()> {
 }
 
 fn has_metric(profile: &Profile, wanted: &Metric) -> bool {
-    profile.metrics.iter().any(|metric| metric.name == wanted.name && metric.unit == wanted.unit)
+    profile.metrics().any(|metric| metric.name == wanted.name && metric.unit == wanted.unit)
 }
 
 /// The hint that names what two profiles both measure, if there is anything.
 fn shared_metrics(one: &Profile, other: &Profile) -> Option<String> {
-    let shared = one.metrics.iter().filter(|metric| has_metric(other, metric));
+    let shared = one.metrics().filter(|metric| has_metric(other, metric));
     let mut names = Vec::from_iter(shared.map(|metric| metric.name.as_str()));
     let have_samples = [one, other].iter().all(|profile| profile.metric().samples().is_some());
     names.extend((have_samples && !names.contains(&"samples")).then_some("samples"));
     (!names.is_empty()).then(|| format!("both have --metric {}", names.join(", ")))
-}
-
-/// Whether `text` looks like folded text that was written by line: it has `Cart.total:17` where
-/// `other` has `Cart.total`.
-fn names_lines_of(text: &Profile, other: &Profile) -> bool {
-    let functions = AHashSet::from_iter(other.functions.ids().map(|id| other.name_of(id)));
-    let mut parts = text.functions.ids().filter_map(|id| text.name_of(id).rsplit_once(':'));
-    parts.any(|(function, line)| line.parse::<u32>().is_ok() && functions.contains(function))
 }
 
 /// Warns if weights are about to take on a unit that can hardly be theirs.
@@ -126,27 +124,32 @@ fn doubt_unit(one: &Metric, other: &Metric) -> Option<Warning> {
     })
 }
 
-/// Names the metrics to be drawn such that they merge, and returns whether their units allow it.
+/// Names the default metrics such that they merge, and returns whether their units allow it.
 fn match_metrics(sum: &mut Profile, next: &mut Profile) -> bool {
-    let (Some(ours), [theirs, others @ ..]) = (sum.metrics.first_mut(), &mut next.metrics[..])
-    else {
+    let (Some(ours), Some(theirs)) = (sum.metrics().next(), next.metrics().next()) else {
         return true;
     };
-    if others.iter().any(|metric| metric.name == ours.name && metric.unit == ours.unit) {
+    if has_metric(next, ours) {
         // It is merged by its name, like the others.
         return true;
     }
-    if let Some(doubt) = doubt_unit(ours, theirs)
-        && sum.warnings.iter().all(|known| known.message() != doubt.message())
-    {
-        sum.warnings.push(doubt);
+    let is_new =
+        |doubt: &Warning| sum.warnings.iter().all(|known| known.message() != doubt.message());
+    let doubt = doubt_unit(ours, theirs).filter(is_new);
+    let takes_theirs =
+        ours.is_nameless() || ours.unit == Unit::Unstated && theirs.unit != ours.unit;
+    let gives_ours = theirs.unit == ours.unit || theirs.unit == Unit::Unstated;
+    sum.warnings.extend(doubt);
+    if takes_theirs {
+        rename_metric(sum, next.metric());
+    } else if gives_ours {
+        rename_metric(next, sum.metric());
     }
-    if ours.is_nameless() || ours.unit == Unit::Unstated && theirs.unit != ours.unit {
-        (ours.name, ours.unit) = (theirs.name.clone(), theirs.unit.clone());
-    } else if theirs.unit == ours.unit || theirs.unit == Unit::Unstated {
-        (theirs.name, theirs.unit) = (ours.name.clone(), ours.unit.clone());
-    } else {
-        return false;
-    }
-    true
+    takes_theirs || gives_ours
+}
+
+fn rename_metric(profile: &mut Profile, model: &Metric) {
+    let id = profile.default_metric;
+    let metric = &mut profile.tables_mut().metrics[id];
+    (metric.name, metric.unit) = (model.name.clone(), model.unit.clone());
 }

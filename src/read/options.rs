@@ -2,52 +2,54 @@
 
 use std::num::NonZeroUsize;
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::time::Duration;
 
-use crate::model::{Clock, Decimal, Profile};
+use super::build::{Builder, Clock};
+use super::side_files;
+use crate::error::Result;
+use crate::model::{Amount, Decimal, Needs};
 
 /// Each thread keeps a tree of its own, and beyond this many they wait for the input anyway.
 const MAX_DEFAULT_JOBS: usize = 8;
 
-/// How to read a [`Profile`].
+/// How to read a [`Profile`](crate::Profile).
 #[derive(Clone, Debug, Default)]
 pub struct ReadOptions {
     /// The name of a format.
-    pub(crate) format: Option<&'static str>,
-    pub(crate) metric: Option<String>,
+    pub(super) format: Option<&'static str>,
+    pub(super) metric: Option<String>,
     /// The thread states that count. If there are none, each format has its default.
-    pub(crate) states: Vec<String>,
+    pub(super) states: Vec<String>,
     /// Multiplies every weight.
-    pub(crate) factor: Option<Decimal>,
-    pub(crate) clock: Clock,
-    /// Whether an order is of no use without time stamps, as to a report.
-    pub(crate) needs_time_stamps: bool,
-    /// The one object of a ctracer trace whose calls count.
-    pub(crate) object: Option<String>,
-    /// The name or path of a ctracer trace's side files.
-    pub(crate) class: Option<PathBuf>,
-    pub(crate) strict: bool,
-    pub(crate) raw_names: bool,
-    /// Whether frames with no symbol stay apart by address.
-    pub(crate) addresses: bool,
-    /// Whether such frames keep their address beside their name, for a table of functions.
-    pub(crate) keeps_unnamed_apart: bool,
-    /// Whether all frames keep their address, and functions their machine code.
-    pub(crate) disassembles: bool,
+    pub(super) factor: Option<Decimal>,
+    /// The nanoseconds since the start of the recording that count.
+    pub(super) window: Option<Range<u64>>,
+    /// The one traced object whose calls count.
+    pub(super) object: Option<String>,
+    /// The name or path of a trace's side files.
+    pub(super) class: Option<PathBuf>,
+    pub(super) strict: bool,
+    pub(super) raw_names: bool,
+    /// Whether frames with no symbol have their address in their name.
+    pub(super) addresses: bool,
     /// If there are any, only modules with one of these in their path are disassembled.
-    pub(crate) binary_filter: Vec<String>,
+    pub(super) binary_filter: Vec<String>,
     /// Folders that mirror the files of the recorded machine.
-    pub(crate) symfs: Vec<PathBuf>,
+    pub(super) symfs: Vec<PathBuf>,
     /// The text of its `/proc/kallsyms`.
-    pub(crate) kallsyms: Option<String>,
+    pub(super) kallsyms: Option<String>,
     /// Whether to keep the frames of Android's runtime between Java methods.
-    pub(crate) art_frames: bool,
-    pub(crate) jobs: Option<NonZeroUsize>,
+    pub(super) art_frames: bool,
     /// Counts the bytes read so far, for another thread to watch.
-    pub(crate) progress: Arc<AtomicU64>,
+    pub(super) progress: Arc<AtomicU64>,
+    jobs: Option<NonZeroUsize>,
+    wants_order: bool,
+    wants_machine_code: bool,
+    /// What the outputs need together, if they are known.
+    needs: Option<Needs>,
 }
 
 impl ReadOptions {
@@ -75,7 +77,21 @@ impl ReadOptions {
     #[must_use]
     pub fn time(mut self, stretch: Range<Duration>) -> Self {
         let nanoseconds = |time: Duration| time.as_nanos().try_into().unwrap_or(u64::MAX);
-        self.clock.window = Some(nanoseconds(stretch.start)..nanoseconds(stretch.end));
+        self.window = Some(nanoseconds(stretch.start)..nanoseconds(stretch.end));
+        self
+    }
+
+    /// Counts the threads in this state, such as `blocked` or `all`. Another call adds more.
+    #[must_use]
+    pub fn state(mut self, name: impl Into<String>) -> Self {
+        self.states.push(name.into());
+        self
+    }
+
+    /// Multiplies every weight, as for a recorder that samples one event in so many.
+    #[must_use]
+    pub fn factor(mut self, factor: impl Into<Amount>) -> Self {
+        self.factor = Some(factor.into().0);
         self
     }
 
@@ -83,7 +99,7 @@ impl ReadOptions {
     /// and calls. Memory then grows with the length of the recording.
     #[must_use]
     pub fn keep_order(mut self, keep: bool) -> Self {
-        self.clock.keeps_order = keep;
+        self.wants_order = keep;
         self
     }
 
@@ -94,6 +110,34 @@ impl ReadOptions {
         self
     }
 
+    /// Gives the name or path of a ctracer trace's `.fields` and `.functions` files.
+    #[must_use]
+    pub fn class(mut self, name: impl Into<PathBuf>) -> Self {
+        self.class = Some(name.into());
+        self
+    }
+
+    /// Leaves names as they were recorded, with their mangling and arguments.
+    #[must_use]
+    pub fn raw_names(mut self, are_raw: bool) -> Self {
+        self.raw_names = are_raw;
+        self
+    }
+
+    /// Names the frames that have no symbol by their address.
+    #[must_use]
+    pub fn addresses(mut self, are_named: bool) -> Self {
+        self.addresses = are_named;
+        self
+    }
+
+    /// Keeps the frames of Android's runtime between Java methods.
+    #[must_use]
+    pub fn art_frames(mut self, keep: bool) -> Self {
+        self.art_frames = keep;
+        self
+    }
+
     /// Adds a folder that mirrors the binaries of the recorded machine.
     #[must_use]
     pub fn symfs(mut self, folder: impl Into<PathBuf>) -> Self {
@@ -101,16 +145,78 @@ impl ReadOptions {
         self
     }
 
+    /// Reads a copy of the recorded machine's `/proc/kallsyms`, to name the kernel's code by.
+    pub fn kallsyms(mut self, path: impl AsRef<Path>) -> Result<Self> {
+        self.kallsyms = Some(side_files::kernel_symbols(path.as_ref())?);
+        Ok(self)
+    }
+
     /// Keeps the address of each frame and the machine code of each function, for a report.
     #[must_use]
     pub fn disassemble(mut self, disassemble: bool) -> Self {
-        (self.disassembles, self.keeps_unnamed_apart) = (disassemble, disassemble);
+        self.wants_machine_code = disassemble;
         self
     }
 
-    /// The profile for a reader to fill.
-    pub(super) fn new_profile(&self) -> Profile {
-        Profile::with_clock(self.clock.clone())
+    /// Disassembles only the binaries with this in their path. Another call adds more.
+    #[must_use]
+    pub fn binary_filter(mut self, part: impl Into<String>) -> Self {
+        self.binary_filter.push(part.into());
+        self
+    }
+
+    /// Sets the most threads to read with. The default is one for each core, up to eight.
+    #[must_use]
+    pub fn jobs(mut self, count: NonZeroUsize) -> Self {
+        self.jobs = Some(count);
+        self
+    }
+
+    /// Adds the bytes to `counter` as they are read, for another thread to watch.
+    #[must_use]
+    pub fn progress(mut self, counter: Arc<AtomicU64>) -> Self {
+        self.progress = counter;
+        self
+    }
+
+    pub(crate) fn with_needs(mut self, needs: Needs) -> Self {
+        self.needs = Some(self.needs.map_or(needs, |others| others.and(needs)));
+        self
+    }
+
+    /// The same options for one side of a comparison, which has no time to show.
+    pub(super) fn for_comparison(&self) -> Self {
+        Self { needs: self.needs.map(|needs| Needs { timeline: false, ..needs }), ..self.clone() }
+    }
+
+    /// The same options without those that choose or scale samples.
+    pub(super) fn without_selection(&self) -> Self {
+        Self { states: Vec::new(), object: None, window: None, factor: None, ..self.clone() }
+    }
+
+    /// Whether to keep the order of samples even if they have no time stamps.
+    pub(super) fn keeps_sequence(&self) -> bool {
+        self.wants_order && self.needs.is_none_or(|needs| needs.chart)
+    }
+
+    pub(super) fn clock(&self) -> Clock {
+        let keeps_order = self.keeps_sequence() || self.needs.is_some_and(|needs| needs.timeline);
+        Clock { keeps_order, window: self.window.clone() }
+    }
+
+    /// Whether frames with no symbol keep their address beside their name.
+    pub(super) fn keeps_unnamed_apart(&self) -> bool {
+        self.needs.is_none_or(|needs| needs.addresses)
+    }
+
+    /// Whether all frames keep their address, and functions their machine code.
+    pub(super) fn disassembles(&self) -> bool {
+        self.wants_machine_code && self.needs.is_none_or(|needs| needs.machine_code)
+    }
+
+    /// What a reader fills.
+    pub(super) fn builder(&self) -> Builder {
+        Builder { clock: self.clock(), ..Builder::default() }
     }
 
     pub(super) fn job_count(&self) -> usize {

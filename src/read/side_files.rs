@@ -32,7 +32,7 @@ fn checked_text(path: &Path, is_valid: impl Fn(&str) -> bool, otherwise: &str) -
 /// Reads a whole text, in any encoding and compression that a profile may have. Its lines end in LF.
 pub fn text(path: &Path) -> Result<String> {
     let read = || -> Result<_> {
-        let bytes = Input::File(path).open(&Arc::default())?.into_text().read_whole()?;
+        let bytes = Input::file(path).open(&Arc::default())?.into_text().read_whole()?;
         Ok(String::from_utf8_lossy(&bytes).replace("\r\n", "\n").replace('\r', "\n"))
     };
     read().map_err(|error| error.in_file(path.display()))

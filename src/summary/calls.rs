@@ -4,7 +4,8 @@ use ahash::AHashMap;
 
 use super::{StackTree, Threads};
 use crate::limits::MAX_LISTED_CALLS;
-use crate::model::{CallId, FrameKind, Metric, Profile, Weight};
+use crate::model::{CallId, FrameKind, Metric, Weight};
+use crate::transform::Arranged;
 
 pub struct Listed {
     pub id: CallId,
@@ -26,7 +27,7 @@ pub struct CallList {
 }
 
 impl CallList {
-    pub fn of(profile: &Profile, stacks: &StackTree, threads: &Threads) -> Self {
+    pub fn of(profile: &Arranged, stacks: &StackTree, threads: &Threads) -> Self {
         let is_traced =
             |metric: &&Metric| metric.moments.iter().any(|moment| moment.call.is_some());
         let mut calls = profile
@@ -71,7 +72,7 @@ impl CallList {
 
 /// The calls that a metric's moments enter. Each moment counts for the call that has its stack.
 fn entries(
-    profile: &Profile,
+    profile: &Arranged,
     metric: &Metric,
     stacks: &StackTree,
     threads: &Threads,

@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 
 use super::Threads;
 use super::tally::{Sums, Tally};
-use crate::model::{FrameKind, Profile, Row, Sides, StackId};
+use crate::model::{FrameKind, Row, Sides, StackId};
+use crate::transform::Arranged;
 use crate::tree::{CallTree, Description, Symbols};
 
 /// All the stacks of a profile, with frames apart by line and address.
@@ -15,7 +16,7 @@ pub struct StackTree {
 }
 
 impl StackTree {
-    pub fn of(profile: &Profile, symbols: &Symbols) -> Self {
+    pub fn of(profile: &Arranged, symbols: &Symbols) -> Self {
         let (tree, nodes) = CallTree::unmerged(profile, symbols);
         Self { tree, nodes }
     }
@@ -25,7 +26,26 @@ impl StackTree {
         self.nodes[stack.index()]
     }
 
-    fn weigh(&self, profile: &Profile, row: &Row) -> (u32, Sides, u64) {
+    /// For each node, the shown metric's weight of the stacks that end there.
+    pub fn own_weights(&self, profile: &Arranged) -> Vec<Sides> {
+        let mut weights = vec![Sides::default(); self.tree.nodes.len()];
+        for row in profile.metric().rows() {
+            weights[self.node_of(row.stack) as usize] += profile.sides_of(row);
+        }
+        weights
+    }
+
+    /// The same with the weight of all that it calls.
+    pub fn totals(&self, profile: &Arranged) -> Vec<Sides> {
+        let mut totals = self.own_weights(profile);
+        for (index, parent) in self.tree.parents().into_iter().enumerate().skip(1).rev() {
+            let total = totals[index];
+            totals[parent as usize] += total;
+        }
+        totals
+    }
+
+    fn weigh(&self, profile: &Arranged, row: &Row) -> (u32, Sides, u64) {
         let is_baseline = profile.contexts[row.context].is_baseline;
         (self.node_of(row.stack), profile.sides_of(row), if is_baseline { 0 } else { row.samples })
     }
@@ -102,10 +122,10 @@ pub struct FunctionRow<'a> {
     pub sums: Sums,
 }
 
-/// The first metric by function, and by thread if `threads` are given. The most self weight is first.
+/// The shown metric by function, and by thread if `threads` are given. The most self weight is first.
 /// A function with less than `least_share` of the total is left out.
 pub fn function_table<'a>(
-    profile: &Profile,
+    profile: &Arranged,
     stacks: &'a StackTree,
     threads: Option<&Threads>,
     least_share: f64,
@@ -133,8 +153,8 @@ pub fn function_table<'a>(
     table.into_iter().map(row).collect()
 }
 
-/// The first metric by source file and line, in the order of those.
-pub fn line_table<'a>(profile: &Profile, stacks: &'a StackTree) -> Vec<((&'a str, u32), Sums)> {
+/// The shown metric by source file and line, in the order of those.
+pub fn line_table<'a>(profile: &Arranged, stacks: &'a StackTree) -> Vec<((&'a str, u32), Sums)> {
     let (lines, of_frame) =
         stacks.group(|frame| Some((frame.file.as_deref()?, frame.line)).filter(|_| frame.line > 0));
     let rows = profile.metric().rows().iter().map(|row| stacks.weigh(profile, row));

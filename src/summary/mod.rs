@@ -2,13 +2,17 @@
 
 mod calls;
 mod functions;
+mod neighbors;
 mod shares;
 mod source;
 mod tally;
 mod threads;
 
 pub use calls::CallList;
-pub use functions::{FunctionRow, ListedFunctions, StackTree, function_table, line_table};
+pub use functions::{
+    FunctionRow, ListedFunction, ListedFunctions, StackTree, function_table, line_table,
+};
+pub use neighbors::Neighborhood;
 pub use shares::Shares;
 pub use source::Sources;
 pub use threads::{Runner, Threads};

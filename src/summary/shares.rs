@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use ahash::AHashMap;
 
-use crate::model::{FrameKind, Profile, Weight};
+use crate::model::{FrameKind, Weight};
 use crate::names::{self, java};
+use crate::transform::Arranged;
 
 /// Where the self weight of a profile lies.
 #[derive(Debug, Default)]
@@ -19,7 +20,7 @@ pub struct Shares {
 }
 
 impl Shares {
-    pub fn of(profile: &Profile) -> Self {
+    pub fn of(profile: &Arranged) -> Self {
         let mut kinds = BTreeMap::new();
         let (mut methods, mut types) = (AHashMap::new(), AHashMap::new());
         for row in profile.metric().rows().iter().filter(|row| row.weight > 0) {

@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
-use crate::model::{ContextId, Profile};
+use crate::model::ContextId;
 use crate::names::printable;
+use crate::transform::Arranged;
 
 /// Who ran a sample, as far as that is known.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -23,7 +24,7 @@ pub struct Threads {
 
 impl Threads {
     /// Ids differ from run to run, so in a comparison the threads of one name are one.
-    pub fn of(profile: &Profile) -> Self {
+    pub fn of(profile: &Arranged) -> Self {
         let has_ids = !profile.is_comparison();
         let text = |id| profile.texts.get(id).map(|text| printable(text).into_owned());
         let contexts = profile.contexts.iter().zip(profile.contexts.process_names());

@@ -5,20 +5,21 @@ use std::borrow::Cow;
 use ahash::AHashMap;
 
 use super::restack::{change_contexts, replace_functions};
+use super::{Arranged, Normalization};
 use crate::error::Warning;
-use crate::model::{Context, FrameKind, Function, Notation, Profile, TextId};
+use crate::model::{Context, FrameKind, Function, Notation, Tables, TextId};
 use crate::names::generated::{without_addresses, without_serials};
 
 /// Gives names that differ only in generated numbers one spelling. A name that is alone in its kind
 /// stays as it is.
-pub fn unify_generated_names(profile: &mut Profile, with_addresses: bool) {
-    let functions = profile.functions.ids().map(|id| profile.functions[id]);
-    let types = profile.contexts.iter().flat_map(|context| [context.allocated, context.usual_leaf]);
+pub fn unify_generated_names(tables: &mut Tables, with_addresses: bool) {
+    let functions = tables.functions.ids().map(|id| tables.functions[id]);
+    let types = tables.contexts.iter().flat_map(|context| [context.allocated, context.usual_leaf]);
     let names = (functions.map(|function| (function.name, function.kind)))
         .chain(types.flatten().map(|name| (name, FrameKind::AllocationType)));
     let mut spellings = AHashMap::<String, Vec<TextId>>::new();
     for (id, kind) in names {
-        let name = &profile.texts[id];
+        let name = &tables.texts[id];
         let stable = without_serials(name, kind);
         let stable =
             if with_addresses { without_addresses(&stable) } else { Cow::Borrowed(&*stable) };
@@ -28,8 +29,8 @@ pub fn unify_generated_names(profile: &mut Profile, with_addresses: bool) {
     }
     let mut renamed = AHashMap::new();
     for (stable, ids) in spellings {
-        if ids.iter().any(|&id| id != ids[0]) || profile.texts.find(&stable).is_some() {
-            let stable = profile.texts.intern(&stable);
+        if ids.iter().any(|&id| id != ids[0]) || tables.texts.find(&stable).is_some() {
+            let stable = tables.texts.intern(&stable);
             renamed.extend(ids.into_iter().map(|id| (id, stable)));
         }
     }
@@ -37,8 +38,8 @@ pub fn unify_generated_names(profile: &mut Profile, with_addresses: bool) {
         return;
     }
     let rename = |name| renamed.get(&name).copied().unwrap_or(name);
-    replace_functions(profile, |_, function| Function { name: rename(function.name), ..function });
-    change_contexts(profile, |_, context| Context {
+    replace_functions(tables, |_, function| Function { name: rename(function.name), ..function });
+    change_contexts(tables, |_, context| Context {
         allocated: context.allocated.map(rename),
         usual_leaf: context.usual_leaf.map(rename),
         ..context
@@ -46,8 +47,8 @@ pub fn unify_generated_names(profile: &mut Profile, with_addresses: bool) {
 }
 
 /// Drops the suffixes with which folded text says how a function was compiled.
-pub fn forget_tiers(profile: &mut Profile) {
-    replace_functions(profile, |_, function| match function.notation {
+pub fn forget_tiers(tables: &mut Tables) {
+    replace_functions(tables, |_, function| match function.notation {
         Notation::Suffix(_)
             if function.kind.is_java() || function.kind == FrameKind::InlinedNative =>
         {
@@ -58,9 +59,9 @@ pub fn forget_tiers(profile: &mut Profile) {
 }
 
 /// Leaves processes and threads only their names, so that those with the same name are one.
-pub fn forget_ids(profile: &mut Profile) {
-    let mut processes = profile.contexts.process_names().into_iter();
-    change_contexts(profile, |_, context| Context {
+pub fn forget_ids(tables: &mut Tables) {
+    let mut processes = tables.contexts.process_names().into_iter();
+    change_contexts(tables, |_, context| Context {
         process: processes.next().flatten(),
         pid: None,
         tid: context.tid.filter(|_| context.thread.is_none()),
@@ -69,14 +70,14 @@ pub fn forget_ids(profile: &mut Profile) {
 }
 
 /// Has each metric's baseline shown as if it had the same total as the profile.
-pub fn normalize(profile: &mut Profile) {
+pub fn normalize(profile: &mut Arranged, warnings: &mut Vec<Warning>) {
     if !profile.is_comparison() {
         let warning = Warning::advice("--normalize has no baseline to scale");
-        return profile.warnings.push(warning.with_hint("name one with --baseline"));
+        return warnings.push(warning.with_hint("name one with --baseline"));
     }
-    for index in 0..profile.metrics.len() {
-        let totals = profile.sum_by_side(&profile.metrics[index], |row| row.weight);
-        profile.metrics[index].normalized =
-            Some(totals).filter(|_| totals.before > 0 && totals.after > 0);
-    }
+    let normalization = |metric| {
+        let totals = profile.sum_by_side(metric, |row| row.weight);
+        Normalization(Some(totals).filter(|_| totals.before > 0 && totals.after > 0))
+    };
+    profile.normalizations = profile.metrics.iter().map(normalization).collect();
 }

@@ -2,23 +2,23 @@
 
 use super::restack::{change_contexts, replace_frames};
 use crate::error::Warning;
-use crate::model::{Frame, FrameKind, Function, Profile, TextId, Texts};
+use crate::model::{Frame, FrameKind, Function, Tables, TextId, Texts};
 use crate::names::java::{self, Method};
 use crate::names::java_type;
 use crate::names::proguard::Mapping;
 
-pub fn apply(profile: &mut Profile, mappings: &[Vec<u8>]) {
+pub fn apply(tables: &mut Tables, mappings: &[Vec<u8>], warnings: &mut Vec<Warning>) {
     let mappings: Vec<_> = mappings.iter().map(|text| Mapping::new(text)).collect();
     let mut restored_any = false;
-    replace_frames(profile, |profile, frame| {
-        let restored = restore_frame(profile, frame, &mappings);
+    replace_frames(tables, |tables, frame| {
+        let restored = restore_frame(tables, frame, &mappings);
         restored_any |= restored.is_some();
         restored.unwrap_or_else(|| vec![frame])
     });
 
-    change_contexts(profile, |profile, mut context| {
+    change_contexts(tables, |tables, mut context| {
         for name in [&mut context.allocated, &mut context.usual_leaf].into_iter().flatten() {
-            let restored = restore_type(&mut profile.texts, *name, &mappings);
+            let restored = restore_type(&mut tables.texts, *name, &mappings);
             restored_any |= restored.is_some();
             *name = restored.unwrap_or(*name);
         }
@@ -27,19 +27,17 @@ pub fn apply(profile: &mut Profile, mappings: &[Vec<u8>]) {
 
     if !restored_any {
         let warning = Warning::advice("the ProGuard mapping names no class of this profile");
-        profile
-            .warnings
-            .push(warning.with_hint("use the mapping.txt of the build that was recorded"));
+        warnings.push(warning.with_hint("use the mapping.txt of the build that was recorded"));
     }
 }
 
-fn restore_frame(profile: &mut Profile, frame: Frame, mappings: &[Mapping]) -> Option<Vec<Frame>> {
-    let function = profile.functions[frame.function];
-    let name = &profile.texts[function.name];
+fn restore_frame(tables: &mut Tables, frame: Frame, mappings: &[Mapping]) -> Option<Vec<Frame>> {
+    let function = tables.functions[frame.function];
+    let name = &tables.texts[function.name];
     // From its name alone `a.b.c` doesn't look like Java, so the mapping has to decide.
     let parts = Method::split(name)?;
     let class = java::dotted_class(name, &parts);
-    let descriptor = profile.texts.get(function.descriptor);
+    let descriptor = tables.texts.get(function.descriptor);
     let restore = |mapping: &Mapping| {
         mapping.method(&class, &name[parts.method.clone()], frame.line, descriptor)
     };
@@ -48,9 +46,9 @@ fn restore_frame(profile: &mut Profile, frame: Frame, mappings: &[Mapping]) -> O
     let kind = if function.kind.is_java() { function.kind } else { FrameKind::Java };
     let kinds = [kind].into_iter().chain(std::iter::repeat(FrameKind::Inlined));
     let frames = methods.iter().rev().zip(kinds).map(|(method, kind)| {
-        let name = profile.texts.intern(&method.name);
+        let name = tables.texts.intern(&method.name);
         // An obfuscated class names a made-up source file.
-        profile
+        tables
             .functions
             .intern(Function { name, kind, file: None, ..function })
             .at_line(method.line)

@@ -1,10 +1,11 @@
 //! The ends of a stack: a process or thread under it, and an allocated type on top.
 
+use super::Arranged;
 use super::graft::graft;
 use super::restack::{move_rows, rebuild};
-use crate::error::Warning;
+use crate::error::{Result, Warning};
 use crate::model::{
-    Context, Frame, FrameKind, Function, FunctionId, Metric, Notation, Profile, StackId, Texts,
+    Context, Frame, FrameKind, Function, FunctionId, Metric, Notation, StackId, Tables, Texts,
 };
 
 /// What the outermost frame of every stack is.
@@ -34,7 +35,7 @@ impl Root {
             Self::Usual => texts.get(context.usual_root)?.to_owned(),
             Self::None => return None,
             // A baseline is compared under the flags that drew it.
-            _ if context.has_drawn_root && context.is_baseline => thread?.to_owned(),
+            _ if context.applied.root && context.is_baseline => thread?.to_owned(),
             Self::Process => process?.to_owned(),
             Self::Pid => match process {
                 Some(process) => format!("{process}-{}", id(context.pid)),
@@ -54,8 +55,8 @@ impl Root {
     }
 
     /// What the profile lacks for this root to tell anything apart.
-    fn lack(self, profile: &Profile) -> Option<Warning> {
-        let any = |has: fn(&Context) -> bool| profile.contexts.iter().any(has);
+    fn lack(self, tables: &Tables) -> Option<Warning> {
+        let any = |has: fn(&Context) -> bool| tables.contexts.iter().any(has);
         let warning =
             |what: &str| Warning::advice(format!("the input has no {what} to put at the root"));
         match self {
@@ -73,11 +74,14 @@ impl Root {
     }
 }
 
-pub fn add_roots(profile: &mut Profile, root: Root) {
-    profile.warnings.extend(root.lack(profile));
+pub fn add_roots(profile: &mut Arranged, root: Root, warnings: &mut Vec<Warning>) -> Result<()> {
+    warnings.extend(root.lack(profile));
+    if profile.contexts.iter().all(|context| root.label(context, &profile.texts).is_none()) {
+        return Ok(());
+    }
     let has_threads =
         profile.functions.ids().any(|id| profile.functions[id].kind == FrameKind::Thread);
-    let Profile { contexts, texts, functions, .. } = profile;
+    let Tables { contexts, texts, functions, .. } = profile.edit();
     let mut roots: Vec<Option<FunctionId>> = (contexts.iter())
         .map(|context| {
             let name = texts.intern(&root.label(context, texts)?);
@@ -89,18 +93,20 @@ pub fn add_roots(profile: &mut Profile, root: Root) {
         forget_present_roots(profile, &mut roots);
     }
     if roots.iter().any(Option::is_some) {
-        graft(profile, &roots);
+        graft(profile.edit(), &roots);
     }
+    let hint = "each root gets a copy of the stacks that it shares; try --root none";
+    profile.stacks.check_size().map_err(|error| error.with_hint(hint))
 }
 
 /// Takes the root from each context whose stacks all start with it, as those of an export can.
-fn forget_present_roots(profile: &Profile, roots: &mut [Option<FunctionId>]) {
+fn forget_present_roots(tables: &Tables, roots: &mut [Option<FunctionId>]) {
     let mut outermost = vec![None];
-    for (_, caller, frame) in profile.stacks.iter() {
+    for (_, caller, frame) in tables.stacks.iter() {
         outermost.push(outermost[caller.index()].or(Some(frame.function)));
     }
     let mut needed = vec![None; roots.len()];
-    for row in profile.metrics.iter().flat_map(Metric::rows) {
+    for row in tables.metrics.iter().flat_map(Metric::rows) {
         let context = row.context.index();
         if outermost[row.stack.index()] != roots[context] {
             needed[context] = roots[context];
@@ -109,9 +115,10 @@ fn forget_present_roots(profile: &Profile, roots: &mut [Option<FunctionId>]) {
     roots.copy_from_slice(&needed);
 }
 
-/// For each context, the frame that names its thread's lane in a flame chart, if it has a thread.
-pub fn lanes(profile: &mut Profile) -> Vec<Option<FunctionId>> {
-    let Profile { contexts, texts, functions, recordings, .. } = profile;
+/// Gives each context that has a thread the frame that names its lane in a flame chart.
+pub fn name_lanes(profile: &mut Arranged) {
+    let recordings = profile.recordings.clone();
+    let Tables { contexts, texts, functions, .. } = profile.edit();
     let pids = || contexts.iter().filter_map(|context| context.pid);
     let has_processes = pids().min() != pids().max();
     let has_recordings = contexts.iter().any(|context| context.recording > 0);
@@ -128,76 +135,86 @@ pub fn lanes(profile: &mut Profile) -> Vec<Option<FunctionId>> {
             input.into_iter().chain(thread).reduce(|input, thread| format!("{input}: {thread}"))?;
         Some(functions.intern(Function::new(texts.intern(&label), FrameKind::Thread)))
     };
-    contexts.iter().map(lane).collect()
+    profile.lanes = contexts.iter().map(lane).collect();
 }
 
 /// Makes what follows a frame called `--` the stack of the thread that did the waking.
-pub fn mark_wakers(profile: &mut Profile) {
-    rebuild(profile, |profile, caller, frame| {
-        let follows = profile.stacks.split(caller).is_some_and(|(_, Frame { function, .. })| {
-            profile.functions[function].kind == FrameKind::Waker
-                || profile.name_of(function) == "--"
+pub fn mark_wakers(tables: &mut Tables) {
+    rebuild(tables, |tables, caller, frame| {
+        let follows = tables.stacks.split(caller).is_some_and(|(_, Frame { function, .. })| {
+            tables.functions[function].kind == FrameKind::Waker || tables.name_of(function) == "--"
         });
-        let function = profile.functions[frame.function];
+        let function = tables.functions[frame.function];
         let kind = if follows { FrameKind::Waker } else { function.kind };
-        let function = profile.functions.intern(Function { kind, ..function });
-        profile.stacks.call(caller, function.at_line(frame.line))
+        let function = tables.functions.intern(Function { kind, ..function });
+        tables.stacks.call(caller, function.at_line(frame.line))
     });
 }
 
 /// A sample with no frame at all still has to show somewhere.
-pub fn name_empty_stacks(profile: &mut Profile, were_hidden: bool) {
+pub fn name_empty_stacks(profile: &mut Arranged, were_hidden: bool) {
     let rows = profile.metrics.iter().flat_map(|metric| metric.rows());
     if rows.map(|row| row.stack).any(|stack| stack == StackId::EMPTY) {
-        let hidden = profile.function("[hidden]", FrameKind::Marker);
+        let tables = profile.edit();
+        let hidden = tables.function("[hidden]", FrameKind::Marker);
         let stand_in = match were_hidden {
-            true => profile.stacks.call(StackId::EMPTY, hidden.into()),
-            false => profile.unknown_stack(),
+            true => tables.stacks.call(StackId::EMPTY, hidden.into()),
+            false => tables.unknown_stack(),
         };
-        move_rows(&mut profile.metrics, |row| {
+        move_rows(&mut tables.metrics, |row| {
             if row.stack == StackId::EMPTY { stand_in } else { row.stack }
         });
     }
 }
 
-/// What stands on top of an allocation's stack.
+/// What stands on top of every stack.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Leaf {
     /// Whatever is usual for the sample's format.
     #[default]
     Usual,
+    /// The innermost call itself.
     None,
+    /// The type of an allocated object.
     Type,
-    /// The thread, on top of any sample.
+    /// The name of the thread.
     Thread,
 }
 
-pub fn add_leaves(profile: &mut Profile, leaf: Leaf) {
-    let Profile { contexts, texts, functions, stacks, metrics, warnings, .. } = profile;
-    let leaves = Vec::from_iter(contexts.iter().map(|context| {
-        let (name, kind) = match leaf {
-            Leaf::Usual => (context.usual_leaf.or(context.allocated)?, FrameKind::AllocationType),
-            Leaf::None => return None,
-            Leaf::Type => (context.allocated?, FrameKind::AllocationType),
-            Leaf::Thread => (texts.intern(&Root::Thread.label(context, texts)?), FrameKind::Thread),
-        };
-        Some(Frame::from(functions.intern(Function::new(name, kind))))
-    }));
+impl Leaf {
+    fn label(self, context: &Context, texts: &Texts) -> Option<String> {
+        match self {
+            Self::Usual => texts.get(context.usual_leaf.or(context.allocated)).map(str::to_owned),
+            Self::None => None,
+            Self::Type => texts.get(context.allocated).map(str::to_owned),
+            Self::Thread => Root::Thread.label(context, texts),
+        }
+    }
+}
+
+pub fn add_leaves(profile: &mut Arranged, leaf: Leaf, warnings: &mut Vec<Warning>) {
+    let labels =
+        Vec::from_iter(profile.contexts.iter().map(|context| leaf.label(context, &profile.texts)));
     let has_leaves =
-        |metric: &Metric| metric.rows().iter().any(|row| leaves[row.context.index()].is_some());
-    if metrics.iter().any(has_leaves) {
-        let is_thread = |frame: Frame| functions[frame.function].kind == FrameKind::Thread;
-        move_rows(metrics, |row| match stacks.split(row.stack) {
-            // A picture or an export may have its leaves already.
-            Some((_, top)) if leaf == Leaf::Thread && is_thread(top) => row.stack,
-            _ => stacks.extend(row.stack, leaves[row.context.index()]),
-        });
-    }
-    if matches!(leaf, Leaf::Type | Leaf::Thread) && !has_leaves(&metrics[0]) {
+        |metric: &Metric| metric.rows().iter().any(|row| labels[row.context.index()].is_some());
+    if matches!(leaf, Leaf::Type | Leaf::Thread) && !has_leaves(profile.metric()) {
         let what = if leaf == Leaf::Type { "allocated types" } else { "threads" };
-        warnings.push(Warning::advice(format!(
-            "{} has no {what} to put at the leaves",
-            metrics[0].name
-        )));
+        let message = format!("{} has no {what} to put at the leaves", profile.metric().name);
+        warnings.push(Warning::advice(message));
     }
+    if !profile.metrics.iter().any(has_leaves) {
+        return;
+    }
+    let tables = profile.edit();
+    let kind = if leaf == Leaf::Thread { FrameKind::Thread } else { FrameKind::AllocationType };
+    let frame = |label: &Option<String>| Some(Frame::from(tables.function(label.as_ref()?, kind)));
+    let leaves = Vec::from_iter(labels.iter().map(frame));
+    let Tables { functions, stacks, metrics, .. } = tables;
+    let is_thread = |frame: Frame| functions[frame.function].kind == FrameKind::Thread;
+    move_rows(metrics, |row| match stacks.split(row.stack) {
+        // A picture or an export may have its leaves already.
+        Some((_, top)) if leaf == Leaf::Thread && is_thread(top) => row.stack,
+        _ => stacks.extend(row.stack, leaves[row.context.index()]),
+    });
 }

@@ -4,7 +4,7 @@
 //! the outermost few calls, have to be looked up under each.
 
 use super::restack::take_stacks;
-use crate::model::{Frame, FunctionId, Profile, StackId, Stacks};
+use crate::model::{Frame, FunctionId, StackId, Stacks, Tables};
 
 /// The roots of the samples that have a stack, or one that starts with it.
 #[derive(Clone, Copy, PartialEq)]
@@ -25,10 +25,10 @@ impl Roots {
 }
 
 /// `roots` has one for each context.
-pub fn graft(profile: &mut Profile, roots: &[Option<FunctionId>]) {
-    let old = take_stacks(profile);
-    let roots_of = roots_of_stacks(profile, &old, roots);
-    let Profile { stacks: new, metrics, .. } = profile;
+pub fn graft(tables: &mut Tables, roots: &[Option<FunctionId>]) {
+    let old = take_stacks(tables);
+    let roots_of = roots_of_stacks(tables, &old, roots);
+    let Tables { stacks: new, metrics, .. } = tables;
     let mut shared = Shared {
         old: &old,
         last: vec![(StackId::EMPTY, StackId::EMPTY); old.len()],
@@ -63,9 +63,9 @@ pub fn graft(profile: &mut Profile, roots: &[Option<FunctionId>]) {
     }
 }
 
-fn roots_of_stacks(profile: &Profile, stacks: &Stacks, roots: &[Option<FunctionId>]) -> Vec<Roots> {
+fn roots_of_stacks(tables: &Tables, stacks: &Stacks, roots: &[Option<FunctionId>]) -> Vec<Roots> {
     let mut roots_of = vec![Roots::None; stacks.len()];
-    for row in profile.metrics.iter().flat_map(|metric| metric.rows()) {
+    for row in tables.metrics.iter().flat_map(|metric| metric.rows()) {
         // A stack with no root may start with a frame that is another's root, so nothing is surely new.
         let Some(root) = roots[row.context.index()] else {
             return vec![Roots::Several; stacks.len()];

@@ -1,39 +1,30 @@
-//! Profile to profile: the changes that are made between reading and drawing.
+//! From a recorded profile to an arranged one: filters, renaming, grouping, roots and leaves.
 
 mod align;
+mod arranged;
 mod deobfuscate;
 mod ends;
 mod graft;
 mod group;
 mod packages;
 pub mod pattern;
+mod prune;
 mod rename;
 mod restack;
 mod select;
 mod trim;
 
-pub use align::forget_ids;
-pub use ends::{Leaf, Root, lanes, mark_wakers};
+pub use arranged::{Arranged, Normalization};
+pub use ends::{Leaf, Root};
 pub use packages::qualify_levels;
 pub use trim::Start;
 
 use regex::Regex;
 
-use self::restack::{change_contexts, restack};
+use self::restack::restack;
 use self::select::Owner;
-use crate::error::Result;
-use crate::model::{Context, Grouping, Profile, StackId};
-
-/// What to do with names that a runtime generates, and with addresses in names.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Generated {
-    /// They are made alike if the profile comes from several runs.
-    #[default]
-    Unify,
-    /// The same, but addresses stay, as they do in difffolded.pl.
-    UnifyNames,
-    Keep,
-}
+use crate::error::{Result, Warning};
+use crate::model::{Grouping, Needs, StackId};
 
 /// How to arrange the stacks of a profile. The changes are made in the order of these fields.
 #[derive(Clone, Debug, Default)]
@@ -41,7 +32,8 @@ pub struct Arrangement {
     pub normalize: bool,
     /// The texts of ProGuard mappings.
     pub mappings: Vec<Vec<u8>>,
-    pub generated: Generated,
+    /// Whether names that a runtime generates stay apart, even if they come from several runs.
+    pub keeps_generated_names: bool,
     pub strip_hex: bool,
     /// Patterns, and what replaces their matches.
     pub renames: Vec<(Regex, String)>,
@@ -62,123 +54,124 @@ pub struct Arrangement {
     pub mask_digits: bool,
     pub threads_by_name: bool,
     pub root: Root,
-    /// Whether the usual root, leaf and grouping are left to whoever reads the result.
-    pub defers_defaults: bool,
+    /// Whether what follows a frame called `--` is the stack of the thread that did the waking.
+    pub has_wakers: bool,
 }
 
 impl Arrangement {
-    pub fn apply(&self, mut profile: Profile) -> Result<Profile> {
+    /// Arranges a profile for an output that has these needs.
+    pub fn apply(
+        &self,
+        mut profile: Arranged,
+        needs: Needs,
+        warnings: &mut Vec<Warning>,
+    ) -> Result<Arranged> {
+        prune::keep_needed(&mut profile, needs);
         if self.normalize {
-            align::normalize(&mut profile);
+            align::normalize(&mut profile, warnings);
         }
-        self.settle_names(&mut profile);
-        self.select(&mut profile)?;
-        self.trim(&mut profile)?;
-        self.regroup(&mut profile)?;
-        profile.metrics.retain(|metric| metric.total() > 0);
+        self.settle_names(&mut profile, needs, warnings);
+        self.select(&mut profile, warnings)?;
+        self.trim(&mut profile, warnings)?;
+        self.regroup(&mut profile, needs, warnings)?;
+        profile.retain_metrics(|metric| metric.total() > 0);
+        if self.has_wakers {
+            ends::mark_wakers(profile.edit());
+        }
+        if needs.chart || needs.timeline {
+            ends::name_lanes(&mut profile);
+        }
+        profile.shrink();
         Ok(profile)
     }
 
-    fn settle_names(&self, profile: &mut Profile) {
+    fn settle_names(&self, profile: &mut Arranged, needs: Needs, warnings: &mut Vec<Warning>) {
         if !self.mappings.is_empty() {
-            deobfuscate::apply(profile, &self.mappings);
+            deobfuscate::apply(profile.edit(), &self.mappings, warnings);
         }
         let is_comparison = profile.is_comparison();
-        if self.generated != Generated::Keep && (is_comparison || profile.recordings.len() > 1) {
-            align::unify_generated_names(profile, self.generated == Generated::Unify);
+        if !self.keeps_generated_names && (is_comparison || profile.recordings.len() > 1) {
+            align::unify_generated_names(profile.edit(), !needs.addresses_in_names);
         }
-        if self.generated != Generated::Keep && is_comparison {
-            align::forget_tiers(profile);
+        if !self.keeps_generated_names && is_comparison {
+            align::forget_tiers(profile.edit());
         }
         if self.strip_hex {
-            rename::strip_hex(profile);
+            rename::strip_hex(profile.edit());
         }
         for (pattern, replacement) in &self.renames {
-            rename::replace_matches(profile, pattern, replacement);
+            rename::replace_matches(profile.edit(), pattern, replacement, warnings);
         }
     }
 
-    fn select(&self, profile: &mut Profile) -> Result<()> {
+    fn select(&self, profile: &mut Arranged, warnings: &mut Vec<Warning>) -> Result<()> {
         for (owner, patterns) in [(Owner::Process, &self.processes), (Owner::Thread, &self.threads)]
         {
             if !patterns.is_empty() {
-                select::run_by(profile, owner, patterns)?;
+                select::run_by(profile, owner, patterns, warnings)?;
             }
         }
         self.focus.iter().try_for_each(|pattern| select::focus(profile, pattern))?;
-        self.ignore.iter().try_for_each(|pattern| select::ignore(profile, pattern))
+        self.ignore.iter().try_for_each(|pattern| select::ignore(profile, pattern, warnings))
     }
 
-    fn trim(&self, profile: &mut Profile) -> Result<()> {
-        self.hide.iter().for_each(|pattern| trim::hide(profile, pattern));
+    fn trim(&self, profile: &mut Arranged, warnings: &mut Vec<Warning>) -> Result<()> {
+        self.hide.iter().for_each(|pattern| trim::hide(profile.edit(), pattern, warnings));
         if let Some(start) = &self.start {
             trim::start_from(profile, start)?;
         }
         if self.collapse_recursion {
-            trim::collapse_recursion(profile);
+            trim::collapse_recursion(profile.edit());
         }
         if let Some(depth) = self.depth {
-            trim::limit_depth(profile, depth);
+            trim::limit_depth(profile.edit(), depth);
         }
         Ok(())
     }
 
-    fn regroup(&self, profile: &mut Profile) -> Result<()> {
-        let [has_leaf, has_grouping, has_root] = self.applied();
-        if has_leaf {
-            ends::add_leaves(profile, self.leaf);
+    fn regroup(
+        &self,
+        profile: &mut Arranged,
+        needs: Needs,
+        warnings: &mut Vec<Warning>,
+    ) -> Result<()> {
+        // Grouping has to see the leaves.
+        profile.has_leaves = needs.defaults || self.leaf != Leaf::Usual || self.grouping.is_some();
+        profile.has_roots = needs.defaults || self.root != Root::Usual;
+        if profile.has_leaves {
+            ends::add_leaves(profile, self.leaf, warnings);
         }
-        if has_grouping || profile.grouped_by.is_some() {
-            group::apply(profile, self.grouping)?;
+        if needs.defaults || self.grouping.is_some() || group::is_partly_applied(profile) {
+            group::apply(profile, self.grouping, warnings)?;
         }
         if self.shorten_packages {
-            rename::shorten_packages(profile);
+            rename::shorten_packages(profile.edit());
         }
         if self.mask_digits {
-            rename::mask_digits(profile);
+            rename::mask_digits(profile.edit());
         }
         if self.threads_by_name {
-            forget_ids(profile);
+            align::forget_ids(profile.edit());
         }
-        if has_root {
-            ends::add_roots(profile, self.root);
-            let hint = "each root gets a copy of the stacks that it shares; try --root none";
-            profile.stacks.check_size().map_err(|error| error.with_hint(hint))?;
+        if profile.has_roots {
+            ends::add_roots(profile, self.root, warnings)?;
         }
-        if has_root || !self.hide.is_empty() {
+        if profile.has_roots || !self.hide.is_empty() {
             ends::name_empty_stacks(profile, !self.hide.is_empty());
         }
         Ok(())
     }
-
-    /// Whether the leaf, the grouping and the root are settled here.
-    fn applied(&self) -> [bool; 3] {
-        // Grouping has to see the leaves.
-        let is_grouped = self.grouping.is_some();
-        [self.leaf != Leaf::Usual || is_grouped, is_grouped, self.root != Root::Usual]
-            .map(|is_chosen| is_chosen || !self.defers_defaults)
-    }
-
-    /// Keeps whoever reads an arranged profile from adding a second root, leaf or line number.
-    pub fn forget_applied_defaults(&self, profile: &mut Profile) {
-        let [has_leaf, has_grouping, has_root] = self.applied();
-        profile.usually_by_line &= !has_grouping;
-        change_contexts(profile, |_, context| Context {
-            usual_root: context.usual_root.filter(|_| !has_root),
-            usual_leaf: context.usual_leaf.filter(|_| !has_leaf),
-            allocated: context.allocated.filter(|_| !has_leaf),
-            ..context
-        });
-    }
 }
 
 /// Turns every stack around, so that merging starts from the innermost frames.
-pub fn reverse(profile: &mut Profile) -> Result<()> {
+pub fn reverse(mut profile: Arranged) -> Result<Arranged> {
     // Stacks that started alike no longer share those frames, so there can be very many more.
-    restack(profile, |old, new, row| match new.is_overfull() {
+    restack(profile.edit(), |old, new, row| match new.is_overfull() {
         false => new.extend(StackId::EMPTY, old.frames(row.stack)),
         true => StackId::EMPTY,
     });
     let hint = "reversed stacks share fewer frames; --collapse-recursion or --depth shortens them";
-    profile.stacks.check_size().map_err(|error| error.with_hint(hint))
+    profile.stacks.check_size().map_err(|error| error.with_hint(hint))?;
+    profile.shrink();
+    Ok(profile)
 }

@@ -2,9 +2,10 @@
 
 use ahash::AHashMap;
 
-use super::restack::{rebuild, take_stacks};
+use super::Arranged;
+use super::restack::{rebuild, sparing, take_stacks};
 use crate::error::{Error, ErrorKind, Result};
-use crate::model::{Frame, FrameKind, Function, FunctionId, Grouping, Profile, Row, StackId};
+use crate::model::{Frame, FrameKind, Function, FunctionId, Grouping, Row, StackId, Tables};
 use crate::names::java::{self, Method};
 use crate::names::{self, java_type, module};
 
@@ -41,42 +42,52 @@ const IDLE_LOOPS: &[&str] = &[
     "xen_hypercall_sched_op",
 ];
 
-pub fn apply(profile: &mut Profile) -> Result<()> {
-    let old = take_stacks(profile);
-    let mut paths = AHashMap::new();
-    let mut metrics = std::mem::take(&mut profile.metrics);
-    let mut path = |row: &Row| match old.split(row.stack) {
-        Some((_, Frame { function, .. })) if profile.functions[function].is_group => {
-            let frames = Vec::from_iter(old.frames(row.stack));
-            Some(profile.stacks.extend(StackId::EMPTY, frames.into_iter().rev()))
-        }
-        Some((_, Frame { function, .. })) => {
-            *paths.entry(function).or_insert_with(|| path_of(profile, function))
-        }
-        None => Some(StackId::EMPTY),
+/// Spares the rows of the contexts that are marked as done.
+pub fn apply(profile: &mut Arranged, is_done: &[bool]) -> Result<()> {
+    let is_idle = |row: &&Row| {
+        let innermost = profile.stacks.frames(row.stack).next();
+        !is_done[row.context.index()]
+            && innermost.is_some_and(|frame| is_idle_loop(profile, frame.function))
     };
-    let idle =
-        metrics[0].rows().iter().filter(|row| path(row).is_none()).map(|row| row.weight).sum();
-    let idle = metrics[0].amount(idle);
-    for metric in &mut metrics {
-        metric.rearrange(|row| Some((path(row)?, row.context)));
+    let idle = profile.metric().rows().iter().filter(is_idle).map(|row| row.weight).sum();
+    if idle == profile.metric().total() {
+        let message = "every sample is idle, and the package view leaves those out";
+        return Err(Error::new(ErrorKind::NoSamples, message));
     }
-    (profile.metrics, profile.idle) = (metrics, Some(idle).filter(|idle| idle.digits > 0));
-    if profile.metric().total() == 0 {
-        return Err(Error::new(
-            ErrorKind::NoSamples,
-            "every sample is idle, and the package view leaves those out",
-        ));
-    }
+    profile.idle = (idle > 0).then(|| profile.metric().amount(idle));
+    sparing(profile.edit(), is_done, split_names);
     Ok(())
 }
 
-/// The parts of a function's name as a stack, unless it is an idle loop.
-fn path_of(profile: &mut Profile, id: FunctionId) -> Option<StackId> {
-    let function = profile.functions[id];
-    let name = profile.name_of(id).to_owned();
+fn is_idle_loop(tables: &Tables, id: FunctionId) -> bool {
+    let (function, name) = (&tables.functions[id], tables.name_of(id));
     let may_be_kernel = function.kind == FrameKind::Kernel || function.module.is_none();
-    if may_be_kernel && IDLE_LOOPS.contains(&name.split('.').next().unwrap_or(&name)) {
+    may_be_kernel && IDLE_LOOPS.contains(&name.split('.').next().unwrap_or(name))
+}
+
+fn split_names(tables: &mut Tables) {
+    let old = take_stacks(tables);
+    let mut paths = AHashMap::new();
+    let mut metrics = std::mem::take(&mut tables.metrics);
+    for metric in &mut metrics {
+        metric.rearrange(|row| {
+            let path = match old.frames(row.stack).next() {
+                Some(Frame { function, .. }) => {
+                    *paths.entry(function).or_insert_with(|| path_of(tables, function))
+                }
+                None => Some(StackId::EMPTY),
+            };
+            Some((path?, row.context))
+        });
+    }
+    tables.metrics = metrics;
+}
+
+/// The parts of a function's name as a stack, unless it is an idle loop.
+fn path_of(tables: &mut Tables, id: FunctionId) -> Option<StackId> {
+    let function = tables.functions[id];
+    let name = tables.name_of(id).to_owned();
+    if is_idle_loop(tables, id) {
         return None;
     }
     let frames = match (function.kind, Method::split(&name)) {
@@ -84,20 +95,20 @@ fn path_of(profile: &mut Profile, id: FunctionId) -> Option<StackId> {
             let (element, brackets) = java_type::split_array(&name);
             let (package, class) = java::split_class(element, 0);
             let class = [java_type::without_serial(&name[class]), brackets].concat();
-            java_parts(profile, &name[package], &[&class], function.kind)
+            java_parts(tables, &name[package], &[&class], function.kind)
         }
         (kind, Some(parts)) if kind.is_java() => {
             let members = [java_type::without_serial(&name[parts.class]), &name[parts.method]];
-            java_parts(profile, &name[parts.package], &members, FrameKind::Java)
+            java_parts(tables, &name[parts.package], &members, FrameKind::Java)
         }
-        _ => other_parts(profile, function, &name),
+        _ => other_parts(tables, function, &name),
     };
-    Some(profile.stacks.extend(StackId::EMPTY, frames.into_iter().map(Frame::from)))
+    Some(tables.stacks.extend(StackId::EMPTY, frames.into_iter().map(Frame::from)))
 }
 
 /// Each level has the colour of the package up to there, and each member that of the whole package.
 fn java_parts(
-    profile: &mut Profile,
+    tables: &mut Tables,
     package: &str,
     members: &[&str],
     kind: FrameKind,
@@ -108,15 +119,15 @@ fn java_parts(
     let levels = package.split('.').zip(ends.map(start));
     let parts = levels.chain(members.iter().map(|&member| (member, package.as_str())));
     let function = |(name, package): (&str, &str)| {
-        let (name, package) = (profile.texts.intern(name), Some(profile.texts.intern(package)));
-        profile.functions.intern(Function { package, ..Function::new(name, kind) })
+        let (name, package) = (tables.texts.intern(name), Some(tables.texts.intern(package)));
+        tables.functions.intern(Function { package, ..Function::new(name, kind) })
     };
     parts.filter(|(name, _)| !name.is_empty()).map(function).collect()
 }
 
 /// The module, then the namespaces of a C++ or Rust name, or the folders of a Go one.
-fn other_parts(profile: &mut Profile, function: Function, name: &str) -> Vec<FunctionId> {
-    let path = profile.texts.get(function.module);
+fn other_parts(tables: &mut Tables, function: Function, name: &str) -> Vec<FunctionId> {
+    let path = tables.texts.get(function.module);
     let module =
         path.map(|path| (module::label(path).to_owned(), names::kind_from_module(path, "")));
     let parts = match function.kind {
@@ -131,8 +142,8 @@ fn other_parts(profile: &mut Profile, function: Function, name: &str) -> Vec<Fun
         kind => kind,
     };
     let mut add = |name: &str, kind| {
-        let name = profile.texts.intern(name);
-        profile.functions.intern(Function { module: function.module, ..Function::new(name, kind) })
+        let name = tables.texts.intern(name);
+        tables.functions.intern(Function { module: function.module, ..Function::new(name, kind) })
     };
     let module = module.map(|(name, kind)| add(&name, kind));
     module.into_iter().chain(parts.into_iter().map(|part| add(part, kind))).collect()
@@ -140,32 +151,33 @@ fn other_parts(profile: &mut Profile, function: Function, name: &str) -> Vec<Fun
 
 /// Gives each level its whole name, as `java.util.List` for `List`. A table has no frame below to
 /// tell which `List` or `get` a row is.
-pub fn qualify_levels(profile: &mut Profile) {
-    if profile.grouped_by != Some(Grouping::Package) {
-        return;
+pub fn qualify_levels(mut profile: Arranged) -> Arranged {
+    if profile.grouping != Some(Grouping::Package) {
+        return profile;
     }
-    rebuild(profile, |profile, caller, frame| {
-        let mut function = profile.functions[frame.function];
-        if let Some(outer) = qualifier(profile, caller) {
-            let own = profile.name_of(frame.function);
+    rebuild(profile.edit(), |tables, caller, frame| {
+        let mut function = tables.functions[frame.function];
+        if let Some(outer) = qualifier(tables, caller) {
+            let own = tables.name_of(frame.function);
             let separator = match function.kind {
                 kind if kind.is_java() || kind == FrameKind::AllocationType => ".",
                 FrameKind::Native => "/",
                 _ => "::",
             };
-            function.name = profile.texts.intern(&[outer, separator, own].concat());
+            function.name = tables.texts.intern(&[outer, separator, own].concat());
         }
-        profile.stacks.call(caller, profile.functions.intern(function).into())
+        tables.stacks.call(caller, tables.functions.intern(function).into())
     });
+    profile
 }
 
 /// The name of the last level, unless it is a thread or a module, which have columns of their own.
-fn qualifier(profile: &Profile, levels: StackId) -> Option<&str> {
-    let is_thread = |frame: Frame| profile.functions[frame.function].kind == FrameKind::Thread;
-    let (before, last) = profile.stacks.split(levels)?;
+fn qualifier(tables: &Tables, levels: StackId) -> Option<&str> {
+    let is_thread = |frame: Frame| tables.functions[frame.function].kind == FrameKind::Thread;
+    let (before, last) = tables.stacks.split(levels)?;
     // A crate often has the name of its executable, so only its place tells a module.
-    let is_first = profile.stacks.split(before).is_none_or(|(_, frame)| is_thread(frame));
-    let is_module = is_first && profile.functions[last.function].module.is_some();
-    let name = profile.name_of(last.function);
+    let is_first = tables.stacks.split(before).is_none_or(|(_, frame)| is_thread(frame));
+    let is_module = is_first && tables.functions[last.function].module.is_some();
+    let name = tables.name_of(last.function);
     (!is_thread(last) && !is_module && name.len() <= LONGEST_PREFIX).then_some(name)
 }

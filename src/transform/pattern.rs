@@ -3,7 +3,7 @@
 use regex::Regex;
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::model::{FunctionId, Profile};
+use crate::model::{FrameKind, FunctionId, Tables};
 use crate::names::java::{self, Method};
 
 pub fn compile(pattern: &str) -> Result<Regex> {
@@ -16,18 +16,21 @@ pub fn compile(pattern: &str) -> Result<Regex> {
     })
 }
 
-/// Whether a function's name matches, as it is or, for Java, as its label spells it.
-pub fn matches_name(pattern: &Regex, profile: &Profile, id: FunctionId) -> bool {
-    let name = profile.name_of(id);
-    let method = || Method::split(name).filter(|_| profile.functions[id].kind.is_java());
+/// Whether a name matches, as it is or, for Java, as its label spells it.
+pub fn matches(pattern: &Regex, name: &str, kind: FrameKind) -> bool {
+    let method = || Method::split(name).filter(|_| kind.is_java());
     pattern.is_match(name)
         || method().is_some_and(|parts| pattern.is_match(&java::dotted(name, &parts)))
 }
 
+pub fn matches_name(pattern: &Regex, tables: &Tables, id: FunctionId) -> bool {
+    matches(pattern, tables.name_of(id), tables.functions[id].kind)
+}
+
 /// Whether its name, its source file or its module matches, as in pprof.
-pub fn matches_function(pattern: &Regex, profile: &Profile, id: FunctionId) -> bool {
-    let function = &profile.functions[id];
-    let paths = [function.file, function.module].map(|path| profile.texts.get(path));
-    matches_name(pattern, profile, id)
+pub fn matches_function(pattern: &Regex, tables: &Tables, id: FunctionId) -> bool {
+    let function = &tables.functions[id];
+    let paths = [function.file, function.module].map(|path| tables.texts.get(path));
+    matches_name(pattern, tables, id)
         || paths.into_iter().flatten().any(|path| pattern.is_match(path))
 }

@@ -7,13 +7,13 @@ use regex::{Captures, Regex};
 use super::restack::{change_contexts, replace_functions};
 use super::select::Filter;
 use crate::error::Warning;
-use crate::model::{Context, FrameKind, Function, Profile};
+use crate::model::{Context, FrameKind, Function, Tables};
 use crate::names::java::{self, Method};
 use crate::names::{generated, java_type};
 
 /// `java.util.HashMap.put` becomes `j.u.HashMap.put`.
-pub fn shorten_packages(profile: &mut Profile) {
-    rename(profile, |name, kind| match kind {
+pub fn shorten_packages(tables: &mut Tables) {
+    rename(tables, |name, kind| match kind {
         FrameKind::AllocationType => {
             let (package, class) = java::split_class(name, 0);
             Some(java_type::initials(&name[package]) + &name[class])
@@ -28,45 +28,46 @@ pub fn shorten_packages(profile: &mut Profile) {
 }
 
 /// Turns every digit into `X`, so that numbered names merge.
-pub fn mask_digits(profile: &mut Profile) {
-    rename(profile, |name, _| Some(masked(name)));
-}
-
-pub fn masked(text: &str) -> String {
-    text.replace(|c: char| c.is_ascii_digit(), "X")
+pub fn mask_digits(tables: &mut Tables) {
+    rename(tables, |name, _| Some(name.replace(|c: char| c.is_ascii_digit(), "X")));
 }
 
 /// Turns every hexadecimal number into `0x...`.
-pub fn strip_hex(profile: &mut Profile) {
-    rename(profile, |name, _| Some(generated::without_addresses(name).into_owned()));
+pub fn strip_hex(tables: &mut Tables) {
+    rename(tables, |name, _| Some(generated::without_addresses(name).into_owned()));
 }
 
 /// Replaces each match in the names of functions, allocated types, processes and threads.
-pub fn replace_matches(profile: &mut Profile, pattern: &Regex, replacement: &str) {
-    let replacement = &*with_explicit_groups(replacement, pattern, &mut profile.warnings);
+pub fn replace_matches(
+    tables: &mut Tables,
+    pattern: &Regex,
+    replacement: &str,
+    warnings: &mut Vec<Warning>,
+) {
+    let replacement = &*with_explicit_groups(replacement, pattern, warnings);
     let (mut has_matched, mut has_emptied) = (false, false);
     let mut replace = |name: &str| {
         let new = pattern.is_match(name).then(|| pattern.replace_all(name, replacement))?;
         (has_matched, has_emptied) = (true, has_emptied || new.is_empty());
         (!new.is_empty()).then(|| new.into_owned())
     };
-    rename(profile, |name, kind| {
+    rename(tables, |name, kind| {
         let method = || Method::split(name).filter(|_| kind.is_java());
         replace(name).or_else(|| replace(&java::dotted(name, &method()?)))
     });
-    change_contexts(profile, |profile, mut context| {
+    change_contexts(tables, |tables, mut context| {
         let Context { process, thread, usual_root, allocated, usual_leaf, .. } = &mut context;
         for name in [process, thread, usual_root, allocated, usual_leaf].into_iter().flatten() {
-            *name = replace(&profile.texts[*name]).map_or(*name, |new| profile.texts.intern(&new));
+            *name = replace(&tables.texts[*name]).map_or(*name, |new| tables.texts.intern(&new));
         }
         context
     });
     if !has_matched {
-        Filter { flag: "--rename", pattern }.warn_of_no_match(profile);
+        warnings.push(Filter { flag: "--rename", pattern }.warning(tables));
     }
     if has_emptied {
         let message = format!("--rename {pattern} would leave nothing of some names, which stay");
-        profile.warnings.push(Warning::advice(message).with_hint("--hide takes out frames"));
+        warnings.push(Warning::advice(message).with_hint("--hide takes out frames"));
     }
 }
 
@@ -93,8 +94,8 @@ fn with_explicit_groups<'a>(
     })
 }
 
-fn rename(profile: &mut Profile, mut new_name: impl FnMut(&str, FrameKind) -> Option<String>) {
-    replace_functions(profile, |Profile { texts, .. }, function| {
+fn rename(tables: &mut Tables, mut new_name: impl FnMut(&str, FrameKind) -> Option<String>) {
+    replace_functions(tables, |Tables { texts, .. }, function| {
         let old = &texts[function.name];
         let Some(name) = new_name(old, function.kind).filter(|name| name != old) else {
             return function;

@@ -4,10 +4,11 @@ use std::collections::BTreeSet;
 
 use regex::Regex;
 
+use super::Arranged;
 use super::pattern::{compile, matches_function};
 use super::restack::keep;
 use crate::error::{Error, ErrorKind, Result, Warning};
-use crate::model::{Profile, Row};
+use crate::model::{Row, Tables};
 use crate::names::near_names;
 
 /// One use of a filter, as messages name it.
@@ -18,49 +19,50 @@ pub struct Filter<'a> {
 }
 
 impl Filter<'_> {
-    fn function_hint(self, profile: &Profile) -> Option<String> {
+    fn function_hint(self, tables: &Tables) -> Option<String> {
         let mut threads =
-            profile.contexts.iter().filter_map(|context| profile.texts.get(context.thread));
+            tables.contexts.iter().filter_map(|context| tables.texts.get(context.thread));
         match threads.find(|name| self.pattern.is_match(name)) {
             Some(name) => Some(format!("`{name}` is a thread, which --thread chooses")),
             None => near_names(
                 self.pattern.as_str(),
-                profile.functions.ids().map(|id| profile.name_of(id)),
+                tables.functions.ids().map(|id| tables.name_of(id)),
             ),
         }
     }
 
-    pub fn warn_of_no_match(self, profile: &mut Profile) {
+    /// The warning for a filter that matches nothing.
+    pub fn warning(self, tables: &Tables) -> Warning {
         let warning = Warning::advice(format!("no frame matches {} {}", self.flag, self.pattern));
-        profile.warnings.push(warning.with_any_hint(self.function_hint(profile)));
+        warning.with_any_hint(self.function_hint(tables))
     }
 
     /// The error for a filter that needs a match to leave anything.
-    pub fn no_match(self, profile: &Profile) -> Error {
+    pub fn no_match(self, tables: &Tables) -> Error {
         let message = format!("no frame matches {} {}", self.flag, self.pattern);
-        Error::new(ErrorKind::NoSamples, message).with_any_hint(self.function_hint(profile))
+        Error::new(ErrorKind::NoSamples, message).with_any_hint(self.function_hint(tables))
     }
 }
 
 /// Tests whether a row has a frame that matches. An allocated type counts as one.
-fn row_test(profile: &Profile, pattern: &Regex) -> impl Fn(&Row) -> bool + use<> {
+fn row_test(tables: &Tables, pattern: &Regex) -> impl Fn(&Row) -> bool + use<> {
     let functions =
-        Vec::from_iter(profile.functions.ids().map(|id| matches_function(pattern, profile, id)));
+        Vec::from_iter(tables.functions.ids().map(|id| matches_function(pattern, tables, id)));
     let mut stacks = vec![false];
-    for (_, caller, frame) in profile.stacks.iter() {
+    for (_, caller, frame) in tables.stacks.iter() {
         stacks.push(stacks[caller.index()] || functions[frame.function.index()]);
     }
-    let contexts = Vec::from_iter(profile.contexts.iter().map(|context| {
-        profile.texts.get(context.allocated).is_some_and(|name| pattern.is_match(name))
+    let contexts = Vec::from_iter(tables.contexts.iter().map(|context| {
+        tables.texts.get(context.allocated).is_some_and(|name| pattern.is_match(name))
     }));
     move |row| stacks[row.stack.index()] || contexts[row.context.index()]
 }
 
 /// Keeps the samples with a frame that matches.
-pub fn focus(profile: &mut Profile, pattern: &Regex) -> Result<()> {
+pub fn focus(profile: &mut Arranged, pattern: &Regex) -> Result<()> {
     let is_match = row_test(profile, pattern);
     if profile.metric().rows().iter().any(|row| row.weight > 0 && is_match(row)) {
-        keep(profile, is_match);
+        keep(profile.edit(), is_match);
         return Ok(());
     }
     let filter = Filter { flag: "--focus", pattern };
@@ -74,12 +76,12 @@ pub fn focus(profile: &mut Profile, pattern: &Regex) -> Result<()> {
 }
 
 /// Drops the samples with a frame that matches.
-pub fn ignore(profile: &mut Profile, pattern: &Regex) -> Result<()> {
+pub fn ignore(profile: &mut Arranged, pattern: &Regex, warnings: &mut Vec<Warning>) -> Result<()> {
     let is_match = row_test(profile, pattern);
     if !profile.metric().rows().iter().any(&is_match) {
-        Filter { flag: "--ignore", pattern }.warn_of_no_match(profile);
+        warnings.push(Filter { flag: "--ignore", pattern }.warning(profile));
     }
-    keep(profile, |row| !is_match(row));
+    keep(profile.edit(), |row| !is_match(row));
     if profile.metric().total() == 0 {
         return Err(Error::new(
             ErrorKind::NoSamples,
@@ -98,7 +100,12 @@ pub enum Owner {
 }
 
 /// Keeps the samples of the processes or threads whose name matches a pattern, or whose id is one.
-pub fn run_by(profile: &mut Profile, owner: Owner, patterns: &[Regex]) -> Result<()> {
+pub fn run_by(
+    profile: &mut Arranged,
+    owner: Owner,
+    patterns: &[Regex],
+    warnings: &mut Vec<Warning>,
+) -> Result<()> {
     let (noun, plural, names) = match owner {
         Owner::Process => ("process", "processes", profile.contexts.process_names()),
         Owner::Thread => ("thread", "threads", profile.contexts.iter().map(|c| c.thread).collect()),
@@ -140,7 +147,7 @@ pub fn run_by(profile: &mut Profile, owner: Owner, patterns: &[Regex]) -> Result
         if unmatched.len() == patterns.len() {
             return Err(Error::new(ErrorKind::NoSamples, message).with_hint(hint));
         }
-        profile.warnings.push(Warning::advice(message).with_hint(hint));
+        warnings.push(Warning::advice(message).with_hint(hint));
     }
     // Dropping a whole side of a comparison would make everything on the other look new.
     let contexts = || profile.contexts.iter().zip(&runners);
@@ -157,8 +164,8 @@ pub fn run_by(profile: &mut Profile, owner: Owner, patterns: &[Regex]) -> Result
         let side = if is_baseline { "baseline" } else { "profile" };
         let message =
             format!("the {side} has no {plural} for --{noun} to choose from, so all of it counts");
-        profile.warnings.push(Warning::advice(message));
+        warnings.push(Warning::advice(message));
     }
-    keep(profile, |row| is_kept[row.context.index()]);
+    keep(profile.edit(), |row| is_kept[row.context.index()]);
     Ok(())
 }

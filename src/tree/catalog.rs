@@ -4,8 +4,9 @@ use ahash::RandomState;
 use indexmap::IndexSet;
 
 use super::symbols::{Symbol, Symbols};
-use crate::model::{Frame, FrameKind, Notation, Profile, TextId};
+use crate::model::{Frame, FrameKind, Notation, TextId};
 use crate::names;
+use crate::transform::Arranged;
 
 /// What a node shows. If it merged frames that differ, this is the heaviest of them.
 #[derive(Clone, Debug)]
@@ -45,7 +46,7 @@ impl Key {
     }
 
     /// An order that doesn't depend on the numbering of handles.
-    pub fn order<'a>(&self, profile: &'a Profile) -> impl Ord + use<'a> {
+    pub fn order<'a>(&self, profile: &'a Arranged) -> impl Ord + use<'a> {
         (
             self.symbol,
             self.kind,
@@ -58,7 +59,7 @@ impl Key {
 
 /// Collects the frames of a tree that is being built, and numbers them for now.
 pub struct Catalog<'a> {
-    pub profile: &'a Profile,
+    pub profile: &'a Arranged,
     pub symbols: &'a Symbols,
     keys: IndexSet<Key, RandomState>,
     /// For each function, the line and the number of its last key. It mostly has only one.
@@ -74,7 +75,7 @@ pub struct Sorted {
 }
 
 impl<'a> Catalog<'a> {
-    pub fn new(profile: &'a Profile, symbols: &'a Symbols) -> Self {
+    pub fn new(profile: &'a Arranged, symbols: &'a Symbols) -> Self {
         let last_keys = vec![None; profile.functions.ids().len()];
         Self { profile, symbols, keys: IndexSet::default(), last_keys }
     }

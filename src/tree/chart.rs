@@ -7,7 +7,8 @@ use super::merge::Cutoff;
 use super::symbols::{Symbol, Symbols};
 use super::timeline::{self, Stretch};
 use super::{CallTree, Node, Shape};
-use crate::model::{Frame, FrameKind, FunctionId, Profile, StackId, Timing, Weight};
+use crate::model::{Frame, FrameKind, FunctionId, StackId, Timing, Weight};
+use crate::transform::Arranged;
 
 /// Omitted calls are one node if less than this share of the whole chart parts them.
 const OMITTED_GAPS_PER_CHART: Weight = 5_000;
@@ -18,13 +19,8 @@ struct Lane {
     stretches: Vec<Stretch>,
 }
 
-pub fn build(
-    profile: &Profile,
-    symbols: &Symbols,
-    labels: &[Option<FunctionId>],
-    budget: usize,
-) -> CallTree {
-    let lanes = lanes(profile, symbols, labels);
+pub fn build(profile: &Arranged, symbols: &Symbols, budget: usize) -> CallTree {
+    let lanes = lanes(profile, symbols);
     let has_lanes = lanes.iter().any(|lane| lane.label.is_some());
     let stretches = || lanes.iter().flat_map(|lane| &lane.stretches);
     let start = stretches().map(|stretch| stretch.start).min().unwrap_or(0);
@@ -77,11 +73,11 @@ pub fn build(
 }
 
 /// The busiest lane comes first.
-fn lanes(profile: &Profile, symbols: &Symbols, labels: &[Option<FunctionId>]) -> Vec<Lane> {
+fn lanes(profile: &Arranged, symbols: &Symbols) -> Vec<Lane> {
     let metric = profile.metric();
     let mut groups = BTreeMap::<_, (Option<FunctionId>, Vec<_>)>::new();
     for moment in &metric.moments {
-        let label = labels[metric.rows()[moment.row as usize].context.index()];
+        let label = profile.lanes[metric.rows()[moment.row as usize].context.index()];
         groups.entry(label.map(|id| symbols.of(id))).or_insert((label, Vec::new())).1.push(moment);
     }
     let (labels, groups): (Vec<_>, Vec<_>) = groups.into_values().unzip();
@@ -104,14 +100,14 @@ enum Step {
 
 /// Turns a lane's stretches into the entries and exits of its calls.
 struct Walker<'a> {
-    profile: &'a Profile,
+    profile: &'a Arranged,
     symbols: &'a Symbols,
     /// The number of frames of each stack, less a thread at its root if lanes say that already.
     depths: Vec<usize>,
 }
 
 impl<'a> Walker<'a> {
-    fn new(profile: &'a Profile, symbols: &'a Symbols, has_lanes: bool) -> Self {
+    fn new(profile: &'a Arranged, symbols: &'a Symbols, has_lanes: bool) -> Self {
         let mut depths = vec![0];
         for (_, caller, frame) in profile.stacks.iter() {
             let is_root = caller == StackId::EMPTY

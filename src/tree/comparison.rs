@@ -4,7 +4,8 @@ use ahash::AHashMap;
 
 use super::symbols::{Symbol, Symbols};
 use super::{CallTree, Shape};
-use crate::model::{Profile, Sides};
+use crate::model::Sides;
+use crate::transform::Arranged;
 
 /// One of the two profiles of a comparison.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -17,7 +18,7 @@ pub enum Side {
 impl CallTree {
     /// Divides the weights of a tree that was merged from both sides, and gives it the widths of
     /// one. If filters have left nothing of that one, it is the other.
-    pub(super) fn split_sides(&mut self, profile: &Profile, symbols: &Symbols, wanted: Side) {
+    pub(super) fn split_sides(&mut self, profile: &Arranged, symbols: &Symbols, wanted: Side) {
         let parents = self.parents();
         let children: AHashMap<(u32, Symbol), u32> = (1..self.nodes.len())
             .map(|index| ((parents[index], self.frame_at(index).symbol), index as u32))

@@ -7,9 +7,10 @@ use super::catalog::{Catalog, Key};
 use super::merge::Branches;
 use super::symbols::{Symbol, Symbols};
 use super::{CallTree, Node, Shape};
-use crate::model::{Frame, FrameKind, Profile, Weight};
+use crate::model::{Frame, FrameKind, Weight};
+use crate::transform::Arranged;
 
-pub fn flatten(profile: &Profile, symbols: &Symbols, branches: Branches) -> CallTree {
+pub fn flatten(profile: &Arranged, symbols: &Symbols, branches: Branches) -> CallTree {
     let mut builder = Builder {
         catalog: Catalog::new(profile, symbols),
         nodes: Vec::with_capacity(2 * branches.all.len()),

@@ -6,7 +6,8 @@
 use std::borrow::Cow;
 
 use super::symbols::Representatives;
-use crate::model::{Frame, FunctionId, Profile, StackId, Stacks, Weight};
+use crate::model::{Frame, FunctionId, StackId, Stacks, Weight};
+use crate::transform::Arranged;
 
 const NONE: u32 = u32::MAX;
 
@@ -33,7 +34,7 @@ pub struct Branches {
 }
 
 impl Branches {
-    pub fn new(profile: &Profile, representatives: &Representatives, budget: usize) -> Self {
+    pub fn new(profile: &Arranged, representatives: &Representatives, budget: usize) -> Self {
         let (merged, merged_of) = merge_by_symbol(&profile.stacks, representatives);
         let target = |stack: StackId| merged_of.get(stack.index()).copied().unwrap_or(stack);
         let totals = totals(
@@ -75,7 +76,7 @@ impl Branches {
     }
 
     /// Finds the frames that each branch merged.
-    fn find_members(&mut self, profile: &Profile, branch_of: impl Fn(StackId) -> u32) {
+    fn find_members(&mut self, profile: &Arranged, branch_of: impl Fn(StackId) -> u32) {
         let stacks = || {
             profile
                 .stacks

@@ -18,7 +18,8 @@ pub use symbols::Symbols;
 use self::catalog::Sorted;
 use self::merge::Branches;
 use self::symbols::{Representatives, Symbol};
-use crate::model::{FrameKind, FunctionId, Profile, Sides, Weight};
+use crate::model::{FrameKind, Sides, Weight};
+use crate::transform::Arranged;
 
 /// One rectangle of the picture, if it is wide enough.
 #[derive(Clone, Debug)]
@@ -66,9 +67,9 @@ pub struct CallTree {
 }
 
 impl CallTree {
-    /// Merges the profile's first metric. Beyond `max_nodes`, the lightest subtrees of each parent
+    /// Merges the shown metric. Beyond `max_nodes`, the lightest subtrees of each parent
     /// become one child called "omitted". A comparison gets the widths of `side`.
-    pub fn merge(profile: &Profile, max_nodes: usize, side: Side) -> Self {
+    pub fn merge(profile: &Arranged, max_nodes: usize, side: Side) -> Self {
         let representatives = Representatives::new(profile);
         let branches = Branches::new(profile, &representatives, max_nodes);
         let symbols = &Symbols::of_some(profile, &representatives, branches.functions());
@@ -79,18 +80,13 @@ impl CallTree {
         tree
     }
 
-    /// The first metric's moments in their order. `lanes` has the label of each context's lane.
-    pub fn chart(
-        profile: &Profile,
-        symbols: &Symbols,
-        lanes: &[Option<FunctionId>],
-        max_nodes: usize,
-    ) -> Self {
-        chart::build(profile, symbols, lanes, max_nodes)
+    /// The shown metric's moments in their order.
+    pub fn chart(profile: &Arranged, symbols: &Symbols, max_nodes: usize) -> Self {
+        chart::build(profile, symbols, max_nodes)
     }
 
     /// Every stack of every metric, with frames apart by line and address, and each stack's node.
-    pub fn unmerged(profile: &Profile, symbols: &Symbols) -> (Self, Vec<u32>) {
+    pub fn unmerged(profile: &Arranged, symbols: &Symbols) -> (Self, Vec<u32>) {
         unmerged::build(profile, symbols)
     }
 

@@ -4,8 +4,9 @@ use std::borrow::Cow;
 
 use ahash::AHashMap;
 
-use crate::model::{FrameKind, FunctionId, Notation, Profile};
+use crate::model::{FrameKind, FunctionId, Notation};
 use crate::names::{self, java};
+use crate::transform::Arranged;
 
 /// The identity of a frame. Its order is that of names as folded text spells them, so siblings stand
 /// where flamegraph.pl and inferno put them.
@@ -25,7 +26,7 @@ impl Symbol {
 pub struct Representatives(Vec<FunctionId>);
 
 impl Representatives {
-    pub fn new(profile: &Profile) -> Self {
+    pub fn new(profile: &Arranged) -> Self {
         // Two runs may have inlined differently, and two formats tell kinds differently.
         let heeds_kind = !profile.is_comparison();
         // Most names belong to one function, which is then found without hashing.
@@ -81,13 +82,13 @@ pub struct Symbols {
 }
 
 impl Symbols {
-    pub fn new(profile: &Profile) -> Self {
+    pub fn new(profile: &Arranged) -> Self {
         Self::of_some(profile, &Representatives::new(profile), profile.functions.ids())
     }
 
     /// Only `needed` get a place in the order. Sorting a million names that nobody sees takes long.
     pub(super) fn of_some(
-        profile: &Profile,
+        profile: &Arranged,
         representatives: &Representatives,
         needed: impl Iterator<Item = FunctionId>,
     ) -> Self {
@@ -123,7 +124,7 @@ impl Symbols {
 
     /// The name to show. It is the input's, except for a descriptor with its `;`, which only the
     /// JVM would recognise.
-    pub(super) fn name(&self, profile: &Profile, symbol: Symbol) -> String {
+    pub(super) fn name(&self, profile: &Arranged, symbol: Symbol) -> String {
         match symbol {
             Symbol::NO_THREAD => "[no thread]".to_owned(),
             Symbol::ROOT => "all".to_owned(),
@@ -142,7 +143,7 @@ impl Symbols {
 
 /// Functions merge by name and kind. A Java method is the same in every spelling and however it
 /// ran, unless a suffix in folded input says how. The name is borrowed if it is the function's own.
-fn key(profile: &Profile, id: FunctionId) -> (Cow<'_, str>, FrameKind) {
+fn key(profile: &Arranged, id: FunctionId) -> (Cow<'_, str>, FrameKind) {
     let function = &profile.functions[id];
     let name = profile.name_of(id);
     let Some(method) = function.kind.is_java().then(|| java::Method::split(name)).flatten() else {

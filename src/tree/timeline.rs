@@ -1,7 +1,8 @@
 //! How long each sample lasts in a flame chart.
 
 use super::symbols::Symbols;
-use crate::model::{Moment, Profile, StackId, Timing, Unit, Weight};
+use crate::model::{Moment, StackId, Timing, Unit, Weight};
+use crate::transform::Arranged;
 
 /// A sample lasts until the next one, unless that comes this many usual intervals later or more.
 const GAP_INTERVALS: f64 = 1.75;
@@ -20,7 +21,7 @@ pub struct Stretch {
 
 /// For each lane's moments, its stretches from left to right. None overlaps the next.
 pub fn stretches(
-    profile: &Profile,
+    profile: &Arranged,
     symbols: &Symbols,
     mut lanes: Vec<Vec<&Moment>>,
 ) -> Vec<Vec<Stretch>> {

@@ -5,11 +5,12 @@ use ahash::AHashMap;
 use super::catalog::{Catalog, Key};
 use super::symbols::{Symbol, Symbols};
 use super::{CallTree, Node, Shape};
-use crate::model::{Profile, StackId};
+use crate::model::StackId;
+use crate::transform::Arranged;
 
-/// The tree of all the stacks that any metric has, with the weights of the first, and the index of
+/// The tree of all the stacks that any metric has, with the weights of the shown one, and the index of
 /// each such stack's node.
-pub fn build(profile: &Profile, symbols: &Symbols) -> (CallTree, Vec<u32>) {
+pub fn build(profile: &Arranged, symbols: &Symbols) -> (CallTree, Vec<u32>) {
     let is_used = profile.used_stacks();
 
     // Each call's caller and frame. Functions that differ in nothing that is shown become one here.

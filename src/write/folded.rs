@@ -2,8 +2,9 @@
 
 use std::io::{self, Write};
 
-use crate::model::{FrameKind, FunctionId, Metric, Notation, Profile, Sides, StackId, Weight};
+use crate::model::{FrameKind, FunctionId, Notation, Sides, StackId};
 use crate::names::{self, module};
+use crate::transform::Arranged;
 
 /// The suffixes to add to names that were read without one.
 #[derive(Clone, Copy, Debug, Default)]
@@ -22,7 +23,7 @@ struct Continuation {
     callers: Vec<StackId>,
 }
 
-pub fn write(profile: &Profile, annotations: Annotations, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(profile: &Arranged, annotations: Annotations, out: &mut dyn Write) -> io::Result<()> {
     let spellings: Vec<String> =
         profile.functions.ids().map(|id| spell(profile, id, annotations)).collect();
     let spelling = |stack| {
@@ -60,9 +61,10 @@ pub fn write(profile: &Profile, annotations: Annotations, out: &mut dyn Write) -
             {
                 let after_weight = metric.amount(weight.after);
                 let text = match is_comparison {
+                    // difffolded.pl rounds down.
                     true => format!(
                         "{name} {} {after_weight}\n",
-                        metric.amount(scaled(metric, weight.before))
+                        metric.amount(profile.normalization().rounded_down(weight.before))
                     ),
                     false => format!("{name} {after_weight}\n"),
                 };
@@ -81,13 +83,7 @@ pub fn write(profile: &Profile, annotations: Annotations, out: &mut dyn Write) -
     Ok(())
 }
 
-/// A weight of the baseline after normalising. It is rounded down, as in difffolded.pl.
-fn scaled(metric: &Metric, weight: Weight) -> Weight {
-    let exact = |totals: Sides| Some(weight.checked_mul(totals.after)? / totals.before);
-    metric.normalized.and_then(exact).unwrap_or_else(|| metric.scaled_baseline(weight))
-}
-
-fn spell(profile: &Profile, id: FunctionId, annotations: Annotations) -> String {
+fn spell(profile: &Arranged, id: FunctionId, annotations: Annotations) -> String {
     let function = &profile.functions[id];
     let name = names::printable(profile.name_of(id)).replace(';', ":");
     let is_in = |test: fn(&str) -> bool| profile.texts.get(function.module).is_some_and(test);

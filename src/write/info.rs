@@ -4,27 +4,33 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use crate::layout::values::{Measure, count, percent};
-use crate::model::{Metric, Profile, Unit, Weight};
+use crate::model::{Fact, Metric, Profile, Recording, TimeSpan, Unit, Weight};
 use crate::names::printable;
 
 const MAX_THREADS: usize = 10;
 
 pub fn write(profile: &Profile, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "Format: {}", profile.formats().join(", "))?;
-    for (label, value) in &profile.facts {
+    for (label, value) in shared_facts(&profile.recordings) {
         writeln!(out, "{label}: {}", printable(value))?;
     }
-    if let Some((first, last)) = profile.time_span {
+    if let Some(span) = TimeSpan::of(&profile.recordings) {
         let length =
-            Measure { unit: Unit::Nanoseconds, step: 1.into() }.format((last - first).into());
+            Measure { unit: Unit::Nanoseconds, step: 1.into() }.format(span.nanoseconds().into());
         writeln!(out, "Time span: {length}")?;
     }
     writeln!(out, "Metrics (the first is drawn):")?;
-    let width = profile.metrics.iter().map(|metric| metric.name.len()).max().unwrap_or(0);
-    for metric in &profile.metrics {
+    let width = profile.metrics().map(|metric| metric.name.len()).max().unwrap_or(0);
+    for metric in profile.metrics() {
         writeln!(out, "{}", printable(&format!("  {:width$}  {}", metric.name, describe(metric))))?;
     }
     write_threads(profile, out)
+}
+
+/// Only what holds for every recording is a fact of their sum.
+fn shared_facts(recordings: &[Recording]) -> impl Iterator<Item = &Fact> {
+    let first = recordings.iter().take(1).flat_map(|recording| &recording.facts);
+    first.filter(|fact| recordings.iter().all(|recording| recording.facts.contains(fact)))
 }
 
 fn describe(metric: &Metric) -> String {
@@ -36,12 +42,12 @@ fn describe(metric: &Metric) -> String {
 }
 
 fn write_threads(profile: &Profile, out: &mut dyn Write) -> io::Result<()> {
-    let metric = profile.metric();
+    let Some(metric) = profile.metrics().next() else { return Ok(()) };
     let mut threads = BTreeMap::<_, Weight>::new();
     for row in metric.rows() {
-        let context = &profile.contexts[row.context];
+        let context = &profile.tables.contexts[row.context];
         if context.thread.is_some() || context.tid.is_some() {
-            *threads.entry((profile.texts.get(context.thread), context.tid)).or_default() +=
+            *threads.entry((profile.tables.texts.get(context.thread), context.tid)).or_default() +=
                 row.weight;
         }
     }

@@ -5,8 +5,9 @@ use std::io::{self, Write};
 use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;
 
-use crate::model::{Decimal, Profile, Sides};
+use crate::model::{Decimal, Sides};
 use crate::summary::{Runner, StackTree, Threads, function_table, line_table};
+use crate::transform::Arranged;
 use crate::tree::{CallTree, Shape};
 
 /// Fields may be added. It changes only if one goes, or comes to mean something else.
@@ -84,7 +85,7 @@ impl Serialize for Amount {
 
 /// Functions with less than `least_share` of the total are left out.
 pub fn write(
-    profile: &Profile,
+    profile: &Arranged,
     stacks: &StackTree,
     tree: &CallTree,
     least_share: f64,
@@ -92,7 +93,7 @@ pub fn write(
 ) -> io::Result<()> {
     let (metric, is_comparison) = (profile.metric(), profile.is_comparison());
     let before = |sides: Sides| {
-        is_comparison.then(|| Amount(metric.amount(metric.scaled_baseline(sides.before))))
+        is_comparison.then(|| Amount(metric.amount(profile.normalization().rounded(sides.before))))
     };
     let weights = |total: Sides, own: Sides| Weights {
         total: Amount(metric.amount(total.after)),

@@ -2,7 +2,6 @@
 
 pub mod file;
 pub mod folded;
-#[cfg(feature = "cli")]
 pub mod info;
 pub mod json;
 #[cfg(feature = "png")]

@@ -11,69 +11,94 @@ use prost::Message;
 
 use crate::codec::pprof as schema;
 use crate::error::{Error, ErrorKind, Result, Warning};
-use crate::model::{
-    Context, Frame, FunctionId, Grouping, Metric, Profile, Row, StackId, Unit, Weight,
-};
+use crate::limits::MAX_WEIGHT_DECIMALS;
+use crate::model::TimeSpan;
+use crate::model::{Context, Frame, FunctionId, Grouping, Row, StackId, Unit, Weight};
+use crate::transform::Arranged;
 
 const NORMALIZED_DECIMALS: u8 = 6;
 
-/// How a metric's weights become pprof's values, which are 64-bit integers.
-#[derive(Clone, Copy)]
-pub struct Scale {
-    decimals: u8,
+/// One metric of the export, and how its weights become pprof's values, which are 64-bit integers.
+pub struct Column {
+    /// The profile, showing that metric.
+    profile: Arranged,
+    /// Makes its steps finer, so that scaling a baseline loses less.
+    multiplier: Weight,
+    /// Makes them coarser, so that their sum fits.
     divisor: Weight,
+    /// Those of a value.
+    decimals: u8,
 }
 
-/// Finds each metric's scale, and warns if that rounds.
-pub fn scales(profile: &mut Profile) -> Result<Vec<Scale>> {
-    for metric in &mut profile.metrics {
-        let factor = metric.baseline_factor();
-        // Rounding a light row of a normalised baseline to a whole step could lose all of it.
-        let is_distorted = |row: &Row| {
-            let exact = row.weight as f64 * factor;
-            profile.contexts[row.context].is_baseline && (exact.round() - exact).abs() > exact / 1e3
+/// A column for each metric, the shown one first. It warns if one has to be rounded.
+pub fn columns(profile: &Arranged, warnings: &mut Vec<Warning>) -> Result<Vec<Column>> {
+    profile.each_metric().map(|profile| Column::new(profile, warnings)).collect()
+}
+
+impl Column {
+    fn new(profile: Arranged, warnings: &mut Vec<Warning>) -> Result<Self> {
+        let added = added_decimals(&profile);
+        let finest = profile.metric().amount(0).scale + added;
+        let mut column = Self {
+            profile,
+            multiplier: Weight::pow(10, added.into()),
+            divisor: 1,
+            decimals: finest,
         };
-        if metric.rows().iter().any(is_distorted) {
-            metric.add_decimals(NORMALIZED_DECIMALS);
-        }
-    }
-    let mut warnings = Vec::new();
-    let scale = |metric: &Metric| {
-        let weights = || metric.rows().iter().map(|row| weight(profile, metric, row));
-        let (total, finest) = (weights().fold(0, Weight::saturating_add), metric.amount(0).scale);
-        let scale =
-            |decimals| Scale { decimals, divisor: Weight::pow(10, (finest - decimals).into()) };
+        let total = column.weights().fold(0, Weight::saturating_add);
+        let rows = column.profile.metric().rows().len() as Weight;
         // pprof adds values up unchecked, so their sum has to fit too, with each rounded up.
-        let fits = |scale: &Scale| {
-            let slack = if scale.divisor > 1 { metric.rows().len() as Weight } else { 0 };
-            (total / scale.divisor).saturating_add(slack) <= i64::MAX as Weight
+        let fits = |divisor: Weight| {
+            (total / divisor).saturating_add(if divisor > 1 { rows } else { 0 })
+                <= i64::MAX as Weight
         };
-        let Some(scale) = (0..=finest).rev().map(scale).find(fits) else {
-            let message =
-                format!("the total of {} is too large for pprof's 64-bit values", metric.name);
-            return Err(Error::new(ErrorKind::TooLarge, message)
-                .with_hint("--factor scales the weights down, and --to folded has no such limit"));
-        };
-        if weights().any(|weight| weight % scale.divisor != 0) {
-            let (name, decimals) = (&metric.name, scale.decimals);
-            warnings.push(Warning::advice(format!(
-                "to fit pprof's 64-bit values, {name} is rounded to {decimals} decimals"
-            )));
+        let name = &column.profile.metric().name;
+        while !fits(column.divisor) {
+            if column.decimals == 0 {
+                let message = format!("the total of {name} is too large for pprof's 64-bit values");
+                return Err(Error::new(ErrorKind::TooLarge, message).with_hint(
+                    "--factor scales the weights down, and --to folded has no such limit",
+                ));
+            }
+            (column.decimals, column.divisor) = (column.decimals - 1, column.divisor * 10);
         }
-        Ok(scale)
-    };
-    let scales = profile.metrics.iter().map(scale).collect();
-    profile.warnings.extend(warnings);
-    scales
+        if column.weights().any(|weight| weight % column.divisor != 0) {
+            let decimals = column.decimals;
+            let message =
+                format!("to fit pprof's 64-bit values, {name} is rounded to {decimals} decimals");
+            warnings.push(Warning::advice(message));
+        }
+        Ok(column)
+    }
+
+    fn weights(&self) -> impl Iterator<Item = Weight> {
+        self.profile.metric().rows().iter().map(|row| self.weight(row))
+    }
+
+    /// A row's weight in the finest steps, after any normalising of the baseline.
+    fn weight(&self, row: &Row) -> Weight {
+        match self.profile.contexts[row.context].is_baseline {
+            true => self.profile.normalization().rounded(row.weight * self.multiplier),
+            false => row.weight * self.multiplier,
+        }
+    }
+
+    fn value(&self, row: &Row) -> i64 {
+        (self.weight(row).saturating_add(self.divisor / 2) / self.divisor) as i64
+    }
 }
 
-/// A row's weight, after any normalising of the baseline.
-fn weight(profile: &Profile, metric: &Metric, row: &Row) -> Weight {
-    if profile.contexts[row.context].is_baseline {
-        metric.scaled_baseline(row.weight)
-    } else {
-        row.weight
-    }
+/// Rounding a light row of a normalised baseline to a whole step could lose all of it.
+fn added_decimals(profile: &Arranged) -> u8 {
+    let (metric, factor) = (profile.metric(), profile.normalization().factor());
+    let is_distorted = |row: &Row| {
+        let exact = row.weight as f64 * factor;
+        profile.contexts[row.context].is_baseline && (exact.round() - exact).abs() > exact / 1e3
+    };
+    let decimals =
+        NORMALIZED_DECIMALS.min(MAX_WEIGHT_DECIMALS.saturating_sub(metric.amount(0).scale));
+    let has_room = metric.total().checked_mul(Weight::pow(10, decimals.into())).is_some();
+    if has_room && metric.rows().iter().any(is_distorted) { decimals } else { 0 }
 }
 
 /// The table of strings, which starts with the empty one.
@@ -85,32 +110,38 @@ impl Strings {
     }
 }
 
-pub fn write(profile: &Profile, scales: &[Scale], out: &mut dyn Write) -> io::Result<()> {
+pub fn write(profile: &Arranged, columns: &[Column], out: &mut dyn Write) -> io::Result<()> {
     let mut strings = Strings(IndexSet::from_iter([String::new()]));
-    let grouping = profile.grouped_by.filter(|&grouping| grouping != Grouping::Line);
-    let mut tables = schema::Profile {
+    let grouping = profile.grouping.filter(|&grouping| grouping != Grouping::Function);
+    let mut message = schema::Profile {
         default_sample_type: strings.index(&profile.metric().name),
-        duration_nanos: profile
-            .time_span
-            .map_or(0, |(first, last)| (last - first).try_into().unwrap_or(0)),
-        usually_by_line: profile.usually_by_line,
+        duration_nanos: TimeSpan::of(&profile.recordings)
+            .map_or(0, |span| span.nanoseconds().try_into().unwrap_or(0)),
+        defaults_to_lines: profile.grouping.is_none()
+            && profile.default_grouping() == Grouping::Line,
+        version: schema::VERSION,
         grouping: strings.index(grouping.map_or("", Grouping::name)),
         ..Default::default()
     };
-    add_sample_types(&mut tables, &mut strings, profile, scales);
-    let locations = add_locations(&mut tables, &mut strings, profile);
+    add_sample_types(&mut message, &mut strings, columns);
+    let locations = add_locations(&mut message, &mut strings, profile);
 
     let (stack_ranks, contexts) = (rank_stacks(profile, &locations), &profile.contexts);
     let mut sorted =
         Vec::from_iter(contexts.iter().map(|context| labels(profile, context)).enumerate());
     sorted.sort_unstable_by(|(_, a), (_, b)| a.cmp(b));
     let mut context_ranks = vec![0; sorted.len()];
-    sorted.iter().enumerate().for_each(|(rank, &(index, _))| context_ranks[index] = rank);
+    // Contexts that differ in nothing that is stored are one.
+    let mut rank = 0;
+    for same in sorted.chunk_by(|(_, a), (_, b)| a == b) {
+        same.iter().for_each(|&(index, _)| context_ranks[index] = rank);
+        rank += same.len();
+    }
     let mut rows = Vec::new();
-    for (index, metric) in profile.metrics.iter().enumerate() {
+    for (index, column) in columns.iter().enumerate() {
         let place =
             |row: &Row| (context_ranks[row.context.index()], stack_ranks[row.stack.index()]);
-        rows.extend(metric.rows().iter().map(|row| (place(row), index, row)));
+        rows.extend(column.profile.metric().rows().iter().map(|row| (place(row), index, row)));
     }
     rows.sort_unstable_by_key(|&(place, ..)| place);
 
@@ -118,7 +149,7 @@ pub fn write(profile: &Profile, scales: &[Scale], out: &mut dyn Write) -> io::Re
     let mut out = io::BufWriter::new(GzEncoder::new(out, Compression::new(3)));
     // The types go first, so that the file is recognised by its head however long a sample is.
     let types = schema::Profile {
-        sample_types: std::mem::take(&mut tables.sample_types),
+        sample_types: std::mem::take(&mut message.sample_types),
         ..Default::default()
     };
     out.write_all(&types.encode_to_vec())?;
@@ -133,11 +164,13 @@ pub fn write(profile: &Profile, scales: &[Scale], out: &mut dyn Write) -> io::Re
             if let Some(place) =
                 types.sample_types[index].counted_by.and_then(|place| place.checked_sub(1))
             {
-                sample.values[place as usize] = sign * row.samples.try_into().unwrap_or(i64::MAX);
+                if place as usize != index {
+                    let samples = sign * row.samples.try_into().unwrap_or(i64::MAX);
+                    sample.values[place as usize] =
+                        sample.values[place as usize].saturating_add(samples);
+                }
             }
-            let (divisor, weight) =
-                (scales[index].divisor, weight(profile, &profile.metrics[index], row));
-            sample.values[index] = sign * (weight.saturating_add(divisor / 2) / divisor) as i64;
+            sample.values[index] += sign * columns[index].value(row);
         }
         let callers =
             std::iter::successors(Some(row.stack), |&stack| Some(profile.stacks.split(stack)?.0));
@@ -153,29 +186,26 @@ pub fn write(profile: &Profile, scales: &[Scale], out: &mut dyn Write) -> io::Re
         part.encode(&mut bytes)?;
         out.write_all(&bytes)?;
     }
-    tables.strings = strings.0.into_iter().map(String::into_bytes).collect();
-    out.write_all(&tables.encode_to_vec())?;
+    message.strings = strings.0.into_iter().map(String::into_bytes).collect();
+    out.write_all(&message.encode_to_vec())?;
     out.into_inner()?.finish().map(drop)
 }
 
 /// One for each metric, and then one for each number of samples that is not its metric's value.
-fn add_sample_types(
-    tables: &mut schema::Profile,
-    strings: &mut Strings,
-    profile: &Profile,
-    scales: &[Scale],
-) {
+fn add_sample_types(message: &mut schema::Profile, strings: &mut Strings, columns: &[Column]) {
     let mut auxiliary = Vec::new();
-    for (index, (metric, scale)) in profile.metrics.iter().zip(scales).enumerate() {
+    for (index, column) in columns.iter().enumerate() {
+        let metric = column.profile.metric();
         let (unit, things) = match &metric.unit {
             Unit::Unstated => ("", ""),
             Unit::Count(things) => ("count", &**things),
             unit => (unit.name(), ""),
         };
-        let is_own_count = scale.decimals == 0
-            && metric.rows().iter().all(|row| {
-                weight(profile, metric, row) == Weight::from(row.samples) * scale.divisor
-            });
+        let is_own_count = column.decimals == 0
+            && metric
+                .rows()
+                .iter()
+                .all(|row| column.weight(row) == Weight::from(row.samples) * column.divisor);
         let counted_by = match metric.samples() {
             None => 0,
             Some(_) if is_own_count => index + 1,
@@ -188,31 +218,31 @@ fn add_sample_types(
                     is_auxiliary: true,
                     ..Default::default()
                 });
-                profile.metrics.len() + auxiliary.len()
+                columns.len() + auxiliary.len()
             }
         };
-        let unit = if scale.decimals > 0 {
-            format!("1e-{} {unit}", scale.decimals)
+        let unit = if column.decimals > 0 {
+            format!("1e-{} {unit}", column.decimals)
         } else {
             unit.to_owned()
         };
-        tables.sample_types.push(schema::ValueType {
+        message.sample_types.push(schema::ValueType {
             name: strings.index(&metric.name),
             unit: strings.index(&unit),
             things: strings.index(things),
-            decimals: scale.decimals.into(),
+            decimals: column.decimals.into(),
             counted_by: Some(counted_by as u32),
             is_auxiliary: false,
         });
     }
-    tables.sample_types.extend(auxiliary);
+    message.sample_types.extend(auxiliary);
 }
 
 /// Returns the id of each stack's innermost location, or 0 for a stack that no row needs.
 fn add_locations(
-    tables: &mut schema::Profile,
+    message: &mut schema::Profile,
     strings: &mut Strings,
-    profile: &Profile,
+    profile: &Arranged,
 ) -> Vec<u32> {
     let is_used = profile.used_stacks();
     let used = profile.stacks.iter().filter(|(stack, ..)| is_used[stack.index()]);
@@ -240,9 +270,9 @@ fn add_locations(
     for same in sorted.chunk_by(|a, b| a.function == b.function) {
         let ([name, module, file, descriptor, package, address], kind, notation) =
             contents(same[0].function);
-        let function = tables.functions.len() as u64 + 1;
+        let function = message.functions.len() as u64 + 1;
         // pprof leaves a name alone if it differs from the system name, so that stays empty.
-        tables.functions.push(schema::Function {
+        message.functions.push(schema::Function {
             id: function,
             name: strings.index(name.unwrap_or("")),
             system_name: 0,
@@ -255,8 +285,8 @@ fn add_locations(
         });
         let mapping = module.map_or(0, |module| {
             *mappings.entry(module).or_insert_with(|| {
-                let id = tables.mappings.len() as u64 + 1;
-                tables.mappings.push(schema::Mapping {
+                let id = message.mappings.len() as u64 + 1;
+                message.mappings.push(schema::Mapping {
                     id,
                     file: strings.index(module),
                     has_functions: true,
@@ -266,10 +296,10 @@ fn add_locations(
         });
         for frame in same {
             let (id, lines) = (
-                tables.locations.len() as u32 + 1,
+                message.locations.len() as u32 + 1,
                 vec![schema::Line { function, line: frame.line.into() }],
             );
-            tables.locations.push(schema::Location { id: id.into(), mapping, address: 0, lines });
+            message.locations.push(schema::Location { id: id.into(), mapping, address: 0, lines });
             frames.insert(*frame, id);
         }
     }
@@ -281,7 +311,7 @@ fn add_locations(
 }
 
 /// Each stack's place in a walk that takes callees in the order of their locations.
-fn rank_stacks(profile: &Profile, locations: &[u32]) -> Vec<u32> {
+fn rank_stacks(profile: &Arranged, locations: &[u32]) -> Vec<u32> {
     let (callees, mut ranks) = (profile.stacks.callees(), vec![0; locations.len()]);
     let (mut pending, mut rank) = (vec![StackId::EMPTY], 0);
     while let Some(stack) = pending.pop() {
@@ -294,13 +324,14 @@ fn rank_stacks(profile: &Profile, locations: &[u32]) -> Vec<u32> {
 }
 
 /// The key of each label, with its text or its number.
-fn labels<'a>(profile: &'a Profile, context: &Context) -> Vec<(&'static str, &'a str, i64)> {
+fn labels<'a>(profile: &'a Arranged, context: &Context) -> Vec<(&'static str, &'a str, i64)> {
     let texts = [
         ("process", context.process),
         ("thread", context.thread),
-        ("allocated_type", context.allocated),
-        (schema::ROOT, context.usual_root),
-        (schema::LEAF, context.usual_leaf),
+        // What is a frame already must not become one again when the export is read.
+        ("allocated_type", context.allocated.filter(|_| !profile.has_leaves)),
+        (schema::ROOT, context.usual_root.filter(|_| !profile.has_roots)),
+        (schema::LEAF, context.usual_leaf.filter(|_| !profile.has_leaves)),
     ];
     let texts =
         texts.into_iter().filter_map(|(key, text)| Some((key, profile.texts.get(text)?, 0)));

@@ -5,9 +5,10 @@ use std::io::{self, Write};
 use crate::layout::change::Yardstick;
 use crate::layout::label::columns;
 use crate::layout::values::{self, Measure, count};
-use crate::model::{FrameKind, Profile, Sides};
+use crate::model::{FrameKind, Sides};
 use crate::names::module;
 use crate::summary::{FunctionRow, Runner, StackTree, Threads, function_table};
+use crate::transform::Arranged;
 
 /// A comparison lists this many functions that grew, and as many that shrank.
 const LISTED_CHANGES: usize = 20;
@@ -17,7 +18,7 @@ type Column = (&'static str, bool, Vec<String>);
 
 /// Functions with less than `least_share` of the total are left out.
 pub fn write(
-    profile: &Profile,
+    profile: &Arranged,
     stacks: &StackTree,
     measure: &Measure,
     least_share: f64,
@@ -34,7 +35,7 @@ pub fn write(
     let (name, selection) = (crate::names::printable(&metric.name), selection.unwrap_or_default());
     if profile.is_comparison() {
         let (yardstick, totals) =
-            (Yardstick::of(profile, metric), profile.sum_by_side(metric, |row| row.weight));
+            (Yardstick::of(profile), profile.sum_by_side(metric, |row| row.weight));
         let [before, after] = [totals.before, totals.after].map(|weight| measure.format(weight));
         let change = match yardstick.factor {
             1.0 => format!(": {}", yardstick.describe(totals).replace('−', "-")),

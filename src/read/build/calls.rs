@@ -9,7 +9,8 @@ use ahash::AHashMap;
 
 use crate::error::Warning;
 use crate::limits::MAX_DEPTH;
-use crate::model::{Call, CallId, ContextId, Frame, Profile, StackId, Timing, Unit};
+use crate::model::{Call, CallId, ContextId, Frame, MetricId, StackId, Tables, Timing, Unit};
+use crate::read::build::Builder;
 
 const CPU_TIME: &str = "thread_time";
 
@@ -62,14 +63,14 @@ impl<K: Copy + Eq + Hash> Thread<K> {
         self.counts.get(&key).is_some_and(|&count| count > 0)
     }
 
-    fn close(&mut self, profile: &mut Profile) -> Option<Open<K>> {
+    fn close(&mut self, tables: &mut Tables) -> Option<Open<K>> {
         let open = self.open.pop()?;
         if self.counted > self.open.len() {
             self.counted -= 1;
             self.counts.entry(open.key).and_modify(|count| *count -= 1);
         }
         if let Some(call) = open.call {
-            profile.trace.calls[call.index()].nanoseconds = self.now.wall - open.since;
+            tables.trace.calls[call.index()].nanoseconds = self.now.wall - open.since;
         }
         Some(open)
     }
@@ -79,19 +80,19 @@ impl<K: Copy + Eq + Hash> Thread<K> {
 /// and, if entries have a second clock, `thread_time`.
 pub struct Calls<K> {
     threads: Vec<Thread<K>>,
-    time: usize,
-    count: usize,
+    time: MetricId,
+    count: MetricId,
     unmatched_exits: u64,
     missing_exits: u64,
     steps_back: u64,
 }
 
 impl<K: Copy + Eq + Hash> Calls<K> {
-    pub fn new(profile: &mut Profile) -> Self {
+    pub fn new(tables: &mut Tables) -> Self {
         Self {
             threads: Vec::new(),
-            time: profile.metric_index("time", &Unit::Nanoseconds),
-            count: profile.metric_index("calls", &Unit::count("calls")),
+            time: tables.metric_id("time", &Unit::Nanoseconds),
+            count: tables.metric_id("calls", &Unit::count("calls")),
             unmatched_exits: 0,
             missing_exits: 0,
             steps_back: 0,
@@ -113,24 +114,27 @@ impl<K: Copy + Eq + Hash> Calls<K> {
     /// Returns the call, if the profile keeps it.
     pub fn enter(
         &mut self,
-        profile: &mut Profile,
+        builder: &mut Builder,
         id: ThreadId,
         at: Instant,
         frame: Frame,
         key: K,
     ) -> Option<CallId> {
-        self.advance(profile, id, at);
+        self.advance(builder, id, at);
         let thread = &mut self.threads[id.0];
-        if thread.open.len() > MAX_DEPTH || !profile.fits(1) {
+        if thread.open.len() > MAX_DEPTH || !builder.tables.fits(1) {
             // The profile is going to be refused, and need not grow until then.
             return None;
         }
         let caller = thread.open.last().map_or(StackId::EMPTY, |open| open.stack);
-        let (stack, since) = (profile.stacks.call(caller, frame), thread.now.wall);
-        profile.add_sample(self.count, (stack, thread.context), (1.into(), 0), Some(since));
-        let elapsed = profile.elapsed(since);
-        let call = (profile.clock.keeps_order && profile.is_in_window(elapsed)).then(|| {
-            profile.trace.add_call(Call { depth: thread.open.len() as u32, ..Call::default() })
+        let (stack, since) = (builder.tables.stacks.call(caller, frame), thread.now.wall);
+        builder.add_sample(self.count, (stack, thread.context), (1.into(), 0), Some(since));
+        let elapsed = builder.elapsed(since);
+        let call = (builder.clock.keeps_order && builder.is_in_window(elapsed)).then(|| {
+            builder
+                .tables
+                .trace
+                .add_call(Call { depth: thread.open.len() as u32, ..Call::default() })
         });
         thread.entered = call;
         thread.open.push(Open { key, stack, since, call });
@@ -141,12 +145,12 @@ impl<K: Copy + Eq + Hash> Calls<K> {
     /// With no `key` it matches the innermost.
     pub fn exit(
         &mut self,
-        profile: &mut Profile,
+        builder: &mut Builder,
         id: ThreadId,
         at: Instant,
         key: Option<K>,
     ) -> Option<Option<CallId>> {
-        self.advance(profile, id, at);
+        self.advance(builder, id, at);
         let thread = &mut self.threads[id.0];
         let key = key.or(thread.open.last().map(|open| open.key));
         let Some(key) = key.filter(|&key| thread.is_open(key)) else {
@@ -154,7 +158,7 @@ impl<K: Copy + Eq + Hash> Calls<K> {
             return None;
         };
         loop {
-            match thread.close(profile)? {
+            match thread.close(&mut builder.tables)? {
                 open if open.key == key => return Some(open.call),
                 _ => self.missing_exits += 1,
             }
@@ -172,15 +176,15 @@ impl<K: Copy + Eq + Hash> Calls<K> {
     }
 
     /// Gives the time since a thread's last event to its innermost call.
-    fn advance(&mut self, profile: &mut Profile, id: ThreadId, at: Instant) {
+    fn advance(&mut self, builder: &mut Builder, id: ThreadId, at: Instant) {
         let thread = &mut self.threads[id.0];
         let before = thread.now;
         self.steps_back += u64::from(at.wall < before.wall);
         thread.now = Instant { wall: at.wall.max(before.wall), cpu: at.cpu.max(before.cpu) };
-        profile.saw_time(thread.now.wall);
+        builder.saw_time(thread.now.wall);
         let Some(open) = thread.open.last() else { return };
         let place = (open.stack, thread.context);
-        profile.add_stretch(
+        builder.add_stretch(
             self.time,
             place,
             before.wall..thread.now.wall,
@@ -188,14 +192,14 @@ impl<K: Copy + Eq + Hash> Calls<K> {
             thread.entered.take(),
         );
         if let Some(spent @ 1..) = thread.now.cpu.zip(before.cpu).map(|(now, then)| now - then) {
-            let metric = profile.metric_index(CPU_TIME, &Unit::Nanoseconds);
-            profile.add_sample(metric, place, (spent.into(), 0), Some(before.wall));
+            let metric = builder.tables.metric_id(CPU_TIME, &Unit::Nanoseconds);
+            builder.add_sample(metric, place, (spent.into(), 0), Some(before.wall));
         }
     }
 
     /// Closes a thread's open calls at its own latest time stamp, not at the last of the trace.
-    pub fn end_thread(&mut self, profile: &mut Profile, id: ThreadId) {
-        while self.threads[id.0].close(profile).is_some() {
+    pub fn end_thread(&mut self, tables: &mut Tables, id: ThreadId) {
+        while self.threads[id.0].close(tables).is_some() {
             self.missing_exits += 1;
         }
     }
@@ -207,16 +211,18 @@ impl<K: Copy + Eq + Hash> Calls<K> {
     }
 
     /// Closes what is still open, and warns once of all that was out of order.
-    pub fn finish(mut self, profile: &mut Profile) {
-        let last = profile.time_span.map_or(0, |(_, last)| last);
+    pub fn finish(mut self, builder: &mut Builder) {
+        let last = builder.time_span.map_or(0, |span| span.last);
         for index in 0..self.threads.len() {
             if !self.threads[index].open.is_empty() {
-                self.advance(profile, ThreadId(index), last.into());
+                self.advance(builder, ThreadId(index), last.into());
             }
-            self.end_thread(profile, ThreadId(index));
+            self.end_thread(&mut builder.tables, ThreadId(index));
         }
-        let counted = profile.metrics.iter_mut().enumerate();
-        for (_, metric) in counted.filter(|(index, m)| *index == self.count || m.name == CPU_TIME) {
+        let counted = builder.tables.metrics.iter_mut().enumerate();
+        for (_, metric) in
+            counted.filter(|(index, m)| *index == self.count.index() || m.name == CPU_TIME)
+        {
             metric.timing = metric.timing.min(Timing::Counted);
         }
         let counts = [
@@ -228,7 +234,7 @@ impl<K: Copy + Eq + Hash> Calls<K> {
         let counts = Vec::from_iter(counts.map(|(what, count)| format!("{what}: {count}")));
         if !counts.is_empty() {
             let message = format!("the trace is not balanced ({})", counts.join("; "));
-            profile.warnings.push(Warning::advice(message));
+            builder.warnings.push(Warning::advice(message));
         }
     }
 }

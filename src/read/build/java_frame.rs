@@ -1,11 +1,11 @@
 //! A frame as the JVM prints it in a stack trace, for HPROF and thread dumps.
 
-use crate::model::{Frame, FrameKind, Function, Profile};
+use crate::model::{Frame, FrameKind, Function, Tables};
 use crate::read::input::text::number;
 
 /// Parses `pkg.Class.method(File.java:12)`. A module can stand before the class, as in
 /// `java.base/java.lang.Thread.run(…)`, or before the file, as in `(java.base@17/Thread.java:840)`.
-pub fn parse(profile: &mut Profile, text: &[u8]) -> Option<Frame> {
+pub fn parse(tables: &mut Tables, text: &[u8]) -> Option<Frame> {
     let text = String::from_utf8_lossy(text);
     let (method, source) = text.strip_suffix(')')?.rsplit_once('(')?;
     // The address of a hidden class also follows a slash.
@@ -25,7 +25,7 @@ pub fn parse(profile: &mut Profile, text: &[u8]) -> Option<Frame> {
 
     let is_native = [file, line].iter().any(|part| part.eq_ignore_ascii_case("Native Method"));
     let kind = if is_native { FrameKind::NativeMethod } else { FrameKind::Java };
-    let mut intern = |text: &str| profile.texts.intern(text);
+    let mut intern = |text: &str| tables.texts.intern(text);
     let function = Function {
         module: module.filter(|module| !module.is_empty()).map(&mut intern),
         // `Unknown Source` and `<Unknown Source>` are no files.
@@ -33,5 +33,5 @@ pub fn parse(profile: &mut Profile, text: &[u8]) -> Option<Frame> {
         ..Function::new(intern(name), kind)
     };
     let line = number(line.as_bytes()).and_then(|line| line.try_into().ok());
-    Some(profile.functions.intern(function).at_line(line.unwrap_or(0)))
+    Some(tables.functions.intern(function).at_line(line.unwrap_or(0)))
 }

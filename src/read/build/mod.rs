@@ -1,6 +1,8 @@
 //! What several readers share in turning their records into stacks and samples.
 
+mod builder;
 pub mod calls;
+pub mod folded_frame;
 pub mod inlining;
 pub mod java_frame;
 pub mod off_cpu;
@@ -8,3 +10,6 @@ pub mod parents;
 pub mod perf_event;
 pub mod site;
 pub mod states;
+pub mod stored_lines;
+
+pub use builder::{Builder, Clock};

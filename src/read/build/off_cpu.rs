@@ -5,7 +5,8 @@ use std::ops::Range;
 use ahash::AHashMap;
 
 use crate::error::Warning;
-use crate::model::{ContextId, Profile, StackId, Unit};
+use crate::model::{ContextId, StackId, Unit};
+use crate::read::build::Builder;
 
 pub const METRIC: &str = "off_cpu";
 pub const SWITCH_EVENT: &str = "sched:sched_switch";
@@ -18,9 +19,9 @@ pub struct Wait {
 }
 
 impl Wait {
-    pub fn add_to(&self, profile: &mut Profile, metric: &str) {
-        let index = profile.metric_index(metric, &Unit::Nanoseconds);
-        profile.add_stretch(index, (self.stack, self.context), self.times.clone(), 1, None);
+    pub fn add_to(&self, builder: &mut Builder, metric: &str) {
+        let index = builder.tables.metric_id(metric, &Unit::Nanoseconds);
+        builder.add_stretch(index, (self.stack, self.context), self.times.clone(), 1, None);
     }
 }
 
@@ -41,15 +42,14 @@ impl Waits {
 
     /// Hears that a thread is about to be switched out. If it still seems to wait, the recording
     /// missed when it ran again.
-    pub fn check_running(&self, tid: i64, profile: &mut Profile) {
+    pub fn check_running(&self, tid: i64, builder: &mut Builder) {
         if !self.waiting.contains_key(&tid) {
             return;
         }
-        let index = profile.metric_index(METRIC, &Unit::Nanoseconds);
-        let advice = &mut profile.metrics[index].advice;
-        if advice.is_empty() {
+        if builder.advice.iter().all(|(metric, _)| metric != METRIC) {
             let message = "the end of some waits was not recorded, so they include time on the CPU";
-            advice.push(Warning::advice(message).with_hint("record with --switch-events or -a"));
+            let warning = Warning::advice(message).with_hint("record with --switch-events or -a");
+            builder.advice.push((METRIC.to_owned(), warning));
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::off_cpu;
 use crate::error::Warning;
-use crate::model::{Profile, Unit};
+use crate::model::{Tables, Unit};
 
 /// The event of `perf record --off-cpu`, whose period is the time of a wait.
 pub const OFF_CPU_TIME: &str = "offcpu-time";
@@ -18,8 +18,8 @@ pub fn metric_name<'a>(event: &'a str, chosen: Option<&str>) -> &'a str {
 }
 
 /// Tells someone who recorded several events, and chose none, that only one is drawn.
-pub fn other_events(profile: &Profile) -> Option<Warning> {
-    let (first, others) = profile.metrics.split_first().filter(|(_, others)| !others.is_empty())?;
+pub fn other_events(tables: &Tables) -> Option<Warning> {
+    let (first, others) = tables.metrics.split_first().filter(|(_, others)| !others.is_empty())?;
     let others: Vec<_> = others.iter().map(|metric| metric.name.as_str()).collect();
     let message = format!("showing {}; the input also has {}", first.name, others.join(", "));
     Some(Warning::advice(message).with_hint("--metric NAME chooses one"))

@@ -1,6 +1,6 @@
 //! Where a frame's code is, for the formats that spell that out beside its name.
 
-use crate::model::{Frame, FrameKind, Function, Profile};
+use crate::model::{Frame, FrameKind, Function, Tables};
 use crate::names::{self, module, url};
 use crate::read::ReadOptions;
 
@@ -25,27 +25,27 @@ impl<'a> Site<'a> {
         Self { module: site.file, ..site }
     }
 
-    pub fn function(self, profile: &mut Profile, name: &str, kind: FrameKind) -> Function {
+    pub fn function(self, tables: &mut Tables, name: &str, kind: FrameKind) -> Function {
         let mut known =
-            |text: &str| (!text.is_empty()).then(|| profile.texts.intern(&url::as_path(text)));
+            |text: &str| (!text.is_empty()).then(|| tables.texts.intern(&url::as_path(text)));
         let (module, file) = (known(self.module), known(self.file));
-        Function { module, file, ..Function::new(profile.texts.intern(name), kind) }
+        Function { module, file, ..Function::new(tables.texts.intern(name), kind) }
     }
 
     /// The frame of an address that has no symbol.
-    pub fn unnamed(self, profile: &mut Profile, address: u64, options: &ReadOptions) -> Frame {
+    pub fn unnamed(self, tables: &mut Tables, address: u64, options: &ReadOptions) -> Frame {
         let (path, address) =
             (Some(self.module).filter(|path| !path.is_empty()), format!("{address:x}"));
         let name = module::placeholder(path, options.addresses.then_some(&address));
         let kind = path.map_or(FrameKind::Unknown, |path| names::kind_from_module(path, &name));
-        let address = (options.keeps_unnamed_apart && !options.addresses)
-            .then(|| profile.texts.intern(&address));
-        let function = Function { address, ..self.function(profile, &name, kind) };
-        profile.functions.intern(function).into()
+        let address = (options.keeps_unnamed_apart() && !options.addresses)
+            .then(|| tables.texts.intern(&address));
+        let function = Function { address, ..self.function(tables, &name, kind) };
+        tables.functions.intern(function).into()
     }
 
-    pub fn frame(self, profile: &mut Profile, name: &str, kind: FrameKind) -> Frame {
-        let function = self.function(profile, name, kind);
-        profile.functions.intern(function).at_line(self.line)
+    pub fn frame(self, tables: &mut Tables, name: &str, kind: FrameKind) -> Frame {
+        let function = self.function(tables, name, kind);
+        tables.functions.intern(function).at_line(self.line)
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::error::{Error, ErrorKind, Result, Warning};
-use crate::model::Profile;
+use crate::read::build::Builder;
 
 /// The states that were asked for, and those that the input turned out to have.
 pub struct StateFilter {
@@ -32,7 +32,7 @@ impl StateFilter {
     }
 
     /// Fails if the filter left nothing, and warns of a state that never occurred.
-    pub fn check(self, profile: &mut Profile) -> Result<()> {
+    pub fn check(self, builder: &mut Builder) -> Result<()> {
         let missing = Vec::from_iter(
             self.wanted
                 .iter()
@@ -50,16 +50,14 @@ impl StateFilter {
         if missing.len() == self.wanted.len() {
             return Err(Error::new(ErrorKind::NoSamples, message).with_hint(hint));
         }
-        profile.warnings.push(Warning::advice(message).with_hint(hint));
+        builder.warnings.push(Warning::advice(message).with_hint(hint));
         Ok(())
     }
 }
 
 /// The error for asking for a state of an input that has none.
 pub fn unsupported() -> Error {
-    Error::new(ErrorKind::Mismatch, "the input has no thread states to choose from").with_hint(
-        "thread dumps have them, and so do macOS `sample` and async-profiler's wall-clock samples",
-    )
+    Error::new(ErrorKind::Mismatch, "the input has no thread states to choose from")
 }
 
 fn plain(state: &str) -> String {

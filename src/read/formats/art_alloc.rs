@@ -12,11 +12,11 @@ use ahash::AHashMap;
 use crate::error::{Position, Result, Warning};
 use crate::limits::MAX_DEPTH;
 use crate::model::{
-    Context, ContextId, Decimal, FrameKind, Function, FunctionId, Metric, Profile, StackId, Unit,
-    Weight,
+    Context, ContextId, Decimal, FrameKind, Function, FunctionId, Metric, StackId, Unit, Weight,
 };
 use crate::names::java_type;
 use crate::read::ReadOptions;
+use crate::read::build::Builder;
 use crate::read::input::blocks::{Block, for_each_block};
 use crate::read::input::skipped::{Skipped, excerpt};
 use crate::read::input::source::Source;
@@ -28,11 +28,11 @@ pub fn sniff(head: &[u8]) -> bool {
     definitions.any(|(_, text)| text.starts_with(b"jthread["))
 }
 
-pub fn read(source: Source, options: &ReadOptions) -> Result<Profile> {
+pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
     let mut parser = Parser { raw_names: options.raw_names, ..Parser::default() };
     for_each_block(source, |block| {
         parser.parse_block(block);
-        parser.profile.check_size()
+        parser.builder.tables.check_size()
     })?;
     Ok(parser.finish())
 }
@@ -80,7 +80,7 @@ struct Allocation {
 #[derive(Default)]
 struct Parser {
     raw_names: bool,
-    profile: Profile,
+    builder: Builder,
     definitions: Definitions,
     allocations: Vec<Allocation>,
     sites: Vec<(StackId, Allocation)>,
@@ -107,7 +107,7 @@ impl Parser {
                 // The agent never closes its file, and `12` may be the start of `1234`.
                 let message = "the last line has no end, so it may be cut short, and is left out";
                 let is_blank = rest.trim_ascii().is_empty();
-                self.profile
+                self.builder
                     .warnings
                     .extend((!is_blank).then(|| Warning::skipped(Position::Line(number), message)));
                 return;
@@ -153,7 +153,7 @@ impl Parser {
             let Definition::Method(method) = self.definitions.get(index) else {
                 return Err(Problem::Undefined(index, "method"));
             };
-            stack = self.profile.stacks.call(stack, method.into());
+            stack = self.builder.tables.stacks.call(stack, method.into());
         }
         self.sites.push((stack, self.allocations[allocation as usize]));
         self.counts.push(0);
@@ -174,7 +174,7 @@ impl Parser {
         let (rest, size) = record.rsplit_once("], size[")?;
         let (thread, class) = rest.strip_prefix("jthread[")?.rsplit_once("], jclass[")?;
         let descriptor = class.split(" file: ").next()?;
-        let texts = &mut self.profile.texts;
+        let texts = &mut self.builder.tables.texts;
         let allocated = if self.raw_names {
             texts.intern(descriptor)
         } else {
@@ -187,16 +187,16 @@ impl Parser {
             ..Context::default()
         };
         let bytes = size.split([',', ']']).next()?.parse().ok()?;
-        Some(Allocation { context: self.profile.contexts.intern(context), bytes })
+        Some(Allocation { context: self.builder.tables.contexts.intern(context), bytes })
     }
 
     /// Older agents leave out the class, and any writes `ERROR` for a method that it can't name.
     fn method(&mut self, text: &str) -> FunctionId {
         let Some(parameters) = text.find('(') else {
-            return self.profile.function(text, FrameKind::Unknown);
+            return self.builder.tables.function(text, FrameKind::Unknown);
         };
         let (name, descriptor) = text.split_at(parameters);
-        let texts = &mut self.profile.texts;
+        let texts = &mut self.builder.tables.texts;
         let name = match name.split_once("::") {
             _ if self.raw_names => texts.intern(text),
             Some((class, method)) => {
@@ -205,12 +205,13 @@ impl Parser {
             None => texts.intern(name),
         };
         let descriptor = Some(texts.intern(descriptor));
-        self.profile
+        self.builder
+            .tables
             .functions
             .intern(Function { descriptor, ..Function::new(name, FrameKind::Java) })
     }
 
-    fn finish(mut self) -> Profile {
+    fn finish(mut self) -> Builder {
         let mut objects = Metric::new("alloc_objects", Unit::count("objects"));
         let mut bytes = Metric::new("alloc_bytes", Unit::Bytes);
         for ((stack, allocation), count) in
@@ -220,8 +221,8 @@ impl Parser {
             objects.add(stack, allocation.context, count.into(), count);
             bytes.add(stack, allocation.context, Decimal { digits, scale: 0 }, count);
         }
-        self.profile.warnings.splice(0..0, self.skipped.into_warning());
-        Profile { metrics: vec![objects, bytes], ..self.profile }
+        self.builder.warnings.splice(0..0, self.skipped.into_warning());
+        self.builder.with_metrics([objects, bytes])
     }
 }
 

@@ -4,10 +4,11 @@
 
 use crate::error::Result;
 use crate::model::{
-    Context, Decimal, Frame, FrameKind, Metric, Profile, StackId, Unit, check_depth,
+    Context, Decimal, Frame, FrameKind, Metric, StackId, Tables, Unit, check_depth,
 };
 use crate::names;
 use crate::read::ReadOptions;
+use crate::read::build::Builder;
 use crate::read::build::site::Site;
 use crate::read::input::blocks::visit_all_lines;
 use crate::read::input::memo::Memo;
@@ -55,9 +56,9 @@ fn map_name(line: &[u8]) -> Option<(&[u8], &[u8])> {
     Some((&line[..length], line[length..].strip_prefix(b"[")?))
 }
 
-pub fn read(source: Source, options: &ReadOptions) -> Result<Profile> {
+pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
     let mut parser = Parser {
-        profile: options.new_profile(),
+        builder: options.builder(),
         raw_names: options.raw_names,
         known: Memo::default(),
         maps: indexmap::IndexMap::default(),
@@ -67,17 +68,20 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Profile> {
     visit_all_lines(source, |number, line| {
         parser.parse(number, line);
         check_depth(parser.entry.as_ref().map_or(0, |entry| entry.frames))?;
-        parser.profile.check_size()
+        parser.builder.tables.check_size()
     })?;
     parser.abandon();
-    let Parser { mut profile, maps, skipped, .. } = parser;
-    profile.metrics.extend(maps.into_values().filter(|map| map.has_stacks).map(|map| map.metric));
-    profile.warnings.extend(skipped.into_warning());
-    Ok(profile)
+    let Parser { mut builder, maps, skipped, .. } = parser;
+    builder
+        .tables
+        .metrics
+        .extend(maps.into_values().filter(|map| map.has_stacks).map(|map| map.metric));
+    builder.warnings.extend(skipped.into_warning());
+    Ok(builder)
 }
 
 struct Parser {
-    profile: Profile,
+    builder: Builder,
     raw_names: bool,
     known: Memo<Frame>,
     maps: indexmap::IndexMap<String, Map, ahash::RandomState>,
@@ -145,16 +149,16 @@ impl Parser {
 
     fn add(&mut self, Entry { map, mut stacks, mut others, .. }: Entry, amount: Decimal) {
         let name = others.iter().position(|key| number(key.as_bytes()).is_none());
-        let process = name.map(|index| self.profile.texts.intern(&others.remove(index)));
-        let context = self.profile.contexts.intern(Context {
+        let process = name.map(|index| self.builder.tables.texts.intern(&others.remove(index)));
+        let context = self.builder.tables.contexts.intern(Context {
             process,
             usual_root: process,
             ..Context::default()
         });
         let roots = Vec::from_iter(
-            others.iter().map(|key| self.profile.function(key, FrameKind::Thread).into()),
+            others.iter().map(|key| self.builder.tables.function(key, FrameKind::Thread).into()),
         );
-        let mut stack = self.profile.stacks.extend(StackId::EMPTY, roots);
+        let mut stack = self.builder.tables.stacks.extend(StackId::EMPTY, roots);
 
         // Scripts put `kstack` first by custom, but not all of them.
         let is_kernel = |lines: &Vec<Vec<u8>>| {
@@ -165,9 +169,9 @@ impl Parser {
         for (index, lines) in stacks.iter().enumerate().rev() {
             let in_kernel = is_kernel(lines) || index == 0 && stacks.len() == 2;
             for text in lines.iter().rev() {
-                let parse = || frame(&mut self.profile, text, in_kernel, self.raw_names);
+                let parse = || frame(&mut self.builder.tables, text, in_kernel, self.raw_names);
                 let frame = self.known.get([text, if in_kernel { b"k" } else { b"" }], parse);
-                stack = self.profile.stacks.call(stack, frame);
+                stack = self.builder.tables.stacks.call(stack, frame);
             }
         }
         let new =
@@ -179,7 +183,7 @@ impl Parser {
 }
 
 /// Parses `name+12`, `name+12@file.c:3`, or in perf's style `7f3a10 name+12 (/lib/libc.so)`.
-fn frame(profile: &mut Profile, text: &[u8], in_kernel: bool, raw_names: bool) -> Frame {
+fn frame(tables: &mut Tables, text: &[u8], in_kernel: bool, raw_names: bool) -> Frame {
     let (text, mut site) = (String::from_utf8_lossy(text), Site::default());
     let is_address =
         |word: &str| word.len() >= 6 && word.bytes().all(|byte| byte.is_ascii_hexdigit());
@@ -206,5 +210,5 @@ fn frame(profile: &mut Profile, text: &[u8], in_kernel: bool, raw_names: bool) -
         "" | "[unknown]" => names::kind_from_name(&name),
         module => names::kind_from_module(module, &name),
     };
-    site.frame(profile, &name, kind)
+    site.frame(tables, &name, kind)
 }

@@ -6,11 +6,12 @@ use std::sync::Arc;
 
 use crate::error::Result;
 use crate::model::{
-    Context, ContextId, Decimal, Frame, FrameKind, Function, Metric, Notation, Profile, StackId,
+    Context, ContextId, Decimal, Frame, FrameKind, Function, Metric, Notation, StackId, Tables,
     Unit,
 };
 use crate::names;
 use crate::read::ReadOptions;
+use crate::read::build::Builder;
 use crate::read::build::site::Site;
 use crate::read::input::blocks::{Block, Blocks};
 use crate::read::input::memo::Memo;
@@ -70,30 +71,27 @@ fn is_banner(text: &[u8]) -> bool {
     }
 }
 
-pub fn read(source: Source, options: &ReadOptions) -> Result<Profile> {
+pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
     let new_parser = || Parser {
-        profile: Profile {
-            metrics: vec![Metric::new("samples", Unit::Unstated)],
-            ..options.new_profile()
-        },
+        builder: options.builder().with_metrics([Metric::new("samples", Unit::Unstated)]),
         raw_names: options.raw_names,
         known: Memo::default(),
         skipped: Skipped::default(),
     };
-    let Parser { mut profile, skipped, .. } = Blocks::new(source, after_a_record)
+    let Parser { mut builder, skipped, .. } = Blocks::new(source, after_a_record)
         .parse_in_parallel(
             options.job_count(),
             new_parser,
             Parser::parse,
-            |parser| &parser.profile,
+            |parser| &parser.builder.tables,
             Parser::merge,
         )?;
-    profile.warnings.extend(skipped.into_warning());
-    Ok(profile)
+    builder.warnings.extend(skipped.into_warning());
+    Ok(builder)
 }
 
 struct Parser {
-    profile: Profile,
+    builder: Builder,
     raw_names: bool,
     /// A line's frame, and those inlined into it.
     known: Memo<(Frame, Option<Arc<[Frame]>>)>,
@@ -134,7 +132,7 @@ impl Parser {
 
     fn merge(mut self, other: Self) -> Self {
         drop(other.known);
-        self.profile.absorb(other.profile);
+        self.builder.absorb(other.builder);
         self.skipped.absorb(other.skipped);
         self
     }
@@ -161,8 +159,9 @@ impl Parser {
         );
         let mut context = ContextId::NONE;
         if !keys.is_empty() {
-            let root = Some(self.profile.texts.intern(&String::from_utf8_lossy(&keys.join(&b' '))));
-            context = self.profile.contexts.intern(Context {
+            let root =
+                Some(self.builder.tables.texts.intern(&String::from_utf8_lossy(&keys.join(&b' '))));
+            context = self.builder.tables.contexts.intern(Context {
                 process: root,
                 usual_root: root,
                 ..Context::default()
@@ -181,17 +180,18 @@ impl Parser {
             for (_, text) in lines {
                 let text = without_offset(text);
                 let key = [text, if in_kernel { b"k" } else { b"" }];
-                let parse = || frames(&mut self.profile, text, in_kernel, self.raw_names);
+                let parse = || frames(&mut self.builder.tables, text, in_kernel, self.raw_names);
                 let (frame, inlined) = self.known.get(key, parse);
-                stack = self.profile.stacks.call(stack, frame);
+                stack = self.builder.tables.stacks.call(stack, frame);
                 stack = self
-                    .profile
+                    .builder
+                    .tables
                     .stacks
                     .extend(stack, inlined.iter().flat_map(|frames| frames.iter().copied()));
             }
         }
         // The count may as well be a sum of anything.
-        self.profile.metrics[0].add(stack, context, Decimal::from(count), 0);
+        self.builder.tables.metrics[0].add(stack, context, Decimal::from(count), 0);
     }
 }
 
@@ -211,7 +211,7 @@ fn without_offset(text: &[u8]) -> &[u8] {
 
 /// As in DTrace's own output, a name keeps its module. A Java helper joins inlined calls by `->`.
 fn frames(
-    profile: &mut Profile,
+    tables: &mut Tables,
     text: &[u8],
     in_kernel: bool,
     raw_names: bool,
@@ -237,8 +237,8 @@ fn frames(
     let inlined = Vec::from_iter(links.map(|name| {
         let kind = names::kind_from_suffix(b'i', &name).unwrap_or(FrameKind::InlinedNative);
         let function =
-            Function { notation: Notation::Suffix(b'i'), ..site.function(profile, &name, kind) };
-        Frame::from(profile.functions.intern(function))
+            Function { notation: Notation::Suffix(b'i'), ..site.function(tables, &name, kind) };
+        Frame::from(tables.functions.intern(function))
     }));
-    (site.frame(profile, &name, kind), (!inlined.is_empty()).then(|| inlined.into()))
+    (site.frame(tables, &name, kind), (!inlined.is_empty()).then(|| inlined.into()))
 }

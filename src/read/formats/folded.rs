@@ -3,11 +3,12 @@
 use crate::error::{Error, ErrorKind, Position, Result, Warning};
 use crate::limits::MAX_DEPTH;
 use crate::model::{
-    ContextId, Decimal, DecimalError, Function, FunctionId, Metric, Notation, Profile, StackId,
-    Timing, Unit, check_depth,
+    ContextId, Decimal, DecimalError, FunctionId, Grouping, Metric, StackId, Tables, Timing, Unit,
+    check_depth,
 };
-use crate::names;
 use crate::read::ReadOptions;
+use crate::read::build::Builder;
+use crate::read::build::folded_frame::function;
 use crate::read::input::blocks::{self, Block, Blocks};
 use crate::read::input::memo::{Memo, Place};
 use crate::read::input::skipped::{Skipped, excerpt};
@@ -35,8 +36,8 @@ fn is_table_row(text: &[u8]) -> bool {
     !text.contains(&b';') && memchr::memmem::find(text, b"  ").is_some()
 }
 
-pub fn read(source: Source, options: &ReadOptions) -> Result<Profile> {
-    let keeps_order = options.clock.keeps_order && !options.needs_time_stamps;
+pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
+    let keeps_order = options.keeps_sequence();
     let jobs = if keeps_order { 1 } else { options.job_count() };
     let blocks = Blocks::new(source, blocks::after_any_line);
     let new_parser = || Parser::new(keeps_order);
@@ -44,7 +45,7 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Profile> {
         jobs,
         new_parser,
         Parser::parse,
-        |parser| &parser.profile,
+        |parser| &parser.builder.tables,
         Parser::merge,
     )?;
     Ok(parser.finish())
@@ -95,7 +96,7 @@ impl Callees {
 }
 
 struct Parser {
-    profile: Profile,
+    builder: Builder,
     functions: Callees,
     /// The line before, and where each of its frames ends with the stack up to there. Tools sort their
     /// lines, so the next mostly starts alike.
@@ -110,9 +111,9 @@ struct Parser {
 
 impl Parser {
     fn new(keeps_order: bool) -> Self {
-        let metrics = READINGS.map(|name| Metric::new(name, Unit::Unstated)).into();
+        let metrics = READINGS.map(|name| Metric::new(name, Unit::Unstated));
         Self {
-            profile: Profile { metrics, ..Profile::default() },
+            builder: Builder::default().with_metrics(metrics),
             functions: Callees::default(),
             last_frames: Vec::new(),
             last_stacks: Vec::new(),
@@ -146,7 +147,7 @@ impl Parser {
 
     fn add(&mut self, number: u64, frames: &[u8], weight: Decimal) {
         let stack = self.stack(frames);
-        match &mut self.profile.metrics[0] {
+        match &mut self.builder.tables.metrics[0] {
             metric if self.keeps_order => {
                 metric.add_moment((stack, ContextId::NONE), (weight, 0), 0, None)
             }
@@ -158,8 +159,8 @@ impl Parser {
         match split_weight(frames) {
             Ok((frames, before)) => {
                 let stack = self.stack(frames);
-                self.profile.metrics[1].add(stack, ContextId::NONE, before, 0);
-                self.profile.metrics[2].add(stack, ContextId::NONE, weight, 0);
+                self.builder.tables.metrics[1].add(stack, ContextId::NONE, before, 0);
+                self.builder.tables.metrics[2].add(stack, ContextId::NONE, weight, 0);
                 self.first_pairs.extend((self.first_pairs.len() < TELLING_PAIRS).then_some(number));
             }
             Err(_) => self.first_single = Some(number),
@@ -173,11 +174,12 @@ impl Parser {
         self.last_stacks.truncate(self.last_stacks.partition_point(|&(end, _)| end < same));
         let (mut start, mut stack) =
             self.last_stacks.last().map_or((0, StackId::EMPTY), |&(end, stack)| (end + 1, stack));
-        let mut caller = self.profile.stacks.split(stack).map(|(_, frame)| frame.function);
+        let mut caller = self.builder.tables.stacks.split(stack).map(|(_, frame)| frame.function);
         while start <= frames.len() {
-            let parse = |text: &[u8]| function(&mut self.profile, &decoded(text.trim_ascii()));
+            let parse =
+                |text: &[u8]| function(&mut self.builder.tables, &decoded(text.trim_ascii()));
             let (function, length) = self.functions.next(caller, &frames[start..], parse);
-            stack = self.profile.stacks.call(stack, function.into());
+            stack = self.builder.tables.stacks.call(stack, function.into());
             self.last_stacks.push((start + length, stack));
             (start, caller) = (start + length + 1, Some(function));
         }
@@ -187,36 +189,47 @@ impl Parser {
 
     fn merge(mut self, other: Self) -> Self {
         (self.functions, _) = (Callees::default(), other.functions);
-        self.profile.absorb(other.profile);
+        self.builder.absorb(other.builder);
         self.skipped.absorb(other.skipped);
         self.first_single = self.first_single.into_iter().chain(other.first_single).min();
         self.first_pairs.extend(other.first_pairs);
         self
     }
 
-    fn finish(mut self) -> Profile {
-        let sides = self.profile.metrics.split_off(1);
-        self.profile.metrics[0].timing = Timing::Sequence;
+    fn finish(mut self) -> Builder {
+        let sides = self.builder.tables.metrics.split_off(1);
+        self.builder.tables.metrics[0].timing = Timing::Sequence;
         if let Some(single) = self.first_single {
             if self.first_pairs.iter().filter(|&&pair| pair < single).count() >= TELLING_PAIRS {
                 let message =
                     "this line has one weight, so the two of those before it are not compared";
                 let warning = Warning::advice(message).at(Position::Line(single));
-                self.profile
+                self.builder
                     .warnings
                     .push(warning.with_hint("if the file is a comparison, remove the line"));
             }
         } else if !sides[0].is_unused() {
-            let contexts = [self.profile.in_baseline(ContextId::NONE), ContextId::NONE];
-            let mut both = self.profile.metric().emptied();
+            let contexts = [self.builder.tables.in_baseline(ContextId::NONE), ContextId::NONE];
+            let mut both = self.builder.tables.metrics[0].emptied();
             for (side, context) in sides.iter().zip(contexts) {
                 both.add_all(side, |row| Some((row.stack, context)));
             }
-            self.profile.metrics = vec![both];
+            self.builder.tables.metrics = vec![both];
         }
-        self.profile.warnings.extend(self.skipped.into_warning());
-        self.profile
+        self.builder.warnings.extend(self.skipped.into_warning());
+        self.builder.applied_grouping =
+            looks_grouped_by_line(&self.builder.tables).then_some(Grouping::Line);
+        self.builder
     }
+}
+
+/// Folded text doesn't say how it was grouped, so this is the one place that goes by the names.
+fn looks_grouped_by_line(tables: &Tables) -> bool {
+    let has_line = |name: &&str| {
+        let bare = name.trim_end_matches(|c: char| c.is_ascii_digit());
+        bare.len() < name.len() && bare.ends_with(':')
+    };
+    2 * tables.texts.iter().filter(has_line).count() >= tables.texts.iter().len()
 }
 
 /// A line's text, unless it is blank or a comment.
@@ -229,19 +242,4 @@ fn content(line: &[u8]) -> Option<&[u8]> {
 fn split_weight(line: &[u8]) -> Result<(&[u8], Decimal), DecimalError> {
     let space = line.iter().rposition(u8::is_ascii_whitespace).ok_or(DecimalError::NotANumber)?;
     Ok((line[..space].trim_ascii_end(), Decimal::parse(&line[space + 1..])?))
-}
-
-pub fn function(profile: &mut Profile, text: &str) -> FunctionId {
-    let suffixed = match text.as_bytes() {
-        [_, .., b'_', b'[', letter, b']'] => {
-            let name = &text[..text.len() - 4];
-            names::kind_from_suffix(*letter, name)
-                .map(|kind| (name, kind, Notation::Suffix(*letter)))
-        }
-        _ => None,
-    };
-    let (name, kind, notation) =
-        suffixed.unwrap_or_else(|| (text, names::kind_from_name(text), Notation::Plain));
-    let name = profile.texts.intern(name);
-    profile.functions.intern(Function { notation, ..Function::new(name, kind) })
 }

@@ -2,9 +2,10 @@
 //! the samples of a call and all its callees.
 
 use crate::error::{Position, Result, Warning};
-use crate::model::{Context, ContextId, Frame, FrameKind, Metric, Profile, StackId, Unit};
+use crate::model::{Context, ContextId, Frame, FrameKind, Metric, StackId, Tables, Unit};
 use crate::names;
 use crate::read::ReadOptions;
+use crate::read::build::Builder;
 use crate::read::build::site::Site;
 use crate::read::build::states::StateFilter;
 use crate::read::input::blocks::visit_all_lines;
@@ -49,10 +50,10 @@ fn split(line: &[u8]) -> Option<(usize, u64, &[u8])> {
     Some((indent, number(count)?, text.trim_ascii_start()))
 }
 
-pub fn read(source: Source, options: &ReadOptions) -> Result<Profile> {
-    let metrics = vec![Metric::new("samples", Unit::count("samples"))];
+pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
+    let metrics = [Metric::new("samples", Unit::count("samples"))];
     let mut parser = Parser {
-        profile: Profile { metrics, ..options.new_profile() },
+        builder: options.builder().with_metrics(metrics),
         raw_names: options.raw_names,
         states: StateFilter::new(&options.states, "runnable"),
         accepts: [None; 2],
@@ -65,21 +66,21 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Profile> {
     };
     visit_all_lines(source, |number, line| {
         parser.parse(number, line);
-        parser.profile.check_size()
+        parser.builder.tables.check_size()
     })?;
     parser.close(0);
-    let Parser { mut profile, skipped, states, last_in_graph, .. } = parser;
+    let Parser { mut builder, skipped, states, last_in_graph, .. } = parser;
     if let Some(number) = last_in_graph {
         let message = "the file ends inside the call graph, so calls may be missing";
-        profile.warnings.push(Warning::skipped(Position::Line(number), message));
+        builder.warnings.push(Warning::skipped(Position::Line(number), message));
     }
-    profile.warnings.extend(skipped.into_warning());
-    states.check(&mut profile)?;
-    Ok(profile)
+    builder.warnings.extend(skipped.into_warning());
+    states.check(&mut builder)?;
+    Ok(builder)
 }
 
 struct Parser {
-    profile: Profile,
+    builder: Builder,
     raw_names: bool,
     states: StateFilter,
     /// What `states` has said of a running and of a waiting thread.
@@ -111,7 +112,7 @@ impl Parser {
             } else if let Some(process) = line.strip_prefix(b"Process:") {
                 let process = String::from_utf8_lossy(process.trim_ascii());
                 let (name, pid) = process.rsplit_once(" [").unwrap_or((&process, ""));
-                self.process.process = Some(self.profile.texts.intern(name));
+                self.process.process = Some(self.builder.tables.texts.intern(name));
                 self.process.pid = pid.trim_end_matches(']').parse().ok();
             }
             return;
@@ -148,9 +149,9 @@ impl Parser {
             .or_else(|| memchr::memmem::rfind(text, b")  load address"));
         let (head, tail) = text.split_at(module_end.map_or(text.len(), |end| end + 1));
         let source = memchr::memrchr(b']', tail).map_or(&b""[..], |end| &tail[end + 1..]);
-        let parse = || frame(&mut self.profile, head, source, self.raw_names);
+        let parse = || frame(&mut self.builder.tables, head, source, self.raw_names);
         let (frame, waits) = self.known.get([head, source], parse);
-        let stack = self.profile.stacks.call(caller.stack, frame);
+        let stack = self.builder.tables.stacks.call(caller.stack, frame);
         self.open.push(Open { indent, stack, waits, own: count });
     }
 
@@ -159,8 +160,13 @@ impl Parser {
         let text = text.split("  (").next().unwrap_or(text);
         let digits = text.strip_prefix("Thread_").and_then(|rest| rest.split([' ', ':']).next());
         let (tid, thread) =
-            (digits.and_then(|id| id.parse().ok()), Some(self.profile.texts.intern(text)));
-        self.profile.contexts.intern(Context { thread, tid, usual_root: thread, ..self.process })
+            (digits.and_then(|id| id.parse().ok()), Some(self.builder.tables.texts.intern(text)));
+        self.builder.tables.contexts.intern(Context {
+            thread,
+            tid,
+            usual_root: thread,
+            ..self.process
+        })
     }
 
     /// Closes the calls that are indented this far or further.
@@ -170,14 +176,14 @@ impl Parser {
         {
             let ask = || self.states.accepts(if waits { "waiting" } else { "runnable" });
             if own > 0 && *self.accepts[usize::from(waits)].get_or_insert_with(ask) {
-                self.profile.metrics[0].add(stack, self.thread, own.into(), own);
+                self.builder.tables.metrics[0].add(stack, self.thread, own.into(), own);
             }
         }
     }
 }
 
 /// Parses `name  (in module)`, and `file.c:12` if there is one.
-fn frame(profile: &mut Profile, head: &[u8], source: &[u8], raw_names: bool) -> (Frame, bool) {
+fn frame(tables: &mut Tables, head: &[u8], source: &[u8], raw_names: bool) -> (Frame, bool) {
     let (head, source) = (String::from_utf8_lossy(head), String::from_utf8_lossy(source));
     let (symbol, module) = head.rsplit_once(" (in ").unwrap_or((&head, ""));
     let (symbol, module) = (symbol.trim_end(), module.split(')').next().unwrap_or(module));
@@ -194,5 +200,5 @@ fn frame(profile: &mut Profile, head: &[u8], source: &[u8], raw_names: bool) -> 
         "" => name.to_string(),
         module => format!("{module}`{name}"),
     };
-    (site.frame(profile, &spelled, kind), WAITING.contains(&&*name))
+    (site.frame(tables, &spelled, kind), WAITING.contains(&&*name))
 }

@@ -6,16 +6,17 @@ mod bpftrace;
 mod call_tree;
 mod dtrace;
 mod firefox;
-pub mod folded;
+mod folded;
 mod hprof;
 mod jfr;
 mod lookalikes;
 mod macos_sample;
+pub mod metric_names;
 mod ostra;
 #[cfg(feature = "native")]
 mod perf_data;
 mod perf_script;
-pub mod picture;
+mod picture;
 mod pprof;
 mod speedscope;
 mod thread_dump;
@@ -24,23 +25,53 @@ mod v8;
 mod xctrace;
 
 use self::call_tree::{ghc, visual_studio, vtune};
+use super::ReadOptions;
 use super::input::source::Source;
 use super::input::{colors, json};
-use super::{HEAD_BYTES, LONGEST_HEAD_BYTES, ReadOptions};
-use crate::error::{Error, ErrorKind, Result};
-use crate::model::Profile;
+use crate::error::{Error, ErrorKind, Result, Warning};
+use crate::read::build::Builder;
+use crate::read::build::states;
+use crate::read::input::{HEAD_BYTES, LONGEST_HEAD_BYTES};
 
 /// A format that flamesmith reads.
 #[derive(Debug)]
 pub struct Format {
     pub name: &'static str,
     shape: Shape,
-    /// Whether its reader can choose samples by the state of their thread.
-    pub(super) has_states: bool,
-    /// Whether its reader can choose calls by their object.
-    pub(super) has_objects: bool,
+    features: &'static [Feature],
+    /// Whether it is one of our pictures, which holds only what its options left.
+    pub is_final: bool,
     sniff: Sniff,
-    pub(super) read: Read,
+    pub read: Read,
+}
+
+/// What only some readers can choose samples by.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Feature {
+    /// The state of their thread.
+    States,
+    /// The object that a call works on.
+    Objects,
+}
+
+impl Feature {
+    /// The error for asking it of an input that lacks it.
+    fn lack(self) -> Error {
+        match self {
+            Self::States => states::unsupported().with_hint(
+                "thread dumps have them, and so do macOS `sample` and async-profiler's wall-clock samples",
+            ),
+            Self::Objects => {
+                Error::new(ErrorKind::Mismatch, "only a ctracer trace has objects for --object to choose from")
+            }
+        }
+    }
+}
+
+/// The warning for asking any other input for its instructions.
+pub fn no_machine_code() -> Warning {
+    Warning::advice("there is no machine code to disassemble")
+        .with_hint("that takes perf.data and its binaries, which --symfs can supply")
 }
 
 /// What a format's sniffer and reader are given.
@@ -55,11 +86,11 @@ enum Shape {
 
 /// Whether the start of an input is in a format.
 type Sniff = fn(&[u8]) -> bool;
-type Read = fn(Source, &ReadOptions) -> Result<Profile>;
+type Read = fn(Source, &ReadOptions) -> Result<Builder>;
 
 /// In the order of detection: a format that is easily imitated comes late.
 const FORMATS: &[Format] = &[
-    Format { has_states: true, ..Format::binary("jfr", jfr::sniff, jfr::read) },
+    Format { features: &[Feature::States], ..Format::binary("jfr", jfr::sniff, jfr::read) },
     #[cfg(feature = "native")]
     Format::binary("perf-data", perf_data::sniff, perf_data::read),
     #[cfg(feature = "native")]
@@ -71,14 +102,17 @@ const FORMATS: &[Format] = &[
     Format::document("speedscope", speedscope::sniff, speedscope::read),
     Format::document("firefox", firefox::sniff, firefox::read),
     Format::document("xctrace", xctrace::sniff, xctrace::read),
-    Format::document(picture::FORMAT, picture::sniff, picture::read),
+    Format { is_final: true, ..Format::document("svg", picture::sniff, picture::read) },
     Format::text("hprof", hprof::sniff, hprof::read),
     Format::text("art-alloc", art_alloc::sniff, art_alloc::read),
-    Format { has_states: true, ..Format::text("jstack", thread_dump::sniff, thread_dump::read) },
-    Format { has_objects: true, ..Format::text("ostra", ostra::sniff, ostra::read) },
+    Format {
+        features: &[Feature::States],
+        ..Format::text("jstack", thread_dump::sniff, thread_dump::read)
+    },
+    Format { features: &[Feature::Objects], ..Format::text("ostra", ostra::sniff, ostra::read) },
     Format::text("perf-script", perf_script::sniff, perf_script::read),
     Format {
-        has_states: true,
+        features: &[Feature::States],
         ..Format::text("macos-sample", macos_sample::sniff, macos_sample::read)
     },
     Format::text("ghc", ghc::sniff, ghc::read),
@@ -90,8 +124,12 @@ const FORMATS: &[Format] = &[
 ];
 
 impl Format {
+    pub fn require(&self, feature: Feature) -> Result<()> {
+        if self.features.contains(&feature) { Ok(()) } else { Err(feature.lack()) }
+    }
+
     const fn text(name: &'static str, sniff: Sniff, read: Read) -> Self {
-        Self { name, shape: Shape::Lines, has_states: false, has_objects: false, sniff, read }
+        Self { name, shape: Shape::Lines, features: &[], is_final: false, sniff, read }
     }
 
     const fn binary(name: &'static str, sniff: Sniff, read: Read) -> Self {
@@ -117,13 +155,21 @@ impl ReadOptions {
     }
 }
 
+/// See [`Format::is_final`].
+pub fn is_final(name: &str) -> bool {
+    FORMATS.iter().any(|format| format.name == name && format.is_final)
+}
+
 /// What `--format` calls the formats.
 pub fn format_names() -> impl Iterator<Item = &'static str> {
     FORMATS.iter().map(|format| format.name)
 }
 
 /// Finds the format of `source` unless one is given, and prepares the stream for its reader.
-pub(super) fn detect(mut source: Source, given: Option<&str>) -> Result<(&'static Format, Source)> {
+pub fn detect<'a>(
+    mut source: Source<'a>,
+    given: Option<&str>,
+) -> Result<(&'static Format, Source<'a>)> {
     let claim = |shape, head: &[u8]| {
         let mut claims = FORMATS.iter().filter(|format| {
             format.shape == shape

@@ -1,18 +1,21 @@
 //! An interactive SVG that flamesmith drew. `codec::picture` describes the data that it holds.
 
+use std::rc::Rc;
+
 use quick_xml::events::Event;
 
 use crate::codec::picture::{self, Data, FrameRecord, LabelRecord, NodeRecord, Versioned};
 use crate::error::{Error, ErrorKind, Result, Warning};
 use crate::model::{
-    Context, ContextId, Decimal, Frame, FrameKind, Function, Grouping, Metric, Notation, Profile,
-    StackId, Unit,
+    Applied, Context, ContextId, Decimal, Frame, FrameKind, Function, Grouping, Metric, MetricId,
+    Notation, StackId, Tables, Unit,
 };
 use crate::read::ReadOptions;
+use crate::read::build::Builder;
+use crate::read::build::stored_lines::StoredLines;
 use crate::read::input::source::Source;
 use crate::read::input::text::xml_start;
 
-pub const FORMAT: &str = "svg";
 const REDRAW: &str = "pass the profile that it was drawn from";
 
 pub fn sniff(head: &[u8]) -> bool {
@@ -20,7 +23,7 @@ pub fn sniff(head: &[u8]) -> bool {
     xml_start(head).is_some_and(|xml| memchr::memmem::find(xml, class.as_bytes()).is_some())
 }
 
-pub fn read(source: Source, options: &ReadOptions) -> Result<Profile> {
+pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
     let json = data_text(&String::from_utf8_lossy(&source.read_whole()?))?;
     let Versioned { version } = serde_json::from_str(&json).map_err(damaged)?;
     if version > picture::VERSION {
@@ -34,30 +37,40 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Profile> {
         let message = "a flame chart has the times at which frames ran, and not their weights";
         return Err(Error::new(ErrorKind::Mismatch, message).with_hint(REDRAW));
     }
-    let mut profile = options.new_profile();
-    match data.grouping.as_deref().and_then(Grouping::from_name) {
-        Some(Grouping::Line) => profile.usually_by_line = true,
-        grouping => profile.grouped_by = grouping,
-    }
-    let frames = data.frames(&mut profile).ok_or_else(|| damaged("its frames make no sense"))?;
-    data.add_nodes(&mut profile, &frames).ok_or_else(|| damaged("its tree makes no sense"))?;
+    let mut builder = options.builder();
+    let grouping = data.grouping.as_deref().and_then(Grouping::from_name);
+    let stored = data.frames().ok_or_else(|| damaged("its frames make no sense"))?;
+    let lines = match grouping {
+        Some(Grouping::Line) => {
+            StoredLines::of(stored.iter().map(|(name, record)| (&**name, record.line)))
+        }
+        _ => StoredLines::Absent,
+    };
+    builder.applied_grouping = grouping.filter(|grouping| grouping.is_coarse());
+    lines.record_in(&mut builder);
+    let frames = data
+        .intern_frames(&mut builder.tables, stored, lines)
+        .ok_or_else(|| damaged("its frames make no sense"))?;
+    data.add_nodes(&mut builder.tables, &frames)
+        .ok_or_else(|| damaged("its tree makes no sense"))?;
     if data.has_omitted {
-        let is_omitted =
-            |stack| profile.stacks.frames(stack).take(1).any(|frame| Some(&frame) == frames.last());
+        let is_omitted = |stack| {
+            builder.tables.stacks.frames(stack).take(1).any(|frame| Some(&frame) == frames.last())
+        };
         let message = match data.reversed {
             true => {
                 "the picture left out its lightest callers, which are read as `omitted`".to_owned()
             }
             false => format!(
                 "the picture left out its lightest calls, which are read as `omitted` and have {:.2}% of the weight",
-                profile.metric().percent_where(is_omitted)
+                builder.tables.metrics[MetricId::FIRST].percent_where(is_omitted)
             ),
         };
-        profile
+        builder
             .warnings
             .push(Warning::lost(message).with_hint("--max-nodes makes a picture hold more"));
     }
-    Ok(profile)
+    Ok(builder)
 }
 
 fn damaged(reason: impl std::fmt::Display) -> Error {
@@ -102,42 +115,48 @@ impl Data {
         Metric::new(self.metric.as_deref().unwrap_or(&self.unit.plural), unit)
     }
 
-    fn frames(&self, profile: &mut Profile) -> Option<Vec<Frame>> {
+    /// Each frame with its whole name.
+    fn frames(&self) -> Option<Vec<(Rc<str>, FrameRecord)>> {
         let (mut labels, mut numbers) = (self.labels.unpack()?, self.frames.unpack()?);
         let mut endings = self.names.split_terminator('\n');
-        let mut notations = picture::notations(&self.notations);
         let (mut units, mut name, mut frames) = (Vec::new(), None, Vec::new());
         while !numbers.is_empty() {
-            let FrameRecord { starts_name, kind, module, file, line, .. } =
-                FrameRecord::unpack(&mut numbers)?;
-            if starts_name {
+            let record = FrameRecord::unpack(&mut numbers)?;
+            if record.starts_name {
                 units.truncate(LabelRecord::unpack_shared(&mut labels)?);
                 units.extend(endings.next()?.encode_utf16());
-                let text = String::from_utf16_lossy(&units);
-                // Grouping by line will add it again.
-                let bare =
-                    text.strip_suffix(&format!(":{line}")).filter(|_| profile.usually_by_line);
-                name = Some(profile.texts.intern(bare.unwrap_or(&text)));
+                name = Some(Rc::from(String::from_utf16_lossy(&units)));
             }
-            let kind = FrameKind::from_label(self.kinds.get(kind)?).unwrap_or(FrameKind::Unknown);
-            let mut path =
-                |index: Option<usize>| Some(profile.texts.intern(self.paths.get(index?)?));
-            let notation = notations.next()?;
-            let function = Function {
-                module: path(module),
-                file: path(file),
-                notation,
-                is_group: profile.grouped_by.is_some(),
-                ..Function::new(name?, kind)
-            };
-            frames.push(profile.functions.intern(function).at_line(line));
+            frames.push((name.clone()?, record));
         }
         Some(frames)
     }
 
-    fn add_nodes(&self, profile: &mut Profile, frames: &[Frame]) -> Option<()> {
+    fn intern_frames(
+        &self,
+        tables: &mut Tables,
+        stored: Vec<(Rc<str>, FrameRecord)>,
+        lines: StoredLines,
+    ) -> Option<Vec<Frame>> {
+        let frame = |((name, record), notation): ((Rc<str>, FrameRecord), _)| {
+            let kind =
+                FrameKind::from_label(self.kinds.get(record.kind)?).unwrap_or(FrameKind::Unknown);
+            let name = tables.texts.intern(lines.name(&name, record.line));
+            let mut path =
+                |index: Option<usize>| Some(tables.texts.intern(self.paths.get(index?)?));
+            let (module, file) = (path(record.module), path(record.file));
+            let function = Function { module, file, notation, ..Function::new(name, kind) };
+            Some(tables.functions.intern(function).at_line(record.line))
+        };
+        stored.into_iter().zip(picture::notations(&self.notations)).map(frame).collect()
+    }
+
+    fn add_nodes(&self, tables: &mut Tables, frames: &[Frame]) -> Option<()> {
         let mut metric = self.metric();
         let (quantum, scale): (u128, _) = (self.unit.quantum.parse().ok()?, self.unit.scale);
+        // In the package view, a type is split into levels like any other name.
+        let grouping = self.grouping.as_deref().and_then(Grouping::from_name);
+        let has_types = !grouping.is_some_and(Grouping::is_coarse);
         let counts_samples = metric.unit == Unit::count("samples") && scale == 0;
         let mut numbers =
             self.nodes.unpack().filter(|_| scale <= 2 * crate::limits::MAX_WEIGHT_DECIMALS)?;
@@ -152,7 +171,7 @@ impl Data {
             let frame = *frames.get(node.frame)?;
             path.truncate(path.len().checked_sub(node.levels_up)?);
             let place = path.last().map_or((StackId::EMPTY, ContextId::NONE), |&(_, caller)| {
-                call(profile, caller, frame)
+                call(tables, caller, frame, has_types)
             });
             path.push((frame, place));
             let weights = [node.own, before.weight().unwrap_or(0)];
@@ -162,19 +181,21 @@ impl Data {
             }
             let turned = path[1..].iter().rev().map(|&(frame, _)| frame);
             let (stack, context) = match self.reversed {
-                true => turned.fold(path[0].1, |caller, frame| call(profile, caller, frame)),
+                true => {
+                    turned.fold(path[0].1, |caller, frame| call(tables, caller, frame, has_types))
+                }
                 false => place,
             };
             for (is_before, weight) in
                 [false, true].into_iter().zip(weights).filter(|&(_, weight)| weight > 0)
             {
-                let context = if is_before { profile.in_baseline(context) } else { context };
+                let context = if is_before { tables.in_baseline(context) } else { context };
                 let digits = weight.checked_mul(quantum)?;
                 let samples = if counts_samples { digits.try_into().ok()? } else { 0 };
                 metric.add(stack, context, Decimal { digits, scale }, samples);
             }
         }
-        profile.metrics.push(metric);
+        tables.metrics.push(metric);
         Some(())
     }
 }
@@ -182,29 +203,30 @@ impl Data {
 /// Adds a frame to a stack. A thread at its root and an allocated type on top become the context
 /// again, as in a recording.
 fn call(
-    profile: &mut Profile,
+    tables: &mut Tables,
     (stack, context): (StackId, ContextId),
     frame: Frame,
+    has_types: bool,
 ) -> (StackId, ContextId) {
-    let Function { name, kind, notation, is_group, .. } = profile.functions[frame.function];
-    let known = profile.contexts[context];
+    let Function { name, kind, notation, .. } = tables.functions[frame.function];
+    let known = tables.contexts[context];
     if kind == FrameKind::AllocationType
-        && !is_group
+        && has_types
         && notation == Notation::Plain
         && known.allocated.is_none()
     {
-        return (stack, profile.contexts.intern(Context { allocated: Some(name), ..known }));
+        return (stack, tables.contexts.intern(Context { allocated: Some(name), ..known }));
     }
     if (stack, context, kind) != (StackId::EMPTY, ContextId::NONE, FrameKind::Thread) {
-        return (profile.stacks.call(stack, frame), context);
+        return (tables.stacks.call(stack, frame), context);
     }
     let (name, is_command) = (Some(name), notation == Notation::Command);
     (
         stack,
-        profile.contexts.intern(Context {
+        tables.contexts.intern(Context {
             thread: name,
             usual_root: name,
-            has_drawn_root: true,
+            applied: Applied { root: true, grouping: None },
             is_command,
             ..Context::default()
         }),

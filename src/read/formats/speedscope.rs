@@ -4,11 +4,11 @@ use serde::Deserialize;
 use serde::de::{DeserializeSeed, Deserializer};
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::model::{
-    Context, ContextId, Decimal, Frame, Profile, StackId, Timing, Unit, check_depth,
-};
+use crate::model::MetricId;
+use crate::model::{Context, ContextId, Decimal, Frame, StackId, Timing, Unit, check_depth};
 use crate::names;
 use crate::read::ReadOptions;
+use crate::read::build::Builder;
 use crate::read::build::calls::Calls;
 use crate::read::build::site::Site;
 use crate::read::input::json::{self, Column, Scalar, Text};
@@ -121,64 +121,65 @@ fn events<'de, D: Deserializer<'de>>(parser: D) -> Result<Events, D::Error> {
     json::each(add).deserialize(parser).map(|()| events)
 }
 
-pub fn read(source: Source, options: &ReadOptions) -> Result<Profile> {
+pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
     let file: File = json::parse(source, std::marker::PhantomData)
         .map_err(|cause| json::error(cause, "a speedscope profile"))?;
-    let mut profile = options.new_profile();
+    let mut builder = options.builder();
     // Each unit is an axis of its own, so each is played into a profile of its own.
     for name in ["time", "weight", "bytes"] {
         let threads = Vec::from_iter(file.profiles.iter().filter(|t| t.unit.metric().0 == name));
         if !threads.is_empty() {
-            let part = play(options.new_profile(), &file.shared, &threads)?;
-            if profile.metrics.is_empty() { profile = part } else { profile.absorb(part) }
+            let part = play(options.builder(), &file.shared, &threads)?;
+            if builder.tables.metrics.is_empty() { builder = part } else { builder.absorb(part) }
         }
     }
-    Ok(profile)
+    Ok(builder)
 }
 
 /// `threads` all have the same metric.
-fn play(mut profile: Profile, shared: &Shared, threads: &[&Thread]) -> Result<Profile> {
+fn play(mut builder: Builder, shared: &Shared, threads: &[&Thread]) -> Result<Builder> {
     let frames = Vec::from_iter(shared.frames.iter().map(|frame| {
         let (name, file) = (Text::or_empty(&frame.name), Text::or_empty(&frame.file));
         let name = if name.is_empty() { "(anonymous)" } else { name };
         let site = Site { file, line: frame.line.line(), ..Site::default() };
-        site.frame(&mut profile, name, names::kind_from_source(file, name))
+        site.frame(&mut builder.tables, name, names::kind_from_source(file, name))
     }));
     let frame =
         |index: usize| frames.get(index).copied().ok_or_else(|| Error::dangling("frame", index));
     let (name, unit, _) = threads[0].unit.metric();
     let (is_time, axis) = (unit == Unit::Nanoseconds, Axis::of(threads)?);
-    profile.saw_time(0);
+    builder.saw_time(0);
 
-    let mut calls = Calls::new(&mut profile);
-    (profile.metrics[0].name, profile.metrics[0].unit) = (name.to_owned(), unit);
+    let mut calls = Calls::new(&mut builder.tables);
+    (builder.tables.metrics[0].name, builder.tables.metrics[0].unit) = (name.to_owned(), unit);
     for thread in threads {
-        let name = thread.name.as_ref().map(|name| profile.texts.intern(&name.0));
-        let context = profile.contexts.intern(Context { thread: name, ..Context::default() });
-        thread.add_samples(&mut profile, context, axis, frame)?;
+        let name = thread.name.as_ref().map(|name| builder.tables.texts.intern(&name.0));
+        let context =
+            builder.tables.contexts.intern(Context { thread: name, ..Context::default() });
+        thread.add_samples(&mut builder, context, axis, frame)?;
         let (id, Events { actions, times }) = (calls.add_thread(context), &thread.events);
         for (action, time) in actions.iter().flatten().zip(times.iter().flatten()) {
             let at = axis.position(thread, time)?.into();
             let (index, closes) = (action as usize / 2, action as usize % 2 == 1);
             if closes {
-                calls.exit(&mut profile, id, at, Some(index));
+                calls.exit(&mut builder, id, at, Some(index));
             } else {
-                calls.enter(&mut profile, id, at, frame(index)?, index);
+                calls.enter(&mut builder, id, at, frame(index)?, index);
             }
         }
     }
-    calls.finish(&mut profile);
-    profile.metrics[0].scale_by(Decimal { digits: 1, scale: axis.decimals });
-    profile.metrics.retain(|metric| !metric.is_unused());
+    calls.finish(&mut builder);
+    builder.tables.metrics[0].scale_by(Decimal { digits: 1, scale: axis.decimals });
+    builder.tables.metrics.retain(|metric| !metric.is_unused());
     if !is_time {
-        profile.time_span = None;
-        profile.trace = Default::default();
-        for metric in &mut profile.metrics {
+        builder.time_span = None;
+        builder.tables.trace = Default::default();
+        for metric in &mut builder.tables.metrics {
             metric.timing = Timing::Sequence;
             metric.moments.iter_mut().for_each(|moment| moment.call = None);
         }
     }
-    Ok(profile)
+    Ok(builder)
 }
 
 /// The whole steps at which events happen, in all the threads of one metric.
@@ -219,7 +220,7 @@ impl Thread {
     /// Samples have no time stamps: each starts where the one before it ends.
     fn add_samples(
         &self,
-        profile: &mut Profile,
+        builder: &mut Builder,
         context: ContextId,
         axis: Axis,
         frame: impl Fn(usize) -> Result<Frame>,
@@ -230,11 +231,12 @@ impl Thread {
         let is_time = self.unit.metric().1 == Unit::Nanoseconds;
         for cell in self.samples.iter() {
             if let Some(index) = cell {
-                (stack, depth) = (profile.stacks.call(stack, frame(index as usize)?), depth + 1);
+                (stack, depth) =
+                    (builder.tables.stacks.call(stack, frame(index as usize)?), depth + 1);
                 check_depth(depth)?;
                 continue;
             }
-            profile.check_size()?;
+            builder.tables.check_size()?;
             let weight =
                 weights.next().ok_or_else(|| malformed("it has more samples than weights"))?;
             let weight = match weight.map(|weight| axis.steps(self, weight)) {
@@ -247,14 +249,14 @@ impl Thread {
             let end = time.saturating_add(amount.to_f64().ceil() as u64);
             if is_time {
                 json::check_range(end as f64)?;
-                profile.add_stretch(0, (stack, context), time..end, 1, None);
+                builder.add_stretch(MetricId::FIRST, (stack, context), time..end, 1, None);
             } else {
-                profile.add_sample(0, (stack, context), (amount, 1), Some(time));
+                builder.add_sample(MetricId::FIRST, (stack, context), (amount, 1), Some(time));
             }
             (stack, depth, time) = (StackId::EMPTY, 0, end);
         }
         if self.samples.len() > 0 {
-            profile.saw_time(time);
+            builder.saw_time(time);
         }
         weights.next().map_or(Ok(()), |_| Err(malformed("it has more weights than samples")))
     }

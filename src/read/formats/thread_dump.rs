@@ -3,8 +3,9 @@
 //! A dump is often part of a log, so lines that belong to no thread are passed over in silence.
 
 use crate::error::{Position, Result, Warning};
-use crate::model::{Context, ContextId, Frame, Metric, Profile, StackId, Unit, check_depth};
+use crate::model::{Context, ContextId, Frame, Metric, StackId, Unit, check_depth};
 use crate::read::ReadOptions;
+use crate::read::build::Builder;
 use crate::read::build::java_frame;
 use crate::read::build::states::StateFilter;
 use crate::read::input::blocks::visit_all_lines;
@@ -37,10 +38,10 @@ pub fn sniff(head: &[u8]) -> bool {
         .any(|line| line.starts_with(DUMP) || line.starts_with(STATE))
 }
 
-pub fn read(source: Source, options: &ReadOptions) -> Result<Profile> {
-    let metrics = vec![Metric::new("samples", Unit::count("samples"))];
+pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
+    let metrics = [Metric::new("samples", Unit::count("samples"))];
     let mut parser = Parser {
-        profile: Profile { metrics, ..Profile::default() },
+        builder: options.builder().with_metrics(metrics),
         states: StateFilter::new(&options.states, "runnable"),
         known: Memo::default(),
         skipped: Skipped::default(),
@@ -50,13 +51,13 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Profile> {
     visit_all_lines(source, |number, line| {
         parser.parse(number, line.trim_ascii_start());
         check_depth(parser.thread.as_ref().map_or(0, |thread| thread.frames.len()))?;
-        parser.profile.check_size()
+        parser.builder.tables.check_size()
     })?;
     parser.finish()
 }
 
 struct Parser {
-    profile: Profile,
+    builder: Builder,
     states: StateFilter,
     known: Memo<Option<Frame>>,
     skipped: Skipped,
@@ -86,7 +87,8 @@ impl Parser {
         }
         let Some(thread) = &mut self.thread else { return };
         if let Some(text) = line.strip_prefix(b"at ") {
-            match self.known.get([text, &[]], || java_frame::parse(&mut self.profile, text)) {
+            match self.known.get([text, &[]], || java_frame::parse(&mut self.builder.tables, text))
+            {
                 Some(frame) => thread.frames.push(frame),
                 None => {
                     self.skipped.malformed(number, line, "a frame such as `at a.B.c(B.java:1)`")
@@ -114,10 +116,15 @@ impl Parser {
         // The threads of a pool do the same work, so they share a root.
         let numbered =
             name.rsplit_once('-').filter(|(_, serial)| number(serial.as_bytes()).is_some());
-        let usual_root = Some(self.profile.texts.intern(numbered.map_or(name, |(pool, _)| pool)));
-        let thread = Some(self.profile.texts.intern(name));
-        let context =
-            self.profile.contexts.intern(Context { thread, tid, usual_root, ..Context::default() });
+        let usual_root =
+            Some(self.builder.tables.texts.intern(numbered.map_or(name, |(pool, _)| pool)));
+        let thread = Some(self.builder.tables.texts.intern(name));
+        let context = self.builder.tables.contexts.intern(Context {
+            thread,
+            tid,
+            usual_root,
+            ..Context::default()
+        });
         Some(Thread { line, context, state: None, frames: Vec::new(), carrier: Vec::new() })
     }
 
@@ -127,28 +134,31 @@ impl Parser {
             return;
         };
         let Some(innermost) = frames.first() else { return };
-        let method = self.profile.name_of(innermost.function);
+        let method = self.builder.tables.name_of(innermost.function);
         let waiting = WAITING_METHODS
             .iter()
             .find(|(ending, _)| state == "RUNNABLE" && method.ends_with(ending));
         if self.states.accepts(waiting.map_or(&state, |(_, state)| state)) {
-            let stack =
-                self.profile.stacks.extend(StackId::EMPTY, frames.into_iter().chain(carrier).rev());
-            self.profile.metrics[0].add(stack, context, 1.into(), 1);
+            let stack = self
+                .builder
+                .tables
+                .stacks
+                .extend(StackId::EMPTY, frames.into_iter().chain(carrier).rev());
+            self.builder.tables.metrics[0].add(stack, context, 1.into(), 1);
         }
     }
 
-    fn finish(mut self) -> Result<Profile> {
+    fn finish(mut self) -> Result<Builder> {
         // A whole dump ends with the JVM's own threads, so one that ends in frames has lost some.
         if let Some(thread) =
             self.thread.take_if(|thread| self.saw_dump && !thread.frames.is_empty())
         {
             let message = "the file ends inside the stack of this thread, which is left out";
-            self.profile.warnings.push(Warning::skipped(Position::Line(thread.line), message));
+            self.builder.warnings.push(Warning::skipped(Position::Line(thread.line), message));
         }
         self.close();
-        self.profile.warnings.extend(self.skipped.into_warning());
-        self.states.check(&mut self.profile)?;
-        Ok(self.profile)
+        self.builder.warnings.extend(self.skipped.into_warning());
+        self.states.check(&mut self.builder)?;
+        Ok(self.builder)
     }
 }

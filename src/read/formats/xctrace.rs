@@ -6,11 +6,10 @@ use quick_xml::events::{BytesStart, Event};
 
 use crate::error::{Error, ErrorKind, Position, Result, Warning};
 use crate::limits::MAX_NESTED_CALLS;
-use crate::model::{
-    Context, ContextId, Frame, FrameKind, Profile, StackId, TextId, Unit, check_depth,
-};
+use crate::model::{Context, ContextId, Frame, FrameKind, StackId, TextId, Unit, check_depth};
 use crate::names;
 use crate::read::ReadOptions;
+use crate::read::build::Builder;
 use crate::read::build::site::Site;
 use crate::read::input::skipped::excerpt;
 use crate::read::input::source::Source;
@@ -51,19 +50,19 @@ struct Open {
 }
 
 struct Parser {
-    profile: Profile,
+    builder: Builder,
     raw_names: bool,
     open: Vec<Open>,
     known: AHashMap<u64, Option<Value>>,
     stackless: u64,
 }
 
-pub fn read(source: Source, options: &ReadOptions) -> Result<Profile> {
+pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
     let mut reader = quick_xml::Reader::from_reader(source.into_document());
     reader.config_mut().expand_empty_elements = true;
-    let (profile, raw_names) = (options.new_profile(), options.raw_names);
+    let (builder, raw_names) = (options.builder(), options.raw_names);
     let mut parser =
-        Parser { profile, raw_names, open: Vec::new(), known: AHashMap::new(), stackless: 0 };
+        Parser { builder, raw_names, open: Vec::new(), known: AHashMap::new(), stackless: 0 };
     let mut buffer = Vec::new();
     loop {
         buffer.clear();
@@ -74,7 +73,7 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Profile> {
                 if reader.get_ref().buffer().is_empty() =>
             {
                 let message = "the file is cut short here, so the recording lacks its end";
-                parser.profile.warnings.push(Warning::skipped(position, message));
+                parser.builder.warnings.push(Warning::skipped(position, message));
                 break;
             }
             Ok(event) => {
@@ -84,17 +83,17 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Profile> {
             Err(cause) => return Err(invalid(cause).at(position)),
         }
     }
-    let Parser { mut profile, stackless, .. } = parser;
-    if profile.metrics.is_empty() {
-        profile.warnings.push(Warning::advice(
+    let Parser { mut builder, stackless, .. } = parser;
+    if builder.tables.metrics.is_empty() {
+        builder.warnings.push(Warning::advice(
             "no row has frames; export the table time-profile, with Xcode 14.3 or later",
         ));
     } else if stackless > 0 {
-        profile
+        builder
             .warnings
             .push(Warning::advice(format!("samples left out for having no stack: {stackless}")));
     }
-    Ok(profile)
+    Ok(builder)
 }
 
 fn invalid(cause: impl std::fmt::Display) -> Error {
@@ -137,7 +136,7 @@ impl Parser {
         if let Some(stack) = self.open.last().filter(|open| open.tag.ends_with("backtrace")) {
             check_depth(stack.children.len())?;
         }
-        self.profile.check_size()
+        self.builder.tables.check_size()
     }
 
     fn add(&mut self, event: Event) -> Result<()> {
@@ -174,7 +173,7 @@ impl Parser {
     }
 
     fn value(&mut self, open: &Open) -> Option<Value> {
-        let (text, texts) = (open.text.trim(), &mut self.profile.texts);
+        let (text, texts) = (open.text.trim(), &mut self.builder.tables.texts);
         Some(match &*open.tag {
             "sample-time" => Value::Time(text.parse().ok()?),
             "weight" => Value::Nanoseconds(text.parse().ok()?),
@@ -194,7 +193,7 @@ impl Parser {
             "backtrace" | "tagged-backtrace" => {
                 let stack =
                     open.children.iter().rev().fold(StackId::EMPTY, |stack, child| match *child {
-                        Value::Frame(frame) => self.profile.stacks.call(stack, frame),
+                        Value::Frame(frame) => self.builder.tables.stacks.call(stack, frame),
                         Value::Stack(whole) => whole,
                         _ => stack,
                     });
@@ -211,7 +210,7 @@ impl Parser {
         for child in &open.children {
             match *child {
                 Value::Who(process) => {
-                    context = Context { tid: context.tid, ..self.profile.contexts[process] }
+                    context = Context { tid: context.tid, ..self.builder.tables.contexts[process] }
                 }
                 Value::Pid(pid) => context.pid = Some(pid),
                 Value::Tid(tid) => context.tid = Some(tid),
@@ -224,17 +223,20 @@ impl Parser {
             .find_map(|end| open.label.rsplit_once(end))
             .map_or(&*open.label, |(name, _)| name)
             .trim();
-        let name = (!name.is_empty()).then(|| self.profile.texts.intern(name));
+        let name = (!name.is_empty()).then(|| self.builder.tables.texts.intern(name));
         *(if open.tag == "thread" { &mut context.thread } else { &mut context.process }) = name;
-        self.profile.contexts.intern(context)
+        self.builder.tables.contexts.intern(context)
     }
 
     fn frame(&mut self, open: &Open) -> Frame {
         let demangled =
             names::demangle(names::without_llvm_suffix(&open.label)).filter(|_| !self.raw_names);
         let name = demangled.as_deref().unwrap_or(&open.label);
-        let mut function =
-            Site::default().function(&mut self.profile, name, names::kind_from_module("", name));
+        let mut function = Site::default().function(
+            &mut self.builder.tables,
+            name,
+            names::kind_from_module("", name),
+        );
         let mut line = 0;
         for child in &open.children {
             match *child {
@@ -244,14 +246,15 @@ impl Parser {
             }
         }
         if self
-            .profile
+            .builder
+            .tables
             .texts
             .get(function.module)
             .is_some_and(|path| names::module::file_name(path).starts_with("kernel."))
         {
             function.kind = FrameKind::Kernel;
         }
-        self.profile.functions.intern(function).at_line(line)
+        self.builder.tables.functions.intern(function).at_line(line)
     }
 
     fn add_row(&mut self, columns: &[Value]) -> Option<()> {
@@ -272,12 +275,12 @@ impl Parser {
             return None;
         }
         // Instruments counts from the start of the run.
-        self.profile.saw_time(0);
+        self.builder.saw_time(0);
         for (name, unit, amount) in
             [("samples", Unit::count("samples"), 1)].into_iter().chain(weight)
         {
-            let metric = self.profile.metric_index(name, &unit);
-            self.profile.add_sample(
+            let metric = self.builder.tables.metric_id(name, &unit);
+            self.builder.add_sample(
                 metric,
                 (stack, who.unwrap_or(ContextId::NONE)),
                 (amount.into(), 1),

@@ -7,7 +7,8 @@ use super::source::{Source, read_fully};
 use super::text::lines;
 use crate::error::{Error, ErrorKind, Position, Result};
 use crate::limits::{MAX_DEPTH, MAX_RECORD_BYTES};
-use crate::model::{Profile, too_deep};
+use crate::model::Tables;
+use crate::model::too_deep;
 
 /// Small enough to still be in the core's cache when it is parsed.
 const BLOCK_BYTES: usize = 128 << 10;
@@ -47,8 +48,8 @@ impl Block {
 }
 
 /// Cuts a text into blocks.
-pub struct Blocks {
-    source: Source,
+pub struct Blocks<'a> {
+    source: Source<'a>,
     boundary: Boundary,
     /// The start of a record whose end has not been read yet.
     carried: Vec<u8>,
@@ -56,8 +57,8 @@ pub struct Blocks {
     finished: bool,
 }
 
-impl Blocks {
-    pub fn new(source: Source, boundary: Boundary) -> Self {
+impl<'a> Blocks<'a> {
+    pub fn new(source: Source<'a>, boundary: Boundary) -> Self {
         Self { source, boundary, carried: Vec::new(), next_line: 1, finished: false }
     }
 
@@ -114,30 +115,30 @@ impl Blocks {
         jobs: usize,
         new_parser: impl Fn() -> P + Sync,
         parse: impl Fn(&mut P, &Block) -> Result<()> + Sync,
-        profile_of: impl Fn(&P) -> &Profile + Sync,
+        tables_of: impl Fn(&P) -> &Tables + Sync,
         merge: impl Fn(P, P) -> P,
     ) -> Result<P> {
         let blocks = Mutex::new(self);
-        let work = |goes_on: &mut dyn FnMut(&Profile) -> bool| {
+        let work = |goes_on: &mut dyn FnMut(&Tables) -> bool| {
             let (mut parser, mut block) = (new_parser(), Block::default());
             // Reading and decompressing happen under the lock, while other threads parse.
             while lock(&blocks).next_into(&mut block)? {
-                (parse(&mut parser, &block).and_then(|()| profile_of(&parser).check_size()))
+                (parse(&mut parser, &block).and_then(|()| tables_of(&parser).check_size()))
                     .inspect_err(|_| lock(&blocks).finished = true)?;
-                if !goes_on(profile_of(&parser)) {
+                if !goes_on(tables_of(&parser)) {
                     break;
                 }
             }
             Ok(parser)
         };
         // Each thread has tables of its own, which must not multiply what the limits allow.
-        let help = || work(&mut |profile| profile.fits(jobs.saturating_mul(2)));
+        let help = || work(&mut |tables| tables.fits(jobs.saturating_mul(2)));
         thread::scope(|scope| {
             let (mut helpers, mut parsed) = (Vec::new(), 0);
-            let own = work(&mut |profile| {
+            let own = work(&mut |tables| {
                 parsed += 1;
                 // Where most names are new, merging a helper's would take as long as parsing them.
-                let repeats = || 3 * profile.texts.joined().len() < parsed * BLOCK_BYTES;
+                let repeats = || 3 * tables.texts.joined().len() < parsed * BLOCK_BYTES;
                 if parsed % BLOCKS_PER_NEW_THREAD == 0 && helpers.len() + 1 < jobs && repeats() {
                     // If the system refuses a thread, the others do its share.
                     helpers.extend(thread::Builder::new().spawn_scoped(scope, help));
@@ -196,7 +197,7 @@ pub fn visit_all_lines(
 
 /// Waking a thread that has gone to sleep takes longer than reading a block, so this waits awake
 /// for about that long first.
-fn lock(blocks: &Mutex<Blocks>) -> MutexGuard<'_, Blocks> {
+fn lock<T>(blocks: &Mutex<T>) -> MutexGuard<'_, T> {
     const TRIES: usize = 100;
     let awake =
         (0..TRIES).find_map(|_| blocks.try_lock().inspect_err(|_| thread::yield_now()).ok());

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex::bytes::Regex;
 
 use crate::error::Warning;
-use crate::model::Profile;
+use crate::model::Tables;
 
 const ESCAPE: u8 = 0x1b;
 const LONGEST_CODE_BYTES: usize = 64;
@@ -26,8 +26,8 @@ pub fn is_colored(head: &[u8]) -> bool {
 }
 
 /// Points out the codes that were left in a profile's names.
-pub fn advice(profile: &Profile) -> Option<Warning> {
-    has_codes(profile.texts.joined().as_bytes()).then(|| {
+pub fn advice(tables: &Tables) -> Option<Warning> {
+    has_codes(tables.texts.joined().as_bytes()).then(|| {
         Warning::advice("some names hold a terminal's colour codes, which are shown as text")
             .with_hint("if they are no part of the names, save the text with --color=never")
     })

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, BufReader, Cursor, Read};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -12,12 +12,12 @@ use super::colors::Uncolored;
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits::{MAX_RECORD_BYTES, MAX_WHOLE_BYTES};
 
-type Stream = Box<dyn Read + Send>;
+pub type Stream<'a> = Box<dyn Read + Send + 'a>;
 
 /// A stream of bytes from a file or a pipe.
-pub struct Source {
+pub struct Source<'a> {
     head: Cursor<Vec<u8>>,
-    rest: Stream,
+    rest: Stream<'a>,
     rest_is_empty: bool,
     /// The file that it comes from, beside which a reader may look for others.
     pub path: Option<PathBuf>,
@@ -25,10 +25,9 @@ pub struct Source {
     is_decoded: bool,
 }
 
-impl Source {
+impl<'a> Source<'a> {
     /// Opens a stream, looking through gzip, zstd or xz compression.
-    pub fn new(stream: impl Read + Send + 'static, path: Option<&Path>) -> io::Result<Self> {
-        let path = path.map(Path::to_owned);
+    pub fn new(stream: impl Read + Send + 'a, path: Option<PathBuf>) -> io::Result<Self> {
         let mut source = Self::plain(Box::new(stream));
         let decoded: Stream = match source.head(6)? {
             [0x1f, 0x8b, ..] => Box::new(flate2::read::MultiGzDecoder::new(source)),
@@ -42,11 +41,11 @@ impl Source {
         Ok(Self::decoded(path, decoded))
     }
 
-    fn plain(rest: Stream) -> Self {
+    fn plain(rest: Stream<'a>) -> Self {
         Self { head: Cursor::default(), rest, rest_is_empty: false, path: None, is_decoded: false }
     }
 
-    fn decoded(path: Option<PathBuf>, stream: Stream) -> Self {
+    fn decoded(path: Option<PathBuf>, stream: Stream<'a>) -> Self {
         Self { path, is_decoded: true, ..Self::plain(stream) }
     }
 
@@ -63,7 +62,7 @@ impl Source {
     }
 
     /// The same stream for a parser of JSON or XML, which would gather a value of any length.
-    pub fn into_document(self) -> BufReader<Document> {
+    pub fn into_document(self) -> BufReader<Document<'a>> {
         BufReader::with_capacity(128 << 10, Document { source: self, unbroken_bytes: 0 })
     }
 
@@ -103,7 +102,7 @@ impl Source {
     }
 }
 
-impl Read for Source {
+impl Read for Source<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         match self.head.read(buffer)? {
             // A terminal would wait for more if it were read again after its end.
@@ -114,12 +113,12 @@ impl Read for Source {
 }
 
 /// A stream that fails if it goes on for too long with no mark that could end a value.
-pub struct Document {
-    source: Source,
+pub struct Document<'a> {
+    source: Source<'a>,
     unbroken_bytes: usize,
 }
 
-impl Read for Document {
+impl Read for Document<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let length = self.source.read(buffer)?;
         let has_mark = memchr::memchr3(b'"', b',', b'<', &buffer[..length]).is_some();
@@ -133,12 +132,12 @@ impl Read for Document {
 }
 
 /// A stream that counts what is read from it.
-pub struct Counted {
-    pub stream: Stream,
+pub struct Counted<'a> {
+    pub stream: Stream<'a>,
     pub bytes: Arc<AtomicU64>,
 }
 
-impl Read for Counted {
+impl Read for Counted<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let length = self.stream.read(buffer)?;
         self.bytes.fetch_add(length as u64, Ordering::Relaxed);

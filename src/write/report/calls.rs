@@ -6,9 +6,10 @@ use serde::Serialize;
 
 use crate::codec::packed::Packed;
 use crate::limits::MAX_LISTED_CALLS;
-use crate::model::{Plot, Profile, TextId};
+use crate::model::{Plot, TextId};
 use crate::names::printable;
 use crate::summary::{CallList, StackTree, Threads};
+use crate::transform::Arranged;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -35,7 +36,7 @@ struct Field {
 }
 
 impl Calls {
-    pub fn of(profile: &Profile, stacks: &StackTree, threads: &Threads) -> Option<Self> {
+    pub fn of(profile: &Arranged, stacks: &StackTree, threads: &Threads) -> Option<Self> {
         let (trace, list) = (&profile.trace, CallList::of(profile, stacks, threads));
         list.calls.first()?;
         let mut texts = IndexSet::<TextId, RandomState>::default();

@@ -7,9 +7,10 @@ use serde::Serialize;
 
 use crate::codec::packed::Packed;
 use crate::error::Warning;
-use crate::model::{Listing, Profile};
+use crate::model::Listing;
 use crate::names::{module, printable};
 use crate::summary::Sources;
+use crate::transform::Arranged;
 use crate::tree::CallTree;
 
 #[derive(Serialize)]
@@ -43,8 +44,7 @@ enum Place {
 }
 
 impl Code {
-    /// Warns if what was asked for is not to be had.
-    pub fn find(profile: &mut Profile, tree: &CallTree, folders: &[PathBuf]) -> Self {
+    pub fn find(profile: &Arranged, tree: &CallTree, folders: &[PathBuf]) -> Self {
         let listings = sampled_listings(&profile.listings, tree);
         let all = || listings.values().flat_map(|listing| &listing.instructions);
         let sources = Sources::find(
@@ -85,7 +85,7 @@ impl Code {
                 line,
             )
         });
-        let code = Self {
+        Self {
             instructions: instructions.collect(),
             listings: firsts.into_values().collect(),
             files: sources
@@ -95,11 +95,12 @@ impl Code {
                 .collect(),
             frames,
             has_source_folders: !folders.is_empty(),
-        };
-        if code.has_source_folders && code.files.is_empty() {
-            profile.warnings.push(no_source(tree));
         }
-        code
+    }
+
+    /// Says so if source text was asked for, and is not to be had.
+    pub fn warning(&self, tree: &CallTree) -> Option<Warning> {
+        (self.has_source_folders && self.files.is_empty()).then(|| no_source(tree))
     }
 }
 

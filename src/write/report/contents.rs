@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 
 use super::code::Code;
+use crate::error::Warning;
 use crate::layout::Scene;
-use crate::model::{FunctionId, Profile};
 use crate::summary::StackTree;
+use crate::transform::Arranged;
 use crate::tree::Side;
 
 /// The choices that only shape a report or a table.
@@ -23,13 +24,12 @@ pub struct Options {
 
 /// What a report is of.
 pub struct Contents {
-    pub profile: Profile,
+    pub profile: Arranged,
     pub stacks: StackTree,
     /// The same stacks with their names and colours, for the viewer.
     pub scene: Scene,
     pub chart: Option<Scene>,
-    /// For each context, what names its lane in the chart.
-    pub lanes: Vec<Option<FunctionId>>,
+    pub warnings: Vec<Warning>,
     pub code: Code,
     pub options: Options,
     /// Whether its flame graph starts bottom-up, or it opens at its flame chart.

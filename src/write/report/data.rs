@@ -12,7 +12,7 @@ use super::contents::Contents;
 use super::rows::{Buckets, Rows};
 use crate::codec::packed::Packed;
 use crate::codec::picture;
-use crate::model::FrameKind;
+use crate::model::{FrameKind, TimeSpan};
 use crate::names::printable;
 use crate::summary::{ListedFunctions, Runner, Threads};
 use crate::tree::Side;
@@ -67,18 +67,18 @@ impl<'a> Data<'a> {
         }
         let mut lanes = vec![BTreeSet::new(); threads.all.len()];
         for row in profile.metric().rows() {
-            let lane = contents.lanes[row.context.index()];
+            let lane = profile.lanes[row.context.index()];
             lanes[threads.index_of(row.context)]
                 .extend(lane.map(|lane| printable(profile.name_of(lane))));
         }
         let unnamed =
             functions.all.iter().enumerate().filter(|(_, function)| function.address.is_some());
         let metrics =
-            profile.metrics.iter().map(|metric| Rows::of(contents, metric, &threads, buckets));
+            profile.each_metric().map(|showing| Rows::of(contents, &showing, &threads, buckets));
         Self {
             picture: viewer::data(scene),
             recordings: profile.recordings.iter().map(Recording::of).collect(),
-            warnings: profile
+            warnings: contents
                 .warnings
                 .iter()
                 .map(|warning| printable(warning.message()).into_owned())
@@ -112,7 +112,7 @@ impl Recording {
         Self {
             name: printable(name).into_owned(),
             is_baseline: recording.is_baseline,
-            nanoseconds: recording.nanoseconds,
+            nanoseconds: recording.time_span.map(TimeSpan::nanoseconds),
             facts: [("Format", recording.format.to_owned())].into_iter().chain(facts).collect(),
         }
     }

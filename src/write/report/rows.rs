@@ -6,9 +6,10 @@ use super::contents::Contents;
 use crate::codec::packed::Packed;
 use crate::codec::picture::Unit;
 use crate::layout::change::Yardstick;
-use crate::model::{Metric, Moment, Profile, Timing, Weight};
+use crate::model::{Metric, Moment, Timing, Weight};
 use crate::names::printable;
 use crate::summary::Threads;
+use crate::transform::Arranged;
 use crate::write::viewer::{self, common_divisor};
 
 /// Time is cut into at most this many equal buckets, and at least two fifths as many.
@@ -24,7 +25,7 @@ pub struct Buckets {
 }
 
 impl Buckets {
-    pub fn of(profile: &Profile) -> Option<Self> {
+    pub fn of(profile: &Arranged) -> Option<Self> {
         let timed = profile.metrics.iter().filter(|metric| is_timed(metric));
         let spans = timed.flat_map(|metric| {
             metric.moments.iter().map(|moment| (moment.time, last_time(metric, moment)))
@@ -79,13 +80,14 @@ pub struct Rows {
 type Cell = ((u32, usize, u64), Weight, u64);
 
 impl Rows {
+    /// The rows of the metric that `profile` shows.
     pub fn of(
         contents: &Contents,
-        metric: &Metric,
+        profile: &Arranged,
         threads: &Threads,
         buckets: Option<Buckets>,
     ) -> Self {
-        let Contents { profile, stacks, scene, .. } = contents;
+        let (Contents { stacks, scene, .. }, metric) = (contents, profile.metric());
         let buckets = buckets.filter(|_| is_timed(metric));
         let place = |row: usize, bucket| {
             let row = &metric.rows()[row];
@@ -122,7 +124,7 @@ impl Rows {
                 .into_iter()
                 .for_each(|number| rows.push_weight(number));
         }
-        let is_drawn = std::ptr::eq(metric, profile.metric());
+        let is_drawn = profile.metric_id() == contents.profile.metric_id();
         let measure = if is_drawn {
             scene.measure.clone()
         } else {
@@ -134,7 +136,7 @@ impl Rows {
             is_timed: buckets.is_some(),
             has_samples: metric.samples().is_some(),
             selected_share: metric.stored_share(),
-            yardstick: profile.is_comparison().then(|| Yardstick::of(profile, metric)),
+            yardstick: profile.is_comparison().then(|| Yardstick::of(profile)),
             rows,
         }
     }

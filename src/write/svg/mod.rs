@@ -18,7 +18,7 @@ use self::paint::{AUTO_CLASS, AUTO_STYLE, Painter};
 use super::viewer;
 use crate::codec::picture::{DATA_CLASS, PICTURE_CLASS};
 use crate::color::{Background, Theme};
-use crate::layout::{AXIS_HEIGHT, Emphasis, FONT_FAMILY, MARGIN, SWATCH_SIZE, Scene};
+use crate::layout::{AXIS_HEIGHT, Emphasis, FONT_FAMILY, MARGIN, RULE_OPACITY, SWATCH_SIZE, Scene};
 use crate::parallel;
 
 /// Whether a picture carries the viewer and its data.
@@ -128,7 +128,7 @@ fn picture(scene: &Arc<Scene>) -> Group {
         let rule = rule
             .set("width", 1)
             .set("height", scene.height() - MARGIN - top)
-            .set("fill-opacity", 0.2);
+            .set("fill-opacity", RULE_OPACITY);
         group.append(painter.page(|page| page.muted).apply(rule));
     }
     let mut frames = Group::new()

@@ -36,7 +36,7 @@ pub fn unit(measure: &Measure, quantum: Weight) -> picture::Unit {
 
 /// The values that the data refers to by number.
 #[derive(Default)]
-struct Tables<'a> {
+struct Lists<'a> {
     shades: IndexSet<Shade, RandomState>,
     kinds: IndexSet<FrameKind, RandomState>,
     paths: IndexSet<&'a str, RandomState>,
@@ -44,14 +44,14 @@ struct Tables<'a> {
 
 pub fn data(scene: &Scene) -> Data {
     let (tree, style) = (&scene.tree, &scene.style);
-    let mut tables = Tables {
+    let mut lists = Lists {
         shades: IndexSet::from_iter([Shade::MARKER, style.highlight_shade()]),
-        ..Tables::default()
+        ..Lists::default()
     };
     let quantum = quantum(tree);
     let numbers = || {
-        let (frames, splits) = (tables.frames(scene), tables.splits(tree, quantum));
-        (frames, splits, tables.legend(scene), nodes(tree, quantum))
+        let (frames, splits) = (lists.frames(scene), lists.splits(tree, quantum));
+        (frames, splits, lists.legend(scene), nodes(tree, quantum))
     };
     let ((frames, splits, legend, nodes), (names, labels)) =
         parallel::join(tree.names.len(), numbers, || names(tree));
@@ -60,7 +60,7 @@ pub fn data(scene: &Scene) -> Data {
     let of_width = |columns| {
         unusual.iter().filter(|&&character| label::width_of(character) == columns).collect()
     };
-    let comparison = tables.comparison(scene);
+    let comparison = lists.comparison(scene);
     let frames_with_attributes =
         tree.frames.iter().map(|frame| scene.attributes_of(frame)).enumerate();
     Data {
@@ -87,11 +87,11 @@ pub fn data(scene: &Scene) -> Data {
             .then(|| printable(scene.metric.1.name()).into_owned()),
         geometry: geometry(style),
         unit: unit(&scene.measure, quantum),
-        light: tables.colors(Mode::Light, style),
-        dark: tables.colors(Mode::Dark, style),
+        light: lists.colors(Mode::Light, style),
+        dark: lists.colors(Mode::Dark, style),
         legend,
-        kinds: tables.kinds.iter().map(|kind| kind.label().to_owned()).collect(),
-        paths: tables.paths.into_iter().map(str::to_owned).collect(),
+        kinds: lists.kinds.iter().map(|kind| kind.label().to_owned()).collect(),
+        paths: lists.paths.into_iter().map(str::to_owned).collect(),
         wide: of_width(2),
         zero_width: of_width(0),
         alphabet: ALPHABET.to_owned(),
@@ -114,7 +114,7 @@ pub fn data(scene: &Scene) -> Data {
     }
 }
 
-impl<'a> Tables<'a> {
+impl<'a> Lists<'a> {
     fn frames(&mut self, scene: &'a Scene) -> Packed {
         let (mut packed, mut previous_name) = (Packed::default(), None);
         for (frame, look) in scene.tree.frames.iter().zip(&scene.looks) {

@@ -13,7 +13,7 @@ pub fn geometry(style: &layout::Style) -> Geometry {
         fixed_width: style.width,
         margin: layout::MARGIN,
         gap: layout::GAP,
-        row_height: style.frame_height,
+        row_height: style.frame_height(),
         bar_height: style.bar_height(),
         min_pixels,
         min_percent,

@@ -3,7 +3,7 @@
 use ahash::AHashMap;
 
 use super::items::Item;
-use crate::model::{Context, ContextId, Frame, FrameKind, Function, Profile};
+use crate::model::{Context, ContextId, Frame, FrameKind, Function, Tables};
 use crate::read::build::site::Site;
 use crate::read::input::text::lines;
 
@@ -57,11 +57,11 @@ impl<'a> Key<'a> {
         self.settings.get(name).copied()
     }
 
-    pub fn context(&self, profile: &mut Profile, id: u32) -> ContextId {
+    pub fn context(&self, tables: &mut Tables, id: u32) -> ContextId {
         let name = self.threads.get(&id).map(|name| String::from_utf8_lossy(name));
         let name = name.unwrap_or_else(|| format!("Thread {id}").into());
-        let thread = Some(profile.texts.intern(&name));
-        profile.contexts.intern(Context {
+        let thread = Some(tables.texts.intern(&name));
+        tables.contexts.intern(Context {
             pid: self.setting("pid").and_then(|pid| pid.parse().ok()),
             thread,
             tid: Some(id.into()),
@@ -74,9 +74,9 @@ impl<'a> Key<'a> {
         self.methods.get(&id).copied()
     }
 
-    pub fn frame(&self, profile: &mut Profile, id: u64) -> Frame {
+    pub fn frame(&self, tables: &mut Tables, id: u64) -> Frame {
         let Some(line) = self.method(id) else {
-            return profile.function(&format!("[method {id:#x}]"), FrameKind::Unknown).into();
+            return tables.function(&format!("[method {id:#x}]"), FrameKind::Unknown).into();
         };
         let line = String::from_utf8_lossy(line);
         let mut fields = line.trim_end().split('\t');
@@ -84,10 +84,10 @@ impl<'a> Key<'a> {
         let class = class.replace('/', ".");
         let site = Site { file, ..Site::default() };
         let function = Function {
-            descriptor: Some(profile.texts.intern(descriptor)),
-            package: Some(profile.texts.intern(class.rsplit_once('.').unwrap_or_default().0)),
-            ..site.function(profile, &format!("{class}.{method}"), FrameKind::Java)
+            descriptor: Some(tables.texts.intern(descriptor)),
+            package: Some(tables.texts.intern(class.rsplit_once('.').unwrap_or_default().0)),
+            ..site.function(tables, &format!("{class}.{method}"), FrameKind::Java)
         };
-        profile.functions.intern(function).at_line(line.parse().unwrap_or(0))
+        tables.functions.intern(function).at_line(line.parse().unwrap_or(0))
     }
 }

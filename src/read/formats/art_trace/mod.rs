@@ -14,8 +14,8 @@ use self::items::{Event, Item, Stop};
 use self::key::Key;
 use self::layout::Layout;
 use crate::error::{Error, Position, Result, Warning};
-use crate::model::Profile;
 use crate::read::ReadOptions;
+use crate::read::build::Builder;
 use crate::read::build::calls::{Calls, Instant};
 use crate::read::input::source::Source;
 
@@ -27,19 +27,19 @@ pub fn sniff(head: &[u8]) -> bool {
     head.strip_prefix(KEY).is_some_and(is_key) || head.starts_with(MAGIC) && head.get(5) == Some(&0)
 }
 
-pub fn read(source: Source, options: &ReadOptions) -> Result<Profile> {
+pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
     let bytes = source.read_whole()?;
     let (layout, mut key, mut first) = (Layout::of(&bytes)?, Key::default(), u64::MAX);
     let outcome = layout.walk(&bytes, |item| match item {
         Item::Event(event) => first = first.min(event.time),
         item => key.learn(item),
     });
-    let mut profile = options.new_profile();
+    let mut builder = options.builder();
     match outcome {
         Ok(()) => {}
         Err((offset, Stop::CutShort)) => {
             let message = "the file is cut short here, so the trace lacks its end";
-            profile.warnings.push(Warning::skipped(Position::Byte(offset as u64), message));
+            builder.warnings.push(Warning::skipped(Position::Byte(offset as u64), message));
         }
         Err((offset, Stop::Damaged)) => {
             let message = "this is no record of an ART method trace";
@@ -48,34 +48,36 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Profile> {
     }
     if key.setting("data-file-overflow") == Some("true") {
         let warning = Warning::advice("the trace buffer filled up, so the trace ends early");
-        profile
+        builder
             .warnings
             .push(warning.with_hint("record with a larger buffer, or with --streaming"));
     }
     if first < u64::MAX {
-        play(&mut profile, &bytes, layout, &key, first);
+        play(&mut builder, &bytes, layout, &key, first);
     }
-    Ok(profile)
+    Ok(builder)
 }
 
-fn play(profile: &mut Profile, bytes: &[u8], layout: Layout, key: &Key, first: u64) {
+fn play(builder: &mut Builder, bytes: &[u8], layout: Layout, key: &Key, first: u64) {
     let is_fine = layout.is_by_address() && key.setting("elapsed-time-usec").is_none();
     let nanoseconds = |ticks: u64| ticks.saturating_mul(if is_fine { 1 } else { 1000 });
-    profile.saw_time(nanoseconds(first));
-    let mut calls = Calls::new(profile);
+    builder.saw_time(nanoseconds(first));
+    let mut calls = Calls::new(&mut builder.tables);
     let (mut threads, mut frames) = (AHashMap::new(), AHashMap::new());
     let mut play = |event: Event| {
-        let (thread, last) = (threads.entry(event.thread))
-            .or_insert_with(|| (calls.add_thread(key.context(profile, event.thread)), event));
+        let (thread, last) = (threads.entry(event.thread)).or_insert_with(|| {
+            (calls.add_thread(key.context(&mut builder.tables, event.thread)), event)
+        });
         *last = if is_fine { event } else { event.unwrapped_after(*last) };
         let at = Instant { wall: nanoseconds(last.time), cpu: last.cpu.map(nanoseconds) };
         let method = event.method_and_action & !3;
         // An exception that unwinds a method is an exit too.
         if event.method_and_action & 3 == 0 {
-            let frame = *frames.entry(method).or_insert_with(|| key.frame(profile, method));
-            calls.enter(profile, *thread, at, frame, method);
+            let frame =
+                *frames.entry(method).or_insert_with(|| key.frame(&mut builder.tables, method));
+            calls.enter(builder, *thread, at, frame, method);
         } else {
-            calls.exit(profile, *thread, at, Some(method));
+            calls.exit(builder, *thread, at, Some(method));
         }
     };
     // The first pass has dealt with how the walk ends.
@@ -86,11 +88,11 @@ fn play(profile: &mut Profile, bytes: &[u8], layout: Layout, key: &Key, first: u
     });
     if key.setting("clock") == Some("thread-cpu") {
         // Each thread has a clock of its own, which stops when the thread does.
-        threads.values().for_each(|&(thread, _)| calls.end_thread(profile, thread));
-        "thread_time".clone_into(&mut profile.metrics[0].name);
+        threads.values().for_each(|&(thread, _)| calls.end_thread(&mut builder.tables, thread));
+        "thread_time".clone_into(&mut builder.tables.metrics[0].name);
     }
-    calls.finish(profile);
+    calls.finish(builder);
     if let count @ 1.. = frames.keys().filter(|&&method| key.method(method).is_none()).count() {
-        profile.warnings.push(Warning::advice(format!("method ids that have no name: {count}")));
+        builder.warnings.push(Warning::advice(format!("method ids that have no name: {count}")));
     }
 }

@@ -3,8 +3,9 @@
 
 use super::{Outline, scaled};
 use crate::error::{Error, ErrorKind, Result};
-use crate::model::{Decimal, FrameKind, Metric, Profile, Unit};
+use crate::model::{Decimal, FrameKind, Metric, Unit};
 use crate::read::ReadOptions;
+use crate::read::build::Builder;
 use crate::read::build::site::Site;
 use crate::read::input::blocks::visit_all_lines;
 use crate::read::input::source::Source;
@@ -22,12 +23,12 @@ fn headings(line: &str) -> Option<Vec<&str>> {
     Some(Vec::from_iter(words.skip_while(|&word| word != "no."))).filter(|words| !words.is_empty())
 }
 
-pub fn read(source: Source, options: &ReadOptions) -> Result<Profile> {
+pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
     let mut parser =
-        Parser { outline: Outline::new(options.new_profile()), numbers: 0, columns: Vec::new() };
+        Parser { outline: Outline::new(options.builder()), numbers: 0, columns: Vec::new() };
     visit_all_lines(source, |number, line| {
         parser.parse(number, line);
-        parser.outline.profile.check_size()
+        parser.outline.builder.tables.check_size()
     })?;
     if parser.numbers == 0 {
         let message = "the heading of the tree, `COST CENTRE MODULE SRC no. entries`, is missing";
@@ -66,7 +67,7 @@ impl Parser {
         ] {
             // Of two columns with one heading, the first is the cost centre's own.
             if let Some(column) = headings.iter().position(|&known| known == heading) {
-                self.outline.profile.metrics.push(Metric::new(name, unit));
+                self.outline.builder.tables.metrics.push(Metric::new(name, unit));
                 self.columns.push((column, exponent));
             }
         }
@@ -98,7 +99,7 @@ impl Parser {
             .find_map(|line| line.parse().ok())
             .unwrap_or(0);
         let frame = Site { module, file, line }.frame(
-            &mut self.outline.profile,
+            &mut self.outline.builder.tables,
             &format!("{module}.{name}"),
             FrameKind::Native,
         );

@@ -6,12 +6,13 @@ mod sheet;
 pub mod visual_studio;
 pub mod vtune;
 
-use crate::model::{ContextId, Decimal, Frame, FrameKind, Profile, StackId};
+use crate::model::{ContextId, Decimal, Frame, FrameKind, StackId};
+use crate::read::build::Builder;
 use crate::read::input::skipped::Skipped;
 
 /// A profile that is filled row by row.
 struct Outline {
-    profile: Profile,
+    builder: Builder,
     context: ContextId,
     /// The depth and the stack of the last row and of its callers.
     open: Vec<(usize, StackId)>,
@@ -19,8 +20,8 @@ struct Outline {
 }
 
 impl Outline {
-    fn new(profile: Profile) -> Self {
-        Self { profile, context: ContextId::NONE, open: Vec::new(), skipped: Skipped::default() }
+    fn new(builder: Builder) -> Self {
+        Self { builder, context: ContextId::NONE, open: Vec::new(), skipped: Skipped::default() }
     }
 
     /// Ends the calls at this depth and below. If the row there is then skipped, its callees are
@@ -35,23 +36,23 @@ impl Outline {
         let mut caller = self.open.last().map_or(StackId::EMPTY, |&(_, stack)| stack);
         if self.open.last().is_some_and(|&(above, _)| above + 1 < depth) {
             self.skipped.line(line, || "the row of this call's caller is missing".to_owned());
-            let unknown = self.profile.function("[unknown]", FrameKind::Unknown);
-            caller = self.profile.stacks.call(caller, unknown.into());
+            let unknown = self.builder.tables.function("[unknown]", FrameKind::Unknown);
+            caller = self.builder.tables.stacks.call(caller, unknown.into());
             self.open.push((depth - 1, caller));
         }
-        let stack = self.profile.stacks.call(caller, frame);
+        let stack = self.builder.tables.stacks.call(caller, frame);
         self.open.push((depth, stack));
         for (metric, &amount) in
-            self.profile.metrics.iter_mut().zip(amounts).filter(|(_, a)| a.digits > 0)
+            self.builder.tables.metrics.iter_mut().zip(amounts).filter(|(_, a)| a.digits > 0)
         {
             let samples = if metric.unit.name() == "samples" { amount.to_f64() as u64 } else { 0 };
             metric.add(stack, self.context, amount, samples);
         }
     }
 
-    fn finish(mut self) -> Profile {
-        self.profile.warnings.extend(self.skipped.into_warning());
-        self.profile
+    fn finish(mut self) -> Builder {
+        self.builder.warnings.extend(self.skipped.into_warning());
+        self.builder
     }
 }
 

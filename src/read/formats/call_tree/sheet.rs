@@ -97,7 +97,7 @@ impl Sheet {
         let unfinished = (!self.text.ends_with(b"\n")).then(|| lines(&self.text).count() as u64);
         for (line, text) in rows() {
             let margin = spaces(text);
-            outline.profile.check_size()?;
+            outline.builder.tables.check_size()?;
             if !is_closed(text) {
                 outline.skipped.malformed(line, text, "a closing quote");
             } else if !reader.read_byte_record(&mut record).unwrap_or(false) {

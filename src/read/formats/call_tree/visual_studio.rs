@@ -4,9 +4,10 @@
 use super::sheet::{Header, Row, Sheet};
 use super::{Outline, scaled};
 use crate::error::{Error, ErrorKind, Result};
-use crate::model::{Context, Decimal, Metric, Profile, Unit};
+use crate::model::{Context, Decimal, Metric, Unit};
 use crate::names;
 use crate::read::ReadOptions;
+use crate::read::build::Builder;
 use crate::read::build::site::Site;
 use crate::read::input::source::Source;
 
@@ -18,8 +19,8 @@ pub fn sniff(head: &[u8]) -> bool {
     Header::find(head, &NEEDED).is_some()
 }
 
-pub fn read(source: Source, options: &ReadOptions) -> Result<Profile> {
-    let (sheet, mut profile) = (Sheet::read(source, &NEEDED)?, options.new_profile());
+pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
+    let (sheet, mut builder) = (Sheet::read(source, &NEEDED)?, options.builder());
     let (count, share): (Parse, Parse) =
         (|row, column| row.count(column), |row, column| row.decimal(column));
     let milliseconds: Parse = |row, column| scaled(row.decimal(column)?, 6);
@@ -33,7 +34,7 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Profile> {
         ("exclusive bytes", "alloc_bytes", Unit::Bytes, count),
     ] {
         if let Some(column) = sheet.header.column(heading) {
-            profile.metrics.push(Metric::new(name, unit));
+            builder.tables.metrics.push(Metric::new(name, unit));
             columns.push((column, parse));
         }
     }
@@ -47,7 +48,7 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Profile> {
     let [level, name, module, file, line] =
         [NEEDED[0], NEEDED[1], "module name", "source file", "function line number"]
             .map(|name| sheet.header.column(name));
-    let mut outline = Outline::new(profile);
+    let mut outline = Outline::new(builder);
     sheet.fill(&mut outline, |outline, row| {
         let level = level
             .and_then(|level| u32::try_from(row.count(level)?.digits).ok())
@@ -59,16 +60,16 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Profile> {
         if name.is_empty() {
             return Err("a function name");
         } else if level == 0 && module.is_empty() {
-            let process = Some(outline.profile.texts.intern(&name));
+            let process = Some(outline.builder.tables.texts.intern(&name));
             outline.context =
-                outline.profile.contexts.intern(Context { process, ..Context::default() });
+                outline.builder.tables.contexts.intern(Context { process, ..Context::default() });
             outline.open.clear();
             return Ok(());
         }
         let line = line.and_then(|line| row.count(line)?.digits.try_into().ok()).unwrap_or(0);
         let site = Site { module: &module, file: &file, line };
         let frame =
-            site.frame(&mut outline.profile, &name, names::kind_from_module(&module, &name));
+            site.frame(&mut outline.builder.tables, &name, names::kind_from_module(&module, &name));
         outline.add(row.line, level, frame, &amounts);
         Ok(())
     })?;

@@ -3,9 +3,10 @@
 use super::sheet::{Header, Sheet};
 use super::{Outline, scaled};
 use crate::error::{Error, ErrorKind, Result};
-use crate::model::{Metric, Profile, Unit};
+use crate::model::{Metric, Unit};
 use crate::names;
 use crate::read::ReadOptions;
+use crate::read::build::Builder;
 use crate::read::build::site::Site;
 use crate::read::input::source::Source;
 
@@ -15,8 +16,8 @@ pub fn sniff(head: &[u8]) -> bool {
     Header::find(head, &[STACK]).is_some()
 }
 
-pub fn read(source: Source, options: &ReadOptions) -> Result<Profile> {
-    let (sheet, mut profile) = (Sheet::read(source, &[STACK])?, options.new_profile());
+pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
+    let (sheet, mut builder) = (Sheet::read(source, &[STACK])?, options.builder());
     // Each metric's column, and for seconds the power of ten that gives its unit.
     let mut columns = Vec::new();
     for (column, name) in sheet.header.names.iter().enumerate() {
@@ -25,7 +26,7 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Profile> {
             continue;
         };
         let mut add = |name: &str, unit, exponent| {
-            profile.metrics.push(Metric::new(&name.replace(' ', "_"), unit));
+            builder.tables.metrics.push(Metric::new(&name.replace(' ', "_"), unit));
             columns.push((column, exponent));
         };
         if name.ends_with("time") {
@@ -47,7 +48,7 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Profile> {
     }
     let [name, module, file] =
         [STACK, "module", "source file"].map(|name| sheet.header.column(name));
-    let mut outline = Outline::new(profile);
+    let mut outline = Outline::new(builder);
     sheet.fill(&mut outline, |outline, row| {
         let depth = row.indent(name);
         outline.close(depth);
@@ -61,8 +62,11 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Profile> {
             [&*module, &*file].map(|text| if text == "[Unknown]" { "" } else { text });
         let kind = names::kind_from_module(known_module, &name);
         let name = if module.is_empty() { name } else { format!("{module}`{name}").into() };
-        let frame =
-            Site { module: known_module, file, line: 0 }.frame(&mut outline.profile, &name, kind);
+        let frame = Site { module: known_module, file, line: 0 }.frame(
+            &mut outline.builder.tables,
+            &name,
+            kind,
+        );
         outline.add(row.line, depth, frame, &amounts);
         Ok(())
     })?;

@@ -3,12 +3,12 @@
 use super::symbols::Symbols;
 use super::tables::{Library, Process, Table, Thread};
 use crate::error::{Error, ErrorKind, Result};
-use crate::model::{Frame, FrameKind, Profile, StackId};
+use crate::model::{Frame, FrameKind, StackId, Tables};
 use crate::read::build::site::Site;
 use crate::read::input::json::Text;
 
 /// The tables of one thread, or those that all share.
-pub struct Tables<'a> {
+pub struct ThreadTables<'a> {
     process: &'a Process,
     own: &'a Thread,
     strings: &'a [Text],
@@ -28,7 +28,7 @@ fn address(name: &str) -> Option<u64> {
     u64::from_str_radix(name.strip_prefix("0x")?, 16).ok()
 }
 
-impl<'a> Tables<'a> {
+impl<'a> ThreadTables<'a> {
     pub fn new(process: &'a Process, own: &'a Thread) -> Self {
         let strings = own.string_array.as_ref().or(process.shared.string_array.as_ref());
         Self { process, own, strings: strings.map_or(&[], |strings| strings) }
@@ -40,12 +40,12 @@ impl<'a> Tables<'a> {
     }
 
     /// The stack for each row of the table of stacks.
-    pub fn stacks(&self, profile: &mut Profile, symbols: &mut Symbols) -> Result<Vec<StackId>> {
+    pub fn stacks(&self, tables: &mut Tables, symbols: &mut Symbols) -> Result<Vec<StackId>> {
         let Some(table) = &self.own.stack_table else { return Ok(Vec::new()) };
         // An address can turn out to be inside inlined calls, so a row gives several frames.
         let frames = match &self.own.func_table {
-            Some(functions) => self.processed_frames(profile, symbols, functions)?,
-            None => self.gecko_frames(profile, symbols)?,
+            Some(functions) => self.processed_frames(tables, symbols, functions)?,
+            None => self.gecko_frames(tables, symbols)?,
         };
         let mut stacks = Vec::new();
         let prefixes = table.indices("prefix").zip(table.indices("prefixOffset"));
@@ -60,7 +60,7 @@ impl<'a> Tables<'a> {
             let frames = frame.and_then(|frame| frames.get(frame));
             let frames =
                 frames.ok_or_else(|| Error::dangling("frame", frame.map_or(-1, |i| i as i64)))?;
-            stacks.push(profile.stacks.extend(caller, frames.iter().copied()));
+            stacks.push(tables.stacks.extend(caller, frames.iter().copied()));
         }
         Ok(stacks)
     }
@@ -90,7 +90,7 @@ impl<'a> Tables<'a> {
 
     fn processed_frames(
         &self,
-        profile: &mut Profile,
+        tables: &mut Tables,
         symbols: &mut Symbols,
         functions: &Table,
     ) -> Result<Vec<Vec<Frame>>> {
@@ -106,30 +106,22 @@ impl<'a> Tables<'a> {
             let line = line.next().flatten().or(function.and_then(|function| function.line));
             let (depth, offset) = (depth.next().flatten(), offset.next().flatten());
             if let Some(address) = address(name) {
-                return Ok(symbols.frames(
-                    profile,
-                    library,
-                    offset.map_or(address, |at| at as u64),
-                ));
+                return Ok(symbols.frames(tables, library, offset.map_or(address, |at| at as u64)));
             }
             let (module, line) = (library.map_or("", Library::path), line.unwrap_or(0) as u32);
             if function.is_some_and(|function| function.is_script) {
                 let site = Site { module: file, file, line };
-                return Ok(vec![site.frame(profile, name, FrameKind::Script)]);
+                return Ok(vec![site.frame(tables, name, FrameKind::Script)]);
             }
             let site = Site { module, file, line };
-            Ok(Vec::from_iter(symbols.named(profile, site, name, depth > Some(0))))
+            Ok(Vec::from_iter(symbols.named(tables, site, name, depth > Some(0))))
         };
         table.indices("func").take(table.length("func")).map(frames).collect()
     }
 
     /// A location is an address, `name (in library) + 12`, `name (url:line:column)[source]`, a
     /// script's URL, or a label.
-    fn gecko_frames(
-        &self,
-        profile: &mut Profile,
-        symbols: &mut Symbols,
-    ) -> Result<Vec<Vec<Frame>>> {
+    fn gecko_frames(&self, tables: &mut Tables, symbols: &mut Symbols) -> Result<Vec<Vec<Frame>>> {
         let table = &self.own.frame_table;
         let mut libraries = Vec::from_iter(&self.process.libs);
         libraries.sort_by_key(|library| library.start.whole());
@@ -141,7 +133,7 @@ impl<'a> Tables<'a> {
                 let library = libraries[..before].last().filter(|library| at < library.end.whole());
                 let start = library.and_then(|library| library.start.whole()).unwrap_or(0);
                 return Ok(symbols.frames(
-                    profile,
+                    tables,
                     library.copied(),
                     address.wrapping_sub(start as u64),
                 ));
@@ -149,7 +141,7 @@ impl<'a> Tables<'a> {
             if let Some((name, rest)) = location.rsplit_once(" (in ") {
                 let site =
                     Site { module: rest.split(')').next().unwrap_or(rest), ..Site::default() };
-                return Ok(Vec::from_iter(symbols.named(profile, site, name, false)));
+                return Ok(Vec::from_iter(symbols.named(tables, site, name, false)));
             }
             let bare = location.strip_suffix(']').and_then(|rest| rest.rsplit_once('['));
             let bare = bare.map_or(location, |(bare, _)| bare);
@@ -160,15 +152,10 @@ impl<'a> Tables<'a> {
                 };
             let site = Site::in_script(position.rsplit(" -> ").next().unwrap_or(position));
             if site.line == 0 || name == "(anonymous)" && site.file.contains(' ') {
-                return Ok(Vec::from_iter(symbols.named(
-                    profile,
-                    Site::default(),
-                    location,
-                    false,
-                )));
+                return Ok(Vec::from_iter(symbols.named(tables, Site::default(), location, false)));
             }
             let site = Site { line: line.map_or(site.line, |line| line as u32), ..site };
-            Ok(vec![site.frame(profile, name, FrameKind::Script)])
+            Ok(vec![site.frame(tables, name, FrameKind::Script)])
         };
         let rows = table.indices("location").zip(table.indices("line"));
         rows.take(table.length("location")).map(frames).collect()

@@ -5,12 +5,13 @@ mod frames;
 mod symbols;
 mod tables;
 
-use self::frames::Tables;
+use self::frames::ThreadTables;
 use self::symbols::Symbols;
 use self::tables::{Process, Thread};
 use crate::error::{Error, ErrorKind, Result};
-use crate::model::{Context, Decimal, Profile, StackId, Unit};
+use crate::model::{Context, Decimal, StackId, Tables, Unit};
 use crate::read::ReadOptions;
+use crate::read::build::Builder;
 use crate::read::input::json;
 use crate::read::input::source::Source;
 
@@ -19,7 +20,7 @@ pub fn sniff(head: &[u8]) -> bool {
     json::has_any(head, &paths) || json::has_any(head, &["profile/meta/stackwalk"])
 }
 
-pub fn read(source: Source, options: &ReadOptions) -> Result<Profile> {
+pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
     let mut file: Process = json::parse(source, std::marker::PhantomData)
         .map_err(|cause| json::error(cause, "a Firefox profile"))?;
     let file = file.profile.take().map_or(file, |inner| *inner);
@@ -41,33 +42,33 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Profile> {
     });
     let origin = firsts.reduce(f64::min).unwrap_or(0.0);
 
-    let (mut profile, mut symbols) = (options.new_profile(), Symbols::new(options));
-    profile.facts.extend(file.meta.product.name().map(|name| ("Product", name.to_owned())));
+    let (mut builder, mut symbols) = (options.builder(), Symbols::new(options));
+    builder.facts.extend(file.meta.product.name().map(|name| ("Product", name.to_owned())));
     // A profile of a file's size has offsets for times.
     let is_timed = file.meta.sample_units.time.name() != Some("bytes");
     if is_timed {
-        profile.saw_time(0);
+        builder.saw_time(0);
     }
     for process in processes {
-        let mut stacks = |profile: &mut Profile, thread| {
-            Tables::new(process, thread).stacks(profile, &mut symbols)
+        let mut stacks = |builder: &mut Builder, thread| {
+            ThreadTables::new(process, thread).stacks(&mut builder.tables, &mut symbols)
         };
-        let shared = stacks(&mut profile, &process.shared)?;
+        let shared = stacks(&mut builder, &process.shared)?;
         for thread in &process.threads {
             let own =
-                thread.stack_table.is_some().then(|| stacks(&mut profile, thread)).transpose()?;
+                thread.stack_table.is_some().then(|| stacks(&mut builder, thread)).transpose()?;
             let offset = is_timed.then(|| start(process) - origin);
-            add_samples(&mut profile, process, thread, own.as_ref().unwrap_or(&shared), offset)?;
+            add_samples(&mut builder, process, thread, own.as_ref().unwrap_or(&shared), offset)?;
         }
     }
     // samply folds a run of idle samples into one that weighs as much as the run.
-    if let Some(metric) = profile.metrics.iter_mut().find(|metric| metric.name == "samples")
+    if let Some(metric) = builder.tables.metrics.iter_mut().find(|metric| metric.name == "samples")
         && metric.samples().map(Decimal::from) != Some(metric.amount(metric.total()))
     {
         (metric.name, metric.unit) = ("weight".to_owned(), Unit::count("weighted samples"));
     }
-    symbols.finish(&mut profile);
-    Ok(profile)
+    symbols.finish(&mut builder);
+    Ok(builder)
 }
 
 /// The milliseconds from the start of its process to each of a thread's samples.
@@ -79,12 +80,11 @@ fn times(thread: &Thread) -> impl Iterator<Item = Option<f64>> {
     })
 }
 
-fn context(profile: &mut Profile, thread: &Thread) -> Context {
-    let [name, process] = [&thread.name, &thread.process_name].map(|name| {
-        Some(profile.texts.intern(&name.as_ref().filter(|name| !name.0.is_empty())?.0))
-    });
+fn context(tables: &mut Tables, thread: &Thread) -> Context {
+    let [name, process] = [&thread.name, &thread.process_name]
+        .map(|name| Some(tables.texts.intern(&name.as_ref().filter(|name| !name.0.is_empty())?.0)));
     // Every process has a thread of this name, even in what older versions of samply wrote.
-    let is_main = profile.texts.get(name) == Some("GeckoMain");
+    let is_main = tables.texts.get(name) == Some("GeckoMain");
     Context {
         process,
         pid: thread.pid.real().map(|pid| pid as i64),
@@ -96,7 +96,7 @@ fn context(profile: &mut Profile, thread: &Thread) -> Context {
 }
 
 fn add_samples(
-    profile: &mut Profile,
+    builder: &mut Builder,
     process: &Process,
     thread: &Thread,
     stacks: &[StackId],
@@ -111,13 +111,13 @@ fn add_samples(
         Some("bytes") => ("bytes", Unit::Bytes, None),
         _ => ("samples", Unit::count("samples"), None),
     };
-    let metric = profile.metric_index(name, &unit);
+    let metric = builder.tables.metric_id(name, &unit);
     let cpu = match process.meta.sample_units.cpu.name() {
         Some("ns") => Some(1.0),
         Some("µs") => Some(1e3),
         _ => None,
     };
-    let context = context(profile, thread);
+    let context = context(&mut builder.tables, thread);
     let mut sides = [None; 2];
 
     let amounts = samples.cells("weight").zip(samples.cells("threadCPUDelta"));
@@ -130,8 +130,9 @@ fn add_samples(
         // A comparison negates the samples of its first profile.
         let weight = weight.unwrap_or(1.0);
         let is_baseline = weight < 0.0;
-        let side = sides[usize::from(is_baseline)]
-            .get_or_insert_with(|| profile.contexts.intern(Context { is_baseline, ..context }));
+        let side = sides[usize::from(is_baseline)].get_or_insert_with(|| {
+            builder.tables.contexts.intern(Context { is_baseline, ..context })
+        });
         let place = (*stack, *side);
         let time = time.zip(offset).map(|(time, offset)| ((time + offset) * 1e6).round() as u64);
         let weight = factor.map_or(weight, |factor| (weight * factor).round()).abs();
@@ -140,12 +141,12 @@ fn add_samples(
         let amount = json::decimal(weight).ok_or_else(too_large)?;
         let counted = u64::from(name == "samples");
         if weight > 0.0 {
-            profile.add_sample(metric, place, (amount, counted), time);
+            builder.add_sample(metric, place, (amount, counted), time);
         }
         let spent = spent.zip(cpu).map(|(spent, factor)| json::rounded((spent * factor).trunc()));
         if let Some(spent @ 1..) = spent.transpose()? {
-            let metric = profile.metric_index("cpu", &Unit::Nanoseconds);
-            profile.add_sample(metric, place, (spent.unsigned_abs().into(), counted), time);
+            let metric = builder.tables.metric_id("cpu", &Unit::Nanoseconds);
+            builder.add_sample(metric, place, (spent.unsigned_abs().into(), counted), time);
         }
     }
     Ok(())

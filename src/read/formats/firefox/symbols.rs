@@ -7,9 +7,10 @@ use super::tables::Library;
 #[cfg(feature = "native")]
 use crate::binary::{Binary, BuildId, Locator, Wanted};
 use crate::error::Warning;
-use crate::model::{Frame, FrameKind, Profile};
+use crate::model::{Frame, FrameKind, Tables};
 use crate::names;
 use crate::read::ReadOptions;
+use crate::read::build::Builder;
 use crate::read::build::site::Site;
 
 pub struct Symbols<'a> {
@@ -33,7 +34,7 @@ impl<'a> Symbols<'a> {
     /// The frame for a symbol or a label, unless it is the root of every stack.
     pub fn named(
         &self,
-        profile: &mut Profile,
+        tables: &mut Tables,
         site: Site,
         name: &str,
         is_inlined: bool,
@@ -45,22 +46,22 @@ impl<'a> Symbols<'a> {
             (_, true) => names::kind_from_module(site.module, &name),
             _ => names::kind_from_source(site.file, &name),
         };
-        (name != "(root)").then(|| site.frame(profile, &name, kind))
+        (name != "(root)").then(|| site.frame(tables, &name, kind))
     }
 
     /// The frames at an address relative to the start of its library, outermost first.
     pub fn frames(
         &mut self,
-        profile: &mut Profile,
+        tables: &mut Tables,
         library: Option<&Library>,
         address: u64,
     ) -> Vec<Frame> {
         #[cfg(feature = "native")]
-        if let Some(frames) = library.and_then(|library| self.look_up(profile, library, address)) {
+        if let Some(frames) = library.and_then(|library| self.look_up(tables, library, address)) {
             return frames;
         }
         let module = library.map_or("", Library::path);
-        let frame = Site { module, ..Site::default() }.unnamed(profile, address, self.options);
+        let frame = Site { module, ..Site::default() }.unnamed(tables, address, self.options);
         self.unnamed.push(frame);
         vec![frame]
     }
@@ -68,7 +69,7 @@ impl<'a> Symbols<'a> {
     #[cfg(feature = "native")]
     fn look_up(
         &mut self,
-        profile: &mut Profile,
+        tables: &mut Tables,
         library: &Library,
         address: u64,
     ) -> Option<Vec<Frame>> {
@@ -92,22 +93,23 @@ impl<'a> Symbols<'a> {
         let frames = calls.iter().rev().enumerate().filter_map(|(depth, call)| {
             let site =
                 Site { module: path, file: call.file.as_deref().unwrap_or(""), line: call.line };
-            self.named(profile, site, &call.name, depth > 0)
+            self.named(tables, site, &call.name, depth > 0)
         });
         Some(Vec::from_iter(frames)).filter(|frames| !frames.is_empty())
     }
 
     /// Says so if much of the picture will have no names.
-    pub fn finish(self, profile: &mut Profile) {
-        let mut is_unnamed = vec![false; profile.functions.ids().len()];
+    pub fn finish(self, builder: &mut Builder) {
+        let mut is_unnamed = vec![false; builder.tables.functions.ids().len()];
         self.unnamed.iter().for_each(|frame| is_unnamed[frame.function.index()] = true);
-        let leaf = |stack| profile.stacks.split(stack).map(|(_, frame)| frame.function.index());
-        let Some(metric) = profile.metrics.first() else { return };
+        let leaf =
+            |stack| builder.tables.stacks.split(stack).map(|(_, frame)| frame.function.index());
+        let Some(metric) = builder.tables.metrics.first() else { return };
         let percent =
             metric.percent_where(|stack| leaf(stack).is_some_and(|leaf| is_unnamed[leaf]));
         if percent >= 25.0 {
             let message = format!("{percent:.0}% of the samples are in code with no symbol");
-            profile.warnings.push(Warning::advice(message).with_hint(
+            builder.warnings.push(Warning::advice(message).with_hint(
                 "--symfs names a folder with the ELF files; or open it in the Firefox Profiler and download it from there",
             ));
         }

@@ -6,10 +6,12 @@ use ahash::AHashMap;
 
 use self::table::{Table, TableKind};
 use crate::error::{Error, ErrorKind, Position, Result, Warning};
+use crate::model::Grouping;
 use crate::model::{
-    Context, ContextId, Frame, Metric, Profile, StackId, TextId, Weight, check_depth,
+    Context, ContextId, Frame, Metric, StackId, Tables, TextId, Weight, check_depth,
 };
 use crate::read::ReadOptions;
+use crate::read::build::Builder;
 use crate::read::build::java_frame;
 use crate::read::input::blocks::for_each_line;
 use crate::read::input::memo::Memo;
@@ -27,7 +29,7 @@ pub fn sniff(head: &[u8]) -> bool {
     })
 }
 
-pub fn read(source: Source, _: &ReadOptions) -> Result<Profile> {
+pub fn read(source: Source, _: &ReadOptions) -> Result<Builder> {
     let mut parser = Parser::default();
     let unterminated =
         for_each_line(source, |number, line| parser.parse(number, line.trim_ascii_start()))?;
@@ -56,7 +58,7 @@ enum Section {
 
 #[derive(Default)]
 struct Parser {
-    profile: Profile,
+    builder: Builder,
     section: Section,
     thread_names: AHashMap<i64, TextId>,
     traces: AHashMap<u64, (StackId, ContextId)>,
@@ -64,7 +66,7 @@ struct Parser {
     /// Those of the current trace, innermost first.
     frames: Vec<Frame>,
     /// The last of each kind. Every dump repeats the totals of those before it.
-    tables: [Option<Box<Table>>; 3],
+    last_tables: [Option<Box<Table>>; 3],
     skipped: Skipped,
 }
 
@@ -73,7 +75,10 @@ impl Parser {
         match &mut self.section {
             _ if line.is_empty() => {}
             Section::Trace { .. } if !starts_record(line) => {
-                match self.known.get([line, &[]], || java_frame::parse(&mut self.profile, line)) {
+                match self
+                    .known
+                    .get([line, &[]], || java_frame::parse(&mut self.builder.tables, line))
+                {
                     Some(frame) => self.frames.push(frame),
                     None if line == b"<empty>" => {}
                     None => {
@@ -94,7 +99,7 @@ impl Parser {
                         .traces
                         .get(&row.trace)
                         .ok_or_else(|| undefined_trace(number, row.trace))?;
-                    table.add(&mut self.profile, &row, stack, context);
+                    table.add(&mut self.builder.tables, &row, stack, context);
                 }
                 None if line.starts_with(b"rank") || line.starts_with(b"percent") => {}
                 None => self.skipped.malformed(number, line, "a row of the table"),
@@ -102,7 +107,7 @@ impl Parser {
             Section::Outside | Section::Trace { .. } => {
                 let section = self.record(number, line);
                 self.enter(section);
-                self.profile.check_size()?;
+                self.builder.tables.check_size()?;
             }
         }
         Ok(())
@@ -115,7 +120,7 @@ impl Parser {
         }
         let line = String::from_utf8_lossy(line);
         if let Some((id, name)) = thread_start(&line) {
-            self.thread_names.insert(id, self.profile.texts.intern(name));
+            self.thread_names.insert(id, self.builder.tables.texts.intern(name));
         } else if let Some(table) = Table::begin(number, &line) {
             return Section::Table(Box::new(table));
         } else if ["HEAP DUMP BEGIN", "MONITOR DUMP BEGIN", "MONITOR TIME BEGIN"]
@@ -131,15 +136,17 @@ impl Parser {
     fn enter(&mut self, next: Section) {
         match std::mem::replace(&mut self.section, next) {
             Section::Trace { id, thread: tid } => {
-                let profile = &mut self.profile;
-                let stack = match profile.stacks.extend(StackId::EMPTY, self.frames.drain(..).rev())
-                {
-                    StackId::EMPTY => profile.unknown_stack(),
-                    stack => stack,
-                };
+                let builder = &mut self.builder;
+                let stack =
+                    match builder.tables.stacks.extend(StackId::EMPTY, self.frames.drain(..).rev())
+                    {
+                        StackId::EMPTY => builder.tables.unknown_stack(),
+                        stack => stack,
+                    };
                 let thread = tid.and_then(|tid| self.thread_names.get(&tid).copied());
-                let usual_root = tid.map(|tid| profile.texts.intern(&format!("Thread {tid}")));
-                let context = profile.contexts.intern(Context {
+                let usual_root =
+                    tid.map(|tid| builder.tables.texts.intern(&format!("Thread {tid}")));
+                let context = builder.tables.contexts.intern(Context {
                     thread,
                     tid,
                     usual_root,
@@ -149,15 +156,15 @@ impl Parser {
             }
             Section::Table(table) => {
                 let kind = table.kind as usize;
-                self.tables[kind] = Some(table);
+                self.last_tables[kind] = Some(table);
             }
             Section::Outside | Section::Ignored => {}
         }
     }
 
-    fn finish(mut self) -> Result<Profile> {
+    fn finish(mut self) -> Result<Builder> {
         if let Section::Table(table) = self.section {
-            let (line, earlier) = (table.line, &mut self.tables[table.kind as usize]);
+            let (line, earlier) = (table.line, &mut self.last_tables[table.kind as usize]);
             let outcome = if earlier.is_some() {
                 "the dump before it is shown"
             } else {
@@ -168,23 +175,26 @@ impl Parser {
                 Position::Line(line),
                 format!("the file ends inside this table, so {outcome}"),
             );
-            self.profile
+            self.builder
                 .warnings
                 .push(warning.with_hint("let the JVM exit before copying the file"));
         }
-        let mut profile = Profile { usually_by_line: true, ..self.profile };
-        for mut metric in self.tables.into_iter().flatten().flat_map(|table| table.into_metrics()) {
-            metric.advice.extend(depth_advice(&profile, &metric));
-            profile.metrics.push(metric);
+        let mut builder = Builder { default_grouping: Grouping::Line, ..self.builder };
+        for (metric, advice) in
+            self.last_tables.into_iter().flatten().flat_map(|table| table.into_metrics())
+        {
+            let advice = advice.into_iter().chain(depth_advice(&builder.tables, &metric));
+            builder.advice.extend(advice.map(|advice| (metric.name.clone(), advice)));
+            builder.tables.metrics.push(metric);
         }
-        if profile.metrics.is_empty() {
+        if builder.tables.metrics.is_empty() {
             let message =
                 format!("this HPROF file has none of the tables {}", TableKind::NAMES.join(", "));
             return Err(Error::new(ErrorKind::NoSamples, message)
                 .with_hint("record with -agentlib:hprof=cpu=samples,depth=100 or heap=sites, and let the JVM exit"));
         }
-        profile.warnings.extend(self.skipped.into_warning());
-        Ok(profile)
+        builder.warnings.extend(self.skipped.into_warning());
+        Ok(builder)
     }
 }
 
@@ -219,15 +229,15 @@ fn undefined_trace(line: u64, trace: u64) -> Error {
 
 /// The agent keeps only the innermost frames, four by default. Stacks that were cut all have the
 /// greatest depth, and start in the middle of nowhere.
-fn depth_advice(profile: &Profile, metric: &Metric) -> Option<Warning> {
+fn depth_advice(tables: &Tables, metric: &Metric) -> Option<Warning> {
     const NOTABLE_SHARE: Weight = 10;
     // Each stack's depth, and whether its outermost frame is one at which a thread starts.
     let mut shapes = vec![(0_u32, false)];
-    for (_, caller, frame) in profile.stacks.iter() {
+    for (_, caller, frame) in tables.stacks.iter() {
         let is_entry = || {
             [".main", "Thread.run"]
                 .iter()
-                .any(|entry| profile.name_of(frame.function).ends_with(entry))
+                .any(|entry| tables.name_of(frame.function).ends_with(entry))
         };
         let (depth, is_whole) = shapes[caller.index()];
         shapes.push((depth + 1, if depth == 0 { is_entry() } else { is_whole }));

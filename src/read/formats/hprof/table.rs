@@ -1,7 +1,7 @@
 //! The tables that give each trace its weights.
 
 use crate::error::Warning;
-use crate::model::{Context, ContextId, Decimal, Metric, Profile, StackId, Unit, Weight};
+use crate::model::{Context, ContextId, Decimal, Metric, StackId, Tables, Unit, Weight};
 use crate::read::input::text::number;
 
 /// In the order in which their metrics are preferred.
@@ -86,13 +86,7 @@ impl Table {
         })
     }
 
-    pub fn add(
-        &mut self,
-        profile: &mut Profile,
-        row: &Row,
-        stack: StackId,
-        mut context: ContextId,
-    ) {
+    pub fn add(&mut self, tables: &mut Tables, row: &Row, stack: StackId, mut context: ContextId) {
         self.accumulated_share = row.accumulated_share;
         let [first, live_objects, bytes, objects] = row.counts.map(Decimal::from);
         let (weights, samples) = match self.kind {
@@ -103,9 +97,8 @@ impl Table {
                 (&[Decimal { digits, scale: 0 }, first][..], 0)
             }
             TableKind::Sites => {
-                let allocated = Some(profile.texts.intern(&String::from_utf8_lossy(row.name)));
-                context =
-                    profile.contexts.intern(Context { allocated, ..profile.contexts[context] });
+                let allocated = Some(tables.texts.intern(&String::from_utf8_lossy(row.name)));
+                context = tables.contexts.intern(Context { allocated, ..tables.contexts[context] });
                 (&[bytes, objects, first, live_objects][..], 0)
             }
         };
@@ -116,7 +109,8 @@ impl Table {
         }
     }
 
-    pub fn into_metrics(mut self) -> Vec<Metric> {
+    /// Each metric, with the advice for whoever draws it.
+    pub fn into_metrics(self) -> Vec<(Metric, Option<Warning>)> {
         let missing = match self.kind {
             TableKind::Samples => (Weight::from(self.total).checked_sub(self.metrics[0].total()))
                 .filter(|&missing| missing > 0)
@@ -130,12 +124,11 @@ impl Table {
                 )
             }),
         };
-        if let Some(missing) = missing {
-            let warning = Warning::advice(format!("the table leaves out {missing}"))
-                .with_hint("record with cutoff=0 to keep every row");
-            self.metrics.iter_mut().for_each(|metric| metric.advice.push(warning.clone()));
-        }
-        self.metrics
+        let advice = missing.map(|missing| {
+            Warning::advice(format!("the table leaves out {missing}"))
+                .with_hint("record with cutoff=0 to keep every row")
+        });
+        self.metrics.into_iter().map(|metric| (metric, advice.clone())).collect()
     }
 }
 

@@ -6,8 +6,9 @@ use super::chunk::Chunk;
 use super::events::{Events, Quantity, Sum};
 use super::resolve::{Resolver, TRUNCATED};
 use crate::error::{Error, ErrorKind, Position, Result, Warning};
-use crate::model::{ContextId, Decimal, Profile, StackId, Unit, Weight};
+use crate::model::{ContextId, Decimal, StackId, Unit, Weight};
 use crate::read::ReadOptions;
+use crate::read::build::Builder;
 use crate::read::build::states::StateFilter;
 
 /// The metrics' names, in the order in which they are preferred.
@@ -53,7 +54,7 @@ impl<'a> Metrics<'a> {
 
     pub fn add_chunk(
         &mut self,
-        profile: &mut Profile,
+        builder: &mut Builder,
         events: &Events,
         chunk: &Chunk,
         position: Position,
@@ -62,11 +63,11 @@ impl<'a> Metrics<'a> {
         let mut resolver = Resolver::new(&events.constants, self.options.raw_names);
         let mut places = Vec::with_capacity(events.sums.len());
         for (site, &sum) in &events.sums {
-            let stack = resolver.stack(profile, site).unwrap_or_else(|| {
+            let stack = resolver.stack(&mut builder.tables, site).unwrap_or_else(|| {
                 self.undefined.get_or_insert((position, 0)).1 += sum.events;
-                profile.unknown_stack()
+                builder.tables.unknown_stack()
             });
-            let context = resolver.context(profile, site);
+            let context = resolver.context(&mut builder.tables, site);
             let time = site.ticks.map(|ticks| chunk.time_of(ticks));
             places.push(((stack, context), time));
             let state = resolver.state(site);
@@ -76,9 +77,9 @@ impl<'a> Metrics<'a> {
                 sum,
                 chunk,
                 |name, unit, digits, samples| {
-                    let index = profile.metric_index(name, &unit);
+                    let index = builder.tables.metric_id(name, &unit);
                     let quantity = (Decimal { digits, scale: 0 }, samples);
-                    profile.add_sample(index, (stack, context), quantity, time);
+                    builder.add_sample(index, (stack, context), quantity, time);
                 },
             );
         }
@@ -136,15 +137,19 @@ impl<'a> Metrics<'a> {
         }
     }
 
-    pub fn finish(self, mut profile: Profile) -> Result<Profile> {
-        let leak = profile.metric_index("native_leak", &Unit::Bytes);
+    pub fn finish(self, mut builder: Builder) -> Result<Builder> {
+        let leak = builder.tables.metric_id("native_leak", &Unit::Bytes);
         for (place, time, bytes) in self.unfreed.into_values() {
-            profile.add_sample(leak, place, (bytes.into(), 1), time);
+            builder.add_sample(leak, place, (bytes.into(), 1), time);
         }
-        profile.metrics.retain(|metric| metric.total() > 0 || metric.selected_share().is_some());
+        builder
+            .tables
+            .metrics
+            .retain(|metric| metric.total() > 0 || metric.selected_share().is_some());
         // Both kinds of allocation event estimate the same bytes, so they are never added up.
-        if !profile.metrics.iter().any(|metric| metric.name == "alloc") {
-            profile
+        if !builder.tables.metrics.iter().any(|metric| metric.name == "alloc") {
+            builder
+                .tables
                 .metrics
                 .iter_mut()
                 .filter(|metric| metric.name == "alloc_tlab")
@@ -157,10 +162,10 @@ impl<'a> Metrics<'a> {
                 .position(|known| *known == name)
                 .filter(|_| !(has_chosen_states && name == "wall"))
         };
-        profile.metrics.sort_by_key(|metric| rank(&metric.name));
+        builder.tables.metrics.sort_by_key(|metric| rank(&metric.name));
 
-        self.states.check(&mut profile)?;
-        if profile.metrics.is_empty() {
+        self.states.check(&mut builder)?;
+        if builder.tables.metrics.is_empty() {
             return Err(Error::new(
                 ErrorKind::NoSamples,
                 "this flight recording has no samples of CPU, memory or locks",
@@ -173,10 +178,10 @@ impl<'a> Metrics<'a> {
             let message = format!(
                 "{events} events refer to stacks that their chunk does not define, and are shown as [unknown]"
             );
-            profile.warnings.push(Warning::skipped(position, message));
+            builder.warnings.push(Warning::skipped(position, message));
         }
-        advise_on_truncation(&mut profile);
-        Ok(profile)
+        advise_on_truncation(&mut builder);
+        Ok(builder)
     }
 }
 
@@ -196,19 +201,22 @@ fn wall_interval(settings: &[(String, String)]) -> Option<u64> {
         .then_some(interval.unwrap_or(DEFAULT_WALL_NANOSECONDS))
 }
 
-fn advise_on_truncation(profile: &mut Profile) {
+fn advise_on_truncation(builder: &mut Builder) {
     const NOTABLE_PERCENT: f64 = 5.0;
-    let is_truncated =
-        profile.stacks.starting_with(|frame| profile.name_of(frame.function) == TRUNCATED);
-    for metric in &mut profile.metrics {
+    let is_truncated = builder
+        .tables
+        .stacks
+        .starting_with(|frame| builder.tables.name_of(frame.function) == TRUNCATED);
+    for metric in &builder.tables.metrics {
         let percent = metric.percent_where(|stack| is_truncated[stack.index()]);
         if percent >= NOTABLE_PERCENT {
             let warning = Warning::advice(format!(
                 "{percent:.0}% of the weight is in stacks that the recorder truncated"
             ));
-            metric
-                .advice
-                .push(warning.with_hint("record with -XX:FlightRecorderOptions=stackdepth=1024"));
+            builder.advice.push((
+                metric.name.clone(),
+                warning.with_hint("record with -XX:FlightRecorderOptions=stackdepth=1024"),
+            ));
         }
     }
 }

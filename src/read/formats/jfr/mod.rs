@@ -14,17 +14,17 @@ use self::chunk::{Chunk, MAGIC, Next};
 use self::events::Events;
 use self::metrics::Metrics;
 use crate::error::{Error, Position, Result, Warning};
-use crate::model::Profile;
 use crate::read::ReadOptions;
+use crate::read::build::Builder;
 use crate::read::input::source::Source;
 
 pub fn sniff(head: &[u8]) -> bool {
     head.starts_with(MAGIC)
 }
 
-pub fn read(mut source: Source, options: &ReadOptions) -> Result<Profile> {
+pub fn read(mut source: Source, options: &ReadOptions) -> Result<Builder> {
     const HINT: &str = "stop the recording, or use `jcmd PID JFR.dump`, before copying the file";
-    let (mut profile, mut metrics) = (options.new_profile(), Metrics::new(options));
+    let (mut builder, mut metrics) = (options.builder(), Metrics::new(options));
     let mut start = 0;
     loop {
         let position = Position::Byte(start);
@@ -37,18 +37,18 @@ pub fn read(mut source: Source, options: &ReadOptions) -> Result<Profile> {
             }
             Next::Unfinished(reason) => {
                 let message = format!("{reason}, so only the chunks before it are read");
-                profile.warnings.push(Warning::skipped(position, message).with_hint(HINT));
+                builder.warnings.push(Warning::skipped(position, message).with_hint(HINT));
                 break;
             }
         };
         let schema = chunk.schema()?;
-        let mut events = Events::new(&schema, options.clock.is_needed());
+        let mut events = Events::new(&schema, options.clock().is_needed());
         chunk.for_each_record(|type_id, cursor| events.add_record(type_id, cursor))?;
-        profile.saw_time(chunk.start_nanoseconds);
-        profile.saw_time(chunk.start_nanoseconds.saturating_add(chunk.nanoseconds));
-        metrics.add_chunk(&mut profile, &events, &chunk, position);
-        profile.check_size()?;
+        builder.saw_time(chunk.start_nanoseconds);
+        builder.saw_time(chunk.start_nanoseconds.saturating_add(chunk.nanoseconds));
+        metrics.add_chunk(&mut builder, &events, &chunk, position);
+        builder.tables.check_size()?;
         start += chunk.size;
     }
-    metrics.finish(profile)
+    metrics.finish(builder)
 }

@@ -5,7 +5,7 @@ use ahash::AHashMap;
 use super::constants::{Constants, Object};
 use super::events::{Reference, Site};
 use super::values::Values;
-use crate::model::{Context, ContextId, Frame, FrameKind, Function, FunctionId, Profile, StackId};
+use crate::model::{Context, ContextId, Frame, FrameKind, Function, FunctionId, StackId, Tables};
 use crate::names::{self, java_type};
 
 pub struct Resolver<'a> {
@@ -36,7 +36,7 @@ impl<'a> Resolver<'a> {
         Some(self.get(site.state)?.wrapped_text()?.into_owned())
     }
 
-    pub fn context(&mut self, profile: &mut Profile, site: &Site) -> ContextId {
+    pub fn context(&mut self, tables: &mut Tables, site: &Site) -> ContextId {
         if let Some(&context) = self.contexts.get(&[site.thread, site.class]) {
             return context;
         }
@@ -50,31 +50,31 @@ impl<'a> Resolver<'a> {
             if self.raw_names { class.into_owned() } else { java_type::from_descriptor(&class) }
         });
         let context = Context {
-            thread: name.map(|name| profile.texts.intern(&name)),
+            thread: name.map(|name| tables.texts.intern(&name)),
             // A virtual thread has no id of the system's.
             tid: thread
                 .and_then(|thread| thread.number("osThreadId"))
                 .filter(|&id| id != 0)
                 .map(u64::cast_signed),
-            allocated: class.map(|class| profile.texts.intern(&class)),
+            allocated: class.map(|class| tables.texts.intern(&class)),
             ..Context::default()
         };
-        *self.contexts.entry([site.thread, site.class]).or_insert(profile.contexts.intern(context))
+        *self.contexts.entry([site.thread, site.class]).or_insert(tables.contexts.intern(context))
     }
 
     /// A site's stack, or `None` if the chunk doesn't define it.
-    pub fn stack(&mut self, profile: &mut Profile, site: &Site) -> Option<StackId> {
+    pub fn stack(&mut self, tables: &mut Tables, site: &Site) -> Option<StackId> {
         if let Some(&stack) = self.stacks.get(&site.stack) {
             return stack;
         }
-        let stack = self.get(site.stack).and_then(|trace| self.decode_stack(profile, trace));
+        let stack = self.get(site.stack).and_then(|trace| self.decode_stack(tables, trace));
         let stack = stack.or((site.stack.1 == 0).then_some(StackId::EMPTY));
-        let stack = stack
-            .map(|stack| if stack == StackId::EMPTY { profile.unknown_stack() } else { stack });
+        let stack =
+            stack.map(|stack| if stack == StackId::EMPTY { tables.unknown_stack() } else { stack });
         *self.stacks.entry(site.stack).or_insert(stack)
     }
 
-    fn decode_stack(&mut self, profile: &mut Profile, trace: Object) -> Option<StackId> {
+    fn decode_stack(&mut self, tables: &mut Tables, trace: Object) -> Option<StackId> {
         let schema = self.constants.schema;
         let (field, mut cursor) = trace.field("frames")?;
         let of = schema.get(field.type_id).ok()?;
@@ -85,31 +85,30 @@ impl<'a> Resolver<'a> {
             schema.read_numbers(of, &mut cursor, &mut numbers).ok()?;
             let reference = |field: usize| (of.fields[field].type_id, numbers[field]);
             let function =
-                self.function(profile, [reference(method), kind.map_or((0, 0), reference)]);
+                self.function(tables, [reference(method), kind.map_or((0, 0), reference)]);
             // An unknown line is -1.
             let line = line.and_then(|line| u32::try_from(numbers[line] as i32).ok());
             frames.push(function.at_line(line.unwrap_or(0)));
         }
         // The recorder keeps the innermost frames, so it is the callers that are missing.
         if trace.number("truncated").is_some_and(|truncated| truncated != 0) {
-            frames.push(Frame::from(profile.function(TRUNCATED, FrameKind::Marker)));
+            frames.push(Frame::from(tables.function(TRUNCATED, FrameKind::Marker)));
         }
-        Some(profile.stacks.extend(StackId::EMPTY, frames.into_iter().rev()))
+        Some(tables.stacks.extend(StackId::EMPTY, frames.into_iter().rev()))
     }
 
-    fn function(&mut self, profile: &mut Profile, key: [Reference; 2]) -> FunctionId {
+    fn function(&mut self, tables: &mut Tables, key: [Reference; 2]) -> FunctionId {
         if let Some(&function) = self.functions.get(&key) {
             return function;
         }
-        let function = self.decode_function(profile, key);
-        let function =
-            function.unwrap_or_else(|| profile.function("[unknown]", FrameKind::Unknown));
+        let function = self.decode_function(tables, key);
+        let function = function.unwrap_or_else(|| tables.function("[unknown]", FrameKind::Unknown));
         *self.functions.entry(key).or_insert(function)
     }
 
     fn decode_function(
         &self,
-        profile: &mut Profile,
+        tables: &mut Tables,
         [method, frame_type]: [Reference; 2],
     ) -> Option<FunctionId> {
         let method = self.get(method)?;
@@ -125,7 +124,7 @@ impl<'a> Resolver<'a> {
             Some("Kernel") => FrameKind::Kernel,
             _ => FrameKind::Java,
         };
-        let mut intern = |text: &str| profile.texts.intern(text);
+        let mut intern = |text: &str| tables.texts.intern(text);
         let function = match class {
             Some(class) if kind.is_java() => {
                 let descriptor = method.text("descriptor");
@@ -148,7 +147,7 @@ impl<'a> Resolver<'a> {
                 }
             }
         };
-        Some(profile.functions.intern(function))
+        Some(tables.functions.intern(function))
     }
 }
 

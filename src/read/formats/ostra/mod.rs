@@ -7,10 +7,10 @@ use ahash::AHashMap;
 
 use self::class::{Class, Column};
 use crate::error::{Error, ErrorKind, Result, Warning};
-use crate::model::{
-    CallId, Change, ContextId, FrameKind, FunctionId, Profile, TextId, check_depth,
-};
+use crate::model::Tables;
+use crate::model::{CallId, Change, ContextId, FrameKind, FunctionId, TextId, check_depth};
 use crate::read::ReadOptions;
+use crate::read::build::Builder;
 use crate::read::build::calls::{Calls, ThreadId};
 use crate::read::input::blocks::{Block, for_each_block};
 use crate::read::input::memo::Memo;
@@ -45,13 +45,13 @@ fn is_exit(action: &[u8]) -> Option<bool> {
     }
 }
 
-pub fn read(source: Source, options: &ReadOptions) -> Result<Profile> {
+pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
     let class = Class::find(source.path.as_deref(), options.class.as_deref())?;
     let mut parser = Parser::new(&class, options);
     for_each_block(source, |block| {
         parser.parse(block);
         check_depth(parser.calls.depth(parser.thread))?;
-        parser.profile.check_size()
+        parser.builder.tables.check_size()
     })?;
     parser.finish()
 }
@@ -72,7 +72,7 @@ struct Parser<'a> {
     class: &'a Class,
     /// The one object whose calls count.
     wanted: Option<&'a str>,
-    profile: Profile,
+    builder: Builder,
     calls: Calls<Key>,
     /// Records name no thread.
     thread: ThreadId,
@@ -82,7 +82,7 @@ struct Parser<'a> {
     /// The last value of each field of each object.
     states: AHashMap<TextId, Vec<Option<TextId>>>,
     /// The calls of all objects, if only one is wanted, to tell its share.
-    whole: Option<Box<(Profile, Calls<Key>)>>,
+    whole: Option<Box<(Builder, Calls<Key>)>>,
     /// Some of the objects that are not wanted.
     others: Vec<String>,
     skipped: Skipped,
@@ -90,12 +90,12 @@ struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     fn new(class: &'a Class, options: &'a ReadOptions) -> Self {
-        let mut profile = options.new_profile();
-        profile.trace.fields = class.fields.iter().map(|(_, field)| field.clone()).collect();
-        let mut calls = Calls::new(&mut profile);
+        let mut builder = options.builder();
+        builder.tables.trace.fields = class.fields.iter().map(|(_, field)| field.clone()).collect();
+        let mut calls = Calls::new(&mut builder.tables);
         let whole = options.object.as_ref().map(|_| {
-            let mut whole = Profile::default();
-            let mut calls = Calls::new(&mut whole);
+            let mut whole = Builder::default();
+            let mut calls = Calls::new(&mut whole.tables);
             calls.add_thread(ContextId::NONE);
             Box::new((whole, calls))
         });
@@ -103,7 +103,7 @@ impl<'a> Parser<'a> {
             class,
             whole,
             wanted: options.object.as_deref(),
-            profile,
+            builder,
             thread: calls.add_thread(ContextId::NONE),
             calls,
             functions: AHashMap::new(),
@@ -126,7 +126,7 @@ impl<'a> Parser<'a> {
 
     fn parse_line<'b>(&mut self, line: &'b [u8], values: &mut Vec<&'b [u8]>) -> Option<()> {
         let (class, (time, rest)) = (self.class, split_time(line)?);
-        let needed = match self.profile.clock.keeps_order {
+        let needed = match self.builder.clock.keeps_order {
             true => usize::MAX,
             false => class.action.max(class.function).max(class.object).saturating_add(1),
         };
@@ -142,7 +142,7 @@ impl<'a> Parser<'a> {
         if self.wanted.is_none_or(|wanted| is_same_object(wanted.as_bytes(), record.object)) {
             self.play(time, &record);
         } else {
-            self.profile.saw_time(time);
+            self.builder.saw_time(time);
             self.remember_other(record.object);
         }
         Some(())
@@ -154,23 +154,23 @@ impl<'a> Parser<'a> {
 
     fn play_in_whole(&mut self, time: u64, record: &Record) {
         let key = self.whole.is_some().then(|| self.key(record));
-        let (Some((profile, calls)), Some(key)) = (self.whole.as_deref_mut(), key) else { return };
+        let (Some((builder, calls)), Some(key)) = (self.whole.as_deref_mut(), key) else { return };
         if record.is_exit {
-            calls.exit(profile, self.thread, time.into(), Some(key));
+            calls.exit(builder, self.thread, time.into(), Some(key));
         } else {
-            let any = profile.function("", FrameKind::Unknown);
-            calls.enter(profile, self.thread, time.into(), any.into(), key);
+            let any = builder.tables.function("", FrameKind::Unknown);
+            calls.enter(builder, self.thread, time.into(), any.into(), key);
         }
     }
 
     fn play(&mut self, time: u64, record: &Record) {
         let (function, at, key) = (self.function(record.function), time.into(), self.key(record));
         let call = if record.is_exit {
-            self.calls.exit(&mut self.profile, self.thread, at, Some(key))
+            self.calls.exit(&mut self.builder, self.thread, at, Some(key))
         } else {
-            Some(self.calls.enter(&mut self.profile, self.thread, at, function.into(), key))
+            Some(self.calls.enter(&mut self.builder, self.thread, at, function.into(), key))
         };
-        if let Some(call) = call.filter(|_| self.profile.clock.keeps_order) {
+        if let Some(call) = call.filter(|_| self.builder.clock.keeps_order) {
             self.follow_fields(record, function, call);
             call.into_iter().for_each(|call| self.describe_call(record, call));
         }
@@ -178,13 +178,14 @@ impl<'a> Parser<'a> {
 
     fn function(&mut self, id: u64) -> FunctionId {
         *self.functions.entry(id).or_insert_with(|| match self.class.functions.get(&id) {
-            Some(function) => self.profile.function(&function.name, FrameKind::Native),
-            None => self.profile.function(&format!("[function {id}]"), FrameKind::Unknown),
+            Some(function) => self.builder.tables.function(&function.name, FrameKind::Native),
+            None => self.builder.tables.function(&format!("[function {id}]"), FrameKind::Unknown),
         })
     }
 
     fn text(&mut self, text: &[u8]) -> TextId {
-        self.texts.get([text, &[]], || self.profile.texts.intern(&String::from_utf8_lossy(text)))
+        self.texts
+            .get([text, &[]], || self.builder.tables.texts.intern(&String::from_utf8_lossy(text)))
     }
 
     fn describe_call(&mut self, record: &Record, call: CallId) {
@@ -197,19 +198,19 @@ impl<'a> Parser<'a> {
         let (result, exit_point) =
             (value(class.result.filter(|_| has_result)), value(class.exit_point));
         let object = Some(self.text(record.object));
-        let call = &mut self.profile.trace.calls[call.index()];
+        let call = &mut self.builder.tables.trace.calls[call.index()];
         (call.object, call.result, call.exit_point) = (object, result, exit_point);
     }
 
     /// Compares each field with its last value in the same object.
     fn follow_fields(&mut self, record: &Record, function: FunctionId, call: Option<CallId>) {
-        let time = self.profile.elapsed(self.calls.now(self.thread));
-        if !self.profile.is_in_window(time) {
+        let time = self.builder.elapsed(self.calls.now(self.thread));
+        if !self.builder.is_in_window(time) {
             return;
         }
         let (object, fields) = (self.text(record.object), &self.class.fields);
         let state = self.states.entry(object).or_insert_with(|| vec![None; fields.len()]);
-        let Profile { texts, functions, trace, .. } = &mut self.profile;
+        let Tables { texts, functions, trace, .. } = &mut self.builder.tables;
         for (field, ((column, _), last)) in (0..).zip(fields.iter().zip(state)) {
             let Some(value) = column.value(record.values, record.is_exit) else { continue };
             if last.is_some_and(|last| texts[last].as_bytes() == value) {
@@ -240,27 +241,27 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn finish(mut self) -> Result<Profile> {
+    fn finish(mut self) -> Result<Builder> {
         if let Some(wanted) = self.wanted.filter(|_| self.functions.is_empty()) {
             return Err(Error::new(ErrorKind::NoSamples, format!("no call has --object {wanted}"))
                 .with_hint(format!("the first objects are {}", self.others.join(", "))));
         }
-        self.profile.warnings.extend(self.skipped.into_warning());
-        self.calls.finish(&mut self.profile);
+        self.builder.warnings.extend(self.skipped.into_warning());
+        self.calls.finish(&mut self.builder);
         if let Some((mut whole, calls)) = self.whole.map(|whole| *whole) {
             calls.finish(&mut whole);
-            for (own, all) in self.profile.metrics.iter_mut().zip(&whole.metrics) {
+            for (own, all) in self.builder.tables.metrics.iter_mut().zip(&whole.tables.metrics) {
                 own.set_recorded_total(all.amount(all.total()));
             }
         }
         let unknown = self.functions.keys().filter(|id| !self.class.functions.contains_key(id));
         if let count @ 1.. = unknown.count() {
             let warning = Warning::advice(format!("function ids that have no name: {count}"));
-            self.profile
+            self.builder
                 .warnings
                 .push(warning.with_hint("use the .functions file of the same build"));
         }
-        Ok(self.profile)
+        Ok(self.builder)
     }
 }
 

@@ -7,8 +7,9 @@ use ahash::AHashMap;
 use super::modules::KERNEL;
 use crate::binary::Lack;
 use crate::error::Warning;
-use crate::model::{FrameKind, FunctionId, Profile, Weight};
+use crate::model::{FrameKind, FunctionId, Weight};
 use crate::names::module;
+use crate::read::build::Builder;
 
 const MAX_LISTED_FILES: usize = 5;
 /// A few stacks are always caught half built, at the start or the end of a function.
@@ -16,13 +17,13 @@ const NOTABLE_BROKEN_PERCENT: f64 = 20.0;
 
 /// One summary of the files whose addresses could not be named.
 pub fn on_symbols(
-    profile: &mut Profile,
+    builder: &mut Builder,
     lacking: &AHashMap<FunctionId, Lack>,
     is_simpleperf: bool,
 ) {
     // The innermost frame with no name, of each stack.
     let mut unnamed: Vec<Option<FunctionId>> = vec![None];
-    for (_, caller, frame) in profile.stacks.iter() {
+    for (_, caller, frame) in builder.tables.stacks.iter() {
         unnamed.push(
             lacking
                 .contains_key(&frame.function)
@@ -30,12 +31,16 @@ pub fn on_symbols(
                 .or(unnamed[caller.index()]),
         );
     }
-    for metric in &mut profile.metrics {
+    for metric in &builder.tables.metrics {
         let mut files = BTreeMap::<_, Weight>::new();
         for (row, function) in
             metric.rows().iter().filter_map(|row| Some((row, unnamed[row.stack.index()]?)))
         {
-            let path = profile.texts.get(profile.functions[function].module).unwrap_or(KERNEL);
+            let path = builder
+                .tables
+                .texts
+                .get(builder.tables.functions[function].module)
+                .unwrap_or(KERNEL);
             *files.entry((path, lacking[&function])).or_default() += row.weight;
         }
         let mut files = Vec::from_iter(files);
@@ -67,7 +72,9 @@ pub fn on_symbols(
             "{percent:.1}% of the weight has frames with no name, in {}",
             listed.join(", ")
         );
-        metric.advice.push(Warning::advice(message).with_hint(remedies.join("; ")));
+        builder
+            .advice
+            .push((metric.name.clone(), Warning::advice(message).with_hint(remedies.join("; "))));
     }
 }
 
@@ -92,13 +99,13 @@ fn remedy(path: &str, is_simpleperf: bool) -> &'static str {
 }
 
 /// A whole stack starts where a thread starts. `was_unwound` tells which way it was recorded.
-pub fn on_broken_stacks(profile: &mut Profile, was_unwound: bool) {
-    let is_broken = profile.stacks.starting_with(|frame| {
-        let name = profile.name_of(frame.function);
+pub fn on_broken_stacks(builder: &mut Builder, was_unwound: bool) {
+    let is_broken = builder.tables.stacks.starting_with(|frame| {
+        let name = builder.tables.name_of(frame.function);
         let is_entry = ["start", "main", "clone", "init", "goexit", "mcall"]
             .iter()
             .any(|word| name.contains(word));
-        match profile.functions[frame.function].kind {
+        match builder.tables.functions[frame.function].kind {
             FrameKind::Unknown => true,
             // Without a name there is no telling.
             kind => kind != FrameKind::Kernel && !is_entry && !name.ends_with(']'),
@@ -109,11 +116,11 @@ pub fn on_broken_stacks(profile: &mut Profile, was_unwound: bool) {
     } else {
         "build with frame pointers (-fno-omit-frame-pointer, or for Rust -C force-frame-pointers=yes), or record with --call-graph dwarf"
     };
-    for metric in &mut profile.metrics {
+    for metric in &builder.tables.metrics {
         let percent = metric.percent_where(|stack| is_broken[stack.index()]);
         if percent >= NOTABLE_BROKEN_PERCENT {
             let message = format!("{percent:.0}% of the weight is in stacks that look cut short");
-            metric.advice.push(Warning::advice(message).with_hint(hint));
+            builder.advice.push((metric.name.clone(), Warning::advice(message).with_hint(hint)));
         }
     }
 }

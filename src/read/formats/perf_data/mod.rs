@@ -25,8 +25,8 @@ use self::session::Session;
 use self::stream::{Record, Stop, Stream, kind};
 use crate::codec::cursor::Cursor;
 use crate::error::{Error, ErrorKind, Position, Result, Warning};
-use crate::model::Profile;
 use crate::read::ReadOptions;
+use crate::read::build::Builder;
 use crate::read::build::perf_event;
 use crate::read::input::source::{Counted, Source};
 
@@ -37,7 +37,7 @@ pub fn sniff(head: &[u8]) -> bool {
     head.starts_with(MAGIC)
 }
 
-pub fn read(mut source: Source, options: &ReadOptions) -> Result<Profile> {
+pub fn read(mut source: Source, options: &ReadOptions) -> Result<Builder> {
     let path = source.path.clone();
     let head = source.head(PIPE_HEADER_BYTES as usize).map_err(Error::reading)?;
     if !sniff(head) {
@@ -81,7 +81,7 @@ pub fn read(mut source: Source, options: &ReadOptions) -> Result<Profile> {
     };
     let (position, damaged, is_simpleperf) =
         (Position::Byte(stream.position), session.damaged, session.header.is_simpleperf);
-    let mut profile = session.finish();
+    let mut builder = session.finish();
     let cut = problem.map(|problem| {
         Warning::skipped(position, format!("{problem}; any samples before this point are read"))
     });
@@ -91,11 +91,11 @@ pub fn read(mut source: Source, options: &ReadOptions) -> Result<Profile> {
             format!("{damaged} of the records from here on are damaged"),
         )
     });
-    profile.warnings.splice(0..0, cut.into_iter().chain(damage));
+    builder.warnings.splice(0..0, cut.into_iter().chain(damage));
     if options.metric.is_none() && !is_simpleperf {
-        profile.warnings.extend(perf_event::other_events(&profile));
+        builder.warnings.extend(perf_event::other_events(&builder.tables));
     }
-    Ok(profile)
+    Ok(builder)
 }
 
 /// Plays a record at once, or holds it until its turn. simpleperf's are already in order.

@@ -14,9 +14,10 @@ use super::stream::{Record, kind};
 use super::weights::{self, Placed, Weights};
 use crate::binary::{BuildId, Wanted};
 use crate::codec::cursor::Cursor;
-use crate::model::{Context, ContextId, Frame, Profile, StackId};
+use crate::model::{Context, ContextId, Frame, StackId};
 use crate::names::module;
 use crate::read::ReadOptions;
+use crate::read::build::Builder;
 use crate::read::build::perf_event;
 
 /// The bits of a record's `misc`. One of them means something else in each type of record.
@@ -30,7 +31,7 @@ const HAS_BUILD_ID: u16 = 1 << 14;
 pub struct Session<'a> {
     pub header: Header,
     options: &'a ReadOptions,
-    profile: Profile,
+    builder: Builder,
     processes: Processes,
     /// The records so far that may have changed what an address means.
     mapping_changes: u64,
@@ -55,7 +56,7 @@ impl<'a> Session<'a> {
         Self {
             header,
             options,
-            profile: options.new_profile(),
+            builder: options.builder(),
             processes: Processes::default(),
             mapping_changes: 0,
             recent: RecentStacks::default(),
@@ -73,7 +74,7 @@ impl<'a> Session<'a> {
 
     pub fn play(&mut self, record: Record) {
         // A profile that is going to be refused need not grow until then.
-        if self.profile.fits(1) {
+        if self.builder.tables.fits(1) {
             self.damaged += u64::from(self.try_play(record).is_none());
         }
     }
@@ -92,7 +93,7 @@ impl<'a> Session<'a> {
                 self.processes.rename(
                     pid,
                     tid,
-                    self.profile.texts.intern(&body.c_string()),
+                    self.builder.tables.texts.intern(&body.c_string()),
                     is_exec,
                 );
             }
@@ -104,7 +105,7 @@ impl<'a> Session<'a> {
                 if let (Some(weights), Some(tid), Some(time)) =
                     (&mut self.weights, event.tid_of(body), event.time_of(body, false))
                 {
-                    weights.runs(&mut self.profile, tid, time);
+                    weights.runs(&mut self.builder, tid, time);
                 }
             }
             kind::LOST => self.lost[0] = self.lost[0].saturating_add(body.u64_at(8)?),
@@ -212,7 +213,7 @@ impl<'a> Session<'a> {
     }
 
     fn find_stack(&mut self, &Sample { pid, tid, .. }: &Sample, jit_time: u64) -> StackId {
-        let Self { header, profile, modules, processes, addresses, frames, .. } = self;
+        let Self { header, builder, modules, processes, addresses, frames, .. } = self;
         let space = processes.space(pid);
         let mapping_at = |address: Address| {
             if address.is_kernel { Some(&processes.kernel) } else { space }?.get(address.value)
@@ -221,10 +222,15 @@ impl<'a> Session<'a> {
         if header.is_simpleperf {
             frames.clear();
             for &address in &*addresses {
-                frames.extend(modules.frames(profile, header, mapping_at(address), address));
+                frames.extend(modules.frames(
+                    &mut builder.tables,
+                    header,
+                    mapping_at(address),
+                    address,
+                ));
             }
-            simpleperf::simplify(frames, profile, self.options.art_frames);
-            return weights::stack_of(profile, StackId::EMPTY, frames);
+            simpleperf::simplify(frames, &builder.tables, self.options.art_frames);
+            return weights::stack_of(&mut builder.tables, StackId::EMPTY, frames);
         }
         let epoch = Epoch {
             pid,
@@ -234,16 +240,16 @@ impl<'a> Session<'a> {
         self.recent.find(tid, epoch, addresses, |caller, address| {
             let frames = match mapping_at(address) {
                 Some(mapping) if modules.is_anonymous(mapping) => {
-                    modules.generated_frames(profile, pid, address)
+                    modules.generated_frames(&mut builder.tables, pid, address)
                 }
-                mapping => modules.frames(profile, header, mapping, address),
+                mapping => modules.frames(&mut builder.tables, header, mapping, address),
             };
-            weights::stack_of(profile, caller, frames)
+            weights::stack_of(&mut builder.tables, caller, frames)
         })
     }
 
     fn context(&mut self, &Sample { pid, tid, .. }: &Sample) -> ContextId {
-        let (texts, is_simpleperf) = (&mut self.profile.texts, self.header.is_simpleperf);
+        let (texts, is_simpleperf) = (&mut self.builder.tables.texts, self.header.is_simpleperf);
         let name = self.processes.name(pid, tid).unwrap_or_else(|| match tid {
             _ if is_simpleperf => texts.intern("unknown"),
             0 => texts.intern("swapper"),
@@ -253,7 +259,7 @@ impl<'a> Session<'a> {
         let process =
             if is_simpleperf { self.processes.name(pid, pid).or(Some(name)) } else { Some(name) };
         let (thread, pid, tid) = (Some(name), Some(pid), Some(tid));
-        self.profile.contexts.intern(Context {
+        self.builder.tables.contexts.intern(Context {
             process,
             pid,
             thread,
@@ -265,46 +271,46 @@ impl<'a> Session<'a> {
     }
 
     fn weigh(&mut self, event: usize, sample: &Sample, placed: &Placed) {
-        let Self { header, profile, .. } = self;
+        let Self { header, builder, .. } = self;
         let weights = self.weights.get_or_insert_with(|| {
             let traces_off_cpu =
                 header.meta.get("trace_offcpu").is_some_and(|value| value == "true");
             Weights::new(
-                profile,
+                &mut builder.tables,
                 header.events.all.iter().map(|event| event.name.as_str()),
                 self.options.metric.as_deref(),
                 traces_off_cpu,
             )
         });
-        weights.add(profile, event, placed, sample.period);
+        weights.add(builder, event, placed, sample.period);
         // The other counters of a group take no samples, and are read at the leader's.
         for &(id, value) in &sample.counters {
             let previous = self.counters.insert(id, value).unwrap_or(0);
             if let Some(member) =
                 header.events.with_id(id).filter(|&member| member != event && value > previous)
             {
-                weights.add_reading(profile, member, placed, value - previous);
+                weights.add_reading(builder, member, placed, value - previous);
             }
         }
         let next_tid =
             header.next_tid_offset.and_then(|offset| Cursor(sample.raw.0.get(offset..)?).id());
         if let (true, Some(tid), Some(time)) = (weights.is_switch(event), next_tid, sample.time) {
-            weights.runs(profile, tid, time);
+            weights.runs(builder, tid, time);
         }
     }
 
-    pub fn finish(mut self) -> Profile {
-        let mut profile = Profile { facts: self.header.facts(), ..self.profile };
-        profile.metrics.retain(|metric| !metric.is_unused());
-        self.modules.add_listings(&mut profile);
-        advice::on_symbols(&mut profile, &self.modules.lacking, self.header.is_simpleperf);
+    pub fn finish(mut self) -> Builder {
+        let mut builder = Builder { facts: self.header.facts(), ..self.builder };
+        builder.tables.metrics.retain(|metric| !metric.is_unused());
+        self.modules.add_listings(&mut builder);
+        advice::on_symbols(&mut builder, &self.modules.lacking, self.header.is_simpleperf);
         if self.has_chains {
             advice::on_broken_stacks(
-                &mut profile,
+                &mut builder,
                 self.unwinding.is_some() || self.header.is_simpleperf,
             );
         }
-        profile.warnings.extend(advice::on_losses(self.lost[0].max(self.lost[1])));
-        profile
+        builder.warnings.extend(advice::on_losses(self.lost[0].max(self.lost[1])));
+        builder
     }
 }

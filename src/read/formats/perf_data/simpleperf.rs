@@ -9,7 +9,7 @@ use prost::Message;
 
 use crate::binary::SymbolTable;
 use crate::codec::cursor::Cursor;
-use crate::model::{Frame, FrameKind, Profile};
+use crate::model::{Frame, FrameKind, Tables};
 use crate::names::{self, java, module};
 
 /// The types of file, as `record_file.proto` numbers them.
@@ -203,12 +203,12 @@ impl Role {
 }
 
 /// Takes out of a stack, innermost first, the frames that only say how ART ran a method.
-pub fn simplify(stack: &mut Vec<(Frame, Role)>, profile: &Profile, keeps_runtime: bool) {
+pub fn simplify(stack: &mut Vec<(Frame, Role)>, tables: &Tables, keeps_runtime: bool) {
     if !keeps_runtime {
         hide_runtime(stack);
     }
     // The interpreter enters the compiled code of the method that it is running.
-    let name = |frame: Frame| profile.functions[frame.function].name;
+    let name = |frame: Frame| tables.functions[frame.function].name;
     stack.dedup_by(|(caller, role), callee| {
         let is_same =
             (callee.1, *role) == (Role::Jit, Role::Interpreted) && name(callee.0) == name(*caller);

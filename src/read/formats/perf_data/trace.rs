@@ -14,9 +14,10 @@ use super::modules::add_function;
 use super::simpleperf::{self, Role};
 use super::weights::{self, Placed, Weights};
 use crate::error::{Error, Position, Result, Warning};
-use crate::model::{Context, Frame, Profile, StackId};
+use crate::model::{Context, Frame, StackId, Tables};
 use crate::names::module;
 use crate::read::ReadOptions;
+use crate::read::build::Builder;
 use crate::read::input::source::Source;
 
 const MAGIC: &[u8] = b"SIMPLEPERF";
@@ -123,56 +124,60 @@ pub fn sniff(head: &[u8]) -> bool {
     head.starts_with(MAGIC)
 }
 
-pub fn read(source: Source, options: &ReadOptions) -> Result<Profile> {
+pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
     let mut file = source.into_seekable().map_err(Error::reading)?;
     let mut trace = Trace::default();
     let cut = for_each_record(&mut file, |definition| trace.define(definition))?;
 
-    let mut profile = options.new_profile();
+    let mut builder = options.builder();
     let events = trace
         .meta
         .events
         .iter()
         .map(String::as_str)
         .chain(trace.meta.events.is_empty().then_some("events"));
-    let mut weights =
-        Weights::new(&mut profile, events, options.metric.as_deref(), trace.meta.traces_off_cpu);
+    let mut weights = Weights::new(
+        &mut builder.tables,
+        events,
+        options.metric.as_deref(),
+        trace.meta.traces_off_cpu,
+    );
     let (mut known, mut frames, mut damaged) = (AHashMap::new(), Vec::new(), 0);
     for_each_record(&mut file, |Record { sample, switch }| {
         if let Some(switch) = switch.filter(|switch| switch.is_in) {
-            weights.runs(&mut profile, switch.tid.into(), switch.time);
+            weights.runs(&mut builder, switch.tid.into(), switch.time);
         }
-        let Some(sample) = sample.filter(|_| profile.fits(1)) else { return };
+        let Some(sample) = sample.filter(|_| builder.tables.fits(1)) else { return };
         if sample.event as usize >= trace.meta.events.len().max(1) {
             return damaged += 1;
         }
         frames.clear();
         frames.extend(sample.chain.iter().map(|&entry| {
-            *known.entry(entry).or_insert_with(|| trace.frame(&mut profile, entry, options))
+            *known.entry(entry).or_insert_with(|| trace.frame(&mut builder.tables, entry, options))
         }));
-        simpleperf::simplify(&mut frames, &profile, options.art_frames);
+        simpleperf::simplify(&mut frames, &builder.tables, options.art_frames);
         let (stack, context) = (
-            weights::stack_of(&mut profile, StackId::EMPTY, &frames),
-            trace.context(&mut profile, sample.tid.into()),
+            weights::stack_of(&mut builder.tables, StackId::EMPTY, &frames),
+            trace.context(&mut builder.tables, sample.tid.into()),
         );
         let placed = Placed {
             tid: sample.tid.into(),
             time: Some(sample.time),
             stack,
-            context: profile.contexts.intern(context),
+            context: builder.tables.contexts.intern(context),
         };
-        weights.add(&mut profile, sample.event as usize, &placed, sample.period);
+        weights.add(&mut builder, sample.event as usize, &placed, sample.period);
     })?;
 
-    profile.metrics.retain(|metric| !metric.is_unused());
-    profile.facts.extend((!trace.meta.app.is_empty()).then_some(("App", trace.meta.app)));
+    builder.tables.metrics.retain(|metric| !metric.is_unused());
+    builder.facts.extend((!trace.meta.app.is_empty()).then_some(("App", trace.meta.app)));
     let cut = cut.map(|position| {
         Warning::skipped(position, "the trace ends early, so the names at its end may be missing")
     });
     let damage = (damaged > 0)
         .then(|| Warning::lost(format!("samples of an event that is never defined: {damaged}")));
-    profile.warnings.extend(cut.into_iter().chain(damage).chain(advice::on_losses(trace.lost)));
-    Ok(profile)
+    builder.warnings.extend(cut.into_iter().chain(damage).chain(advice::on_losses(trace.lost)));
+    Ok(builder)
 }
 
 /// Decodes each record, which follows its size. Returns where the file ends, if it ends too soon.
@@ -219,7 +224,7 @@ impl Trace {
         self.meta = meta.unwrap_or_else(|| std::mem::take(&mut self.meta));
     }
 
-    fn frame(&self, profile: &mut Profile, entry: Entry, options: &ReadOptions) -> (Frame, Role) {
+    fn frame(&self, tables: &mut Tables, entry: Entry, options: &ReadOptions) -> (Frame, Role) {
         let file = self.files.get(&entry.file);
         let path = file.map(|file| file.path.as_str()).filter(|path| *path != "unknown");
         let symbol = file.and_then(|file| file.symbols.get(usize::try_from(entry.symbol).ok()?));
@@ -234,15 +239,14 @@ impl Trace {
         } else {
             Role::of(path, &name, entry.execution == 1)
         };
-        (add_function(profile, &name, path, role.kind()).into(), role)
+        (add_function(tables, &name, path, role.kind()).into(), role)
     }
 
-    fn context(&self, profile: &mut Profile, tid: i64) -> Context {
+    fn context(&self, tables: &mut Tables, tid: i64) -> Context {
         let pid = self.threads.get(&tid).map(|thread| i64::from(thread.pid));
-        let mut name =
-            |tid| self.threads.get(&tid).map(|thread| profile.texts.intern(&thread.name));
+        let mut name = |tid| self.threads.get(&tid).map(|thread| tables.texts.intern(&thread.name));
         let (thread, process) = (name(tid), pid.and_then(&mut name));
-        let thread = thread.or_else(|| Some(profile.texts.intern("unknown")));
+        let thread = thread.or_else(|| Some(tables.texts.intern("unknown")));
         Context {
             process: process.or(thread),
             pid,

@@ -1,6 +1,6 @@
 //! A frame's line, `ADDRESS SYMBOL+OFFSET (MODULE)`, and the source line that may follow it.
 
-use crate::model::{Frame, FrameKind, Function, FunctionId, Profile, StackId};
+use crate::model::{Frame, FrameKind, Function, FunctionId, StackId, Tables};
 use crate::names::{self, module};
 use crate::read::ReadOptions;
 use crate::read::build::inlining;
@@ -88,23 +88,23 @@ impl<'a> Frames<'a> {
     }
 
     #[inline]
-    pub fn push(&mut self, profile: &mut Profile, line: &FrameLine) {
+    pub fn push(&mut self, tables: &mut Tables, line: &FrameLine) {
         let options = self.options;
-        match self.known.get(line.text, || parse(profile, line.text, None, options)) {
+        match self.known.get(line.text, || parse(tables, line.text, None, options)) {
             Functions::ByAddress => {
                 let functions =
-                    parse(profile, line.text, Some(line.address.trim_ascii_start()), options);
-                self.push_functions(profile, functions, line);
+                    parse(tables, line.text, Some(line.address.trim_ascii_start()), options);
+                self.push_functions(tables, functions, line);
             }
-            functions => self.push_functions(profile, functions, line),
+            functions => self.push_functions(tables, functions, line),
         }
     }
 
     #[inline]
-    fn push_functions(&mut self, profile: &Profile, functions: Functions, line: &FrameLine) {
+    fn push_functions(&mut self, tables: &Tables, functions: Functions, line: &FrameLine) {
         match functions {
             Functions::One(function) => self.stack.push(function.into()),
-            Functions::Chain(chain) => self.stack.extend(profile.stacks.frames(chain)),
+            Functions::Chain(chain) => self.stack.extend(tables.stacks.frames(chain)),
             Functions::BySpace { user, kernel } => {
                 self.stack.push(if line.is_in_kernel_space() { kernel } else { user }.into());
             }
@@ -113,7 +113,7 @@ impl<'a> Frames<'a> {
     }
 
     /// Applies what `-F +srcline` prints under a frame. Returns whether `line` is such a line.
-    pub fn annotate(&mut self, profile: &mut Profile, line: &[u8]) -> bool {
+    pub fn annotate(&mut self, tables: &mut Tables, line: &[u8]) -> bool {
         let line = String::from_utf8_lossy(line.trim_ascii());
         let (place, inlined) =
             line.strip_suffix(" (inlined)").map_or((&*line, false), |place| (place, true));
@@ -127,22 +127,22 @@ impl<'a> Frames<'a> {
             return false;
         }
         let Some(frame) = self.stack.last_mut() else { return false };
-        let mut function = profile.functions[frame.function];
+        let mut function = tables.functions[frame.function];
         if let Some((file, line)) = source.filter(|(file, _)| !matches!(*file, "" | "??")) {
-            function.file = Some(profile.texts.intern(file));
+            function.file = Some(tables.texts.intern(file));
             frame.line = line;
         }
         if inlined && function.kind != FrameKind::Kernel {
             function.kind = FrameKind::InlinedNative;
         }
-        frame.function = profile.functions.intern(function);
+        frame.function = tables.functions.intern(function);
         true
     }
 }
 
 #[cold]
 fn parse(
-    profile: &mut Profile,
+    tables: &mut Tables,
     text: [&[u8]; 2],
     address: Option<&[u8]>,
     options: &ReadOptions,
@@ -152,18 +152,18 @@ fn parse(
     let (symbol, place) = split_module(&text);
     let inlined = place == Some("inlined");
     let path = place.filter(|&path| !inlined && path != "[unknown]" && path != "unknown");
-    let module = path.map(|path| profile.texts.intern(path));
+    let module = path.map(|path| tables.texts.intern(path));
     let digits = address.map(String::from_utf8_lossy);
     let kept =
-        digits.as_ref().filter(|_| !options.addresses).map(|digits| profile.texts.intern(digits));
+        digits.as_ref().filter(|_| !options.addresses).map(|digits| tables.texts.intern(digits));
     let mut add = |name: &str, kind| {
-        let name = profile.texts.intern(name);
-        profile.functions.intern(Function { module, address: kept, ..Function::new(name, kind) })
+        let name = tables.texts.intern(name);
+        tables.functions.intern(Function { module, address: kept, ..Function::new(name, kind) })
     };
     let tidy = |symbol| names::tidy_unless(options.raw_names, symbol);
 
     let is_unknown = matches!(symbol, "" | "[unknown]" | "unknown");
-    if is_unknown && (options.addresses || options.keeps_unnamed_apart) && address.is_none() {
+    if is_unknown && (options.addresses || options.keeps_unnamed_apart()) && address.is_none() {
         return Functions::ByAddress;
     }
     let links = Vec::from_iter(inlining::links(symbol, path.unwrap_or_default()));
@@ -172,7 +172,7 @@ fn parse(
             .into_iter()
             .map(|(link, kind)| add(&tidy(link), kind.unwrap_or(FrameKind::Java)).into());
         let chain = Vec::from_iter(chain);
-        return Functions::Chain(profile.stacks.extend(StackId::EMPTY, chain));
+        return Functions::Chain(tables.stacks.extend(StackId::EMPTY, chain));
     }
     let name = if is_unknown {
         module::placeholder(path, digits.as_deref().filter(|_| options.addresses)).into()

@@ -10,13 +10,15 @@ use self::header::Header;
 use self::recent::RecentChains;
 use self::samples::{Sample, Samples};
 use crate::error::{Error, Result};
-use crate::model::{Profile, StackId};
+use crate::model::StackId;
+use crate::read::ReadOptions;
+use crate::read::build::Builder;
 use crate::read::build::{off_cpu, perf_event};
 use crate::read::input::blocks::{self, Block, Blocks};
 use crate::read::input::skipped::Skipped;
 use crate::read::input::source::Source;
 use crate::read::input::text::lines;
-use crate::read::{HEAD_BYTES, LONGEST_HEAD_BYTES, ReadOptions};
+use crate::read::input::{HEAD_BYTES, LONGEST_HEAD_BYTES};
 
 /// How much a text's headers say, which decides how far they can be told from stray lines.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -91,7 +93,7 @@ pub fn sniff(head: &[u8]) -> bool {
     Layout::of(head).is_some()
 }
 
-pub fn read(mut source: Source, options: &ReadOptions) -> Result<Profile> {
+pub fn read(mut source: Source, options: &ReadOptions) -> Result<Builder> {
     // The comments of `--header` can fill the usual head.
     let mut length = HEAD_BYTES;
     let (head, layout) = loop {
@@ -109,25 +111,25 @@ pub fn read(mut source: Source, options: &ReadOptions) -> Result<Profile> {
         Layout::BareLines => blocks::after_any_line,
     };
     // Every thread has to count time from the same start.
-    let mut empty = options.new_profile();
+    let mut empty = options.builder();
     empty.origin = first_time(head);
     // A wait spans blocks, so a recording of switches has to be read in order.
-    let is_serial = has_switches || empty.origin.is_none() && options.clock.is_needed();
+    let is_serial = has_switches || empty.origin.is_none() && options.clock().is_needed();
     let jobs = if is_serial { 1 } else { options.job_count() };
     let new_parser = || Parser::new(layout, Samples::new(empty.clone(), has_switches), options);
     let Parser { samples, skipped, .. } = Blocks::new(source, boundary).parse_in_parallel(
         jobs,
         new_parser,
         Parser::parse,
-        |parser| &parser.samples.profile,
+        |parser| &parser.samples.builder.tables,
         Parser::merge,
     )?;
-    let mut profile = samples.into_profile();
-    profile.warnings.extend(skipped.into_warning());
+    let mut builder = samples.finish();
+    builder.warnings.extend(skipped.into_warning());
     if options.metric.is_none() {
-        profile.warnings.extend(perf_event::other_events(&profile));
+        builder.warnings.extend(perf_event::other_events(&builder.tables));
     }
-    Ok(profile)
+    Ok(builder)
 }
 
 fn first_time(head: &[u8]) -> Option<u64> {
@@ -222,8 +224,12 @@ impl<'a> Parser<'a> {
         let count = self.parse_lines(&mut open, first, header);
         if let Some(Open { sample, .. }) =
             open.as_ref().filter(|_| self.frames.stack.is_empty() && !chain.is_empty())
-            && let Some((stack, lines)) =
-                self.recent.find(&mut self.samples.profile, &mut self.frames, sample.context, chain)
+            && let Some((stack, lines)) = self.recent.find(
+                &mut self.samples.builder.tables,
+                &mut self.frames,
+                sample.context,
+                chain,
+            )
         {
             self.samples.add(sample, stack);
             return count + lines as u64;
@@ -240,7 +246,7 @@ impl<'a> Parser<'a> {
                 && line.starts_with(b"\t")
                 && let Some(frame) = FrameLine::split(line)
             {
-                self.frames.push(&mut self.samples.profile, &frame);
+                self.frames.push(&mut self.samples.builder.tables, &frame);
             } else if line.is_empty() {
                 self.close(open.take());
             } else if !self.parse_other_line(open, number, line) {
@@ -289,10 +295,10 @@ impl<'a> Parser<'a> {
             if open.is_none() {
                 return false;
             }
-            self.frames.push(&mut self.samples.profile, &frame);
+            self.frames.push(&mut self.samples.builder.tables, &frame);
         } else if let Some(open) = open.as_mut().filter(|_| is_indented) {
             self.use_own_frame(open);
-            return self.frames.annotate(&mut self.samples.profile, line);
+            return self.frames.annotate(&mut self.samples.builder.tables, line);
         } else {
             return false;
         }
@@ -301,7 +307,7 @@ impl<'a> Parser<'a> {
 
     fn use_own_frame(&mut self, open: &mut Open) {
         if let Some(frame) = open.own_frame.take().filter(|_| self.frames.stack.is_empty()) {
-            self.frames.push(&mut self.samples.profile, &frame);
+            self.frames.push(&mut self.samples.builder.tables, &frame);
         }
     }
 
@@ -309,7 +315,7 @@ impl<'a> Parser<'a> {
         if let Some(mut open) = open {
             self.use_own_frame(&mut open);
             let frames = self.frames.stack.drain(..).rev();
-            let stack = self.samples.profile.stacks.extend(StackId::EMPTY, frames);
+            let stack = self.samples.builder.tables.stacks.extend(StackId::EMPTY, frames);
             self.samples.add(&open.sample, stack);
         }
     }

@@ -1,7 +1,7 @@
 //! Each thread's last call chain. The next one mostly ends in the same lines, which then need no parse.
 
 use super::frame::{FrameLine, Frames};
-use crate::model::{ContextId, Profile, StackId};
+use crate::model::{ContextId, StackId, Tables};
 use crate::read::input::text::{common_end, lines_with_starts};
 
 /// Threads share these slots, so that their number doesn't matter.
@@ -33,7 +33,7 @@ impl RecentChains {
     /// The stack of a call chain and its number of lines, if each line is a plain frame.
     pub fn find(
         &mut self,
-        profile: &mut Profile,
+        tables: &mut Tables,
         frames: &mut Frames,
         context: ContextId,
         text: &[u8],
@@ -56,11 +56,11 @@ impl RecentChains {
                 return None;
             };
             self.fresh.push((text.len() - start, frames.stack.len()));
-            frames.push(profile, &frame);
+            frames.push(tables, &frame);
         }
         chain.lines.truncate(shared);
         for &(from_end, first_frame) in self.fresh.iter().rev() {
-            stack = profile.stacks.extend(stack, frames.stack.drain(first_frame..).rev());
+            stack = tables.stacks.extend(stack, frames.stack.drain(first_frame..).rev());
             chain.lines.push((from_end, stack));
         }
         text.clone_into(&mut chain.text);

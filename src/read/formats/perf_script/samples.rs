@@ -1,7 +1,9 @@
 //! Adding samples to a profile, with a metric for each event.
 
 use super::header::Header;
-use crate::model::{Context, ContextId, Profile, StackId};
+use crate::model::MetricId;
+use crate::model::{Context, ContextId, StackId};
+use crate::read::build::Builder;
 use crate::read::build::off_cpu::{self, Waits};
 use crate::read::build::perf_event as event;
 use crate::read::input::memo::Memo;
@@ -9,7 +11,7 @@ use crate::read::input::memo::Memo;
 /// What a header says, as handles.
 pub struct Sample {
     pub context: ContextId,
-    metric: usize,
+    metric: MetricId,
     weight: u64,
     time: Option<u64>,
     /// Its thread and time, if it is a switch away from that thread.
@@ -18,9 +20,9 @@ pub struct Sample {
 
 #[derive(Default)]
 pub struct Samples {
-    pub profile: Profile,
+    pub builder: Builder,
     /// The metric of each event's spelling.
-    metrics: Memo<usize>,
+    metrics: Memo<MetricId>,
     contexts: Memo<ContextId>,
     /// The line on which each of the profile's metrics first appears.
     first_lines: Vec<u64>,
@@ -29,20 +31,22 @@ pub struct Samples {
 }
 
 impl Samples {
-    pub fn new(profile: Profile, has_switches: bool) -> Self {
-        Self { profile, waits: has_switches.then(Waits::default), ..Self::default() }
+    pub fn new(builder: Builder, has_switches: bool) -> Self {
+        Self { builder, waits: has_switches.then(Waits::default), ..Self::default() }
     }
 
     /// `chosen` is the name of the metric that was asked for.
     pub fn begin(&mut self, header: &Header, line: u64, chosen: Option<&str>) -> Sample {
-        let profile = &mut self.profile;
+        let builder = &mut self.builder;
         let (event, has_period) = (header.event.unwrap_or(b"samples"), header.period.is_some());
         let metric = self.metrics.get([event, &[has_period.into()]], || {
             let event = String::from_utf8_lossy(event);
             let name = event::metric_name(&event, chosen);
             match header.event {
-                None if has_period => profile.metric_index("period", &event::unit("events", true)),
-                _ => profile.metric_index(name, &event::unit(&event, has_period)),
+                None if has_period => {
+                    builder.tables.metric_id("period", &event::unit("events", true))
+                }
+                _ => builder.tables.metric_id(name, &event::unit(&event, has_period)),
             }
         });
         self.saw_metric(metric, line);
@@ -58,9 +62,9 @@ impl Samples {
         self.contexts.get([command, ids.as_flattened()], || {
             // perf calls it the command, but it is the thread's own name if the thread has one.
             let name = (!command.is_empty())
-                .then(|| self.profile.texts.intern(&String::from_utf8_lossy(command)));
+                .then(|| self.builder.tables.texts.intern(&String::from_utf8_lossy(command)));
             let (process, thread, usual_root, is_command) = (name, name, name, name.is_some());
-            self.profile.contexts.intern(Context {
+            self.builder.tables.contexts.intern(Context {
                 process,
                 thread,
                 usual_root,
@@ -73,7 +77,7 @@ impl Samples {
     }
 
     pub fn add(&mut self, sample: &Sample, stack: StackId) {
-        self.profile.add_sample(
+        self.builder.add_sample(
             sample.metric,
             (stack, sample.context),
             (sample.weight.into(), 1),
@@ -100,7 +104,7 @@ impl Samples {
         let switch =
             header.event.filter(|event| event.starts_with(off_cpu::SWITCH_EVENT.as_bytes()));
         if let (Some(_), Some(tid), Some(_)) = (switch, header.tid, header.time) {
-            waits.check_running(tid, &mut self.profile);
+            waits.check_running(tid, &mut self.builder);
         }
         self.runs(header.tid, header.time);
         switch?;
@@ -112,29 +116,30 @@ impl Samples {
         if let Some(wait) =
             tid.zip(time).and_then(|(tid, time)| self.waits.as_mut()?.runs(tid, time))
         {
-            wait.add_to(&mut self.profile, off_cpu::METRIC);
-            self.first_lines.resize(self.profile.metrics.len(), u64::MAX);
+            wait.add_to(&mut self.builder, off_cpu::METRIC);
+            self.first_lines.resize(self.builder.tables.metrics.len(), u64::MAX);
         }
     }
 
-    fn saw_metric(&mut self, metric: usize, line: u64) {
-        self.first_lines.resize(self.profile.metrics.len(), u64::MAX);
-        self.first_lines[metric] = self.first_lines[metric].min(line);
+    fn saw_metric(&mut self, metric: MetricId, line: u64) {
+        self.first_lines.resize(self.builder.tables.metrics.len(), u64::MAX);
+        self.first_lines[metric.index()] = self.first_lines[metric.index()].min(line);
     }
 
     pub fn absorb(&mut self, other: Self) {
-        for (metric, &line) in other.profile.metrics.iter().zip(&other.first_lines) {
-            let index = self.profile.metric_index(&metric.name, &metric.unit);
+        for (metric, &line) in other.builder.tables.metrics.iter().zip(&other.first_lines) {
+            let index = self.builder.tables.metric_id(&metric.name, &metric.unit);
             self.saw_metric(index, line);
         }
-        self.profile.absorb(other.profile);
+        self.builder.absorb(other.builder);
     }
 
-    /// The profile, with its metrics in the order in which the text first has them.
-    pub fn into_profile(self) -> Profile {
-        let mut metrics: Vec<_> = self.first_lines.into_iter().zip(self.profile.metrics).collect();
+    /// The recording, with its metrics in the order in which the text first has them.
+    pub fn finish(mut self) -> Builder {
+        let metrics = std::mem::take(&mut self.builder.tables.metrics);
+        let mut metrics = Vec::from_iter(self.first_lines.into_iter().zip(metrics));
         metrics.sort_by_key(|(line, _)| *line);
-        Profile { metrics: metrics.into_iter().map(|(_, metric)| metric).collect(), ..self.profile }
+        self.builder.with_metrics(metrics.into_iter().map(|(_, metric)| metric))
     }
 }
 

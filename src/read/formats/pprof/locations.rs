@@ -9,11 +9,13 @@ use super::Strings;
 use crate::codec::pprof as schema;
 use crate::error::{Error, ErrorKind, Result, Warning};
 use crate::model::{
-    Frame, FrameKind, Function, FunctionId, Grouping, Profile, StackId, check_depth,
+    Frame, FrameKind, Function, FunctionId, Grouping, StackId, Tables, check_depth,
 };
 use crate::names;
 use crate::read::ReadOptions;
+use crate::read::build::Builder;
 use crate::read::build::site::Site;
+use crate::read::build::stored_lines::StoredLines;
 
 pub struct Locations {
     /// The frames of each location are in a row here, outermost first.
@@ -25,16 +27,20 @@ pub struct Locations {
 
 impl Locations {
     pub fn new(
-        profile: &mut Profile,
-        tables: &schema::Profile,
+        builder: &mut Builder,
+        file: &schema::Profile,
         strings: &Strings,
         options: &ReadOptions,
     ) -> Result<Self> {
-        profile.grouped_by = Grouping::from_name(strings.get(tables.grouping)?);
-        let mappings = AHashMap::from_iter(tables.mappings.iter().map(|m| (m.id, m.file)));
-        let functions = AHashMap::from_iter(tables.functions.iter().map(|f| (f.id, f)));
+        let grouping = Grouping::from_name(strings.get(file.grouping)?);
+        let mappings = AHashMap::from_iter(file.mappings.iter().map(|m| (m.id, m.file)));
+        let functions = AHashMap::from_iter(file.functions.iter().map(|f| (f.id, f)));
+        let lines = stored_lines(file, grouping, &functions, strings);
+        builder.applied_grouping = grouping.filter(|grouping| grouping.is_coarse());
+        lines.record_in(builder);
+        let tables = &mut builder.tables;
         let (mut frames, mut ranges, mut known) = (Vec::new(), AHashMap::new(), AHashMap::new());
-        for location in &tables.locations {
+        for location in &file.locations {
             // pprof itself takes a mapping that is not defined for none.
             let module =
                 mappings.get(&location.mapping).map_or(Ok(""), |&file| strings.get(file))?;
@@ -42,32 +48,34 @@ impl Locations {
             for (depth, line) in
                 location.lines.iter().rev().enumerate().filter(|(_, l)| l.function != 0)
             {
+                let number = line.line.try_into().unwrap_or(0);
                 let key = (line.function, location.mapping, depth > 0);
                 if !known.contains_key(&key) {
                     let stated = functions
                         .get(&line.function)
                         .ok_or_else(|| Error::dangling("function", line.function))?;
+                    let name = lines.name(strings.get(stated.name)?, number);
                     known.insert(
                         key,
-                        function(profile, strings, stated, (site, depth > 0), options)?,
+                        function(tables, strings, stated, name, (site, depth > 0), options)?,
                     );
                 }
-                frames.extend(known[&key].map(|id| id.at_line(line.line.try_into().unwrap_or(0))));
+                frames.extend(known[&key].map(|id| id.at_line(number)));
             }
             if frames.len() == start {
-                frames.push(site.unnamed(profile, location.address, options));
+                frames.push(site.unnamed(tables, location.address, options));
             }
             if ranges.insert(location.id, start..frames.len()).is_some() {
                 let message = format!("two locations have the id {}", location.id);
                 return Err(Error::new(ErrorKind::Malformed, message));
             }
         }
-        let patterns = [strings.get(tables.drop_frames)?, strings.get(tables.keep_frames)?];
-        Ok(Self { frames, ranges, is_dropped: dropped(profile, patterns) })
+        let patterns = [strings.get(file.drop_frames)?, strings.get(file.keep_frames)?];
+        Ok(Self { frames, ranges, is_dropped: dropped(builder, patterns) })
     }
 
     /// `ids` are innermost first.
-    pub fn stack(&self, profile: &mut Profile, ids: &[u64]) -> Result<StackId> {
+    pub fn stack(&self, tables: &mut Tables, ids: &[u64]) -> Result<StackId> {
         let (mut stack, mut depth, mut saw_kept) = (StackId::EMPTY, 0, false);
         for id in ids.iter().rev() {
             let range = self.ranges.get(id).ok_or_else(|| Error::dangling("location", id))?;
@@ -80,28 +88,48 @@ impl Locations {
                     return Ok(stack);
                 }
                 saw_kept |= !is_dropped;
-                stack = profile.stacks.call(stack, frame);
+                stack = tables.stacks.call(stack, frame);
             }
         }
         Ok(stack)
     }
 }
 
+/// Whether the file is an export of ours that has its lines in its names.
+fn stored_lines(
+    file: &schema::Profile,
+    grouping: Option<Grouping>,
+    functions: &AHashMap<u64, &schema::Function>,
+    strings: &Strings,
+) -> StoredLines {
+    let lines = file.locations.iter().flat_map(|location| &location.lines);
+    let frames = lines.filter_map(|line| {
+        let function = functions.get(&line.function).filter(|function| function.kind.is_some())?;
+        Some((strings.get(function.name).ok()?, line.line.try_into().ok()?))
+    });
+    match grouping {
+        Some(Grouping::Line) => StoredLines::of(frames),
+        None if file.version < 2 => StoredLines::guess(frames),
+        _ => StoredLines::Absent,
+    }
+}
+
 /// `None` if it has no name.
 fn function(
-    profile: &mut Profile,
+    tables: &mut Tables,
     strings: &Strings,
     stated: &schema::Function,
+    name: &str,
     (site, is_inlined): (Site, bool),
     options: &ReadOptions,
 ) -> Result<Option<FunctionId>> {
-    let (name, system_name) = (strings.get(stated.name)?, strings.get(stated.system_name)?);
+    let system_name = strings.get(stated.system_name)?;
     let site = Site { file: strings.get(stated.file)?, ..site };
     if let Some(label) = stated.kind {
         let kind = FrameKind::from_label(strings.get(label)?).unwrap_or(FrameKind::Unknown);
-        let plain = site.function(profile, name, kind);
+        let plain = site.function(tables, name, kind);
         let mut text = |index: Option<i64>| {
-            index.map(|index| Ok(profile.texts.intern(strings.get(index)?))).transpose()
+            index.map(|index| Ok(tables.texts.intern(strings.get(index)?))).transpose()
         };
         let texts: [Result<_>; 3] =
             [stated.descriptor, stated.package, stated.address].map(&mut text);
@@ -111,10 +139,10 @@ fn function(
             package: package?,
             address: address?,
             notation,
-            is_group: profile.grouped_by.is_some() && kind != FrameKind::Thread,
+
             ..plain
         };
-        return Ok(Some(profile.functions.intern(function)));
+        return Ok(Some(tables.functions.intern(function)));
     }
     let name = if name.is_empty() { system_name } else { name };
     let is_symbol = name.starts_with("_Z") || name.starts_with("_R") || name.contains("::");
@@ -126,20 +154,20 @@ fn function(
         kind if site.module.is_empty() => kind,
         _ => names::kind_from_module(site.module, &name),
     };
-    Ok((!name.is_empty()).then(|| site.frame(profile, &name, kind).function))
+    Ok((!name.is_empty()).then(|| site.frame(tables, &name, kind).function))
 }
 
-fn dropped(profile: &mut Profile, [drop, keep]: [&str; 2]) -> Vec<bool> {
+fn dropped(builder: &mut Builder, [drop, keep]: [&str; 2]) -> Vec<bool> {
     let mut whole = |pattern: &str| {
         let regex = Regex::new(&format!("^(?:{})$", Some(pattern).filter(|p| !p.is_empty())?));
         let message = "its pattern of frames to drop or keep is not valid, and is ignored";
-        regex.inspect_err(|_| profile.warnings.push(Warning::advice(message))).ok()
+        regex.inspect_err(|_| builder.warnings.push(Warning::advice(message))).ok()
     };
     let patterns = [whole(drop), whole(keep)];
     let is_dropped = |id| {
-        let name = profile.name_of(id);
+        let name = builder.tables.name_of(id);
         patterns.each_ref().map(|regex| regex.as_ref().is_some_and(|r| r.is_match(name)))
             == [true, false]
     };
-    profile.functions.ids().map(is_dropped).collect()
+    builder.tables.functions.ids().map(is_dropped).collect()
 }

@@ -12,8 +12,9 @@ use self::samples::Samples;
 use crate::codec::pprof as schema;
 use crate::error::{Error, Position, Result, Warning};
 use crate::limits::{MAX_DEPTH, MAX_FUNCTIONS};
-use crate::model::{Profile, too_deep, too_many};
+use crate::model::{Grouping, MetricId, TimeSpan, too_deep, too_many};
 use crate::read::ReadOptions;
+use crate::read::build::Builder;
 use crate::read::input::protobuf::{self, Field, Flaw};
 use crate::read::input::source::Source;
 
@@ -27,7 +28,7 @@ pub fn sniff(head: &[u8]) -> bool {
     let fits = |field: &Field| match (field.number, field.body) {
         (1 | 11, Some(body)) => is_numbers(body),
         (2..=5, Some(body)) => protobuf::fields(body).all(|field| field.is_ok()),
-        (6 | 13, Some(_)) | (7..=10 | 12..=15 | 100 | 101, None) => true,
+        (6 | 13, Some(_)) | (7..=10 | 12..=15 | 100..=102, None) => true,
         _ => false,
     };
     // No text has these bytes: they start a record's first field, or end the empty first string.
@@ -36,29 +37,29 @@ pub fn sniff(head: &[u8]) -> bool {
         .is_some_and(|fields| fields.iter().all(fits) && fields.iter().any(is_binary))
 }
 
-pub fn read(source: Source, options: &ReadOptions) -> Result<Profile> {
+pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
     let bytes = source.read_whole()?;
     let malformed =
         |offset: usize, message: String| Error::malformed(Position::Byte(offset as u64), message);
     let invalid =
         |field: &Field, cause| malformed(field.offset, format!("this is not valid pprof: {cause}"));
     check_sizes(&bytes)?;
-    let mut tables = schema::Profile::default();
+    let mut file = schema::Profile::default();
     for field in protobuf::fields(&bytes) {
         let field = field.map_err(|flaw| match flaw {
             Flaw::CutShort(at) => malformed(at, "the file ends inside this field".to_owned()),
             Flaw::Invalid(at) => malformed(at, "this is no field of a pprof profile".to_owned()),
         })?;
         if field.number != schema::SAMPLES {
-            tables.merge(field.encoded).map_err(|cause| invalid(&field, cause))?;
+            file.merge(field.encoded).map_err(|cause| invalid(&field, cause))?;
         }
     }
-    let strings = std::mem::take(&mut tables.strings).into_iter();
+    let strings = std::mem::take(&mut file.strings).into_iter();
     let strings =
         Strings(strings.map(|text| String::from_utf8_lossy(&text).into_owned()).collect());
 
     let (mut samples, mut sample) =
-        (Samples::new(&tables, &strings, options)?, schema::Sample::default());
+        (Samples::new(&file, &strings, options)?, schema::Sample::default());
     for field in protobuf::fields(&bytes).flatten().filter(|field| field.number == schema::SAMPLES)
     {
         sample.clear();
@@ -67,21 +68,26 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Profile> {
             .map_err(|cause| invalid(&field, cause))?;
         samples.add(&sample).map_err(|error| error.at(Position::Byte(field.offset as u64)))?;
     }
-    let mut profile = samples.finish();
+    let mut builder = samples.finish();
     // Go's heap profile often has nothing in use, and much that was allocated.
     if options.metric.is_none()
-        && profile.metrics.first().is_some_and(|metric| metric.total() == 0)
-        && let Some(other) = profile.metrics.iter().rfind(|metric| metric.total() > 0)
+        && builder.tables.metrics.first().is_some_and(|metric| metric.total() == 0)
+        && let Some(other) = builder.tables.metrics.iter().rfind(|metric| metric.total() > 0)
     {
-        let message =
-            format!("its {} is empty; try --metric {}", profile.metric().name, other.name);
-        profile.warnings.push(Warning::advice(crate::names::printable(&message)));
+        let message = format!(
+            "its {} is empty; try --metric {}",
+            builder.tables.metrics[MetricId::FIRST].name,
+            other.name
+        );
+        builder.warnings.push(Warning::advice(crate::names::printable(&message)));
     }
-    profile.usually_by_line = tables.usually_by_line;
-    if let Ok(duration @ 1..) = u64::try_from(tables.duration_nanos) {
-        profile.time_span = Some((0, duration));
+    if file.defaults_to_lines {
+        builder.default_grouping = Grouping::Line;
     }
-    Ok(profile)
+    if let Ok(duration @ 1..) = u64::try_from(file.duration_nanos) {
+        builder.time_span = Some(TimeSpan { first: 0, last: duration });
+    }
+    Ok(builder)
 }
 
 /// A row of two bytes takes a hundred once it is decoded, so the rows are counted first.

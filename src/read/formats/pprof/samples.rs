@@ -7,12 +7,13 @@ use super::locations::Locations;
 use crate::codec::pprof as schema;
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits::MAX_WEIGHT_DECIMALS;
-use crate::model::{Context, ContextId, Decimal, Metric, Profile, Unit, Weight};
+use crate::model::{Context, ContextId, Decimal, Metric, MetricId, Unit, Weight};
 use crate::read::ReadOptions;
+use crate::read::build::Builder;
 
 /// Where one of each sample's values goes.
 struct Column {
-    metric: usize,
+    metric: MetricId,
     /// What turns it into the metric's unit.
     factor: Decimal,
     /// The value that says how many samples it rests on.
@@ -20,10 +21,11 @@ struct Column {
 }
 
 pub struct Samples<'a> {
-    profile: Profile,
+    builder: Builder,
     strings: &'a Strings,
     locations: Locations,
     columns: Vec<Option<Column>>,
+    /// The place among the metrics of the one that the file prefers.
     default: usize,
     contexts: AHashMap<Vec<schema::Label>, ContextId>,
 }
@@ -50,18 +52,18 @@ fn unit(name: &str, unit: &str) -> (Unit, Weight) {
 
 impl<'a> Samples<'a> {
     pub fn new(
-        tables: &schema::Profile,
+        file: &schema::Profile,
         strings: &'a Strings,
         options: &ReadOptions,
     ) -> Result<Self> {
-        let (mut profile, types) = (options.new_profile(), &tables.sample_types);
+        let (mut builder, types) = (options.builder(), &file.sample_types);
         let is_samples = |stated: &schema::ValueType| {
             strings.get(stated.name).is_ok_and(|name| matches!(name, "samples" | "sample"))
         };
         let (mut columns, mut default, samples) =
             (Vec::new(), None, types.iter().position(is_samples));
         for stated in types {
-            let (name, metric) = (strings.get(stated.name)?, profile.metrics.len());
+            let name = strings.get(stated.name)?;
             let (unit, digits) = match stated.things {
                 // With decimals, the unit is spelled as in `1e-3 bytes`.
                 0 if stated.decimals > 0 => {
@@ -74,17 +76,18 @@ impl<'a> Samples<'a> {
                 Decimal { digits, scale: stated.decimals.min(MAX_WEIGHT_DECIMALS.into()) as u8 };
             let counted_by =
                 stated.counted_by.map_or(samples, |place| (place as usize).checked_sub(1));
-            columns.push((!stated.is_auxiliary).then_some(Column { metric, factor, counted_by }));
-            if !stated.is_auxiliary {
-                profile.metrics.push(Metric::new(name, unit));
+            let metric =
+                (!stated.is_auxiliary).then(|| builder.tables.add_metric(Metric::new(name, unit)));
+            columns.push(metric.map(|metric| Column { metric, factor, counted_by }));
+            if let Some(metric) = metric {
                 let is_default =
-                    !name.is_empty() && name == strings.get(tables.default_sample_type)?;
-                default = default.or(is_default.then_some(metric));
+                    !name.is_empty() && name == strings.get(file.default_sample_type)?;
+                default = default.or(is_default.then_some(metric.index()));
             }
         }
-        let default = default.unwrap_or(profile.metrics.len().saturating_sub(1));
-        let locations = Locations::new(&mut profile, tables, strings, options)?;
-        Ok(Self { profile, strings, locations, columns, default, contexts: AHashMap::new() })
+        let default = default.unwrap_or(builder.tables.metrics.len().saturating_sub(1));
+        let locations = Locations::new(&mut builder, file, strings, options)?;
+        Ok(Self { builder, strings, locations, columns, default, contexts: AHashMap::new() })
     }
 
     pub fn add(&mut self, sample: &schema::Sample) -> Result<()> {
@@ -94,7 +97,7 @@ impl<'a> Samples<'a> {
                 format!("this sample has {values} values, and the profile {types} sample types");
             return Err(Error::new(ErrorKind::Malformed, message));
         }
-        let stack = self.locations.stack(&mut self.profile, &sample.locations)?;
+        let stack = self.locations.stack(&mut self.builder.tables, &sample.locations)?;
         let context = self.context(&sample.labels)?;
         for (column, &value) in self.columns.iter().zip(&sample.values) {
             let Some(column) = column else { continue };
@@ -105,14 +108,14 @@ impl<'a> Samples<'a> {
             }
             // A difference has the earlier profile's values negated.
             let context = match if value == 0 { samples } else { value } {
-                ..0 => self.profile.in_baseline(context),
+                ..0 => self.builder.tables.in_baseline(context),
                 _ => context,
             };
             let digits = Weight::from(value.unsigned_abs()) * column.factor.digits;
             let quantity = (Decimal { digits, ..column.factor }, samples.unsigned_abs());
-            self.profile.add_sample(column.metric, (stack, context), quantity, None);
+            self.builder.add_sample(column.metric, (stack, context), quantity, None);
         }
-        self.profile.check_size()
+        self.builder.tables.check_size()
     }
 
     fn context(&mut self, labels: &[schema::Label]) -> Result<ContextId> {
@@ -125,7 +128,7 @@ impl<'a> Samples<'a> {
         for label in labels {
             let text = self.strings.get(label.text)?;
             let number = if label.text == 0 { Some(label.number) } else { text.parse().ok() };
-            let mut name = || Some(self.profile.texts.intern(text));
+            let mut name = || Some(self.builder.tables.texts.intern(text));
             match self
                 .strings
                 .get(label.key)?
@@ -145,17 +148,18 @@ impl<'a> Samples<'a> {
                 _ => {}
             }
         }
-        let context = self.profile.contexts.intern(context);
+        let context = self.builder.tables.contexts.intern(context);
         if self.contexts.len() < MAX_REMEMBERED {
             self.contexts.insert(labels.to_vec(), context);
         }
         Ok(context)
     }
 
-    pub fn finish(mut self) -> Profile {
-        if !self.profile.metrics.is_empty() {
-            self.profile.prefer_metric(self.default);
+    pub fn finish(mut self) -> Builder {
+        if !self.builder.tables.metrics.is_empty() {
+            let default = self.builder.tables.metrics.remove(self.default);
+            self.builder.tables.metrics.insert(0, default);
         }
-        self.profile
+        self.builder
     }
 }

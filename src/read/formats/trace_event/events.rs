@@ -5,8 +5,8 @@ use serde::Deserialize;
 use super::spans::Phase;
 use super::trace::{Event, Trace};
 use crate::error::{Result, Warning};
-use crate::model::Profile;
 use crate::names;
+use crate::read::build::Builder;
 use crate::read::build::calls::Calls;
 use crate::read::build::site::Site;
 use crate::read::input::json::{Scalar, Text};
@@ -42,7 +42,7 @@ impl Trace {
         let Ok(Args { name: Some(Text(name)), .. }) = serde_json::from_str(event.args()) else {
             return;
         };
-        let (thread, name) = (self.thread_of(event), self.profile.texts.intern(&name));
+        let (thread, name) = (self.thread_of(event), self.builder.tables.texts.intern(&name));
         match Text::or_empty(&event.name) {
             "process_name" => _ = self.processes.insert(thread.0, name),
             "thread_name" => self.threads.entry(thread).or_default().name = Some(name),
@@ -65,7 +65,7 @@ impl Trace {
             let (name, file) =
                 (if name.is_empty() { "(unnamed)" } else { name }, Text::or_empty(&args.filename));
             let site = Site { file, line: args.line.line(), ..Site::default() };
-            site.frame(&mut self.profile, name, names::kind_from_source(file, name))
+            site.frame(&mut self.builder.tables, name, names::kind_from_source(file, name))
         });
         let cpu = event.tts.nanoseconds().map(|start| (start, event.tdur.nanoseconds()));
         let length = event.dur.nanoseconds().or(event.tdur.nanoseconds());
@@ -73,11 +73,11 @@ impl Trace {
         self.threads.entry(thread).or_default().spans.add(phase, frame, (time, length), cpu);
     }
 
-    pub fn finish(mut self) -> Result<Profile> {
-        self.profile.saw_time(0);
+    pub fn finish(mut self) -> Result<Builder> {
+        self.builder.saw_time(0);
         // Where a trace has samples, they are what it was recorded for, so they come first.
         self.add_all_samples()?;
-        let mut calls = Calls::new(&mut self.profile);
+        let mut calls = Calls::new(&mut self.builder.tables);
         let last = self.threads.values().filter_map(|thread| thread.spans.last()).max();
         let mut overlaps = 0;
         for index in 0..self.threads.len() {
@@ -85,26 +85,26 @@ impl Trace {
             let spans = std::mem::take(&mut thread.spans);
             let thread = calls.add_thread(self.context(id));
             let times = self.origin..last.unwrap_or(self.origin);
-            overlaps += spans.play(&mut self.profile, &mut calls, thread, times);
+            overlaps += spans.play(&mut self.builder, &mut calls, thread, times);
         }
-        let mut profile = self.profile;
-        calls.finish(&mut profile);
-        profile.metrics.retain(|metric| !metric.is_unused());
+        let mut builder = self.builder;
+        calls.finish(&mut builder);
+        builder.tables.metrics.retain(|metric| !metric.is_unused());
         if overlaps > 0 {
             let message = format!("events that outlast their caller, and end with it: {overlaps}");
-            profile.warnings.push(Warning::advice(message));
+            builder.warnings.push(Warning::advice(message));
         }
         if self.timeless > 0 {
             let message = format!(
                 "events left out for want of a time stamp or a possible length: {}",
                 self.timeless
             );
-            profile.warnings.push(Warning::lost(message));
+            builder.warnings.push(Warning::lost(message));
         }
-        if profile.metrics.is_empty() {
+        if builder.tables.metrics.is_empty() {
             let message = "only B, E and X events and samples are drawn, and it has none";
-            profile.warnings.push(Warning::advice(message));
+            builder.warnings.push(Warning::advice(message));
         }
-        Ok(profile)
+        Ok(builder)
     }
 }

@@ -10,8 +10,8 @@ mod trace;
 
 use self::trace::Trace;
 use crate::error::{Position, Result, Warning};
-use crate::model::Profile;
 use crate::read::ReadOptions;
+use crate::read::build::Builder;
 use crate::read::input::json;
 use crate::read::input::source::Source;
 
@@ -20,8 +20,8 @@ pub fn sniff(head: &[u8]) -> bool {
     json::has_any(head, if is_array { &["ph"] } else { &["traceEvents", "stackFrames"] })
 }
 
-pub fn read(source: Source, options: &ReadOptions) -> Result<Profile> {
-    let mut trace = Trace::new(options.new_profile());
+pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
+    let mut trace = Trace::new(options.builder());
     let mut document = document::Document::new(&mut trace);
     if let Err(cause) = json::parse(source, &mut document)
         && !document.is_open_array(&cause)
@@ -30,7 +30,7 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Profile> {
             return Err(json::error(cause, "a list of trace events"));
         }
         let message = "the file is cut short here, so the trace lacks its end";
-        trace.profile.warnings.push(Warning::skipped(Position::Line(cause.line() as u64), message));
+        trace.builder.warnings.push(Warning::skipped(Position::Line(cause.line() as u64), message));
     }
     trace.finish()
 }

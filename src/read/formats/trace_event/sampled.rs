@@ -62,7 +62,7 @@ impl Trace {
             if name == "CpuProfile" {
                 cpu.start = chunk.start_time.nanoseconds().unwrap_or(cpu.start);
             }
-            chunk.nodes.into_iter().for_each(|node| cpu.tree.add(&mut self.profile, node));
+            chunk.nodes.into_iter().for_each(|node| cpu.tree.add(&mut self.builder.tables, node));
             chunk.samples.iter().for_each(|id| cpu.samples.push(id));
             chunk.time_deltas.iter().for_each(|delta| cpu.deltas.push(delta));
             next = chunk.cpu_profile;
@@ -91,7 +91,7 @@ impl Trace {
         match id {
             Id::Number(number) => Error::dangling("stack frame", number),
             Id::Name(name) => {
-                Error::dangling("stack frame", names::printable(&self.profile.texts[name]))
+                Error::dangling("stack frame", names::printable(&self.builder.tables.texts[name]))
             }
             Id::None => Error::dangling("stack frame", "null"),
         }
@@ -100,13 +100,13 @@ impl Trace {
     pub fn add_all_samples(&mut self) -> Result<()> {
         for (thread, cpu) in std::mem::take(&mut self.sampled.profiles).into_values() {
             let context = self.context(thread);
-            cpu.add_to(&mut self.profile, context, self.origin)?;
+            cpu.add_to(&mut self.builder, context, self.origin)?;
         }
         let nodes =
             self.sampled.frames.iter().map(|(&id, node)| node.ok_or_else(|| self.undefined(id)));
         let nodes = nodes.collect::<Result<Vec<_>>>()?;
-        let stacks = parents::resolve(&mut self.profile.stacks, &nodes)?;
-        let metric = self.profile.metric_index("samples", &Unit::count("samples"));
+        let stacks = parents::resolve(&mut self.builder.tables.stacks, &nodes)?;
+        let metric = self.builder.tables.metric_id("samples", &Unit::count("samples"));
         for thread in Vec::from_iter(self.threads.keys().copied()) {
             for (frame, time, weight) in std::mem::take(&mut self.threads[&thread].samples) {
                 let (place, time) =
@@ -114,7 +114,7 @@ impl Trace {
                 let weight = json::decimal(weight).ok_or_else(|| {
                     Error::new(ErrorKind::Malformed, format!("a sample cannot weigh {weight:e}"))
                 })?;
-                self.profile.add_sample(metric, place, (weight, 1), Some(time));
+                self.builder.add_sample(metric, place, (weight, 1), Some(time));
             }
         }
         Ok(())
@@ -136,7 +136,7 @@ impl Trace {
             }
             _ => (name, Site::default(), FrameKind::Script),
         };
-        Some(site.frame(&mut self.profile, name, kind))
+        Some(site.frame(&mut self.builder.tables, name, kind))
     }
 }
 

@@ -5,7 +5,8 @@ use std::ops::Range;
 
 use ahash::{AHashMap, AHashSet};
 
-use crate::model::{Frame, Profile};
+use crate::model::{Frame, Tables};
+use crate::read::build::Builder;
 use crate::read::build::calls::{Calls, Instant, ThreadId};
 
 /// Writers round a start and a length apart, so a callee can seem to end this much too late.
@@ -66,10 +67,10 @@ impl Spans {
     /// Gives each beginning its end, and returns how many of either were left over.
     ///
     /// They are paired by name, so that the order of those with one time stamp doesn't matter.
-    fn pair(&mut self, profile: &Profile, last: i64) -> (u64, u64) {
+    fn pair(&mut self, tables: &Tables, last: i64) -> (u64, u64) {
         let Self { spans, phases, cpu } = self;
         spans.sort_unstable_by_key(|span| (span.start, span.order));
-        let name = |span: &Span| span.frame.map(|frame| profile.functions[frame.function].name);
+        let name = |span: &Span| span.frame.map(|frame| tables.functions[frame.function].name);
         let (mut open, mut by_name) = (Vec::new(), AHashMap::<_, Vec<usize>>::new());
         // Each beginning that was still open when the one before it ended, and that end.
         let mut cut_off = Vec::new();
@@ -117,29 +118,29 @@ impl Spans {
     /// Enters and leaves every call. Returns how many had to be cut to fit inside their caller.
     pub fn play(
         mut self,
-        profile: &mut Profile,
+        builder: &mut Builder,
         calls: &mut Calls<()>,
         thread: ThreadId,
         times: Range<i64>,
     ) -> u64 {
-        let (entries, exits) = self.pair(profile, times.end);
+        let (entries, exits) = self.pair(&builder.tables, times.end);
         calls.count_unpaired(entries, exits);
         self.spans.sort_unstable_by_key(|span| (span.start, Reverse(span.end), span.order));
         let at = |time: i64, cpu| Instant { wall: time.abs_diff(times.start), cpu };
         let (mut open, mut overlaps) = (Vec::<(i64, Option<u64>)>::new(), 0);
         for Span { start, end, frame, order } in self.spans {
             while let Some((end, cpu)) = open.pop_if(|(end, _)| *end <= start) {
-                calls.exit(profile, thread, at(end, cpu), None);
+                calls.exit(builder, thread, at(end, cpu), None);
             }
             let limit = open.last().map_or(end, |&(limit, _)| limit.min(end));
             overlaps += u64::from(end.saturating_sub(limit) > ROUNDING_NANOSECONDS);
             let [cpu_start, cpu_end] = self.cpu.get(order as usize).copied().unwrap_or_default();
             let frame = frame.expect("only an end has no frame");
-            calls.enter(profile, thread, at(start, cpu_start), frame, ());
+            calls.enter(builder, thread, at(start, cpu_start), frame, ());
             open.push((limit, cpu_end));
         }
         for (end, cpu) in open.into_iter().rev() {
-            calls.exit(profile, thread, at(end, cpu), None);
+            calls.exit(builder, thread, at(end, cpu), None);
         }
         overlaps
     }

@@ -6,7 +6,8 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::spans::Spans;
-use crate::model::{Context, ContextId, Profile, TextId};
+use crate::model::{Context, ContextId, TextId};
+use crate::read::build::Builder;
 use crate::read::build::parents;
 use crate::read::formats::v8::CpuProfile;
 use crate::read::input::json::{Scalar, Text};
@@ -79,7 +80,7 @@ pub struct Thread {
 }
 
 pub struct Trace {
-    pub profile: Profile,
+    pub builder: Builder,
     pub threads: IndexMap<ThreadKey, Thread, RandomState>,
     pub processes: AHashMap<Id, TextId>,
     pub sampled: Sampled,
@@ -90,14 +91,14 @@ pub struct Trace {
 }
 
 impl Trace {
-    pub fn new(profile: Profile) -> Self {
+    pub fn new(builder: Builder) -> Self {
         let (threads, processes, sampled) = Default::default();
-        Self { profile, threads, processes, sampled, origin: i64::MAX, timeless: 0 }
+        Self { builder, threads, processes, sampled, origin: i64::MAX, timeless: 0 }
     }
 
     pub fn id(&mut self, id: &Scalar) -> Id {
         match id.name() {
-            Some(name) => Id::Name(self.profile.texts.intern(name)),
+            Some(name) => Id::Name(self.builder.tables.texts.intern(name)),
             None => id.whole().or(id.real().map(|id| id as i64)).map_or(Id::None, Id::Number),
         }
     }
@@ -107,7 +108,7 @@ impl Trace {
     }
 
     pub fn context(&mut self, (pid, tid): ThreadKey) -> ContextId {
-        self.profile.contexts.intern(Context {
+        self.builder.tables.contexts.intern(Context {
             process: self.processes.get(&pid).copied().or(pid.name()),
             pid: pid.number(),
             thread: self.threads.get(&(pid, tid)).and_then(|thread| thread.name).or(tid.name()),

@@ -2,7 +2,8 @@
 
 use super::tree::Tree;
 use crate::error::{Error, ErrorKind, Result};
-use crate::model::{ContextId, Profile, Unit};
+use crate::model::{ContextId, Unit};
+use crate::read::build::Builder;
 use crate::read::input::json::{self, Column};
 
 #[derive(Default)]
@@ -29,19 +30,19 @@ impl CpuProfile {
     }
 
     /// Adds the samples, with times that count from `origin`.
-    pub fn add_to(mut self, profile: &mut Profile, context: ContextId, origin: i64) -> Result<()> {
-        let stacks = self.tree.stacks(profile)?;
+    pub fn add_to(mut self, builder: &mut Builder, context: ContextId, origin: i64) -> Result<()> {
+        let stacks = self.tree.stacks(&mut builder.tables)?;
         let samples = Unit::count("samples");
         if self.tree.is_heap || self.samples.len() == 0 {
             let (name, unit) =
                 if self.tree.is_heap { ("live_bytes", Unit::Bytes) } else { ("samples", samples) };
-            let metric = profile.metric_index(name, &unit);
+            let metric = builder.tables.metric_id(name, &unit);
             for (&stack, &amount) in stacks.iter().zip(&self.tree.amounts).filter(|(_, n)| **n > 0)
             {
                 let samples = if self.tree.is_heap { 0 } else { amount };
-                profile.add_sample(metric, (stack, context), (amount.into(), samples), None);
+                builder.add_sample(metric, (stack, context), (amount.into(), samples), None);
             }
-            profile.warnings.extend(self.tree.warning());
+            builder.warnings.extend(self.tree.warning());
             return Ok(());
         }
         let (count, deltas) = (self.samples.len(), self.deltas.len());
@@ -52,11 +53,12 @@ impl CpuProfile {
 
         json::check_range(self.deltas.iter().flatten().map(|delta| delta.abs() * 1e3).sum())?;
 
-        let counted = profile.metric_index("samples", &samples);
-        let timed = (deltas > 0).then(|| profile.metric_index("sampled_time", &Unit::Nanoseconds));
+        let counted = builder.tables.metric_id("samples", &samples);
+        let timed =
+            (deltas > 0).then(|| builder.tables.metric_id("sampled_time", &Unit::Nanoseconds));
         let since_origin = |time: i64| time.saturating_sub(origin).max(0) as u64;
         if timed.is_some() {
-            profile.saw_time(since_origin(self.start));
+            builder.saw_time(since_origin(self.start));
         }
         // A sample lasts until the next. One that is out of order waits for those before it.
         let times = self.deltas.iter().scan((self.start, self.start), |(time, latest), delta| {
@@ -70,13 +72,13 @@ impl CpuProfile {
             let index = self.tree.index(id.map_or(-1, |id| id as i64));
             let place = (stacks[index.unwrap_or(stacks.len() - 1)], context);
             let time = times.next();
-            profile.add_sample(counted, place, (1.into(), 1), time);
+            builder.add_sample(counted, place, (1.into(), 1), time);
             if let Some((metric, time)) = timed.zip(time) {
                 let length = times.peek().map_or(0, |next| next.saturating_sub(time));
-                profile.add_sample(metric, place, (length.into(), 1), Some(time));
+                builder.add_sample(metric, place, (length.into(), 1), Some(time));
             }
         }
-        profile.warnings.extend(self.tree.warning());
+        builder.warnings.extend(self.tree.warning());
         Ok(())
     }
 }

@@ -10,8 +10,9 @@ use serde::de::MapAccess;
 pub use self::cpu::CpuProfile;
 pub use self::tree::Node;
 use crate::error::Result;
-use crate::model::{ContextId, Profile};
+use crate::model::ContextId;
 use crate::read::ReadOptions;
+use crate::read::build::Builder;
 use crate::read::input::json::{self, Column, Members, Object, Scalar};
 use crate::read::input::source::Source;
 
@@ -20,17 +21,17 @@ pub fn sniff(head: &[u8]) -> bool {
     json::has_any(head, &paths) || json::has_any(head, &["profile/nodes", "profile/head"])
 }
 
-pub fn read(source: Source, options: &ReadOptions) -> Result<Profile> {
+pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
     let mut file =
-        File { profile: options.new_profile(), cpu: CpuProfile::default(), is_inside: false };
+        File { builder: options.builder(), cpu: CpuProfile::default(), is_inside: false };
     json::parse_nested(source, &mut file, "a V8 profile")?;
-    let File { mut profile, cpu, .. } = file;
-    cpu.add_to(&mut profile, ContextId::NONE, 0)?;
-    Ok(profile)
+    let File { mut builder, cpu, .. } = file;
+    cpu.add_to(&mut builder, ContextId::NONE, 0)?;
+    Ok(builder)
 }
 
 struct File {
-    profile: Profile,
+    builder: Builder,
     cpu: CpuProfile,
     /// The inspector's reply, which some scripts save whole, has all this under `profile`.
     is_inside: bool,
@@ -38,14 +39,16 @@ struct File {
 
 impl Members for File {
     fn member<'de, A: MapAccess<'de>>(&mut self, key: &str, map: &mut A) -> Result<(), A::Error> {
-        let Self { profile, cpu, is_inside } = self;
+        let Self { builder, cpu, is_inside } = self;
         match key {
             "profile" if !*is_inside => {
                 *is_inside = true;
                 map.next_value_seed(Object(self))?;
             }
-            "nodes" => map.next_value_seed(json::each(|node| cpu.tree.add(profile, node)))?,
-            "head" => map.next_value_seed(cpu.tree.nested(profile))?,
+            "nodes" => {
+                map.next_value_seed(json::each(|node| cpu.tree.add(&mut builder.tables, node)))?
+            }
+            "head" => map.next_value_seed(cpu.tree.nested(builder))?,
             "samples" => cpu.samples = map.next_value()?,
             "timeDeltas" => cpu.deltas = map.next_value()?,
             "timestamps" => cpu.set_timestamps(&map.next_value::<Column>()?),

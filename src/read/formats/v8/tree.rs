@@ -7,7 +7,8 @@ use serde::Deserialize;
 use serde::de::{DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 
 use crate::error::{Error, ErrorKind, Result, Warning};
-use crate::model::{Frame, FrameKind, Profile, StackId};
+use crate::model::{Frame, FrameKind, StackId, Tables};
+use crate::read::build::Builder;
 use crate::read::build::parents;
 use crate::read::build::site::Site;
 use crate::read::input::json::{self, Members, Object, Scalar, Text};
@@ -22,7 +23,7 @@ struct CallFrame {
 }
 
 impl CallFrame {
-    fn frame(&self, profile: &mut Profile) -> Option<Frame> {
+    fn frame(&self, tables: &mut Tables) -> Option<Frame> {
         let (name, kind) = match Text::or_empty(&self.function_name) {
             "(root)" => return None,
             "" => ("(anonymous)", FrameKind::Script),
@@ -33,7 +34,7 @@ impl CallFrame {
         let file = Text::or_empty(&self.url);
         let line = self.line_number.whole().and_then(|line| u32::try_from(line).ok());
         let line = line.map_or(0, |line| line.saturating_add(1));
-        Some(Site { module: file, file, line }.frame(profile, name, kind))
+        Some(Site { module: file, file, line }.frame(tables, name, kind))
     }
 }
 
@@ -63,19 +64,19 @@ pub struct Tree {
 }
 
 impl Tree {
-    pub fn add(&mut self, profile: &mut Profile, node: Node) {
+    pub fn add(&mut self, tables: &mut Tables, node: Node) {
         self.links.extend(node.parent.map(|parent| (parent, node.id)));
         self.links.extend(node.children.iter().flatten().map(|&child| (node.id, child)));
         if self.indices.insert(node.id, self.nodes.len() as u32).is_some() {
             self.repeated = Some(node.id);
         }
-        self.nodes.push(parents::Node { parent: None, frame: node.call_frame.frame(profile) });
+        self.nodes.push(parents::Node { parent: None, frame: node.call_frame.frame(tables) });
         self.amounts.push(node.hit_count.unwrap_or(0));
     }
 
     /// Parses the root of a nested tree.
-    pub fn nested<'a>(&'a mut self, profile: &'a mut Profile) -> Nested<'a> {
-        Nested { tree: self, profile, parent: None, depth: 0 }
+    pub fn nested<'a>(&'a mut self, builder: &'a mut Builder) -> Nested<'a> {
+        Nested { tree: self, builder, parent: None, depth: 0 }
     }
 
     /// A trace that has lost a chunk lacks some nodes, and the rest of it is still of use.
@@ -95,13 +96,13 @@ impl Tree {
     }
 
     /// The stack of each node, by its index, and last that of any node that is not defined.
-    pub fn stacks(&mut self, profile: &mut Profile) -> Result<Vec<StackId>> {
+    pub fn stacks(&mut self, tables: &mut Tables) -> Result<Vec<StackId>> {
         let malformed = |message| Err(Error::new(ErrorKind::Malformed, message));
         if let Some(id) = self.repeated {
             return malformed(format!("two nodes have the id {id}"));
         }
         let unknown = self.nodes.len();
-        let frame = Some(profile.function("[unknown]", FrameKind::Unknown).into());
+        let frame = Some(tables.function("[unknown]", FrameKind::Unknown).into());
         self.nodes.push(parents::Node { parent: None, frame });
         for (parent, id) in std::mem::take(&mut self.links) {
             let Some(child) = self.index(id) else { continue };
@@ -110,21 +111,21 @@ impl Tree {
                 return malformed(format!("node {id} has two callers, so the nodes are no tree"));
             }
         }
-        parents::resolve(&mut profile.stacks, &self.nodes)
+        parents::resolve(&mut tables.stacks, &self.nodes)
     }
 }
 
 /// Parses a nested node.
 pub struct Nested<'a> {
     tree: &'a mut Tree,
-    profile: &'a mut Profile,
+    builder: &'a mut Builder,
     parent: Option<u32>,
     depth: usize,
 }
 
 impl Nested<'_> {
     fn at(&mut self, parent: Option<u32>, depth: usize) -> Nested<'_> {
-        Nested { tree: self.tree, profile: self.profile, parent, depth }
+        Nested { tree: self.tree, builder: self.builder, parent, depth }
     }
 }
 
@@ -138,7 +139,8 @@ impl<'de> DeserializeSeed<'de> for Nested<'_> {
         self.tree.amounts.push(0);
         let mut node = Open { nested: self, index, call_frame: CallFrame::default() };
         Object(&mut node).deserialize(parser)?;
-        node.nested.tree.nodes[index].frame = node.call_frame.frame(node.nested.profile);
+        node.nested.tree.nodes[index].frame =
+            node.call_frame.frame(&mut node.nested.builder.tables);
         Ok(())
     }
 }

@@ -21,7 +21,7 @@ pub use self::values::{Scalar, Text, check_range, decimal, rounded};
 use super::source::{Document, Source};
 use crate::error::{Error, ErrorKind, Position};
 
-type Parser = serde_json::Deserializer<IoRead<BufReader<Document>>>;
+type Parser<'a> = serde_json::Deserializer<IoRead<BufReader<Document<'a>>>>;
 
 fn parser(source: Source) -> Parser {
     serde_json::Deserializer::from_reader(source.into_document())

@@ -2,7 +2,7 @@
 
 use super::{Address, Modules, Role, add_function};
 use crate::binary::{JitCode, Lack};
-use crate::model::{Frame, Profile};
+use crate::model::{Frame, Tables};
 use crate::names::{self, module};
 use crate::read::build::inlining;
 
@@ -33,7 +33,7 @@ impl Modules<'_> {
     /// The frames of an address in generated code, innermost first.
     pub fn generated_frames(
         &mut self,
-        profile: &mut Profile,
+        tables: &mut Tables,
         pid: i64,
         address: Address,
     ) -> &[(Frame, Role)] {
@@ -46,13 +46,13 @@ impl Modules<'_> {
             let (path, start) = (perf_map(pid), self.frames.len() as u32);
             let functions = if name.is_empty() {
                 let placeholder =
-                    add_function(profile, &module::placeholder(Some(&path), None), &path, None);
+                    add_function(tables, &module::placeholder(Some(&path), None), &path, None);
                 self.lacking.insert(placeholder, Lack::NoSymbols);
                 vec![placeholder]
             } else {
                 let tidy = |name| names::tidy_unless(self.options.raw_names, name);
                 inlining::links(name, &path)
-                    .map(|(link, kind)| add_function(profile, &tidy(link), &path, kind))
+                    .map(|(link, kind)| add_function(tables, &tidy(link), &path, kind))
                     .collect()
             };
             self.frames

@@ -15,7 +15,7 @@ use super::header::Header;
 use super::processes::{Mapping, ModuleId};
 use super::simpleperf::{self, Role};
 use crate::binary::{Binary, Call, JitCode, KernelSymbols, Lack, Locator, Wanted, modified};
-use crate::model::{Frame, FrameKind, Function, FunctionId, Profile};
+use crate::model::{Frame, FrameKind, Function, FunctionId, Tables};
 use crate::names::{self, module};
 use crate::read::ReadOptions;
 use crate::read::build::site::Site;
@@ -120,7 +120,7 @@ impl<'a> Modules<'a> {
     #[inline]
     pub fn frames(
         &mut self,
-        profile: &mut Profile,
+        tables: &mut Tables,
         header: &Header,
         mapping: Option<&Mapping>,
         mut address: Address,
@@ -139,9 +139,9 @@ impl<'a> Modules<'a> {
         let key = (mapping.map(|mapping| mapping.module), key);
         let range = self.known.get(&key).cloned().unwrap_or_else(|| {
             let start = self.frames.len() as u32;
-            let own_address = self.name(profile, header, mapping, address);
+            let own_address = self.name(tables, header, mapping, address);
             self.keep_address(
-                profile,
+                tables,
                 start as usize,
                 mapping.filter(|_| !address.is_kernel),
                 address,
@@ -156,7 +156,7 @@ impl<'a> Modules<'a> {
     #[cold]
     fn name(
         &mut self,
-        profile: &mut Profile,
+        tables: &mut Tables,
         header: &Header,
         mapping: Option<&Mapping>,
         address: Address,
@@ -220,12 +220,12 @@ impl<'a> Modules<'a> {
         let kind = if address.is_kernel { Some(FrameKind::Kernel) } else { role.kind() };
         match found {
             Ok(calls) => {
-                self.add_calls(profile, &calls, library, (kind, role), header.is_simpleperf)
+                self.add_calls(tables, &calls, library, (kind, role), header.is_simpleperf)
             }
             Err(lack) => {
                 let name =
                     self.placeholder(&path, own_address, address.value, header.is_simpleperf);
-                let function = add_function(profile, &name, &path, kind);
+                let function = add_function(tables, &name, &path, kind);
                 // Nobody has a file for `[vdso]` or for memory that is no file.
                 let can_be_supplied =
                     address.is_kernel && !path.is_empty() || path.starts_with('/');
@@ -241,7 +241,7 @@ impl<'a> Modules<'a> {
 
     fn add_calls(
         &mut self,
-        profile: &mut Profile,
+        tables: &mut Tables,
         calls: &[Call],
         path: &str,
         (kind, role): (Option<FrameKind>, Role),
@@ -255,9 +255,9 @@ impl<'a> Modules<'a> {
             };
             let name = self.spellings.get([call.name.as_bytes(), &[]], || spell().into());
             let kind = if index + 1 < calls.len() { Some(FrameKind::InlinedNative) } else { kind };
-            let function = describe(profile, &name, path, kind);
-            let file = call.file.as_deref().map(|file| profile.texts.intern(file));
-            let function = profile.functions.intern(Function { file, ..function });
+            let function = describe(tables, &name, path, kind);
+            let file = call.file.as_deref().map(|file| tables.texts.intern(file));
+            let function = tables.functions.intern(Function { file, ..function });
             self.frames.push((function.at_line(call.line), role));
         }
     }
@@ -280,19 +280,19 @@ impl<'a> Modules<'a> {
 
 /// Adds a function of the module at `path`, which decides its kind unless that is given.
 pub fn add_function(
-    profile: &mut Profile,
+    tables: &mut Tables,
     name: &str,
     path: &str,
     kind: Option<FrameKind>,
 ) -> FunctionId {
-    let function = describe(profile, name, path, kind);
-    profile.functions.intern(function)
+    let function = describe(tables, name, path, kind);
+    tables.functions.intern(function)
 }
 
-fn describe(profile: &mut Profile, name: &str, path: &str, kind: Option<FrameKind>) -> Function {
+fn describe(tables: &mut Tables, name: &str, path: &str, kind: Option<FrameKind>) -> Function {
     let path = Some(simpleperf::library(path)).filter(|path| !path.is_empty());
     let kind = kind.unwrap_or_else(|| {
         path.map_or(FrameKind::Unknown, |path| names::kind_from_module(path, name))
     });
-    Site { module: path.unwrap_or_default(), ..Site::default() }.function(profile, name, kind)
+    Site { module: path.unwrap_or_default(), ..Site::default() }.function(tables, name, kind)
 }

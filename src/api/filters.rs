@@ -1,12 +1,14 @@
 //! The part of the public API that chooses and regroups samples.
 
 use std::num::NonZeroUsize;
+use std::path::Path;
 
 use super::FlameGraph;
 use crate::error::Result;
 use crate::model::Grouping;
+use crate::read::side_files;
 use crate::transform::pattern::compile;
-use crate::transform::{Root, Start};
+use crate::transform::{Leaf, Root, Start};
 
 /// Filters and groupings. They apply in the order in which they stand here, whatever the order of
 /// the calls. A pattern is a regular expression, and one that is not valid is an error at once.
@@ -15,6 +17,27 @@ impl FlameGraph {
     #[must_use]
     pub fn normalize(mut self, normalize: bool) -> Self {
         self.arrangement.normalize = normalize;
+        self
+    }
+
+    /// Restores obfuscated Java names from a ProGuard or R8 mapping. Another call adds more.
+    pub fn proguard_mapping(mut self, path: impl AsRef<Path>) -> Result<Self> {
+        self.arrangement.mappings.push(side_files::mapping(path.as_ref())?);
+        Ok(self)
+    }
+
+    /// Keeps apart the names that differ only in generated numbers, such as those of lambdas. By
+    /// default they are made alike if the profile comes from several runs.
+    #[must_use]
+    pub fn keep_generated_names(mut self, keep: bool) -> Self {
+        self.arrangement.keeps_generated_names = keep;
+        self
+    }
+
+    /// Turns every hexadecimal number in a name into `0x...`.
+    #[must_use]
+    pub fn strip_hex(mut self, strip: bool) -> Self {
+        self.arrangement.strip_hex = strip;
         self
     }
 
@@ -60,6 +83,12 @@ impl FlameGraph {
         Ok(self)
     }
 
+    /// The same, at the innermost such frame.
+    pub fn start_from_innermost(mut self, pattern: &str) -> Result<Self> {
+        self.arrangement.start = Some(Start::Innermost(compile(pattern)?));
+        Ok(self)
+    }
+
     /// Makes one frame of each run in which a function calls itself.
     #[must_use]
     pub fn collapse_recursion(mut self, collapse: bool) -> Self {
@@ -74,10 +103,38 @@ impl FlameGraph {
         self
     }
 
+    /// Chooses the innermost frame of every stack.
+    #[must_use]
+    pub fn leaf(mut self, leaf: Leaf) -> Self {
+        self.arrangement.leaf = leaf;
+        self
+    }
+
     /// Chooses what one frame stands for.
     #[must_use]
     pub fn by(mut self, grouping: Grouping) -> Self {
         self.arrangement.grouping = Some(grouping);
+        self
+    }
+
+    /// Abbreviates Java packages, as in `j.u.HashMap.put`.
+    #[must_use]
+    pub fn shorten_packages(mut self, shorten: bool) -> Self {
+        self.arrangement.shorten_packages = shorten;
+        self
+    }
+
+    /// Turns the digits in names into `X`, so that numbered ones merge.
+    #[must_use]
+    pub fn mask_digits(mut self, mask: bool) -> Self {
+        self.arrangement.mask_digits = mask;
+        self
+    }
+
+    /// Tells processes and threads apart by their names alone, and not by their ids.
+    #[must_use]
+    pub fn threads_by_name(mut self, by_name: bool) -> Self {
+        self.arrangement.threads_by_name = by_name;
         self
     }
 

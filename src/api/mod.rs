@@ -1,0 +1,16 @@
+//! The stages joined up, as the public API. The command uses nothing else to read and to draw.
+
+mod filters;
+mod flame_graph;
+mod looks;
+mod output;
+mod render;
+mod rendered;
+mod scene;
+mod summary;
+
+pub use flame_graph::FlameGraph;
+pub use output::Output;
+pub use rendered::{Drawing, Rendered};
+pub use scene::{Patch, Text};
+pub use summary::{FunctionSummary, Neighbor, StackSummary, Summary, Weight};

@@ -1,0 +1,282 @@
+//! The stages from a profile to each output, joined up.
+
+use super::looks::read_palette_map;
+use super::rendered::Drawing;
+use super::{FlameGraph, Output, Rendered};
+use crate::color::Theme;
+use crate::error::{Error, ErrorKind, Result, Warning};
+use crate::layout::{Content, Scene, Style};
+#[cfg(feature = "png")]
+use crate::limits::PNG_SCALES;
+use crate::model::{MetricId, Needs, Profile, Weight};
+use crate::names::{printable, url};
+use crate::parallel;
+use crate::summary::{Shares, StackTree};
+use crate::transform::{self, Arranged};
+use crate::tree::{CallTree, Symbols};
+use crate::write::report::{Code, Contents};
+use crate::write::svg::Interactivity;
+use crate::write::{self, file};
+
+/// How many nodes an interactive picture holds unless told otherwise.
+const DEFAULT_MAX_NODES: usize = 100_000;
+
+impl FlameGraph {
+    /// Fails if an option is out of its range. Drawing checks that too, but only once a profile
+    /// has been read.
+    pub fn check(&self) -> Result<()> {
+        if let Some(template) = &self.report.source_url
+            && !url::is_safe(template)
+        {
+            let message =
+                format!("the source URL `{template}` does not start with http:, https: or file:");
+            return Err(Error::invalid_option(message));
+        }
+        #[cfg(feature = "png")]
+        if !PNG_SCALES.contains(&self.scale) {
+            let message =
+                format!("the scale must be {} to {}", PNG_SCALES.start(), PNG_SCALES.end());
+            return Err(Error::invalid_option(message));
+        }
+        let shares = [self.report.least_function_share, self.report.least_chain_share];
+        if !shares.iter().all(|share| (0.0..=1.0).contains(share)) {
+            return Err(Error::invalid_option("a share must be 0 to 1"));
+        }
+        self.style.validate()
+    }
+
+    /// Makes any output of a profile, which it borrows or takes.
+    ///
+    /// ```
+    /// use flamesmith::{FlameGraph, Output, Profile};
+    ///
+    /// let profile = Profile::from_bytes(b"main;parse 3\nmain;draw 1\n")?;
+    /// let graph = FlameGraph::new().focus("parse")?;
+    /// let picture = graph.render(&profile, Output::Svg)?.into_bytes()?;
+    /// let stacks = graph.render(&profile, Output::Folded)?.into_bytes()?;
+    /// assert_eq!(stacks, b"main;parse 3\n");
+    /// # Ok::<(), flamesmith::Error>(())
+    /// ```
+    pub fn render(&self, profile: impl Into<Profile>, output: Output) -> Result<Rendered> {
+        let row = output.row();
+        let (profile, mut warnings) = self.arrange(profile.into(), row.needs)?;
+        Ok(Rendered { drawing: (row.draw)(self, profile, &mut warnings)?, warnings })
+    }
+
+    /// Applies the filters, and returns the result with all warnings so far.
+    pub(super) fn arrange(
+        &self,
+        mut profile: Profile,
+        needs: Needs,
+    ) -> Result<(Arranged, Vec<Warning>)> {
+        self.check()?;
+        profile.check_weights()?;
+        let mut warnings = std::mem::take(&mut profile.warnings);
+        let mut profile = Arranged::new(profile);
+        let needs = Needs {
+            chart: needs.chart && self.is_chart,
+            // A reversed stack has its root at the wrong end for a later reader to add it.
+            defaults: needs.defaults || self.reversed,
+            ..needs
+        };
+        if needs.chart {
+            let charted = charted_metric(&profile)?;
+            // An output with all metrics has views for the chosen one too.
+            if charted != profile.metric_id() && !needs.all_metrics {
+                let (asked, shown) = (&profile.metric().name, &profile.metrics[charted].name);
+                warnings.push(Warning::advice(format!(
+                    "the chart of a trace shows {shown}, and not {asked}"
+                )));
+                profile = profile.showing(charted);
+            }
+        }
+        let profile = self.arrangement.apply(profile, needs, &mut warnings)?;
+        Ok((profile, warnings))
+    }
+
+    pub(super) fn draw_svg(
+        &self,
+        profile: Arranged,
+        warnings: &mut Vec<Warning>,
+    ) -> Result<Drawing> {
+        let interactivity =
+            if self.interactive { Interactivity::Interactive } else { Interactivity::Static };
+        let scene = self.picture(profile, interactivity, warnings)?;
+        Ok(Box::new(move |out| write::svg::write(scene, interactivity, out)))
+    }
+
+    #[cfg(feature = "png")]
+    pub(super) fn draw_png(
+        &self,
+        profile: Arranged,
+        warnings: &mut Vec<Warning>,
+    ) -> Result<Drawing> {
+        let scene = self.picture(profile, Interactivity::Static, warnings)?;
+        let bytes = write::png::render(scene, self.scale)?;
+        Ok(Box::new(move |out| out.write_all(&bytes)))
+    }
+
+    pub(super) fn draw_folded(&self, profile: Arranged, _: &mut Vec<Warning>) -> Result<Drawing> {
+        let (profile, annotations) = (self.turned(profile)?, self.annotations);
+        Ok(Box::new(move |out| write::folded::write(&profile, annotations, out)))
+    }
+
+    pub(super) fn draw_pprof(
+        &self,
+        profile: Arranged,
+        warnings: &mut Vec<Warning>,
+    ) -> Result<Drawing> {
+        let profile = self.turned(profile)?;
+        let columns = write::pprof::columns(&profile, warnings)?;
+        Ok(Box::new(move |out| write::pprof::write(&profile, &columns, out)))
+    }
+
+    pub(super) fn draw_table(&self, profile: Arranged, _: &mut Vec<Warning>) -> Result<Drawing> {
+        let (profile, stacks, _) = listed_stacks(profile);
+        let measure = self.style.measure(profile.metric());
+        let least_share = self.report.least_function_share;
+        Ok(Box::new(move |out| write::table::write(&profile, &stacks, &measure, least_share, out)))
+    }
+
+    pub(super) fn draw_json(&self, profile: Arranged, _: &mut Vec<Warning>) -> Result<Drawing> {
+        let budget = self.max_nodes.unwrap_or(usize::MAX);
+        let tree = CallTree::merge(&self.turned(profile.clone())?, budget, self.widths);
+        let (profile, stacks, _) = listed_stacks(profile);
+        let least_share = self.report.least_function_share;
+        Ok(Box::new(move |out| write::json::write(&profile, &stacks, &tree, least_share, out)))
+    }
+
+    pub(super) fn draw_report(
+        &self,
+        profile: Arranged,
+        warnings: &mut Vec<Warning>,
+    ) -> Result<Drawing> {
+        warnings.extend(self.use_total(&profile, |_| Err("a report shows whatever is selected")));
+        let (profile, stacks, symbols) = listed_stacks(profile);
+        let code = Code::find(&profile, &stacks.tree, &self.report.source_folders);
+        warnings.extend(code.warning(&stacks.tree));
+
+        let mut style = self.style.clone();
+        style.title.get_or_insert_with(|| report_title(&profile));
+        style.theme = style.theme.or(style.background.mode().is_none().then_some(Theme::Auto));
+        let lay_out = |profile: &Arranged, tree| {
+            let content = Content { tree, shares: Shares::of(profile), profile, reversed: false };
+            self.lay_out(content, style.clone())
+        };
+        let chart = profile.charted_metric().map(|metric| {
+            let (profile, budget) =
+                (profile.showing(metric), self.max_nodes.unwrap_or(DEFAULT_MAX_NODES));
+            lay_out(&profile, CallTree::chart(&profile, &symbols, budget))
+        });
+        let contents = Contents {
+            chart: chart.transpose()?,
+            scene: lay_out(&profile, stacks.tree.clone())?,
+            profile,
+            stacks,
+            warnings: warnings.clone(),
+            code,
+            options: self.report.clone(),
+            is_reversed: self.reversed,
+            opens_at_chart: self.is_chart,
+            widths: self.widths,
+        };
+        Ok(Box::new(move |out| write::report::write(&contents, out)))
+    }
+
+    pub(super) fn picture(
+        &self,
+        profile: Arranged,
+        interactivity: Interactivity,
+        warnings: &mut Vec<Warning>,
+    ) -> Result<Scene> {
+        let upright_shares = self.reversed.then(|| Shares::of(&profile));
+        let profile = &self.turned(profile)?;
+        // The budget bounds hidden data, of which a static picture has none.
+        let budget =
+            if interactivity == Interactivity::Static { usize::MAX } else { DEFAULT_MAX_NODES };
+        let budget = self.max_nodes.unwrap_or(budget);
+        let build = || match self.is_chart {
+            true => CallTree::chart(profile, &Symbols::new(profile), budget),
+            false => CallTree::merge(profile, budget, self.widths),
+        };
+        let (mut tree, shares) = match upright_shares {
+            Some(shares) => (build(), shares),
+            None => parallel::join(profile.metric().rows().len(), build, || Shares::of(profile)),
+        };
+        warnings.extend(self.use_total(profile, |weight| tree.widen(weight)));
+        let content = Content { tree, shares, profile, reversed: self.reversed };
+        let scene = self.lay_out(content, self.style.clone())?;
+        if let Some(pattern) = &scene.style.highlight
+            && !scene.looks.iter().any(|look| look.highlighted)
+        {
+            warnings.push(Warning::advice(format!("no frame matches --highlight {pattern}")));
+        }
+        if scene.is_bare() {
+            let warning = Warning::advice("every frame is too narrow to draw");
+            warnings.push(warning.with_hint("lower --minwidth or --total"));
+        }
+        Ok(scene)
+    }
+
+    fn turned(&self, profile: Arranged) -> Result<Arranged> {
+        if self.reversed { transform::reverse(profile) } else { Ok(profile) }
+    }
+
+    /// Gives `widen` any weight that the whole width is to have, and warns if it says why not.
+    fn use_total(
+        &self,
+        profile: &Arranged,
+        widen: impl FnOnce(Weight) -> Result<(), &'static str>,
+    ) -> Option<Warning> {
+        let total = self.total?;
+        let weight = profile.metric().nearest_weight(total).ok_or("it has too many digits");
+        let reason = weight.and_then(widen).err()?;
+        Some(Warning::advice(format!("--total {total} is ignored: {reason}")))
+    }
+
+    /// Makes a scene, and keeps any palette map up to date.
+    fn lay_out(&self, content: Content, style: Style) -> Result<Scene> {
+        let palette_map = self.palette_file.as_deref().map(read_palette_map).transpose()?;
+        let scene = Scene::new(content, Style { palette_map, ..style });
+        if let (Some(map), Some(path)) = (&scene.palette_map, &self.palette_file) {
+            file::replace(path, |out| map.write(out))?;
+        }
+        Ok(scene)
+    }
+}
+
+/// The stacks as a table of functions lists them.
+pub(super) fn listed_stacks(profile: Arranged) -> (Arranged, StackTree, Symbols) {
+    let profile = transform::qualify_levels(profile);
+    let symbols = Symbols::new(&profile);
+    let stacks = StackTree::of(&profile, &symbols);
+    (profile, stacks, symbols)
+}
+
+/// The file's name if there is one input, without the folders that whoever gets the report lacks.
+fn report_title(profile: &Arranged) -> String {
+    match &Vec::from_iter(profile.recordings.iter().filter(|recording| !recording.is_baseline))[..]
+    {
+        [only] => printable(only.file_name()).into_owned(),
+        _ => "Profile".to_owned(),
+    }
+}
+
+/// The metric that a flame chart shows, or why there is none.
+fn charted_metric(profile: &Arranged) -> Result<MetricId> {
+    const HAVE_ORDER: &str = "call traces, folded lines, and samples with time stamps have one";
+    let (message, hint) = match profile.charted_metric() {
+        _ if profile.is_comparison() => {
+            ("a comparison has no order of time to chart", "draw a chart of each side")
+        }
+        Some(metric) => return Ok(metric),
+        None if profile.recordings.iter().any(|recording| recording.lost_order) => {
+            ("the order of the samples was not kept", "read them with ReadOptions::keep_order")
+        }
+        None if profile.recordings.len() > 1 => {
+            ("not all of the inputs have the order that a flame chart needs", HAVE_ORDER)
+        }
+        None => ("the input has only sums, and not the order that a flame chart needs", HAVE_ORDER),
+    };
+    Err(Error::new(ErrorKind::Mismatch, message).with_hint(hint))
+}

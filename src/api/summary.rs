@@ -1,0 +1,212 @@
+//! Asking a profile for its figures.
+
+use super::render::listed_stacks;
+use super::{FlameGraph, Output};
+use crate::error::{Error, ErrorKind, Result, Warning};
+use crate::model::{Amount, Profile, Sides, Unit};
+use crate::names::near_names;
+use crate::read::Frame;
+use crate::summary::{ListedFunction, Neighborhood, StackTree, function_table};
+use crate::transform::{Arranged, pattern};
+
+impl Profile {
+    /// Its figures, with no filter. [`FlameGraph::summarize`] applies filters first.
+    ///
+    /// ```
+    /// let profile = flamesmith::Profile::from_bytes(b"main;parse 3\nmain;draw 97\n")?;
+    /// assert!(profile.summary()?.weight_of("^parse$")?.share < 0.1);
+    /// # Ok::<(), flamesmith::Error>(())
+    /// ```
+    pub fn summary(&self) -> Result<Summary> {
+        FlameGraph::new().summarize(self)
+    }
+}
+
+impl FlameGraph {
+    /// The figures of a profile after these filters. They are those of a table and of JSON.
+    pub fn summarize(&self, profile: impl Into<Profile>) -> Result<Summary> {
+        let (profile, warnings) = self.arrange(profile.into(), Output::Table.row().needs)?;
+        let (profile, stacks, _) = listed_stacks(profile);
+        let totals = profile.sum_by_side(profile.metric(), |row| row.weight);
+        Ok(Summary { profile, stacks, totals, warnings })
+    }
+}
+
+/// The exact figures of one metric of a profile.
+pub struct Summary {
+    profile: Arranged,
+    stacks: StackTree,
+    totals: Sides,
+    warnings: Vec<Warning>,
+}
+
+/// The weight of some samples.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Weight {
+    /// In the unit of the metric.
+    pub amount: Amount,
+    /// The same as a share of the [total](Summary::total), from 0 to 1.
+    pub share: f64,
+    /// The amount in the baseline, if the profile is a comparison.
+    pub baseline: Option<Amount>,
+}
+
+/// One row of the table of functions, over all threads.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct FunctionSummary<'a> {
+    /// Its name.
+    pub name: &'a str,
+    /// The path of its executable or library.
+    pub module: Option<&'a str>,
+    /// Its address in that, if it has no symbol.
+    pub address: Option<u64>,
+    /// The weight of the stacks that have it. Recursion counts once.
+    pub total: Weight,
+    /// The weight of those that end in it.
+    pub self_weight: Weight,
+}
+
+/// A caller or a callee.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Neighbor<'a> {
+    /// Its name.
+    pub name: &'a str,
+    /// The path of its executable or library.
+    pub module: Option<&'a str>,
+    /// Its address in that, if it has no symbol.
+    pub address: Option<u64>,
+    /// The weight of the stacks that have such a call.
+    pub weight: Weight,
+}
+
+/// One distinct stack.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct StackSummary {
+    /// Outermost first.
+    pub frames: Vec<Frame>,
+    /// The weight of the samples that have just these frames.
+    pub weight: Weight,
+}
+
+/// A pattern is a regular expression that is looked for in the names of functions, so `^parse$`
+/// finds only `parse`. One that matches nothing is an error of the kind [`ErrorKind::NoSamples`], so
+/// that a misspelt name can't pass for a function that takes no time.
+impl Summary {
+    /// The name of the metric.
+    pub fn metric(&self) -> &str {
+        &self.profile.metric().name
+    }
+
+    /// The unit of every amount.
+    pub fn unit(&self) -> &Unit {
+        &self.profile.metric().unit
+    }
+
+    /// The weight of all stacks.
+    pub fn total(&self) -> Weight {
+        self.weight(self.totals)
+    }
+
+    /// How many samples that rests on, if the profile says. Those of a baseline don't count.
+    pub fn samples(&self) -> Option<u64> {
+        let metric = self.profile.metric();
+        let samples = self.profile.sum_by_side(metric, |row| row.samples.into()).after;
+        metric.samples().map(|_| samples.try_into().unwrap_or(u64::MAX))
+    }
+
+    /// The warnings of the profile, and then those of the filters.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
+    }
+
+    /// All functions, with the most self weight first.
+    pub fn functions(&self) -> Vec<FunctionSummary<'_>> {
+        let rows = function_table(&self.profile, &self.stacks, None, 0.0).into_iter();
+        let summaries = rows.map(|row| FunctionSummary {
+            name: row.function.name,
+            module: row.function.library,
+            address: row.function.address,
+            total: self.weight(row.sums.total),
+            self_weight: self.weight(row.sums.own),
+        });
+        summaries.collect()
+    }
+
+    /// The weight of the stacks that have a function that matches.
+    pub fn weight_of(&self, pattern: &str) -> Result<Weight> {
+        Ok(self.weight(self.neighborhood(pattern)?.total))
+    }
+
+    /// The other functions that call one that matches, heaviest first.
+    pub fn callers(&self, pattern: &str) -> Result<Vec<Neighbor<'_>>> {
+        Ok(self.neighbors(self.neighborhood(pattern)?.callers))
+    }
+
+    /// The other functions that one that matches calls, heaviest first.
+    pub fn callees(&self, pattern: &str) -> Result<Vec<Neighbor<'_>>> {
+        Ok(self.neighbors(self.neighborhood(pattern)?.callees))
+    }
+
+    /// Each stack that has weight, in the order of their names. Stacks that differ in a line, a
+    /// kind or a module are apart.
+    pub fn stacks(&self) -> impl Iterator<Item = StackSummary> {
+        let (tree, mut path) = (&self.stacks.tree, Vec::new());
+        let nodes = tree.nodes.iter().zip(self.stacks.own_weights(&self.profile)).skip(1);
+        nodes.filter_map(move |(node, own)| {
+            path.truncate(node.depth as usize - 1);
+            path.push(&tree.frames[node.frame as usize]);
+            let frames = path.iter().map(|frame| Frame::described(tree.name_of(frame), frame));
+            (own.sum() > 0)
+                .then(|| StackSummary { frames: frames.collect(), weight: self.weight(own) })
+        })
+    }
+
+    fn neighborhood(&self, pattern: &str) -> Result<Neighborhood<'_>> {
+        let (regex, tree) = (pattern::compile(pattern)?, &self.stacks.tree);
+        let is_chosen = Vec::from_iter(tree.frames.iter().map(|frame| {
+            !tree.is_synthetic(frame) && pattern::matches(&regex, tree.name_of(frame), frame.kind)
+        }));
+        if !is_chosen.contains(&true) {
+            let hint = near_names(pattern, tree.names.iter().map(String::as_str));
+            let message = format!("no function matches {pattern}");
+            return Err(Error::new(ErrorKind::NoSamples, message).with_any_hint(hint));
+        }
+        Ok(Neighborhood::of(&self.profile, &self.stacks, &is_chosen))
+    }
+
+    fn neighbors<'a>(
+        &self,
+        sums: impl IntoIterator<Item = (ListedFunction<'a>, Sides)>,
+    ) -> Vec<Neighbor<'a>> {
+        let mut sums = Vec::from_iter(sums);
+        sums.sort_by_key(|(_, sides)| std::cmp::Reverse((sides.after, sides.before)));
+        let neighbors = sums.into_iter().map(|(function, sides)| Neighbor {
+            name: function.name,
+            module: function.library,
+            address: function.address,
+            weight: self.weight(sides),
+        });
+        neighbors.collect()
+    }
+
+    fn weight(&self, sides: Sides) -> Weight {
+        let amount = |weight| Amount::new(self.profile.metric().amount(weight));
+        let baseline = self.profile.normalization().rounded(sides.before);
+        Weight {
+            amount: amount(sides.after),
+            share: sides.after as f64 / self.totals.after.max(1) as f64,
+            baseline: (self.totals.before > 0).then(|| amount(baseline)),
+        }
+    }
+}
+
+impl std::fmt::Debug for Summary {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let mut fields = f.debug_struct("Summary");
+        fields.field("metric", &self.metric()).field("total", &self.total()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,45 @@
+//! What an output needs of a profile. Reading and arranging leave out the rest.
+
+#[derive(Clone, Copy, Debug)]
+pub struct Needs {
+    /// The order of the samples, if a flame chart is asked for.
+    pub chart: bool,
+    /// The time of each sample, whenever the recording has it.
+    pub timeline: bool,
+    /// The addresses of code that has no symbol, to list it apart.
+    pub addresses: bool,
+    /// The instructions of functions, if they are asked for.
+    pub machine_code: bool,
+    /// The other metrics beside the chosen one.
+    pub all_metrics: bool,
+    /// The default root, leaf and grouping as frames. An export stores them for its reader instead.
+    pub defaults: bool,
+    /// Names that stay apart by the addresses in them, as they do in difffolded.pl.
+    pub addresses_in_names: bool,
+}
+
+impl Needs {
+    /// Those of an output that shows the sums of one metric.
+    pub const SUMS: Self = Self {
+        chart: false,
+        timeline: false,
+        addresses: false,
+        machine_code: false,
+        all_metrics: false,
+        defaults: true,
+        addresses_in_names: false,
+    };
+
+    /// What either of two outputs needs.
+    pub fn and(self, other: Self) -> Self {
+        Self {
+            chart: self.chart || other.chart,
+            timeline: self.timeline || other.timeline,
+            addresses: self.addresses || other.addresses,
+            machine_code: self.machine_code || other.machine_code,
+            all_metrics: self.all_metrics || other.all_metrics,
+            defaults: self.defaults || other.defaults,
+            addresses_in_names: self.addresses_in_names || other.addresses_in_names,
+        }
+    }
+}

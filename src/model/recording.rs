@@ -1,0 +1,78 @@
+//! What is known of one input as a whole.
+
+use std::ffi::OsStr;
+use std::path::Path;
+
+use super::Grouping;
+
+/// Something that a recording says of the machine or the run: a label and a value.
+pub type Fact = (&'static str, String);
+
+/// One input.
+#[derive(Clone, Debug)]
+pub struct Recording {
+    pub name: String,
+    pub format: &'static str,
+    pub facts: Vec<Fact>,
+    pub time_span: Option<TimeSpan>,
+    /// What one of its frames stands for unless a grouping is chosen.
+    pub default_grouping: Grouping,
+    /// The grouping that its frames were given before it was stored.
+    pub applied_grouping: Option<Grouping>,
+    /// Whether it was read as sums, though it may have had the order of its samples.
+    pub lost_order: bool,
+    pub is_baseline: bool,
+}
+
+impl Recording {
+    pub fn new(name: &str, format: &'static str) -> Self {
+        Self {
+            name: name.to_owned(),
+            format,
+            facts: Vec::new(),
+            time_span: None,
+            default_grouping: Grouping::Function,
+            applied_grouping: None,
+            lost_order: false,
+            is_baseline: false,
+        }
+    }
+
+    pub fn file_name(&self) -> &str {
+        Path::new(&self.name).file_name().and_then(OsStr::to_str).unwrap_or(&self.name)
+    }
+
+    /// The packages or modules that it has in the place of functions, which no later step can undo.
+    pub fn coarse_grouping(&self) -> Option<Grouping> {
+        self.applied_grouping.filter(|grouping| grouping.is_coarse())
+    }
+}
+
+/// The first and the last time stamp, in nanoseconds.
+#[derive(Clone, Copy, Debug)]
+pub struct TimeSpan {
+    pub first: u64,
+    pub last: u64,
+}
+
+impl TimeSpan {
+    pub fn at(time: u64) -> Self {
+        Self { first: time, last: time }
+    }
+
+    /// The span that covers both.
+    pub fn with(self, other: Option<Self>) -> Self {
+        let other = other.unwrap_or(self);
+        Self { first: self.first.min(other.first), last: self.last.max(other.last) }
+    }
+
+    /// The span that covers all of these recordings.
+    pub fn of(recordings: &[Recording]) -> Option<Self> {
+        let spans = recordings.iter().filter_map(|recording| recording.time_span);
+        spans.reduce(|sum, span| sum.with(Some(span)))
+    }
+
+    pub fn nanoseconds(self) -> u64 {
+        self.last - self.first
+    }
+}

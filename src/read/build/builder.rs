@@ -1,0 +1,142 @@
+//! What a reader fills: the tables, and all that is only known while one input is read.
+
+use std::ops::Range;
+
+use crate::error::Warning;
+use crate::model::{
+    CallId, ContextId, Decimal, Fact, Grouping, Metric, MetricId, StackId, Tables, TimeSpan, Timing,
+};
+
+/// What a reader is to do with the time of each sample.
+#[derive(Clone, Debug, Default)]
+pub struct Clock {
+    /// Whether to keep a moment for each sample, so that memory follows the recording's length.
+    pub keeps_order: bool,
+    /// The nanoseconds since the start of the recording that count.
+    pub window: Option<Range<u64>>,
+}
+
+impl Clock {
+    /// Whether the time of a single sample makes a difference.
+    pub fn is_needed(&self) -> bool {
+        self.keeps_order || self.window.is_some()
+    }
+}
+
+/// One recording, while it is being read. The first of its metrics will be its default.
+#[derive(Clone, Default)]
+pub struct Builder {
+    pub tables: Tables,
+    pub warnings: Vec<Warning>,
+    /// What to tell someone who draws the metric of this name, and nobody else.
+    pub advice: Vec<(String, Warning)>,
+    pub facts: Vec<Fact>,
+    pub time_span: Option<TimeSpan>,
+    /// See [`Recording`](crate::model::Recording).
+    pub default_grouping: Grouping,
+    pub applied_grouping: Option<Grouping>,
+    pub clock: Clock,
+    /// The time stamp from which the times of its samples count.
+    pub origin: Option<u64>,
+}
+
+impl Builder {
+    /// The same, with these metrics for its samples.
+    pub fn with_metrics(mut self, metrics: impl IntoIterator<Item = Metric>) -> Self {
+        self.tables.metrics.extend(metrics);
+        self
+    }
+
+    /// Adds another part of the same recording.
+    pub fn absorb(&mut self, other: Self) {
+        let Self {
+            tables,
+            warnings,
+            advice,
+            facts,
+            time_span,
+            // Every part was made with the same of these.
+            default_grouping: _,
+            applied_grouping: _,
+            clock: _,
+            origin: _,
+        } = other;
+        self.tables.absorb(tables);
+        self.warnings.extend(warnings);
+        self.advice.extend(advice);
+        self.facts.extend(facts);
+        self.time_span = time_span.map(|span| span.with(self.time_span)).or(self.time_span);
+    }
+
+    /// Hears a time stamp, in nanoseconds. The first that it hears is the start of the recording.
+    pub fn saw_time(&mut self, time: u64) {
+        self.time_span = Some(TimeSpan::at(time).with(self.time_span));
+        self.origin.get_or_insert(time);
+    }
+
+    /// The nanoseconds from the start of the recording to a time stamp.
+    pub fn elapsed(&mut self, time: u64) -> u64 {
+        self.saw_time(time);
+        time.saturating_sub(self.origin.unwrap_or(time))
+    }
+
+    /// Whether this many nanoseconds after the start are a time that counts.
+    pub fn is_in_window(&self, elapsed: u64) -> bool {
+        self.clock.window.as_ref().is_none_or(|window| window.contains(&elapsed))
+    }
+
+    /// Adds `amount`, which rests on this many samples or on an unknown number if 0, to a metric.
+    /// If they have a time stamp, that decides whether they count.
+    #[inline]
+    pub fn add_sample(
+        &mut self,
+        metric: MetricId,
+        (stack, context): (StackId, ContextId),
+        (amount, samples): (Decimal, u64),
+        time: Option<u64>,
+    ) {
+        let Some(time) = time.map(|time| self.elapsed(time)) else {
+            return self.tables.metrics[metric].add(stack, context, amount, samples);
+        };
+        let (counts, metric) = (self.is_in_window(time), &mut self.tables.metrics[metric]);
+        metric.timing = Timing::Sampled;
+        if !counts {
+            metric.leave_out(amount);
+        } else if self.clock.keeps_order {
+            metric.add_moment((stack, context), (amount, samples), time, None);
+        } else {
+            metric.add(stack, context, amount, samples);
+        }
+    }
+
+    /// Adds the part that counts of a stretch between two time stamps, to a metric of nanoseconds.
+    #[inline]
+    pub fn add_stretch(
+        &mut self,
+        metric: MetricId,
+        (stack, context): (StackId, ContextId),
+        times: Range<u64>,
+        samples: u64,
+        call: Option<CallId>,
+    ) {
+        let (whole, start) = (times.end - times.start, self.elapsed(times.start));
+        self.saw_time(times.end);
+        let end = start.saturating_add(whole);
+        let window = self.clock.window.clone().unwrap_or(0..u64::MAX);
+        let first = start.max(window.start);
+        let length = end.min(window.end).saturating_sub(first);
+        let metric = &mut self.tables.metrics[metric];
+        if metric.timing == Timing::None {
+            metric.timing = Timing::Traced;
+        }
+        if length < whole {
+            metric.leave_out((whole - length).into());
+        }
+        // A stretch of no length still parts two calls of one function.
+        if self.clock.keeps_order && (length > 0 || window.contains(&start)) {
+            metric.add_moment((stack, context), (length.into(), samples), first, call);
+        } else if length > 0 {
+            metric.add(stack, context, length.into(), samples);
+        }
+    }
+}
