@@ -2,12 +2,15 @@
 
 pub mod blocks;
 pub mod colors;
+mod compression;
 pub mod json;
 pub mod memo;
 pub mod protobuf;
 pub mod skipped;
 pub mod source;
 pub mod text;
+#[cfg(not(feature = "native"))]
+mod zstd_frames;
 
 use std::fs::File;
 use std::io::Read;

@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::colors::Uncolored;
+use super::compression::{Compression, SIGNATURE_BYTES};
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits::{MAX_RECORD_BYTES, MAX_WHOLE_BYTES};
 
@@ -29,16 +30,10 @@ impl<'a> Source<'a> {
     /// Opens a stream, looking through gzip, zstd or xz compression.
     pub fn new(stream: impl Read + Send + 'a, path: Option<PathBuf>) -> io::Result<Self> {
         let mut source = Self::plain(Box::new(stream));
-        let decoded: Stream = match source.head(6)? {
-            [0x1f, 0x8b, ..] => Box::new(flate2::read::MultiGzDecoder::new(source)),
-            // pzstd starts with a skippable frame.
-            [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => {
-                Box::new(zstd::Decoder::new(source)?)
-            }
-            b"\xfd7zXZ\0" => Box::new(xz2::read::XzDecoder::new_multi_decoder(source)),
-            _ => return Ok(Self { path, ..source }),
-        };
-        Ok(Self::decoded(path, decoded))
+        Ok(match Compression::of(source.head(SIGNATURE_BYTES)?) {
+            Some(compression) => Self::decoded(path, compression.decoder(source)?),
+            None => Self { path, ..source },
+        })
     }
 
     fn plain(rest: Stream<'a>) -> Self {

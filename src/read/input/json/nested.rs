@@ -18,6 +18,10 @@ pub fn parse_nested(
     members: &mut (impl Members + Send),
     expected: &str,
 ) -> Result<()> {
+    if cfg!(target_family = "wasm") {
+        // There are no threads, so serde's own low limit has to guard the stack.
+        return super::parse(source, Object(members)).map_err(|cause| error(cause, expected));
+    }
     let parse = || {
         let mut parser = parser(source);
         parser.disable_recursion_limit();
