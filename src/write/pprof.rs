@@ -161,14 +161,13 @@ pub fn write(profile: &Arranged, columns: &[Column], out: &mut dyn Write) -> io:
         let sign = if contexts[row.context].is_baseline { -1 } else { 1 };
         sample.values.resize(types.sample_types.len(), 0);
         for &(_, index, row) in same {
+            let counted_by =
+                types.sample_types[index].counted_by.and_then(|place| place.checked_sub(1));
             if let Some(place) =
-                types.sample_types[index].counted_by.and_then(|place| place.checked_sub(1))
+                counted_by.map(|place| place as usize).filter(|&place| place != index)
             {
-                if place as usize != index {
-                    let samples = sign * row.samples.try_into().unwrap_or(i64::MAX);
-                    sample.values[place as usize] =
-                        sample.values[place as usize].saturating_add(samples);
-                }
+                let samples = sign * row.samples.try_into().unwrap_or(i64::MAX);
+                sample.values[place] = sample.values[place].saturating_add(samples);
             }
             sample.values[index] += sign * columns[index].value(row);
         }

@@ -15,7 +15,7 @@ use self::data::Data;
 use super::{script, viewer};
 
 /// The report's modules, each after those that it imports.
-const MODULES: [&str; 21] = [
+pub const MODULES: [&str; 21] = [
     include_str!("../../web/report/route.js"),
     include_str!("../../web/report/model.js"),
     include_str!("../../web/report/tally.js"),

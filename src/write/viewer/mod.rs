@@ -31,6 +31,9 @@ pub const MODULES: [&str; 18] = [
     include_str!("../../web/viewer/viewer.js"),
 ];
 
+/// The module that only a picture has.
+pub const TAKEOVER: &str = include_str!("../../web/viewer/takeover.js");
+
 /// The rules for buttons and the like, which a report uses too.
 pub const WIDGET_STYLE: &str = include_str!("../../web/viewer/widgets.css");
 
@@ -43,5 +46,5 @@ pub fn style_literal() -> String {
 /// The script that takes over from an SVG's static picture.
 pub fn picture_script() -> String {
     let start = format!("takeOver(document.currentScript, {});", style_literal());
-    script::join(MODULES.into_iter().chain([include_str!("../../web/viewer/takeover.js")]), &start)
+    script::join(MODULES.into_iter().chain([TAKEOVER]), &start)
 }
