@@ -2,7 +2,6 @@
 
 #![no_main]
 
-use std::io::Cursor;
 use std::sync::LazyLock;
 
 use flamesmith::{FlameGraph, Grouping, Output, ReadOptions};
@@ -16,7 +15,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     // The length chooses the options, so that a finding is a plain file that the command can read.
     let (keeps_order, choice) = (bytes.len().is_multiple_of(2), bytes.len() / 2 % 8);
     let options = OPTIONS.clone().symfs(".").keep_order(keeps_order);
-    let Ok(profile) = options.read_from(Cursor::new(bytes.to_vec())) else { return };
+    let Ok(profile) = options.read_bytes(bytes) else { return };
     let still = FlameGraph::new().interactive(false);
     let (graph, output) = match choice {
         0 => (still.flame_chart(keeps_order), Output::Svg),
