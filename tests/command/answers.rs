@@ -35,7 +35,26 @@ fn the_side_files_of_other_tools_are_read() {
     let Some(folder) = folder("folded") else { return };
     let [input, attributes] =
         ["vertx.folded", "nameattr.tsv"].map(|name| folder.join(name).display().to_string());
-    run(&[&*input, "--nameattr", &attributes]).clean_text();
+    let linked = folder.join("fractional.folded").display().to_string();
+    let outcome = run(&[&*linked, "--nameattr", &attributes, "--static", "--minwidth=0"]);
+    let document = roxmltree::Document::parse(outcome.clean_text()).unwrap();
+    let groups = |key, value| {
+        Vec::from_iter(document.descendants().filter(|it| it.attribute(key) == Some(value)))
+    };
+    for (class, title, target) in [("inferno", "foo", "_blank"), ("flames", "bar", "_top")] {
+        assert!(!groups("class", class).is_empty());
+        for frame in groups("class", class) {
+            let child = |name| frame.children().find(|it| it.has_tag_name(name)).unwrap();
+            assert_eq!(child("title").text(), Some(title));
+            assert_eq!(child("a").attribute("target"), Some(target));
+            assert_eq!(child("a").attribute("href"), Some("https://github.com/jonhoo/inferno"));
+        }
+    }
+    assert_eq!(groups("stroke", "green"), groups("class", "inferno"));
+    assert_eq!(groups("hreflang", "en-us").len(), groups("class", "inferno").len());
+    let [marked] = groups("id", "test")[..] else { panic!("one frame has the id") };
+    assert!(marked.first_child().unwrap().text().unwrap().starts_with("noploop ("));
+
     let here = tempfile::tempdir().unwrap();
     fs::write(here.path().join("palette.map"), fs::read(folder.join("palette.map")).unwrap())
         .unwrap();

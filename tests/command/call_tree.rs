@@ -1,6 +1,8 @@
 //! The call trees of VTune, Visual Studio and GHC.
 
-use crate::corpus::ours_and_theirs;
+use std::collections::BTreeMap;
+
+use crate::corpus::{folder, ours_and_theirs};
 use crate::run::folded;
 
 #[test]
@@ -51,24 +53,22 @@ fn visual_studio_takes_any_thousands() {
     }
 }
 
-/// The answer takes some callees' calls from their caller's, and of two rows with one stack it has
-/// only the last.
+/// The corpus's answer takes a callee's calls from its caller's, and of two rows with one stack it has
+/// only the last. So the right one is worked out here: each row adds its calls to its stack.
 #[test]
-fn the_corpus_answer_agrees_on_leaves_that_have_one_row() {
+fn each_row_of_the_corpus_s_call_tree_counts() {
     let Some([ours, theirs]) = ours_and_theirs("vsprof", "call-tree.csv") else { return };
-    let is_leaf =
-        |stack: &String| !ours.keys().any(|other| other.starts_with(&format!("{stack};")));
-    let has_two_rows = |stack: &String| {
-        ["GetEnumerator()", "get_Current()", "List`1..ctor()"]
-            .iter()
-            .any(|end| stack.ends_with(end))
-    };
-    let comparable =
-        Vec::from_iter(ours.iter().filter(|(stack, _)| is_leaf(stack) && !has_two_rows(stack)));
-    assert!(comparable.len() > 100 && theirs.keys().all(|stack| ours.contains_key(stack)));
-    for (stack, calls) in comparable {
-        assert_eq!(theirs.get(stack), Some(calls), "{stack}");
+    let mut rows = csv::Reader::from_path(folder("vsprof").unwrap().join("call-tree.csv")).unwrap();
+    let (mut path, mut right) = (Vec::new(), BTreeMap::<String, u64>::new());
+    // The first row is the process.
+    for row in rows.records().skip(1).map(Result::unwrap) {
+        path.truncate(row[0].parse::<usize>().unwrap() - 1);
+        path.push(row[1].to_owned());
+        *right.entry(path.join(";")).or_default() +=
+            row[2].replace(',', "").parse::<u64>().unwrap();
     }
+    assert_eq!(ours, right);
+    assert!(theirs.keys().all(|stack| ours.contains_key(stack)));
 }
 
 #[test]

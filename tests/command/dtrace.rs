@@ -1,6 +1,8 @@
 //! The stack aggregations of DTrace, and bpftrace's maps.
 
-use crate::corpus::{ours_and_theirs, weights};
+use std::collections::BTreeMap;
+
+use crate::corpus::{folder, ours_and_theirs, unpacked, weights};
 use crate::run::folded;
 
 fn stack(frames: &str) -> String {
@@ -47,17 +49,38 @@ fn folded_text_with_modules_stays_folded() {
     assert!(folded("a`main;a`f 1\na`main 2\n7\n", &[]).text().starts_with("a`main 2\n"));
 }
 
-/// The answer cuts a Rust name at its last `<`, as in `<tokio::future::poll_fn::PollFn`.
+/// The corpus's answer cuts a Rust name at its last `<`, so the right one is worked out here: the
+/// frames before a count are its stack, and a name loses its offset, its hash and its escapes.
 #[test]
-fn the_corpus_answer_with_cut_names_agrees_up_to_the_cuts() {
+fn the_corpus_s_generic_rust_names_stay_whole() {
     let Some([ours, theirs]) = ours_and_theirs("dtrace", "stack-ustack.txt") else { return };
-    assert!(ours.values().eq(theirs.values()));
-    for (ours, theirs) in ours.keys().zip(theirs.keys()) {
-        assert_eq!(ours.split(';').count(), theirs.split(';').count());
-        for (ours, theirs) in ours.split(';').zip(theirs.split(';')) {
-            assert!(ours == theirs || ours.rsplit_once('<').unwrap().0 == theirs, "{ours}");
+    let input = unpacked(&folder("dtrace").unwrap().join("stack-ustack.txt"));
+    let tail = regex::Regex::new(r"(::h[0-9a-f]{16})?( \(\.llvm\.\d+\))?(\+0x\w+)?$").unwrap();
+    let escapes = [
+        ("_$", "$"),
+        ("$u7b$", "{"),
+        ("$u7d$", "}"),
+        ("$LT$", "<"),
+        ("$GT$", ">"),
+        ("$u20$", " "),
+        ("..", "::"),
+    ];
+    let name = |line| {
+        escapes
+            .iter()
+            .fold(tail.replace(line, "").into_owned(), |name, (from, to)| name.replace(from, to))
+    };
+    let mut right = BTreeMap::<String, u64>::new();
+    let mut frames = Vec::new();
+    for line in input.lines().map(str::trim) {
+        if line.contains('`') {
+            frames.insert(0, name(line));
+        } else if let Ok(count) = line.parse::<u64>() {
+            *right.entry(std::mem::take(&mut frames).join(";")).or_default() += count;
         }
     }
+    assert_eq!(ours, right);
+    assert!(ours.values().eq(theirs.values()));
 }
 
 #[test]

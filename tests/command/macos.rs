@@ -38,13 +38,19 @@ fn sample_reports_heavy_callees_and_a_missing_end() {
 
 /// Where calls from two places in a function give one stack, the answer has only the last's count.
 #[test]
-fn the_corpus_answer_agrees_but_for_two_sums() {
-    let Some([ours, theirs]) = ours_and_theirs("macos-sample", "sample.txt") else { return };
-    assert!(ours.keys().eq(theirs.keys()));
-    assert_eq!(
-        ours.values().zip(theirs.values()).filter(|(ours, theirs)| ours != theirs).count(),
-        2
-    );
+fn the_corpus_answer_holds_with_two_sums_corrected() {
+    let Some([ours, mut right]) = ours_and_theirs("macos-sample", "sample.txt") else { return };
+    // The rows of `create_gitignore` in each thread.
+    for (thread, sum) in [("Thread_15758535;", 7 + 5 + 2), ("Thread_15758553;", 4 + 2 + 2)] {
+        let is_it = |stack: &str| {
+            stack.starts_with(thread)
+                && stack.contains("create_gitignore")
+                && stack.ends_with("`__open")
+        };
+        let mut counts = right.iter_mut().filter(|(stack, _)| is_it(stack));
+        assert_eq!(std::mem::replace(counts.next().unwrap().1, sum), 2);
+    }
+    assert_eq!(ours, right);
     let path = folder("macos-sample").unwrap().join("sample.txt");
     let all = run(&[path.to_str().unwrap(), "--to=folded", "--state=all"]);
     // Each of its three threads says that it has this many.
