@@ -12,7 +12,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     };
     let comparison = Profile::read(after)?.compare_with(Profile::read(before)?)?;
     let graph = FlameGraph::new().title("What changed").normalize(true).collapse_recursion(true);
-    for warning in graph.write(comparison.clone(), Output::Table, std::io::stdout())? {
+    for warning in graph.render(&comparison, Output::Table)?.write(std::io::stdout())? {
         eprintln!("warning: {warning}");
     }
     Ok(graph.save(comparison, picture)?)

@@ -19,6 +19,7 @@ mod hostile;
 mod hprof;
 mod inputs;
 mod jfr;
+mod library;
 mod limits;
 mod macos;
 mod minimal;

@@ -145,3 +145,25 @@ fn an_output_remembers_its_grouping() {
         piped(STACKS, &[packages, "-", output]).assert_fails(1, "has only its packages");
     }
 }
+
+#[test]
+fn an_export_of_the_first_version_keeps_its_lines() {
+    let recording = ["golden/minimal/hprof.txt", "--root=none"];
+    for (export, flags) in [("by-line", &[][..]), ("by-line-masked", &["--mask-digits"])] {
+        let export = format!("golden/stored/version-1-{export}.pprof");
+        let expected = folded("", &[&recording[..], flags].concat());
+        assert_eq!(folded("", &[&export]).clean_text(), expected.text());
+        assert_eq!(folded("", &[&export, "--by=line"]).clean_text(), expected.text());
+    }
+}
+
+#[test]
+fn a_name_that_ends_like_its_line_still_gets_it() {
+    let profile = r#"{"shared":{"frames":[{"name":"get host:80","file":"a.py","line":80}]},
+        "profiles":[{"unit":"none","samples":[[0]],"weights":[2]}]}"#;
+    let export = piped(profile, &["--to=pprof"]).stdout;
+    for input in [profile.as_bytes(), &export] {
+        assert_eq!(folded(input, &["--by=line"]).clean_text(), "get host:80:80 2\n");
+        assert_eq!(folded(input, &["--by=function"]).clean_text(), "get host:80 2\n");
+    }
+}

@@ -1,6 +1,10 @@
 //! The public API, as a program that depends on the crate sees it.
 
+mod building;
+mod compression;
+mod painting;
 mod signatures;
+mod summary;
 
 use std::fs;
 use std::time::Duration;

@@ -100,3 +100,221 @@ const _: () = {
     error::<Error>();
     message::<Warning>();
 };
+
+/// Building a profile, and the rest of reading.
+mod building {
+    use std::sync::Arc;
+    use std::sync::atomic::AtomicU64;
+
+    use flamesmith::{Amount, Frame, FrameKind, Input, Rendered, Sample, Unit};
+
+    use super::*;
+
+    type Inputs = Vec<Input<'static>>;
+
+    const _: fn(&str, Unit) -> Profile = Profile::measuring;
+    const _: fn(&mut Profile, &Sample) = Profile::add_sample;
+    const _: fn(&[u8]) -> Result<Profile> = Profile::from_bytes;
+    const _: Checked<Profile> = Profile::with_metric;
+    const _: fn(&Profile) -> Rendered = Profile::info;
+    const _: fn(&Profile) -> Profile = |profile| profile.into();
+
+    const _: fn(Vec<Frame>) -> Sample = Sample::new;
+    const _: fn(Vec<String>) -> Sample = Sample::new;
+    const _: fn(Vec<&'static str>) -> Sample = Sample::new;
+    const _: Setter<Sample, u64> = Sample::weight;
+    const _: Setter<Sample, Duration> = Sample::time;
+    const _: [fn(Sample, String, i64) -> Sample; 2] = [Sample::process, Sample::thread];
+
+    const _: fn(String) -> Frame = Frame::new;
+    const _: Setter<Frame, FrameKind> = Frame::with_kind;
+    const _: Setter<Frame, u32> = Frame::with_line;
+    const _: &[Setter<Frame, String>] = &[Frame::with_module, Frame::with_file];
+    const _: fn(&Frame) -> &str = Frame::name;
+    const _: fn(&Frame) -> FrameKind = Frame::kind;
+    const _: fn(&Frame) -> Option<u32> = Frame::line;
+    const _: [fn(&Frame) -> Option<&str>; 2] = [Frame::module, Frame::file];
+
+    const _: fn(PathBuf) -> Input<'static> = Input::file;
+    const _: fn(String, File) -> Input<'static> = Input::stream;
+    const _: fn(&ReadOptions, &[u8]) -> Result<Profile> = ReadOptions::read_bytes;
+    const _: fn(&ReadOptions, Inputs) -> Result<Profile> = ReadOptions::read_all;
+    const _: fn(&ReadOptions, Inputs, Inputs) -> Result<Profile> = ReadOptions::read_comparison;
+    const _: fn(ReadOptions, PathBuf) -> Result<ReadOptions> = ReadOptions::kallsyms;
+    const _: &[Setter<ReadOptions, String>] = &[ReadOptions::state, ReadOptions::binary_filter];
+    const _: &[Setter<ReadOptions, bool>] =
+        &[ReadOptions::raw_names, ReadOptions::addresses, ReadOptions::art_frames];
+    const _: Setter<ReadOptions, Output> = ReadOptions::for_output;
+    const _: Setter<ReadOptions, Amount> = ReadOptions::factor;
+    const _: Setter<ReadOptions, PathBuf> = ReadOptions::class;
+    const _: Setter<ReadOptions, NonZeroUsize> = ReadOptions::jobs;
+    const _: Setter<ReadOptions, Arc<AtomicU64>> = ReadOptions::progress;
+
+    const _: fn(u64) -> Amount = Amount::from;
+    const _: fn(&str) -> Result<Amount> = str::parse;
+    const _: fn(Amount) -> f64 = Amount::to_f64;
+    const _: fn(&str) -> Unit = Unit::count;
+    const _: fn(&Unit) -> &str = Unit::name;
+    const _: fn() -> [Unit; 4] =
+        || [Unit::Unstated, Unit::Nanoseconds, Unit::Bytes, Unit::Count(String::new())];
+    const _: fn(FrameKind) -> &'static str = FrameKind::label;
+    const _: &[FrameKind] = {
+        use FrameKind::*;
+        &[
+            Java,
+            C1Compiled,
+            Inlined,
+            Interpreted,
+            NativeMethod,
+            Jit,
+            Native,
+            Cpp,
+            InlinedNative,
+            Kernel,
+            Script,
+            AllocationType,
+            Thread,
+            Waker,
+            OffCpu,
+            Marker,
+            Unknown,
+        ]
+    };
+}
+
+mod asking {
+    use flamesmith::{
+        Amount, Frame, FunctionSummary, Neighbor, StackSummary, Summary, Unit, Weight,
+    };
+
+    use super::*;
+
+    type Place<'a> = (&'a str, Option<&'a str>, Option<u64>);
+    type Neighbors = for<'a> fn(&'a Summary, &str) -> Result<Vec<Neighbor<'a>>>;
+
+    const _: fn(&Profile) -> Result<Summary> = Profile::summary;
+    const _: fn(&FlameGraph, Profile) -> Result<Summary> = FlameGraph::summarize;
+    const _: fn(&Summary) -> &str = Summary::metric;
+    const _: fn(&Summary) -> &Unit = Summary::unit;
+    const _: fn(&Summary) -> Weight = Summary::total;
+    const _: fn(&Summary) -> Option<u64> = Summary::samples;
+    const _: fn(&Summary) -> &[Warning] = Summary::warnings;
+    const _: fn(&Summary) -> Vec<FunctionSummary> = Summary::functions;
+    const _: fn(&Summary, &str) -> Result<Weight> = Summary::weight_of;
+    const _: [Neighbors; 2] = [Summary::callers, Summary::callees];
+    const _: fn(&Summary) -> Option<StackSummary> = |summary| summary.stacks().next();
+
+    const _: fn(Weight) -> (Amount, f64, Option<Amount>) = |it| (it.amount, it.share, it.baseline);
+    const _: fn(FunctionSummary) -> Place = |it| (it.name, it.module, it.address);
+    const _: fn(FunctionSummary) -> [Weight; 2] = |it| [it.total, it.self_weight];
+    const _: fn(Neighbor) -> (Place, Weight) = |it| ((it.name, it.module, it.address), it.weight);
+    const _: fn(StackSummary) -> (Vec<Frame>, Weight) = |it| (it.frames, it.weight);
+}
+
+mod drawing {
+    use std::panic::{RefUnwindSafe, UnwindSafe};
+
+    use flamesmith::{
+        Amount, Background, Color, Frame, Leaf, MinWidth, Palette, Patch, Rectangle, Rendered,
+        Scene, Summary, Text, Tint,
+    };
+
+    use super::*;
+
+    type Loaded = fn(FlameGraph, PathBuf) -> Result<FlameGraph>;
+    type Warned<T> = Result<(T, Vec<Warning>)>;
+    type Drawn = Rectangle<'static>;
+
+    const _: fn(&FlameGraph) -> Result<()> = FlameGraph::check;
+    const _: fn(&FlameGraph, Profile, Output) -> Result<Rendered> = FlameGraph::render;
+    const _: fn(&FlameGraph, Profile) -> Warned<Scene> = FlameGraph::scene;
+    const _: Setter<FlameGraph, fn(&Frame) -> Option<Color>> = FlameGraph::color_with;
+    const _: &[Loaded] =
+        &[FlameGraph::proguard_mapping, FlameGraph::name_attributes, FlameGraph::palette_file];
+    const _: Checked<FlameGraph> = FlameGraph::start_from_innermost;
+    const _: &[Setter<FlameGraph, String>] = &[
+        FlameGraph::notes,
+        FlameGraph::name_type,
+        FlameGraph::font_family,
+        FlameGraph::source_url,
+    ];
+    const _: &[Setter<FlameGraph, bool>] = &[
+        FlameGraph::keep_generated_names,
+        FlameGraph::strip_hex,
+        FlameGraph::shorten_packages,
+        FlameGraph::mask_digits,
+        FlameGraph::threads_by_name,
+        FlameGraph::legend,
+        FlameGraph::random_colors,
+        FlameGraph::negate,
+        FlameGraph::annotate_kernel,
+        FlameGraph::annotate_jit,
+    ];
+    const _: &[Setter<FlameGraph, f64>] = &[
+        FlameGraph::font_size,
+        FlameGraph::font_width,
+        FlameGraph::min_function_share,
+        FlameGraph::min_callchain_share,
+    ];
+    const _: &[Setter<FlameGraph, Color>] =
+        &[FlameGraph::highlight_color, FlameGraph::text_color, FlameGraph::stroke_color];
+    const _: Setter<FlameGraph, u32> = FlameGraph::frame_height;
+    const _: Setter<FlameGraph, Amount> = FlameGraph::total;
+    const _: Setter<FlameGraph, Leaf> = FlameGraph::leaf;
+    const _: Setter<FlameGraph, MinWidth> = FlameGraph::min_width;
+    const _: Setter<FlameGraph, Background> = FlameGraph::background;
+    const _: Setter<FlameGraph, Palette> = FlameGraph::palette;
+
+    const _: fn(&Rendered) -> &[Warning] = Rendered::warnings;
+    const _: fn(Rendered, File) -> Result<Vec<Warning>> = Rendered::write;
+    const _: fn(Rendered, PathBuf) -> Result<Vec<Warning>> = Rendered::save;
+    const _: fn(Rendered) -> Result<Vec<u8>> = Rendered::into_bytes;
+    const _: &[Output] = Output::ALL;
+    const _: fn(PathBuf) -> Option<Output> = Output::of_path;
+    const _: [fn(Output) -> &'static str; 2] = [Output::name, Output::extension];
+    const _: fn(Output) -> bool = Output::is_text;
+
+    const _: [fn(&Scene) -> f64; 2] = [Scene::width, Scene::height];
+    const _: fn(&Scene) -> Option<Color> = Scene::background;
+    const _: fn(&Scene) -> Option<Patch> = |scene| scene.patches().next();
+    const _: fn(&Scene) -> Option<Text> = |scene| scene.texts().next();
+    const _: fn(&Scene) -> Option<Rectangle> = |scene| scene.rectangles().next();
+    const _: [fn(&Drawn) -> f64; 4] = [Drawn::x, Drawn::y, Drawn::width, Drawn::height];
+    const _: fn(&Drawn) -> Color = Drawn::fill;
+    const _: fn(&Drawn) -> f32 = Drawn::opacity;
+    const _: for<'a> fn(&'a Drawn) -> Option<Text<'a>> = Drawn::label;
+    const _: for<'a> fn(&'a Drawn) -> &'a str = Drawn::tooltip;
+    const _: fn(&Drawn) -> Option<Frame> = Drawn::frame;
+    const _: fn(&Drawn) -> usize = Drawn::depth;
+    const _: fn(&Drawn) -> Amount = Drawn::amount;
+    const _: fn(Text) -> (&str, bool, Color) = |it| (it.text, it.is_bold, it.color);
+    const _: fn(Text) -> [f64; 3] = |it| [it.x, it.y, it.size];
+    const _: fn(Patch) -> ([f64; 4], Color, f32) =
+        |it| ([it.x, it.y, it.width, it.height], it.fill, it.opacity);
+
+    const _: fn(Color) -> [u8; 3] = Color::rgb;
+    const _: fn(&str) -> Result<Color> = str::parse;
+    const _: fn(&str) -> Result<Background> = str::parse;
+    const _: fn(&str) -> Result<MinWidth> = str::parse;
+    const _: &[Leaf] = &[Leaf::Usual, Leaf::None, Leaf::Type, Leaf::Thread];
+    const _: &[MinWidth] = &[MinWidth::Pixels(1.0), MinWidth::Percent(1.0)];
+    const _: &[Background] = {
+        use Background::*;
+        &[Plain, Transparent, Yellow, Blue, Green, Grey, Exact(Color::new(0, 0, 0))]
+    };
+    const _: &[Palette] = {
+        use Palette::*;
+        &[Kind, Plain(Tint::Hot), Chain, Java, Js, Perl, Python, Rust, Heat]
+    };
+    const _: &[Tint] = {
+        use Tint::*;
+        &[Hot, Mem, Io, Red, Green, Blue, Aqua, Yellow, Purple, Orange]
+    };
+
+    const _: () = {
+        const fn shared<T: Debug + Send + Sync + UnwindSafe + RefUnwindSafe>() {}
+        const fn sent<T: Debug + Send>() {}
+        shared::<(Profile, ReadOptions, FlameGraph, Scene, Summary)>();
+        sent::<Rendered>();
+    };
+}
