@@ -140,17 +140,56 @@ pub struct Warning {
     message: String,
     hint: Option<String>,
     lost_input: bool,
+    extent: Option<Extent>,
+}
+
+/// How much of an input was left out, until its length is known and this can become a share.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Extent {
+    Bytes(u64),
+    /// All from this byte on.
+    From(u64),
 }
 
 impl Warning {
     /// Advice about input that was read whole.
     pub(crate) fn advice(message: impl Into<String>) -> Self {
-        Self { file: None, position: None, message: message.into(), hint: None, lost_input: false }
+        Self {
+            file: None,
+            position: None,
+            message: message.into(),
+            hint: None,
+            lost_input: false,
+            extent: None,
+        }
     }
 
     /// Input was left out from `position` on. A strict read fails instead.
     pub(crate) fn skipped(position: Position, message: impl Into<String>) -> Self {
         Self::lost(message).at(position)
+    }
+
+    /// The same for all from this byte on.
+    pub(crate) fn skipped_rest(byte: u64, message: impl Into<String>) -> Self {
+        Self { extent: Some(Extent::From(byte)), ..Self::skipped(Position::Byte(byte), message) }
+    }
+
+    /// Says how many bytes were left out.
+    pub(crate) fn of_bytes(self, bytes: u64) -> Self {
+        Self { extent: Some(Extent::Bytes(bytes)), ..self }
+    }
+
+    /// Adds to its message the share that it left out of an input of this length.
+    pub(crate) fn tell_share(&mut self, length: u64) {
+        let bytes = match self.extent.take() {
+            Some(Extent::Bytes(bytes)) => bytes,
+            Some(Extent::From(byte)) => length.saturating_sub(byte),
+            None => 0,
+        };
+        if bytes > 0 {
+            self.message +=
+                &format!(" ({} of the bytes)", rough_share(bytes as f64, length as f64));
+        }
     }
 
     /// Input was left out here and there. A strict read fails instead.
@@ -199,5 +238,14 @@ impl Warning {
 impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.to_error().fmt(f)
+    }
+}
+
+/// A share as a message gives it.
+pub(crate) fn rough_share(part: f64, whole: f64) -> String {
+    match (part / whole.max(part) * 100.0, part < whole) {
+        (..0.1, _) => "under 0.1%".to_owned(),
+        (99.9.., true) => "over 99.9%".to_owned(),
+        (percent, _) => format!("{percent:.1}%"),
     }
 }

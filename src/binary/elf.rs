@@ -215,7 +215,7 @@ fn add_symbols<'data, R: ReadRef<'data>>(file: &object::File<'data, R>, table: &
             && section.name().is_ok_and(|name| name.contains("text"));
         if (symbol.kind() != SymbolKind::Text && !is_label)
             || name.is_empty()
-            || name.starts_with('$')
+            || is_mapping_symbol(name)
         {
             continue;
         }
@@ -238,6 +238,15 @@ fn without_version(name: &str) -> &str {
     name.rsplit_once('@')
         .filter(|(_, version)| version.starts_with(|c: char| c.is_ascii_uppercase()))
         .map_or(name, |(name, _)| name.trim_end_matches('@'))
+}
+
+/// Whether this only says what sort of bytes follow, as `$x` and `$d.1` do on ARM and RISC-V. Swift's
+/// functions start with `$s`.
+fn is_mapping_symbol(name: &str) -> bool {
+    matches!(
+        name.as_bytes(),
+        [b'$', b'a' | b'd' | b't' | b'x'] | [b'$', _, b'.', ..] | [b'$', b'x', b'r', b'v', ..]
+    )
 }
 
 /// The ELF file of symbols that Fedora and Android compress into a stripped binary.

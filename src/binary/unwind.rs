@@ -110,6 +110,22 @@ impl Walk {
         }
     }
 
+    /// The caller of the function at `address`, if its tables say that the link register still holds
+    /// that. Such a function has made no frame, so a walk by frame pointers misses its caller.
+    pub fn caller_of_leaf(
+        &mut self,
+        unwinder: &Unwinder,
+        address: u64,
+        register: impl Fn(u32) -> Option<u64>,
+    ) -> Option<u64> {
+        const LINK: u32 = 30;
+        /// No memory is read, so any value that doesn't end the walk will do for the others.
+        const ANY_POINTER: u64 = 1 << 32;
+        let link = register(LINK).filter(|_| matches!(self, Self::Aarch64(..)))?;
+        self.start(|number| Some(if number == LINK { link } else { ANY_POINTER }))?;
+        self.step(unwinder, address, false, |_| None)
+    }
+
     /// If the walk has come to where a signal handler returns, goes on from the code that the signal
     /// interrupted, and returns its address. The tables for that need more registers than are kept.
     pub fn step_over_signal(&mut self, read: impl Fn(u64) -> Option<u64>) -> Option<u64> {

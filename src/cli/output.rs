@@ -62,6 +62,7 @@ pub fn choose(args: &Args) -> Result<(Output, Destination)> {
         let error = Error::new(ErrorKind::InvalidOption, "the output would replace an input");
         return Err(error.in_file(path.display()).with_hint("name another file with -o"));
     }
+    destination.path().map_or(Ok(()), file::check_writable)?;
     Ok((output, destination))
 }
 

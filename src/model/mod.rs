@@ -32,7 +32,7 @@ pub use profile::Profile;
 pub use recording::{Fact, Recording, TimeSpan};
 pub use sides::Sides;
 pub use size::{check_depth, too_deep, too_many};
-pub use stacks::{Frame, StackId, Stacks};
+pub use stacks::{Callees, Frame, StackId, Stacks};
 pub use tables::Tables;
 pub use texts::{TextId, Texts};
 pub use trace::{Call, CallId, Change, Field, Plot, Trace};

@@ -21,11 +21,15 @@ pub use near::near_names;
 pub use shorten::Shortening;
 pub use tidy::{tidy, tidy_unless, without_llvm_suffix};
 
-/// Replaces each character that XML forbids or a terminal obeys with U+FFFD.
+/// Replaces with U+FFFD each character that XML forbids or a terminal obeys, those that turn the
+/// text after them around, and the byte order mark.
 pub fn printable(text: &str) -> Cow<'_, str> {
     // Without an early exit, the compiler checks many bytes at a time.
     let plain_ascii = text.bytes().fold(true, |plain, byte| plain & (b' '..=b'~').contains(&byte));
-    let forbidden = |c: char| c.is_control() || matches!(c, '\u{FFFE}' | '\u{FFFF}');
+    let forbidden = |c: char| {
+        c.is_control()
+            || matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{FEFF}' | '\u{FFFE}' | '\u{FFFF}')
+    };
     if plain_ascii || !text.contains(forbidden) {
         Cow::Borrowed(text)
     } else {

@@ -11,10 +11,11 @@ use crate::model::{
     Applied, Context, Contexts, Decimal, Metric, MetricId, Profile, Recording, Tables, TimeSpan,
 };
 
-/// Checks the recording called `name`, and applies the options that no reader has to know of.
+/// Checks the recording called `name`, which was `length` bytes long, and applies the options that no reader has to know of.
 pub fn profile(
     builder: Builder,
     name: &str,
+    length: u64,
     format: &Format,
     options: &ReadOptions,
 ) -> Result<Profile> {
@@ -32,7 +33,10 @@ pub fn profile(
     tables.check_size()?;
     tables.stacks.check_depths()?;
     warnings.extend(colors::advice(&tables));
-    warnings.iter_mut().for_each(|warning| warning.set_file(name));
+    for warning in &mut warnings {
+        warning.set_file(name);
+        warning.tell_share(length);
+    }
     if let Some(warning) = warnings.iter().find(|warning| options.strict && warning.lost_input()) {
         return Err(warning.to_error());
     }

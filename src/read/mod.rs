@@ -15,13 +15,16 @@ pub mod side_files;
 
 use std::io::Read;
 use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
-pub use formats::format_names;
+pub use formats::{format_names, is_taken_for_folded};
 pub use in_memory::{Frame, Sample};
+pub use input::HEAD_BYTES;
 pub use input::Input;
 pub use options::ReadOptions;
 
-use self::formats::Feature;
+use self::formats::{Detected, Feature};
 use crate::error::{Error, ErrorKind, Result, Warning};
 use crate::model::{Profile, Unit};
 
@@ -103,7 +106,8 @@ impl ReadOptions {
 
     fn read_one(&self, input: Input, is_baseline_of_recording: bool) -> Result<Profile> {
         let name = input.name();
-        let (format, source) = formats::detect(input.open(&self.progress)?, self.format)?;
+        let Detected { format, source, doubt } =
+            formats::detect(input.open(&self.progress)?, self.format)?;
         let unselective =
             (is_baseline_of_recording && format.is_final).then(|| self.without_selection());
         let options = unselective.as_ref().unwrap_or(self);
@@ -113,7 +117,16 @@ impl ReadOptions {
         if options.object.is_some() {
             format.require(Feature::Objects)?;
         }
-        finish::profile((format.read)(source, options)?, &name, format, options)
+        let length = Arc::clone(&source.length);
+        let profile = (format.read)(source, options).and_then(|builder| {
+            finish::profile(builder, &name, length.load(Ordering::Relaxed), format, options)
+        });
+        profile.map_err(|error| match doubt {
+            Some(doubt) if !matches!(error.kind(), ErrorKind::Io(_) | ErrorKind::TooLarge) => {
+                error.with_hint(doubt)
+            }
+            _ => error,
+        })
     }
 
     /// Weights that state no unit take on the metric of the other inputs, so theirs is checked last.

@@ -2,7 +2,9 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
 
 use crate::error::{Error, Result};
 
@@ -23,29 +25,47 @@ pub fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>
     try_replace(path, write).map_err(|cause| Error::io("write", &cause).in_file(path.display()))
 }
 
+/// Fails if [`replace`] is bound to, so that nobody has to wait for that.
+pub fn check_writable(path: &Path) -> Result<()> {
+    let outcome = match fs::metadata(path) {
+        Ok(existing) if existing.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
+        Ok(existing) if !is_replaceable(path, &existing) => Ok(()),
+        _ => target_of(path).and_then(|path| draft_for(&path)).map(drop),
+    };
+    outcome.map_err(|cause| Error::io("write", &cause).in_file(path.display()))
+}
+
+/// A device or a pipe can't be replaced. Nor can the file behind `/dev/stdout`, which the shell has
+/// open, and may be adding to.
+fn is_replaceable(path: &Path, existing: &fs::Metadata) -> bool {
+    let descriptors = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"];
+    existing.is_file() && !descriptors.iter().any(|place| path.starts_with(place))
+}
+
+/// A symbolic link stays, and its target is replaced.
+fn target_of(path: &Path) -> io::Result<PathBuf> {
+    fs::canonicalize(path).or_else(|_| {
+        let target = fs::read_link(path).map(|target| path.with_file_name(target));
+        std::path::absolute(target.as_deref().unwrap_or(path))
+    })
+}
+
+/// Created like any new file, it gets the usual permissions and not a temporary file's.
+fn draft_for(path: &Path) -> io::Result<NamedTempFile> {
+    let folder = path.parent().unwrap_or(path);
+    tempfile::Builder::new().prefix(".flamesmith-").make_in(folder, |path| File::create_new(path))
+}
+
 fn try_replace(
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> io::Result<()> {
     let existing = fs::metadata(path).ok();
-    // A device or a pipe can't be replaced. Nor can the file behind `/dev/stdout`, which the shell
-    // has open, and may be adding to.
-    let is_descriptor = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"]
-        .iter()
-        .any(|place| path.starts_with(place));
-    if existing.as_ref().is_some_and(|existing| is_descriptor || !existing.is_file()) {
+    if existing.as_ref().is_some_and(|existing| !is_replaceable(path, existing)) {
         return buffered(File::options().append(true).open(path)?, write);
     }
-    // A symbolic link stays, and its target is replaced.
-    let path = fs::canonicalize(path).or_else(|_| {
-        let target = fs::read_link(path).map(|target| path.with_file_name(target));
-        std::path::absolute(target.as_deref().unwrap_or(path))
-    })?;
-    let folder = path.parent().unwrap_or(&path);
-    // Created like any new file, it gets the usual permissions and not a temporary file's.
-    let mut draft = tempfile::Builder::new()
-        .prefix(".flamesmith-")
-        .make_in(folder, |path| File::create_new(path))?;
+    let path = target_of(path)?;
+    let mut draft = draft_for(&path)?;
     // On Windows, a draft that had become read-only could not be removed.
     if let Some(existing) = existing.filter(|_| cfg!(unix)) {
         draft.as_file().set_permissions(existing.permissions())?;

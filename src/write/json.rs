@@ -6,6 +6,7 @@ use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;
 
 use crate::model::{Decimal, Sides};
+use crate::names::printable;
 use crate::summary::{Runner, StackTree, Threads, function_table, line_table};
 use crate::transform::Arranged;
 use crate::tree::{CallTree, Shape};
@@ -136,8 +137,8 @@ pub fn write(
     let samples = profile.sum_by_side(metric, |row| row.samples.into()).after;
     let document = Document {
         version: VERSION,
-        metric: &metric.name,
-        unit: metric.unit.name(),
+        metric: &printable(&metric.name),
+        unit: &printable(metric.unit.name()),
         total: Amount(metric.amount(totals.after)),
         total_before: before(totals),
         samples: has_samples.then(|| samples.try_into().unwrap_or(u64::MAX)),

@@ -84,7 +84,7 @@ fn malformed_lines_give_one_warning() {
     assert_eq!(outcome.text(), "a;b 1\na;c 1\n");
     assert_eq!(
         outcome.stderr,
-        "warning: standard input:2: 4 unusable lines, the first here: expected a stack and a weight of 0 or more, found `a;b -2`\n"
+        "warning: standard input:2: 4 unusable lines, the first here: expected a stack and a weight of 0 or more, found `a;b -2` (63.6% of the bytes)\n"
     );
     folded(input, &["-q"]).clean_text();
     folded(input, &["--strict"]).assert_fails(1, "error: standard input:2: 4 unusable lines");
@@ -93,4 +93,23 @@ fn malformed_lines_give_one_warning() {
 #[test]
 fn reversing_starts_from_the_leaves() {
     assert_eq!(folded("a;b;c 1\nd;c 2\n", &["--reverse"]).clean_text(), "c;b;a 1\nc;d 2\n");
+}
+
+#[test]
+fn a_name_may_start_with_a_hash_and_a_stack_may_be_missing() {
+    assert_reads(
+        "#validate;main 90\n# a comment 5\nmain 7\n 3\n",
+        "#validate;main 90\n[unknown] 3\nmain 7\n",
+    );
+}
+
+#[test]
+fn only_output_that_would_be_misread_is_marked() {
+    const MARK: &str = "# flamesmith: each line below is a stack and one weight\n";
+    for (rename, lines) in [("(a|b)=step 1", "step 1 3\n"), ("a=# a", "# a 1\nb 2\n")] {
+        let marked = [MARK, lines].concat();
+        assert_eq!(folded("a 1\nb 2\n", &["--rename", rename]).clean_text(), marked);
+        assert_reads(&marked, &marked);
+    }
+    assert_eq!(folded("a 1\nb 2\n", &["--rename=a=step 1"]).clean_text(), "b 2\nstep 1 1\n");
 }

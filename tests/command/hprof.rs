@@ -40,8 +40,8 @@ fn file() -> String {
 }
 
 #[test]
-fn the_last_dump_is_shown_by_line_and_thread() {
-    let expected = "Thread 200001;shop.Main.main;shop.cart.Cart.total:12 3\nThread 200001;shop.Main.main;shop.cart.Cart.total:14 1\n";
+fn dumps_add_up_and_are_shown_by_line_and_thread() {
+    let expected = "Thread 200001;shop.Main.main;shop.cart.Cart.total:12 4\nThread 200001;shop.Main.main;shop.cart.Cart.total:14 1\n";
     for text in [
         file(),
         file().replace('\n', "\r\n"),
@@ -55,9 +55,9 @@ fn the_last_dump_is_shown_by_line_and_thread() {
 #[test]
 fn flags_of_stackcollapse_hprof() {
     let outcome = folded(file(), &["--discard-lineno", "--discard-thread", "--shorten-pkgs"]);
-    assert_eq!(outcome.clean_text(), "s.Main.main;s.c.Cart.total 4\n");
+    assert_eq!(outcome.clean_text(), "s.Main.main;s.c.Cart.total 5\n");
     let outcome = folded(file(), &["--by=function", "--root=thread"]);
-    assert_eq!(outcome.clean_text(), "the \"main\" one;shop.Main.main;shop.cart.Cart.total 4\n");
+    assert_eq!(outcome.clean_text(), "the \"main\" one;shop.Main.main;shop.cart.Cart.total 5\n");
 }
 
 #[test]

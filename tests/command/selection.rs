@@ -52,9 +52,9 @@ fn only_direct_recursion_collapses() {
 fn names_of_functions_and_threads_are_renamed() {
     assert_leaves("push 1\n", &[r"--rename=(p)(?<u>u)sh=$1_x\1${u}$Line$"], "p_xpu$Line$ 1\n");
     assert_leaves(
-        "t7;operator==;t8 1\n",
+        "t7;operator==;t8;f 1\n",
         &["--rename=t(\\d)=task $1", "--rename=operator===eq"],
-        "task 7;eq;task 8 1\n",
+        "task 7;eq;task 8;f 1\n",
     );
     assert_leaves(
         TIMED,

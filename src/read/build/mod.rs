@@ -2,6 +2,7 @@
 
 mod builder;
 pub mod calls;
+pub mod cautions;
 pub mod folded_frame;
 pub mod inlining;
 pub mod java_frame;

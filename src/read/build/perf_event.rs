@@ -1,5 +1,7 @@
 //! From the name of a perf event to a metric.
 
+use ahash::{AHashMap, AHashSet};
+
 use super::off_cpu;
 use crate::error::Warning;
 use crate::model::{Tables, Unit};
@@ -7,13 +9,86 @@ use crate::model::{Tables, Unit};
 /// The event of `perf record --off-cpu`, whose period is the time of a wait.
 pub const OFF_CPU_TIME: &str = "offcpu-time";
 
-/// The metric of an event's samples. `chosen` is the one that was asked for: an event spelled
-/// exactly so keeps its modifiers, which is how `cycles:k` is told from `cycles:u`.
-pub fn metric_name<'a>(event: &'a str, chosen: Option<&str>) -> &'a str {
-    match plain_name(event) {
-        _ if chosen == Some(event) => event,
-        OFF_CPU_TIME => off_cpu::METRIC,
-        name => name,
+/// The metric of each event's samples. Events of one name add up only if they can't count the same
+/// thing twice, as with `cycles:u` and `cycles:k`, or with the cycles of two types of core.
+///
+/// `chosen` is the metric that was asked for. An event that is spelled exactly so stays apart.
+pub fn metric_names(events: &[&str], chosen: Option<&str>) -> Vec<String> {
+    let mut namesakes = AHashMap::<_, Vec<usize>>::new();
+    for (index, event) in events.iter().enumerate() {
+        namesakes.entry(plain_name(event)).or_default().push(index);
+    }
+    let mut names = vec![String::new(); events.len()];
+    for (plain, indices) in namesakes {
+        let group = Vec::from_iter(indices.iter().map(|&index| events[index]));
+        for (index, name) in indices.into_iter().zip(names_within(plain, &group)) {
+            names[index] = match events[index] {
+                _ if plain == OFF_CPU_TIME && chosen != Some(events[index]) => {
+                    off_cpu::METRIC.to_owned()
+                }
+                event if chosen == Some(event) && event != plain => event.to_owned(),
+                _ => name,
+            };
+        }
+    }
+    names
+}
+
+/// The same for events that all have one plain name.
+fn names_within<'a>(plain: &str, events: &[&'a str]) -> Vec<String> {
+    let mut taken = AHashSet::new();
+    if events.iter().flat_map(|event| Scope::of(event).parts()).all(|part| taken.insert(part)) {
+        return vec![plain.to_owned(); events.len()];
+    }
+    let mut taken = AHashSet::new();
+    let name = |(place, &event): (usize, &&'a str)| {
+        let scope = Scope::of(event);
+        let scoped = match scope.modifiers().as_str() {
+            "" => plain.to_owned(),
+            modifiers => format!("{plain}:{modifiers}"),
+        };
+        let is_free =
+            |name: &String| scope.parts().all(|part| !taken.contains(&(name.clone(), part)));
+        let name = [scoped, event.to_owned()].into_iter().find(is_free);
+        let name = name.unwrap_or_else(|| format!("{event}#{}", place + 1));
+        taken.extend(scope.parts().map(|part| (name.clone(), part)));
+        name
+    };
+    events.iter().enumerate().map(name).collect()
+}
+
+/// Where an event counts.
+#[derive(Clone, Copy)]
+struct Scope<'a> {
+    /// The type of core, on a processor that has several.
+    core: &'a str,
+    /// Among these, `u`, `k` and `h` choose privilege levels, and `G` and `H` guests or the host.
+    letters: &'a str,
+}
+
+impl<'a> Scope<'a> {
+    fn of(event: &'a str) -> Self {
+        let unit = event.split_once('/').map_or("", |(unit, _)| unit);
+        let last = event.trim_end_matches('/').rsplit([':', '/']).next().unwrap_or_default();
+        let has_modifiers = last != event && is_modifiers(last);
+        Self {
+            core: if unit == "cpu" { "" } else { unit },
+            letters: if has_modifiers { last } else { "" },
+        }
+    }
+
+    fn modifiers(self) -> String {
+        "ukhGH".chars().filter(|&letter| self.letters.contains(letter)).collect()
+    }
+
+    /// Each core type, level and machine that it covers.
+    fn parts(self) -> impl Iterator<Item = (&'a str, char, char)> {
+        let among = move |all: &'static str| {
+            let is_open = !self.letters.contains(|letter| all.contains(letter));
+            all.chars().filter(move |&letter| is_open || self.letters.contains(letter))
+        };
+        among("ukh")
+            .flat_map(move |level| among("GH").map(move |machine| (self.core, level, machine)))
     }
 }
 
@@ -44,15 +119,20 @@ pub fn plain_name(event: &str) -> &str {
 }
 
 fn without_modifiers(event: &str) -> &str {
-    let is_modifiers = |text: &str| text.chars().all(|c| "ukhIGHpPSDWebRX".contains(c));
     event.rsplit_once(':').filter(|(_, end)| is_modifiers(end)).map_or(event, |(name, _)| name)
+}
+
+fn is_modifiers(text: &str) -> bool {
+    text.chars().all(|letter| "ukhIGHpPSDWebRX".contains(letter))
 }
 
 /// What the weights of an event's samples measure.
 pub fn unit(event: &str, has_period: bool) -> Unit {
     let name = plain_name(event);
     match name.split('/').next().unwrap_or(name) {
-        // Every hit of a tracepoint is recorded, so its period is 1 even where perf leaves it out.
+        // These pass their nanoseconds as the period.
+        clock if has_period && clock.starts_with("sched:sched_stat_") => Unit::Nanoseconds,
+        // Every hit of any other tracepoint is recorded, so its period is 1 even where perf leaves it out.
         _ if name.contains(':') => Unit::count("events"),
         _ if !has_period => Unit::count("samples"),
         "cpu-clock" | "task-clock" | OFF_CPU_TIME => Unit::Nanoseconds,
@@ -65,7 +145,24 @@ pub fn unit(event: &str, has_period: bool) -> Unit {
 
 #[cfg(test)]
 mod tests {
-    use super::plain_name;
+    use super::{metric_names, plain_name};
+
+    #[test]
+    fn only_events_that_cannot_overlap_add_up() {
+        for (events, expected) in [
+            ("cycles:u cycles:k", "cycles cycles"),
+            ("cpu_core/cycles/P cpu_atom/cycles/P", "cycles cycles"),
+            ("cpu-clock:u cpu-clock", "cpu-clock:u cpu-clock"),
+            ("cycles cycles:pp cycles", "cycles cycles:pp cycles#3"),
+            (
+                "cpu_core/cycles/ cpu_atom/cycles/ cpu_core/cycles/u cpu_atom/cycles:u/",
+                "cycles cycles cycles:u cycles:u",
+            ),
+            ("cycles:G cycles:H faults", "cycles cycles faults"),
+        ] {
+            assert_eq!(metric_names(&Vec::from_iter(events.split(' ')), None).join(" "), expected);
+        }
+    }
 
     #[test]
     fn modifiers_and_core_types_go() {

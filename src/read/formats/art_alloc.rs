@@ -100,16 +100,16 @@ impl Parser {
             } else if let Some(length) = memchr::memchr(b'\n', rest) {
                 let line = rest[..length].trim_ascii();
                 if let Err(problem) = self.parse_line(line) {
-                    self.skipped.line(number, || problem.describe(line));
+                    self.skipped.line(number, line.len() + 1, || problem.describe(line));
                 }
                 length
             } else {
                 // The agent never closes its file, and `12` may be the start of `1234`.
                 let message = "the last line has no end, so it may be cut short, and is left out";
                 let is_blank = rest.trim_ascii().is_empty();
-                self.builder
-                    .warnings
-                    .extend((!is_blank).then(|| Warning::skipped(Position::Line(number), message)));
+                self.builder.warnings.extend((!is_blank).then(|| {
+                    Warning::skipped(Position::Line(number), message).of_bytes(rest.len() as u64)
+                }));
                 return;
             };
             (number, rest) = (number + 1, &rest[length + 1..]);

@@ -54,7 +54,17 @@ fn record_end(line: &[u8]) -> Option<(&[u8], &[u8])> {
 fn after_a_record(text: &[u8]) -> Option<usize> {
     let mut end = text.len();
     for start in memchr::memrchr_iter(b'\n', &text[..end - 1]) {
-        if record_end(text[start + 1..end].trim_ascii_end()).is_some() {
+        let is_before_frame =
+            lines(&text[end..]).next().is_none_or(|next| is_frame(next.trim_ascii_start()));
+        let follows_frame = || {
+            text[..start]
+                .rsplit(|&byte| byte == b'\n')
+                .next()
+                .is_some_and(|line| is_frame(line.trim_ascii()))
+        };
+        if (!is_before_frame || follows_frame())
+            && record_end(text[start + 1..end].trim_ascii_end()).is_some()
+        {
             return Some(end);
         }
         end = start + 1;
@@ -102,12 +112,16 @@ impl Parser {
     fn parse(&mut self, block: &Block) -> Result<()> {
         // The lines of the record so far, with their indentation.
         let (mut pending, mut first) = (Vec::<(usize, &[u8])>::new(), 0);
-        for (number, line) in block.lines() {
+        let mut lines = block.lines().peekable();
+        while let Some((number, line)) = lines.next() {
             let text = line.trim_ascii_start();
             let indent = line.len() - text.len();
             let is_other =
                 || indent < FRAME_INDENT && !is_frame(text) && (indent == 0 || is_banner(text));
-            if let Some((key, count)) = record_end(line).filter(|_| !is_banner(text)) {
+            // A key such as a process id can look like a count, but it has the stack after it.
+            let is_key = pending.is_empty()
+                && lines.peek().is_some_and(|(_, next)| is_frame(next.trim_ascii_start()));
+            if let Some((key, count)) = record_end(line).filter(|_| !is_banner(text) && !is_key) {
                 if pending.is_empty() && !key.is_empty() {
                     self.skipped.malformed(number, line, "a stack before the count");
                 } else if let Some(count) = text::number(count) {
@@ -138,8 +152,9 @@ impl Parser {
     }
 
     fn abandon(&mut self, pending: &mut Vec<(usize, &[u8])>, first: u64) {
+        let bytes = pending.iter().map(|(indent, text)| indent + text.len() + 1).sum();
         if pending.drain(..).any(|(_, text)| is_frame(text)) {
-            self.skipped.line(first, || "no count follows this stack".to_owned());
+            self.skipped.line(first, bytes, || "no count follows this stack".to_owned());
         }
     }
 

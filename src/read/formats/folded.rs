@@ -1,5 +1,6 @@
 //! Folded stacks: a line is frames joined by `;`, outermost first, then white space and a weight.
 
+use crate::codec::folded::{Mark, is_comment};
 use crate::error::{Error, ErrorKind, Position, Result, Warning};
 use crate::limits::MAX_DEPTH;
 use crate::model::{
@@ -9,6 +10,7 @@ use crate::model::{
 use crate::read::ReadOptions;
 use crate::read::build::Builder;
 use crate::read::build::folded_frame::function;
+use crate::read::input::HEAD_BYTES;
 use crate::read::input::blocks::{self, Block, Blocks};
 use crate::read::input::memo::{Memo, Place};
 use crate::read::input::skipped::{Skipped, excerpt};
@@ -20,8 +22,10 @@ const BYTE_ORDER_MARK: &[u8] = "\u{FEFF}".as_bytes();
 /// Any line that ends in a number could be a stack, so this goes by the majority.
 pub fn sniff(head: &[u8]) -> bool {
     let (mut stacks, mut deep_stacks, mut others) = (0, 0, 0);
-    for line in lines(head).filter_map(content) {
+    for line in lines(head).map(content).filter(|line| !line.is_empty() && !is_comment(line)) {
         match split_weight(line) {
+            Err(_) if line.starts_with(b"#") || Decimal::parse(line).is_ok() && line.len() < 20 => {
+            }
             Ok((stack, _)) if !stack.contains(&0) && !is_table_row(stack) => {
                 stacks += 1;
                 deep_stacks += usize::from(stack.contains(&b';'));
@@ -36,11 +40,12 @@ fn is_table_row(text: &[u8]) -> bool {
     !text.contains(&b';') && memchr::memmem::find(text, b"  ").is_some()
 }
 
-pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
+pub fn read(mut source: Source, options: &ReadOptions) -> Result<Builder> {
     let keeps_order = options.keeps_sequence();
     let jobs = if keeps_order { 1 } else { options.job_count() };
+    let mark = Mark::at_start(source.head(HEAD_BYTES).map_err(Error::reading)?);
     let blocks = Blocks::new(source, blocks::after_any_line);
-    let new_parser = || Parser::new(keeps_order);
+    let new_parser = || Parser::new(keeps_order, mark);
     let parser = blocks.parse_in_parallel(
         jobs,
         new_parser,
@@ -103,6 +108,7 @@ struct Parser {
     last_frames: Vec<u8>,
     last_stacks: Vec<(usize, StackId)>,
     keeps_order: bool,
+    has_comments: bool,
     skipped: Skipped,
     /// The first line that has one weight, and the first few before it that have two.
     first_single: Option<u64>,
@@ -110,7 +116,7 @@ struct Parser {
 }
 
 impl Parser {
-    fn new(keeps_order: bool) -> Self {
+    fn new(keeps_order: bool, mark: Option<Mark>) -> Self {
         let metrics = READINGS.map(|name| Metric::new(name, Unit::Unstated));
         Self {
             builder: Builder::default().with_metrics(metrics),
@@ -119,20 +125,25 @@ impl Parser {
             last_stacks: Vec::new(),
             keeps_order,
             skipped: Skipped::default(),
-            first_single: None,
+            has_comments: mark.is_none(),
+            first_single: (mark == Some(Mark::OneWeight)).then_some(0),
             first_pairs: Vec::new(),
         }
     }
 
     fn parse(&mut self, block: &Block) -> Result<()> {
-        for (number, line) in block.lines() {
-            let Some(line) = content(line) else { continue };
+        for (number, whole) in block.lines() {
+            let line = content(whole);
+            if line.is_empty() || line[0] == b'#' && self.skips_as_comment(number, line) {
+                continue;
+            }
+            let is_indented = whole[0].is_ascii_whitespace();
             let position = Position::Line(number);
             if line.len() >= MAX_DEPTH {
                 check_depth(memchr::memchr_iter(b';', line).count()).map_err(|e| e.at(position))?;
             }
-            match split_weight(line) {
-                Ok((frames, weight)) => self.add(number, frames, weight),
+            match split_line(line, is_indented) {
+                Ok((frames, weight)) => self.add(number, frames, weight, is_indented),
                 Err(DecimalError::NotANumber) => {
                     self.skipped.malformed(number, line, "a stack and a weight of 0 or more");
                 }
@@ -145,7 +156,15 @@ impl Parser {
         Ok(())
     }
 
-    fn add(&mut self, number: u64, frames: &[u8], weight: Decimal) {
+    fn skips_as_comment(&mut self, number: u64, line: &[u8]) -> bool {
+        // Files that were joined have their marks in the middle.
+        if Mark::at_start(line) == Some(Mark::OneWeight) {
+            self.first_single.get_or_insert(number);
+        }
+        self.has_comments && is_comment(line) || split_weight(line) == Err(DecimalError::NotANumber)
+    }
+
+    fn add(&mut self, number: u64, frames: &[u8], weight: Decimal, is_indented: bool) {
         let stack = self.stack(frames);
         match &mut self.builder.tables.metrics[0] {
             metric if self.keeps_order => {
@@ -156,7 +175,7 @@ impl Parser {
         if self.first_single.is_some() {
             return;
         }
-        match split_weight(frames) {
+        match split_line(frames, is_indented) {
             Ok((frames, before)) => {
                 let stack = self.stack(frames);
                 self.builder.tables.metrics[1].add(stack, ContextId::NONE, before, 0);
@@ -168,6 +187,9 @@ impl Parser {
     }
 
     fn stack(&mut self, frames: &[u8]) -> StackId {
+        if frames.is_empty() {
+            return StackId::EMPTY;
+        }
         // Some scripts end every frame with a separator, the last one too.
         let frames = frames.strip_suffix(b";").unwrap_or(frames);
         let same = common_start(frames, &self.last_frames);
@@ -232,11 +254,19 @@ fn looks_grouped_by_line(tables: &Tables) -> bool {
     2 * tables.texts.iter().filter(has_line).count() >= tables.texts.iter().len()
 }
 
-/// A line's text, unless it is blank or a comment.
-fn content(line: &[u8]) -> Option<&[u8]> {
+/// A line's text, from its first character that is no space.
+fn content(line: &[u8]) -> &[u8] {
     // Joining files with `cat` leaves each one's mark in the middle.
-    let line = line.strip_prefix(BYTE_ORDER_MARK).unwrap_or(line).trim_ascii_start();
-    line.first().is_some_and(|&first| first != b'#').then_some(line)
+    line.strip_prefix(BYTE_ORDER_MARK).unwrap_or(line).trim_ascii_start()
+}
+
+/// The frames and the last weight of a line. py-spy writes a sample that has no frames as a space and
+/// its weight.
+fn split_line(line: &[u8], is_indented: bool) -> Result<(&[u8], Decimal), DecimalError> {
+    match split_weight(line) {
+        Err(DecimalError::NotANumber) if is_indented => Ok((&[], Decimal::parse(line)?)),
+        split => split,
+    }
 }
 
 fn split_weight(line: &[u8]) -> Result<(&[u8], Decimal), DecimalError> {

@@ -1,6 +1,6 @@
 //! Saying what an input looks like when it is in none of the formats, and what to do about it.
 
-use crate::error::{Error, ErrorKind};
+use crate::error::{Error, ErrorKind, Position};
 use crate::read::input::skipped::excerpt;
 use crate::read::input::text::lines;
 use crate::read::input::{json, protobuf};
@@ -32,6 +32,11 @@ const SIGNATURES: &[(&[u8], &str, &str)] = &[
         "record it first: `perf record -g PROGRAM && flamesmith perf.data`",
     ),
     (b"PK\x03\x04", "a zip archive", UNPACK),
+    (
+        b"heap profile: ",
+        "a heap profile as text",
+        "fetch it without `debug=1`, or run `pprof -proto`",
+    ),
     (b"BZh9", "a bzip2 file", "run `bzcat FILE | flamesmith`"),
     (b"\x89PNG", "a picture", "pass the profile that it was drawn from"),
     (b"<svg", "a picture that holds no profile", "pass the profile that it was drawn from"),
@@ -94,6 +99,13 @@ fn is_perfetto(head: &[u8]) -> bool {
     !is_text && packets.collect::<Option<Vec<_>>>().is_some_and(|packets| packets.contains(&true))
 }
 
+fn not_json(cause: &serde_json::Error) -> Error {
+    let text = cause.to_string();
+    let reason = text.rsplit_once(" at line ").map_or(&*text, |(reason, _)| reason);
+    let message = format!("column {}: this is not valid as JSON: {reason}", cause.column());
+    Error::malformed(Position::Line(cause.line() as u64), message).with_hint(JSON_KINDS)
+}
+
 fn has_json_below(head: &[u8]) -> bool {
     memchr::memchr_iter(b'\n', head).take(10).any(|end| json::is_start(&head[end..]))
 }
@@ -129,7 +141,7 @@ pub fn by_content<'a>(head: &[u8], formats: impl Iterator<Item = &'a str>) -> Er
         _ if head.contains(&0) => unknown("binary data", &hint),
         [b'{', ..] | [b'['] | [b'[', b'{' | b'"' | b' ', ..] => {
             match serde_json::from_slice::<serde::de::IgnoredAny>(head) {
-                Err(cause) if !cause.is_eof() => json::error(cause, "JSON").with_hint(JSON_KINDS),
+                Err(cause) if !cause.is_eof() => not_json(&cause),
                 _ => unknown("JSON of another kind", JSON_KINDS),
             }
         }

@@ -140,8 +140,9 @@ impl Parser {
             });
         };
         if count > caller.own {
-            self.skipped
-                .line(number, || "this call has more samples than its caller has left".to_owned());
+            self.skipped.line(number, text.len(), || {
+                "this call has more samples than its caller has left".to_owned()
+            });
         }
         caller.own = caller.own.saturating_sub(count);
         // The offset and the address differ from line to line, and come before any source file.

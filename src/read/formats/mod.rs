@@ -4,6 +4,7 @@ mod art_alloc;
 mod art_trace;
 mod bpftrace;
 mod call_tree;
+mod detect;
 mod dtrace;
 mod firefox;
 mod folded;
@@ -25,13 +26,12 @@ mod v8;
 mod xctrace;
 
 use self::call_tree::{ghc, visual_studio, vtune};
+pub use self::detect::{Detected, detect, is_taken_for_folded};
 use super::ReadOptions;
 use super::input::source::Source;
-use super::input::{colors, json};
 use crate::error::{Error, ErrorKind, Result, Warning};
 use crate::read::build::Builder;
 use crate::read::build::states;
-use crate::read::input::{HEAD_BYTES, LONGEST_HEAD_BYTES};
 
 /// A format that flamesmith reads.
 #[derive(Debug)]
@@ -163,60 +163,4 @@ pub fn is_final(name: &str) -> bool {
 /// What `--format` calls the formats.
 pub fn format_names() -> impl Iterator<Item = &'static str> {
     FORMATS.iter().map(|format| format.name)
-}
-
-/// Finds the format of `source` unless one is given, and prepares the stream for its reader.
-pub fn detect<'a>(
-    mut source: Source<'a>,
-    given: Option<&str>,
-) -> Result<(&'static Format, Source<'a>)> {
-    let claim = |shape, head: &[u8]| {
-        let mut claims = FORMATS.iter().filter(|format| {
-            format.shape == shape
-                && given.map_or_else(|| (format.sniff)(head), |given| given == format.name)
-        });
-        // Among the other shapes, the order of the table is meant to decide.
-        match (claims.next(), (shape == Shape::Document).then(|| claims.next()).flatten()) {
-            (Some(first), Some(second)) => Err(ambiguous(first, second)),
-            (first, _) => Ok(first),
-        }
-    };
-    if let Some(format) = claim(Shape::Binary, source.head(HEAD_BYTES).map_err(Error::reading)?)? {
-        return Ok((format, source));
-    }
-
-    let mut source = source.into_text();
-    if colors::is_colored(source.head(HEAD_BYTES).map_err(Error::reading)?) {
-        source = source.into_uncolored();
-    }
-    let mut length = HEAD_BYTES;
-    loop {
-        let head = source.head(length).map_err(Error::reading)?;
-        let is_whole = head.len() < length;
-        if let Some(format) = claim(Shape::Document, head)? {
-            return Ok((format, source));
-        }
-        // A signature that is plain text could be the start of a name.
-        let is_overruled = given.is_some() && str::from_utf8(head).is_ok() && !head.contains(&0);
-        let signed = lookalikes::by_signature(head).filter(|_| !is_overruled);
-        if let Some(error) = signed.or_else(|| lookalikes::by_encoding(head)) {
-            return Err(error);
-        }
-        let lines =
-            if is_whole { head } else { &head[..memchr::memrchr(b'\n', head).unwrap_or(0)] };
-        if let Some(format) = claim(Shape::Lines, lines)? {
-            return Ok((format, source));
-        }
-        // The key that tells JSON's format can follow any number of lines.
-        let has_said_enough = lookalikes::has_said_enough(lines) && !json::is_start(head);
-        if is_whole || length >= LONGEST_HEAD_BYTES || has_said_enough {
-            return Err(lookalikes::by_content(head, format_names()));
-        }
-        length *= 8;
-    }
-}
-
-fn ambiguous(first: &Format, second: &Format) -> Error {
-    let message = format!("this has the marks of both {} and {}", first.name, second.name);
-    Error::new(ErrorKind::UnknownFormat, message).with_hint("--format chooses one")
 }

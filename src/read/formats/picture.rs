@@ -12,6 +12,7 @@ use crate::model::{
 };
 use crate::read::ReadOptions;
 use crate::read::build::Builder;
+use crate::read::build::cautions::after_the_end;
 use crate::read::build::stored_lines::StoredLines;
 use crate::read::input::source::Source;
 use crate::read::input::text::xml_start;
@@ -24,7 +25,7 @@ pub fn sniff(head: &[u8]) -> bool {
 }
 
 pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
-    let json = data_text(&String::from_utf8_lossy(&source.read_whole()?))?;
+    let (json, early_end) = data_text(&String::from_utf8_lossy(&source.read_whole()?))?;
     let Versioned { version } = serde_json::from_str(&json).map_err(damaged)?;
     if version > picture::VERSION {
         return Err(Error::new(
@@ -38,6 +39,7 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
         return Err(Error::new(ErrorKind::Mismatch, message).with_hint(REDRAW));
     }
     let mut builder = options.builder();
+    builder.warnings.extend(early_end.map(after_the_end));
     let grouping = data.grouping.as_deref().and_then(Grouping::from_name);
     let stored = data.frames().ok_or_else(|| damaged("its frames make no sense"))?;
     let lines = match grouping {
@@ -78,7 +80,8 @@ fn damaged(reason: impl std::fmt::Display) -> Error {
         .with_hint(REDRAW)
 }
 
-fn data_text(svg: &str) -> Result<String> {
+/// The data of the first picture, and where that ends if another follows.
+fn data_text(svg: &str) -> Result<(String, Option<u64>)> {
     let mut reader = quick_xml::Reader::from_str(svg);
     loop {
         match reader.read_event().map_err(damaged)? {
@@ -90,7 +93,13 @@ fn data_text(svg: &str) -> Result<String> {
                     .is_some_and(|class| &*class.value == picture::DATA_CLASS) =>
             {
                 let text = reader.read_text(element.name()).map_err(damaged)?;
-                return Ok(quick_xml::escape::unescape(&text).map_err(damaged)?.into_owned());
+                let json = quick_xml::escape::unescape(&text).map_err(damaged)?.into_owned();
+                // The script that follows is escaped, so this is the end of the root element.
+                let end = svg
+                    .get(reader.buffer_position() as usize..)
+                    .and_then(|rest| rest.split_once("</svg>"));
+                let rest = end.map_or("", |(_, rest)| rest.trim_start());
+                return Ok((json, rest.contains("<svg").then(|| (svg.len() - rest.len()) as u64)));
             }
             Event::Eof => {
                 let message = "this picture holds no data, as it is static or was cut short";

@@ -11,7 +11,7 @@ use crate::read::ReadOptions;
 use crate::read::build::Builder;
 use crate::read::build::calls::Calls;
 use crate::read::build::site::Site;
-use crate::read::input::json::{self, Column, Scalar, Text};
+use crate::read::input::json::{self, Column, Exact, Scalar, Text};
 use crate::read::input::source::Source;
 
 pub fn sniff(head: &[u8]) -> bool {
@@ -22,10 +22,12 @@ pub fn sniff(head: &[u8]) -> bool {
 }
 
 #[derive(Deserialize)]
-#[serde(expecting = "an object")]
+#[serde(expecting = "an object", rename_all = "camelCase")]
 struct File {
     shared: Shared,
     profiles: Vec<Thread>,
+    /// The one that speedscope shows first.
+    active_profile_index: Option<usize>,
 }
 
 #[derive(Deserialize)]
@@ -46,7 +48,7 @@ struct Named {
 struct Thread {
     name: Option<Text>,
     unit: Measure,
-    start_value: Scalar,
+    start_value: Exact,
     /// Each stack's frames, outermost first, and then a null.
     #[serde(deserialize_with = "samples")]
     samples: Column,
@@ -98,7 +100,9 @@ fn samples<'de, D: Deserializer<'de>>(parser: D) -> Result<Column, D::Error> {
 struct Events {
     /// Twice the frame, and one more if it closes.
     actions: Column,
+    /// They count from `base`, as an `f64` has too few digits for a time since 1970.
     times: Column,
+    base: Option<i64>,
 }
 
 fn events<'de, D: Deserializer<'de>>(parser: D) -> Result<Events, D::Error> {
@@ -111,22 +115,34 @@ fn events<'de, D: Deserializer<'de>>(parser: D) -> Result<Events, D::Error> {
     struct Event {
         r#type: Action,
         frame: u32,
-        at: f64,
+        at: Exact,
     }
     let mut events = Events::default();
+    let mut is_valid = true;
     let add = |event: Event| {
         events.actions.push(Some(f64::from(event.frame) * 2.0 + f64::from(event.r#type as u8)));
-        events.times.push(Some(event.at));
+        let time = event.at.minus(
+            *events.base.get_or_insert_with(|| event.at.scaled(0).ok().flatten().unwrap_or(0)),
+        );
+        is_valid &= time.is_some();
+        events.times.push(time);
     };
-    json::each(add).deserialize(parser).map(|()| events)
+    json::each(add).deserialize(parser)?;
+    if is_valid {
+        Ok(events)
+    } else {
+        Err(serde::de::Error::custom("the time of an event is no number"))
+    }
 }
 
 pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
-    let file: File = json::parse(source, std::marker::PhantomData)
-        .map_err(|cause| json::error(cause, "a speedscope profile"))?;
+    let file: File = json::parse(source, std::marker::PhantomData, "a speedscope profile")?;
     let mut builder = options.builder();
     // Each unit is an axis of its own, so each is played into a profile of its own.
-    for name in ["time", "weight", "bytes"] {
+    let active = file.active_profile_index.and_then(|index| file.profiles.get(index));
+    let mut names = ["time", "weight", "bytes"];
+    names.sort_by_key(|&name| active.is_none_or(|active| active.unit.metric().0 != name));
+    for name in names {
         let threads = Vec::from_iter(file.profiles.iter().filter(|t| t.unit.metric().0 == name));
         if !threads.is_empty() {
             let part = play(options.builder(), &file.shared, &threads)?;
@@ -157,7 +173,7 @@ fn play(mut builder: Builder, shared: &Shared, threads: &[&Thread]) -> Result<Bu
         let context =
             builder.tables.contexts.intern(Context { thread: name, ..Context::default() });
         thread.add_samples(&mut builder, context, axis, frame)?;
-        let (id, Events { actions, times }) = (calls.add_thread(context), &thread.events);
+        let (id, Events { actions, times, .. }) = (calls.add_thread(context), &thread.events);
         for (action, time) in actions.iter().flatten().zip(times.iter().flatten()) {
             let at = axis.position(thread, time)?.into();
             let (index, closes) = (action as usize / 2, action as usize % 2 == 1);
@@ -197,7 +213,7 @@ impl Axis {
         let decimals = if !is_time && times.any(|time| time.fract() != 0.0) { 6 } else { 0 };
         let mut axis = Self { decimals, origin: i64::MAX };
         for thread in threads {
-            axis.origin = axis.origin.min(json::rounded(axis.steps(thread, thread.start()))?);
+            axis.origin = axis.origin.min(axis.absolute(thread, thread.start())?);
         }
         Ok(axis)
     }
@@ -207,14 +223,25 @@ impl Axis {
     }
 
     fn position(self, thread: &Thread, value: f64) -> Result<u64> {
-        Ok((json::rounded(self.steps(thread, value))? - self.origin).max(0) as u64)
+        Ok((self.absolute(thread, value)? - self.origin).max(0) as u64)
+    }
+
+    /// The steps from 0 to a value that counts from its thread's base.
+    fn absolute(self, thread: &Thread, value: f64) -> Result<i64> {
+        json::check_range(self.steps(thread, thread.base() as f64 + value))?;
+        let base = thread.base().saturating_mul(self.steps(thread, 1.0) as i64);
+        Ok(base.saturating_add(json::rounded(self.steps(thread, value))?))
     }
 }
 
 impl Thread {
+    fn base(&self) -> i64 {
+        self.events.base.or_else(|| self.start_value.scaled(0).ok()?).unwrap_or(0)
+    }
+
     fn start(&self) -> f64 {
         let first = self.events.times.iter().flatten().next();
-        self.start_value.real().into_iter().chain(first).reduce(f64::min).unwrap_or(0.0)
+        self.start_value.minus(self.base()).into_iter().chain(first).reduce(f64::min).unwrap_or(0.0)
     }
 
     /// Samples have no time stamps: each starts where the one before it ends.

@@ -3,6 +3,7 @@
 //! A dump is often part of a log, so lines that belong to no thread are passed over in silence.
 
 use crate::error::{Position, Result, Warning};
+use crate::model::Tables;
 use crate::model::{Context, ContextId, Frame, Metric, StackId, Unit, check_depth};
 use crate::read::ReadOptions;
 use crate::read::build::Builder;
@@ -20,17 +21,46 @@ const STATE: &[u8] = b"java.lang.Thread.State: ";
 /// The JVM calls a thread runnable while it waits in these methods. Each has its true state here.
 const WAITING_METHODS: &[(&str, &str)] = &[
     (".waitForReferencePendingList", "waiting"),
+    (".takeVirtualThreadListToUnblock", "waiting"),
+    // A virtual thread that is pinned to its carrier parks that.
+    ("Unsafe.park", "waiting"),
+    ("Object.wait0", "waiting"),
+    ("Thread.sleep0", "timed_waiting"),
+    ("Thread.sleepNanos0", "timed_waiting"),
+    (".waitForProcessExit", "waiting"),
+    (".waitForProcessExit0", "waiting"),
+    ("LinuxWatchService.poll", "waiting"),
     (".epollWait", "waiting"),
+    (".epollWait0", "waiting"),
     ("EPoll.wait", "waiting"),
+    ("PollArrayWrapper.poll0", "waiting"),
     ("KQueue.poll", "waiting"),
     (".kevent0", "waiting"),
+    (".keventWait", "waiting"),
     ("SubSelector.poll0", "waiting"),
     (".socketAccept", "network"),
     (".accept0", "network"),
+    (".socketConnect", "network"),
     (".socketRead0", "network"),
+    ("SocketDispatcher.read0", "network"),
+    ("SocketDispatcher.readv0", "network"),
+    ("DatagramChannelImpl.receive0", "network"),
+    ("DatagramSocketImpl.receive0", "network"),
+    ("DatagramSocketImpl.peekData", "network"),
+    (".lookupAllHostAddr", "network"),
     ("sun.nio.ch.Net.accept", "network"),
+    ("sun.nio.ch.Net.connect0", "network"),
     ("sun.nio.ch.Net.poll", "network"),
+    ("sun.nio.ch.Net.pollConnect", "network"),
 ];
+
+/// The same for methods that also read files, and only wait if one of their nearest callers is this.
+const WAITING_READS: &[(&str, &str, &str)] = &[
+    ("FileDispatcherImpl.read0", "SocketDispatcher.", "network"),
+    ("FileDispatcherImpl.readv0", "SocketDispatcher.", "network"),
+    ("FileInputStream.readBytes", "PipeInputStream.", "waiting"),
+];
+const NEAREST_CALLERS: usize = 3;
 
 pub fn sniff(head: &[u8]) -> bool {
     lines(head)
@@ -68,6 +98,7 @@ struct Parser {
 /// The thread whose lines are being read.
 struct Thread {
     line: u64,
+    bytes: u64,
     context: ContextId,
     /// The JVM's own threads have none, and nor do the copies in a report of a deadlock.
     state: Option<String>,
@@ -86,6 +117,7 @@ impl Parser {
             self.thread = self.open(number, line);
         }
         let Some(thread) = &mut self.thread else { return };
+        thread.bytes += line.len() as u64 + 1;
         if let Some(text) = line.strip_prefix(b"at ") {
             match self.known.get([text, &[]], || java_frame::parse(&mut self.builder.tables, text))
             {
@@ -97,7 +129,9 @@ impl Parser {
         } else if let Some(state) = line.strip_prefix(STATE) {
             thread.state = String::from_utf8_lossy(state).split(' ').next().map(str::to_owned);
         } else if line.starts_with(b"Carrying virtual thread") {
-            thread.state = Some("runnable".to_owned());
+            thread.state = Some("RUNNABLE".to_owned());
+        } else if line.starts_with(b"- waiting on the Class initialization monitor") {
+            thread.state = Some("BLOCKED".to_owned());
         } else if line.starts_with(b"Mounted virtual thread") {
             thread.carrier = std::mem::take(&mut thread.frames);
         } else if line.is_empty() && !thread.frames.is_empty() {
@@ -125,7 +159,14 @@ impl Parser {
             usual_root,
             ..Context::default()
         });
-        Some(Thread { line, context, state: None, frames: Vec::new(), carrier: Vec::new() })
+        Some(Thread {
+            line,
+            bytes: 0,
+            context,
+            state: None,
+            frames: Vec::new(),
+            carrier: Vec::new(),
+        })
     }
 
     fn close(&mut self) {
@@ -133,12 +174,12 @@ impl Parser {
         else {
             return;
         };
-        let Some(innermost) = frames.first() else { return };
-        let method = self.builder.tables.name_of(innermost.function);
-        let waiting = WAITING_METHODS
-            .iter()
-            .find(|(ending, _)| state == "RUNNABLE" && method.ends_with(ending));
-        if self.states.accepts(waiting.map_or(&state, |(_, state)| state)) {
+        if frames.is_empty() {
+            return;
+        }
+        let waiting =
+            (state == "RUNNABLE").then(|| true_state(&self.builder.tables, &frames)).flatten();
+        if self.states.accepts(waiting.unwrap_or(&state)) {
             let stack = self
                 .builder
                 .tables
@@ -154,11 +195,26 @@ impl Parser {
             self.thread.take_if(|thread| self.saw_dump && !thread.frames.is_empty())
         {
             let message = "the file ends inside the stack of this thread, which is left out";
-            self.builder.warnings.push(Warning::skipped(Position::Line(thread.line), message));
+            self.builder.warnings.push(
+                Warning::skipped(Position::Line(thread.line), message).of_bytes(thread.bytes),
+            );
         }
         self.close();
         self.builder.warnings.extend(self.skipped.into_warning());
         self.states.check(&mut self.builder)?;
         Ok(self.builder)
     }
+}
+
+/// The state of a thread that the JVM calls runnable, if its innermost frames show that it waits.
+fn true_state(tables: &Tables, frames: &[Frame]) -> Option<&'static str> {
+    let mut names = frames.iter().map(|frame| tables.name_of(frame.function));
+    let (method, callers) = (names.next()?, names.take(NEAREST_CALLERS));
+    let always = WAITING_METHODS.iter().find(|(ending, _)| method.ends_with(ending));
+    always.map(|&(_, state)| state).or_else(|| {
+        let is_it = |(ending, caller, _): &&(&str, &str, &str)| {
+            method.ends_with(ending) && callers.clone().any(|name| name.contains(caller))
+        };
+        WAITING_READS.iter().find(is_it).map(|&(.., state)| state)
+    })
 }

@@ -4,6 +4,7 @@
 use ahash::AHashMap;
 use quick_xml::events::{BytesStart, Event};
 
+use crate::error::rough_share;
 use crate::error::{Error, ErrorKind, Position, Result, Warning};
 use crate::limits::MAX_NESTED_CALLS;
 use crate::model::{Context, ContextId, Frame, FrameKind, StackId, TextId, Unit, check_depth};
@@ -66,14 +67,15 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
     let mut buffer = Vec::new();
     loop {
         buffer.clear();
-        let position = Position::Byte(reader.buffer_position());
+        let offset = reader.buffer_position();
+        let position = Position::Byte(offset);
         match reader.read_event_into(&mut buffer) {
             Ok(Event::Eof) if parser.open.is_empty() => break,
             Ok(Event::Eof) | Err(quick_xml::Error::Syntax(_))
                 if reader.get_ref().buffer().is_empty() =>
             {
                 let message = "the file is cut short here, so the recording lacks its end";
-                parser.builder.warnings.push(Warning::skipped(position, message));
+                parser.builder.warnings.push(Warning::skipped_rest(offset, message));
                 break;
             }
             Ok(event) => {
@@ -89,9 +91,11 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
             "no row has frames; export the table time-profile, with Xcode 14.3 or later",
         ));
     } else if stackless > 0 {
-        builder
-            .warnings
-            .push(Warning::advice(format!("samples left out for having no stack: {stackless}")));
+        let kept = builder.tables.metrics[0].samples().unwrap_or(0);
+        let share = rough_share(stackless as f64, (stackless + kept) as f64);
+        builder.warnings.push(Warning::advice(format!(
+            "samples left out for having no stack: {stackless} ({share} of all)"
+        )));
     }
     Ok(builder)
 }

@@ -27,6 +27,9 @@ pub const HEAD_BYTES: usize = 64 << 10;
 /// How far to look when the usual head is all comments, or part of one long line.
 pub const LONGEST_HEAD_BYTES: usize = 32 << 20;
 
+/// The hint for more bytes after the end of a recording.
+pub const JOINED: &str = "if files were joined, pass each as an input of its own";
+
 /// Where a profile comes from, for [`ReadOptions::read_all`](crate::ReadOptions::read_all).
 pub struct Input<'a>(Origin<'a>);
 

@@ -6,14 +6,17 @@ use crate::error::{Position, Warning};
 #[derive(Default)]
 pub struct Skipped {
     count: u64,
+    bytes: u64,
     first: Option<(u64, String)>,
 }
 
 impl Skipped {
-    /// Counts the line with this number. `reason` is called only if it is the first.
+    /// Counts the line with this number, which makes so many bytes useless. `reason` is called only if
+    /// it is the first.
     #[cold]
-    pub fn line(&mut self, number: u64, reason: impl FnOnce() -> String) {
+    pub fn line(&mut self, number: u64, bytes: usize, reason: impl FnOnce() -> String) {
         self.count += 1;
+        self.bytes += bytes as u64;
         if self.first.as_ref().is_none_or(|(first, _)| number < *first) {
             self.first = Some((number, reason()));
         }
@@ -21,11 +24,14 @@ impl Skipped {
 
     /// Counts a line that is not what its format expects there.
     pub fn malformed(&mut self, number: u64, line: &[u8], expected: &str) {
-        self.line(number, || format!("expected {expected}, found {}", excerpt(line)));
+        self.line(number, line.len() + 1, || {
+            format!("expected {expected}, found {}", excerpt(line))
+        });
     }
 
     pub fn absorb(&mut self, other: Self) {
         self.count += other.count;
+        self.bytes += other.bytes;
         self.first = self.first.take().into_iter().chain(other.first).min();
     }
 
@@ -35,7 +41,7 @@ impl Skipped {
             1 => format!("1 unusable line: {reason}"),
             count => format!("{count} unusable lines, the first here: {reason}"),
         };
-        Some(Warning::skipped(Position::Line(number), message))
+        Some(Warning::skipped(Position::Line(number), message).of_bytes(self.bytes))
     }
 }
 

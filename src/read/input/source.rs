@@ -1,7 +1,7 @@
 //! An input stream: decompressed, with a head that can be examined before it is consumed.
 
 use std::fs::File;
-use std::io::{self, BufReader, Cursor, Read};
+use std::io::{self, BufReader, Cursor, Read, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -24,6 +24,8 @@ pub struct Source<'a> {
     pub path: Option<PathBuf>,
     /// Whether its bytes may differ from those of that file.
     is_decoded: bool,
+    /// The bytes that have been read, which in the end is its length.
+    pub length: Arc<AtomicU64>,
 }
 
 impl<'a> Source<'a> {
@@ -37,7 +39,14 @@ impl<'a> Source<'a> {
     }
 
     fn plain(rest: Stream<'a>) -> Self {
-        Self { head: Cursor::default(), rest, rest_is_empty: false, path: None, is_decoded: false }
+        Self {
+            head: Cursor::default(),
+            rest,
+            rest_is_empty: false,
+            path: None,
+            is_decoded: false,
+            length: Arc::default(),
+        }
     }
 
     fn decoded(path: Option<PathBuf>, stream: Stream<'a>) -> Self {
@@ -56,20 +65,34 @@ impl<'a> Source<'a> {
         Self::decoded(self.path.clone(), Box::new(Uncolored::new(self)))
     }
 
-    /// The same stream for a parser of JSON or XML, which would gather a value of any length.
+    /// The same stream for a parser of XML, which would gather a value of any length.
     pub fn into_document(self) -> BufReader<Document<'a>> {
         BufReader::with_capacity(128 << 10, Document { source: self, unbroken_bytes: 0 })
     }
 
     /// The same bytes as a file, at no particular position. A pipe, or what was decoded, is
     /// copied to a temporary one. Only valid before the first read.
-    pub fn into_seekable(mut self) -> io::Result<File> {
+    pub fn into_seekable(mut self) -> Result<File> {
         if let Some(path) = self.path.as_ref().filter(|path| !self.is_decoded && path.is_file()) {
-            return File::open(path);
+            let file = File::open(path).map_err(Error::reading)?;
+            self.length.store(file.metadata().map_err(Error::reading)?.len(), Ordering::Relaxed);
+            return Ok(file);
         }
-        let mut file = tempfile::tempfile()?;
-        io::copy(&mut BufReader::with_capacity(256 << 10, &mut self), &mut file)?;
+        let mut file = tempfile::tempfile().map_err(temporary_file_failed)?;
+        copy_to_temporary_file(&mut self, &mut file)?;
         Ok(file)
+    }
+
+    /// Reads on to the end, so that the share of what a reader leaves is known.
+    pub fn skip_rest(&mut self) {
+        // The reader has met the trouble already, and tells of it.
+        _ = io::copy(self, &mut io::sink());
+    }
+
+    /// Other bytes that stand for the same input.
+    pub fn replaced_by(self, convert: impl FnOnce(&[u8]) -> Result<Vec<u8>>) -> Result<Self> {
+        let path = self.path.clone();
+        Ok(Self::decoded(path, Box::new(Cursor::new(convert(&self.read_whole()?)?))))
     }
 
     /// All the bytes, for what can't be read piece by piece.
@@ -99,15 +122,17 @@ impl<'a> Source<'a> {
 
 impl Read for Source<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        match self.head.read(buffer)? {
+        let length = match self.head.read(buffer)? {
             // A terminal would wait for more if it were read again after its end.
-            0 if !self.rest_is_empty => self.rest.read(buffer),
-            length => Ok(length),
-        }
+            0 if !self.rest_is_empty => self.rest.read(buffer)?,
+            length => length,
+        };
+        self.length.fetch_add(length as u64, Ordering::Relaxed);
+        Ok(length)
     }
 }
 
-/// A stream that fails if it goes on for too long with no mark that could end a value.
+/// A stream that fails if it goes on for too long with no tag.
 pub struct Document<'a> {
     source: Source<'a>,
     unbroken_bytes: usize,
@@ -116,7 +141,7 @@ pub struct Document<'a> {
 impl Read for Document<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let length = self.source.read(buffer)?;
-        let has_mark = memchr::memchr3(b'"', b',', b'<', &buffer[..length]).is_some();
+        let has_mark = memchr::memchr(b'<', &buffer[..length]).is_some();
         self.unbroken_bytes = if has_mark { 0 } else { self.unbroken_bytes + length };
         if self.unbroken_bytes > MAX_RECORD_BYTES {
             let message = format!("a value is longer than {} MiB", MAX_RECORD_BYTES >> 20);
@@ -152,4 +177,27 @@ pub fn read_fully(stream: &mut impl Read, buffer: &mut [u8]) -> io::Result<usize
         }
     }
     Ok(filled)
+}
+
+/// Copies all of `stream`, and returns the number of bytes. An error names the side that failed.
+pub fn copy_to_temporary_file(stream: &mut impl Read, file: &mut impl Write) -> Result<u64> {
+    let (mut buffer, mut copied) = (vec![0; 256 << 10], 0);
+    loop {
+        let length = read_fully(stream, &mut buffer).map_err(Error::reading)?;
+        file.write_all(&buffer[..length]).map_err(temporary_file_failed)?;
+        copied += length as u64;
+        if length < buffer.len() {
+            return Ok(copied);
+        }
+    }
+}
+
+fn temporary_file_failed(cause: io::Error) -> Error {
+    let error = Error::new(
+        ErrorKind::Io(cause.kind()),
+        format!("cannot write a temporary file: {}", cause.kind()),
+    );
+    error
+        .in_file(tempfile::env::temp_dir().display())
+        .with_hint("TMPDIR names another folder for it")
 }

@@ -35,4 +35,6 @@ pub enum Item<'a> {
 pub enum Stop {
     CutShort,
     Damaged,
+    /// Another trace has been joined to this one.
+    NextTrace,
 }

@@ -54,7 +54,11 @@ impl Layout {
             }
             (4 | 5, _) => (Body::Packets { is_by_address: true }, version == 5),
             (3, bytes) => return Err(malformed(format!("a record cannot be {bytes} bytes long"))),
-            _ => return Err(malformed(format!("ART's traces have no version {version}"))),
+            _ => {
+                return Err(malformed(format!(
+                    "ART's traces have no version {version} that flamesmith knows"
+                )));
+            }
         };
         let start = header + if version < 4 { field(6) as usize } else { HEADER_BYTES };
         let layout = Self { header, start, body, is_dual, is_streamed };
@@ -83,6 +87,9 @@ impl Layout {
         let mut has_sections = self.header > 0;
         while !cursor.0.is_empty() {
             let offset = bytes.len() - cursor.0.len();
+            if has_sections && super::sniff(cursor.0) {
+                return Err((offset, Stop::NextTrace));
+            }
             let mut visit = |item| {
                 has_sections |= matches!(item, Item::Sections(_));
                 visit(item);

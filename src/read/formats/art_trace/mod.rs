@@ -17,6 +17,7 @@ use crate::error::{Error, Position, Result, Warning};
 use crate::read::ReadOptions;
 use crate::read::build::Builder;
 use crate::read::build::calls::{Calls, Instant};
+use crate::read::build::cautions::after_the_end;
 use crate::read::input::source::Source;
 
 const KEY: &[u8] = b"*version";
@@ -39,8 +40,9 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
         Ok(()) => {}
         Err((offset, Stop::CutShort)) => {
             let message = "the file is cut short here, so the trace lacks its end";
-            builder.warnings.push(Warning::skipped(Position::Byte(offset as u64), message));
+            builder.warnings.push(Warning::skipped_rest(offset as u64, message));
         }
+        Err((offset, Stop::NextTrace)) => builder.warnings.push(after_the_end(offset as u64)),
         Err((offset, Stop::Damaged)) => {
             let message = "this is no record of an ART method trace";
             return Err(Error::malformed(Position::Byte(offset as u64), message));
@@ -90,9 +92,22 @@ fn play(builder: &mut Builder, bytes: &[u8], layout: Layout, key: &Key, first: u
         // Each thread has a clock of its own, which stops when the thread does.
         threads.values().for_each(|&(thread, _)| calls.end_thread(&mut builder.tables, thread));
         "thread_time".clone_into(&mut builder.tables.metrics[0].name);
+    } else if let Some(end) = end_of_trace(key, layout) {
+        // A sampled trace has only the changes of each stack, so the last one lasts until then.
+        builder.saw_time(end);
     }
     calls.finish(builder);
     if let count @ 1.. = frames.keys().filter(|&&method| key.method(method).is_none()).count() {
         builder.warnings.push(Warning::advice(format!("method ids that have no name: {count}")));
     }
+}
+
+/// The nanoseconds from the start to the end of a trace that is whole, if its events count from that start.
+fn end_of_trace(key: &Key, layout: Layout) -> Option<u64> {
+    let is_whole = key.setting("data-file-overflow") != Some("true") && !layout.is_by_address();
+    let number = |name| key.setting(name)?.parse::<u64>().ok();
+    number("elapsed-time-usec")
+        .and_then(|time| time.checked_mul(1000))
+        .or(number("elapsed-time-nsec"))
+        .filter(|_| is_whole)
 }

@@ -19,8 +19,10 @@ pub fn read<'a>(
     if let Some(text) =
         [3, 7].iter().find_map(|&at| cursor.0.get(at..).filter(|t| t.starts_with(KEY)))
     {
-        cursor.0 = &[];
-        visit(Item::Sections(text));
+        let end =
+            memchr::memmem::find(text, b"\n*end\n").map_or(text.len(), |at| at + b"\n*end\n".len());
+        cursor.0 = &text[end..];
+        visit(Item::Sections(&text[..end]));
         return Ok(());
     }
     match cursor.uint(1).ok_or(CutShort)? {

@@ -35,7 +35,7 @@ impl Outline {
         self.close(depth);
         let mut caller = self.open.last().map_or(StackId::EMPTY, |&(_, stack)| stack);
         if self.open.last().is_some_and(|&(above, _)| above + 1 < depth) {
-            self.skipped.line(line, || "the row of this call's caller is missing".to_owned());
+            self.skipped.line(line, 0, || "the row of this call's caller is missing".to_owned());
             let unknown = self.builder.tables.function("[unknown]", FrameKind::Unknown);
             caller = self.builder.tables.stacks.call(caller, unknown.into());
             self.open.push((depth - 1, caller));

@@ -102,10 +102,10 @@ impl Sheet {
                 outline.skipped.malformed(line, text, "a closing quote");
             } else if !reader.read_byte_record(&mut record).unwrap_or(false) {
                 outline.skipped.malformed(line, text, "a row");
-            } else if Some(line) == unfinished && record.len() < columns {
-                outline
-                    .skipped
-                    .line(line, || format!("the file was cut short in {}", excerpt(text)));
+            } else if Some(line) == unfinished && (record.len() < columns || has_open_quote(text)) {
+                outline.skipped.line(line, text.len(), || {
+                    format!("the file was cut short in {}", excerpt(text))
+                });
             } else if record.iter().skip(columns).any(|field| !field.trim_ascii().is_empty()) {
                 let reason = || {
                     format!(
@@ -113,7 +113,7 @@ impl Sheet {
                         excerpt(text)
                     )
                 };
-                outline.skipped.line(line, reason);
+                outline.skipped.line(line, text.len() + 1, reason);
             } else if let Err(expected) = add(outline, Row { line, margin, record: &record }) {
                 outline.skipped.malformed(line, text, expected);
             }
@@ -172,4 +172,8 @@ fn whole(text: &str) -> Option<String> {
     };
     let digits = groups.concat();
     (is_grouped && digits.bytes().all(|byte| byte.is_ascii_digit())).then_some(digits)
+}
+
+fn has_open_quote(row: &[u8]) -> bool {
+    memchr::memchr_iter(b'"', row).count() % 2 == 1
 }

@@ -7,6 +7,22 @@ use crate::model::{Frame, FrameKind, StackId, Tables};
 use crate::read::build::site::Site;
 use crate::read::input::json::Text;
 
+/// The bits of `frameTable.flags`, from version 71 on.
+mod frame_flag {
+    pub const IS_INLINED: usize = 1 << 0;
+    /// It has a library too.
+    pub const HAS_ADDRESS: usize = 1 << 1;
+    pub const HAS_LINE: usize = 1 << 4;
+}
+
+/// The bits of `funcTable.flags`, from version 75 on.
+mod function_flag {
+    pub const IS_JS: usize = 1 << 0;
+    pub const HAS_RESOURCE: usize = 1 << 2;
+    pub const HAS_SOURCE: usize = 1 << 3;
+    pub const HAS_LINE: usize = 1 << 4;
+}
+
 /// The tables of one thread, or those that all share.
 pub struct ThreadTables<'a> {
     process: &'a Process,
@@ -70,16 +86,18 @@ impl<'a> ThreadTables<'a> {
             |table: &Table, name| Vec::from_iter(table.indices(name).take(table.length(name)));
         let libraries = list(&self.own.resource_table, "lib");
         let sources = list(&self.process.shared.sources, "filename");
-        let [mut is_js, mut resource, mut file, mut source, mut line] =
-            ["isJS", "resource", "fileName", "source", "lineNumber"]
-                .map(|name| table.indices(name));
+        let (mut is_js, mut file) =
+            (table.is_set("isJS", function_flag::IS_JS), table.indices("fileName"));
+        let mut resource = table.indices_if("resource", function_flag::HAS_RESOURCE);
+        let mut source = table.indices_if("source", function_flag::HAS_SOURCE);
+        let mut line = table.indices_if("lineNumber", function_flag::HAS_LINE);
         let function = |name| {
             let source = source.next().flatten().and_then(|source| *sources.get(source)?);
             let library =
                 resource.next().flatten().and_then(|resource| *libraries.get(resource)?);
             Ok(Function {
                 name: self.string(name)?,
-                is_script: is_js.next().flatten() == Some(1),
+                is_script: is_js.next() == Some(true),
                 library: library.and_then(|library| self.process.libs.get(library)),
                 file: self.string(file.next().flatten().or(source))?,
                 line: line.next().flatten(),
@@ -95,8 +113,10 @@ impl<'a> ThreadTables<'a> {
         functions: &Table,
     ) -> Result<Vec<Vec<Frame>>> {
         let (functions, table) = (self.functions(functions)?, &self.own.frame_table);
-        let [mut library, mut line, mut depth, mut offset] =
-            ["lib", "line", "inlineDepth", "address"].map(|name| table.indices(name));
+        let mut is_inlined = table.is_set("inlineDepth", frame_flag::IS_INLINED);
+        let [mut library, mut offset] =
+            ["lib", "address"].map(|name| table.indices_if(name, frame_flag::HAS_ADDRESS));
+        let mut line = table.indices_if("line", frame_flag::HAS_LINE);
         let frames = |index: Option<usize>| {
             let function = index.and_then(|index| functions.get(index));
             let Function { name, file, .. } = *function
@@ -104,7 +124,7 @@ impl<'a> ThreadTables<'a> {
             let library = library.next().flatten().and_then(|index| self.process.libs.get(index));
             let library = library.or(function.and_then(|function| function.library));
             let line = line.next().flatten().or(function.and_then(|function| function.line));
-            let (depth, offset) = (depth.next().flatten(), offset.next().flatten());
+            let (is_inlined, offset) = (is_inlined.next() == Some(true), offset.next().flatten());
             if let Some(address) = address(name) {
                 return Ok(symbols.frames(tables, library, offset.map_or(address, |at| at as u64)));
             }
@@ -114,7 +134,7 @@ impl<'a> ThreadTables<'a> {
                 return Ok(vec![site.frame(tables, name, FrameKind::Script)]);
             }
             let site = Site { module, file, line };
-            Ok(Vec::from_iter(symbols.named(tables, site, name, depth > Some(0))))
+            Ok(Vec::from_iter(symbols.named(tables, site, name, is_inlined)))
         };
         table.indices("func").take(table.length("func")).map(frames).collect()
     }

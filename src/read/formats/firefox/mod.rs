@@ -21,8 +21,7 @@ pub fn sniff(head: &[u8]) -> bool {
 }
 
 pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
-    let mut file: Process = json::parse(source, std::marker::PhantomData)
-        .map_err(|cause| json::error(cause, "a Firefox profile"))?;
+    let mut file: Process = json::parse(source, std::marker::PhantomData, "a Firefox profile")?;
     let file = file.profile.take().map_or(file, |inner| *inner);
     let mut processes = vec![&file];
     for index in 0.. {
@@ -44,6 +43,7 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
 
     let (mut builder, mut symbols) = (options.builder(), Symbols::new(options));
     builder.facts.extend(file.meta.product.name().map(|name| ("Product", name.to_owned())));
+    builder.warnings.extend(file.meta.caution());
     // A profile of a file's size has offsets for times.
     let is_timed = file.meta.sample_units.time.name() != Some("bytes");
     if is_timed {

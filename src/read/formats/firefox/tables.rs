@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde::de::{DeserializeSeed, Deserializer, MapAccess};
 
+use crate::error::Warning;
+use crate::read::build::cautions::newer_version;
 use crate::read::input::json::{self, Column, Members, Object, Scalar, Text};
 
 /// A whole file, or one process inside a Gecko profile.
@@ -28,6 +30,19 @@ pub struct Meta {
     pub start_time: Scalar,
     pub product: Scalar,
     pub sample_units: Units,
+    /// That of the Gecko format, and that of the processed one.
+    version: Scalar,
+    preprocessed_profile_version: Scalar,
+}
+
+impl Meta {
+    pub fn caution(&self) -> Option<Warning> {
+        let (format, version, newest) = match self.preprocessed_profile_version.whole() {
+            Some(version) => ("the Firefox Profiler's processed format", version, 75),
+            None => ("the Gecko profile format", self.version.whole()?, 36),
+        };
+        (version > newest).then(|| newer_version(format, version, newest))
+    }
 }
 
 #[derive(Default, Deserialize)]
@@ -102,6 +117,22 @@ impl Table {
         self.cells(name).map(|cell| cell.filter(|&index| index >= 0.0).map(|index| index as usize))
     }
 
+    /// The same for a column that, in a table with `flags`, only holds where this one is set.
+    pub fn indices_if(
+        &self,
+        name: &str,
+        flag: usize,
+    ) -> impl Iterator<Item = Option<usize>> + use<'_> {
+        let cells = self.indices(name).zip(self.indices("flags"));
+        cells.map(move |(cell, flags)| cell.filter(|_| flags.is_none_or(|flags| flags & flag != 0)))
+    }
+
+    /// For each row, whether it has this flag, or in an older table a value above 0 in this column.
+    pub fn is_set(&self, name: &str, flag: usize) -> impl Iterator<Item = bool> + use<'_> {
+        let cells = self.indices(name).zip(self.indices("flags"));
+        cells.map(move |(cell, flags)| flags.map_or(cell > Some(0), |flags| flags & flag != 0))
+    }
+
     pub fn length(&self, column: &str) -> usize {
         self.get(column).map_or(0, Column::len)
     }
@@ -132,6 +163,7 @@ const COLUMNS: &[&str] = &[
     "address",
     "fileName",
     "filename",
+    "flags",
     "frame",
     "func",
     "inlineDepth",

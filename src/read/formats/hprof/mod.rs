@@ -13,6 +13,7 @@ use crate::model::{
 use crate::read::ReadOptions;
 use crate::read::build::Builder;
 use crate::read::build::java_frame;
+use crate::read::input::JOINED;
 use crate::read::input::blocks::for_each_line;
 use crate::read::input::memo::Memo;
 use crate::read::input::skipped::Skipped;
@@ -65,7 +66,7 @@ struct Parser {
     known: Memo<Option<Frame>>,
     /// Those of the current trace, innermost first.
     frames: Vec<Frame>,
-    /// The last of each kind. Every dump repeats the totals of those before it.
+    /// The last of each kind, with what earlier dumps add to it.
     last_tables: [Option<Box<Table>>; 3],
     skipped: Skipped,
 }
@@ -119,6 +120,14 @@ impl Parser {
             return Section::Trace { id, thread };
         }
         let line = String::from_utf8_lossy(line);
+        if line.starts_with("JAVA PROFILE ")
+            && self.last_tables[TableKind::Sites as usize].is_some()
+        {
+            let message = "another recording starts here, and only its table of sites is shown";
+            self.builder
+                .warnings
+                .push(Warning::skipped(Position::Line(number), message).with_hint(JOINED));
+        }
         if let Some((id, name)) = thread_start(&line) {
             self.thread_names.insert(id, self.builder.tables.texts.intern(name));
         } else if let Some(table) = Table::begin(number, &line) {
@@ -154,8 +163,9 @@ impl Parser {
                 });
                 self.traces.insert(id, (stack, context));
             }
-            Section::Table(table) => {
+            Section::Table(mut table) => {
                 let kind = table.kind as usize;
+                self.last_tables[kind].iter().for_each(|earlier| table.add_earlier(earlier));
                 self.last_tables[kind] = Some(table);
             }
             Section::Outside | Section::Ignored => {}

@@ -4,6 +4,8 @@ use crate::error::Warning;
 use crate::model::{Context, ContextId, Decimal, Metric, StackId, Tables, Unit, Weight};
 use crate::read::input::text::number;
 
+const KEEP_ALL: &str = "record with cutoff=0 to keep every row";
+
 /// In the order in which their metrics are preferred.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum TableKind {
@@ -49,6 +51,8 @@ pub struct Table {
     /// The samples or milliseconds that the agent saw, with those under its cutoff.
     total: u64,
     accumulated_share: u64,
+    /// Whether it lists a site that has no live bytes.
+    has_dead_site: bool,
     metrics: Vec<Metric>,
 }
 
@@ -64,6 +68,7 @@ impl Table {
             line,
             total: total.unwrap_or(0),
             accumulated_share: 0,
+            has_dead_site: false,
             metrics: kind.metrics(),
         })
     }
@@ -88,6 +93,7 @@ impl Table {
 
     pub fn add(&mut self, tables: &mut Tables, row: &Row, stack: StackId, mut context: ContextId) {
         self.accumulated_share = row.accumulated_share;
+        self.has_dead_site |= row.counts[0] == 0;
         let [first, live_objects, bytes, objects] = row.counts.map(Decimal::from);
         let (weights, samples) = match self.kind {
             TableKind::Samples => (&[first][..], row.counts[0]),
@@ -109,6 +115,18 @@ impl Table {
         }
     }
 
+    /// Adds an earlier table of the same kind, if that is not part of this one. The agent starts the
+    /// CPU's counts afresh after each dump, but not those of the heap.
+    pub fn add_earlier(&mut self, earlier: &Self) {
+        if self.kind != TableKind::Sites {
+            self.total = self.total.saturating_add(earlier.total);
+            self.accumulated_share = self.accumulated_share.min(earlier.accumulated_share);
+            for (metric, earlier) in self.metrics.iter_mut().zip(&earlier.metrics) {
+                metric.add_all(earlier, |row| Some((row.stack, row.context)));
+            }
+        }
+    }
+
     /// Each metric, with the advice for whoever draws it.
     pub fn into_metrics(self) -> Vec<(Metric, Option<Warning>)> {
         let missing = match self.kind {
@@ -124,11 +142,20 @@ impl Table {
                 )
             }),
         };
-        let advice = missing.map(|missing| {
-            Warning::advice(format!("the table leaves out {missing}"))
-                .with_hint("record with cutoff=0 to keep every row")
+        let advice = missing.as_ref().map(|missing| {
+            Warning::advice(format!("the table leaves out {missing}")).with_hint(KEEP_ALL)
         });
-        self.metrics.into_iter().map(|metric| (metric, advice.clone())).collect()
+        // The cutoff goes by live bytes. If it was 0, the table ends in sites that have none.
+        let lacks_garbage =
+            missing.is_some() && self.kind == TableKind::Sites && !self.has_dead_site;
+        let advise = |metric: Metric| {
+            let garbage = (lacks_garbage && metric.name.starts_with("alloc")).then(|| {
+  let missing = missing.as_deref().unwrap_or_default();
+  Warning::advice(format!("the table leaves out {missing}, and the sites whose objects have all died, however much they allocated")).with_hint(KEEP_ALL)
+ });
+            (metric, garbage.or_else(|| advice.clone()))
+        };
+        self.metrics.into_iter().map(advise).collect()
     }
 }
 

@@ -1,6 +1,6 @@
 //! A recording is a series of chunks, each with its own types, constants and events.
 
-use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
+use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
 
 use tempfile::SpooledTempFile;
 
@@ -9,9 +9,10 @@ use super::values::{Damage, Parsed, Values};
 use crate::codec::cursor::Cursor;
 use crate::error::{Error, ErrorKind, Position, Result};
 use crate::limits::MAX_RECORD_BYTES;
-use crate::read::input::source::read_fully;
+use crate::read::input::source::{copy_to_temporary_file, read_fully};
 
 pub const MAGIC: &[u8] = b"FLR\0";
+pub const NEWEST_VERSION: (u64, u64) = (2, 1);
 const HEADER_BYTES: usize = 68;
 const METADATA_TYPE: u64 = 0;
 
@@ -31,6 +32,8 @@ pub struct Chunk {
     /// Its place in the file, and its length.
     start: u64,
     pub size: u64,
+    /// The major and the minor one.
+    pub version: (u64, u64),
     metadata_offset: u64,
     pub start_nanoseconds: u64,
     pub nanoseconds: u64,
@@ -93,8 +96,7 @@ impl Chunk {
         } else {
             0
         });
-        let mut rest = BufReader::with_capacity(256 << 10, stream.take(body_bytes));
-        if io::copy(&mut rest, &mut body).map_err(Error::reading)? < body_bytes {
+        if copy_to_temporary_file(&mut stream.take(body_bytes), &mut body)? < body_bytes {
             return Ok(Next::Unfinished("the file ends inside this chunk"));
         }
         let (start_nanoseconds, nanoseconds, start_ticks) =
@@ -103,6 +105,7 @@ impl Chunk {
         Ok(Next::Chunk(Box::new(Self {
             start,
             size,
+            version: (field(4, 2), field(6, 2)),
             metadata_offset,
             start_nanoseconds,
             nanoseconds,

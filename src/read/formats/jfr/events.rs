@@ -7,6 +7,7 @@ use indexmap::IndexMap;
 
 use super::constants::Constants;
 use super::schema::{Schema, Type};
+use super::settings::Settings;
 use super::values::Parsed;
 use crate::codec::cursor::Cursor;
 use crate::model::Weight;
@@ -24,12 +25,16 @@ pub enum Quantity {
     SampledAllocation,
     /// The older way to sample allocations: whichever one starts a new buffer.
     BufferAllocation,
+    /// The JDK's sample of the objects that are still alive, which every dump writes anew.
+    OldObject,
     Live,
     Malloc,
     Free,
     Monitor,
     Park,
     NativeLock,
+    /// Samples of CPU time that the JVM failed to take.
+    LostCpuTime,
 }
 
 /// The events that are read: their names, what they measure, and the field that says how much.
@@ -37,11 +42,12 @@ const EVENTS: &[(&str, Quantity, &str)] = &[
     ("jdk.ExecutionSample", Quantity::Execution, ""),
     ("profiler.WallClockSample", Quantity::Wall, "samples"),
     ("jdk.CPUTimeSample", Quantity::CpuTime, "samplingPeriod"),
+    ("jdk.CPUTimeSamplesLost", Quantity::LostCpuTime, "lostSamples"),
     ("jdk.NativeMethodSample", Quantity::Native, ""),
     ("jdk.ObjectAllocationSample", Quantity::SampledAllocation, "weight"),
     ("jdk.ObjectAllocationInNewTLAB", Quantity::BufferAllocation, "tlabSize"),
     ("jdk.ObjectAllocationOutsideTLAB", Quantity::BufferAllocation, "allocationSize"),
-    ("jdk.OldObjectSample", Quantity::Live, "objectSize"),
+    ("jdk.OldObjectSample", Quantity::OldObject, "objectSize"),
     ("profiler.LiveObject", Quantity::Live, "allocationSize"),
     ("profiler.Malloc", Quantity::Malloc, "size"),
     ("profiler.Free", Quantity::Free, ""),
@@ -64,6 +70,8 @@ pub struct Site {
     pub state: Reference,
     /// When they began, if that makes a difference.
     pub ticks: Option<u64>,
+    /// For a batch of wall-clock samples with such a time: from the first to the last.
+    pub span_ticks: Option<u64>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -90,6 +98,7 @@ struct Plan<'a> {
     own_size: Option<usize>,
     address: Option<usize>,
     start: Option<usize>,
+    span: Option<usize>,
 }
 
 impl<'a> Plan<'a> {
@@ -114,6 +123,7 @@ impl<'a> Plan<'a> {
                 .position("address")
                 .filter(|_| matches!(quantity, Quantity::Malloc | Quantity::Free)),
             start: of.position("startTime"),
+            span: of.position("timeSpan"),
         })
     }
 }
@@ -123,8 +133,10 @@ pub struct Events<'a> {
     pub constants: Constants<'a>,
     pub sums: IndexMap<Site, Sum, RandomState>,
     pub addresses: AHashMap<u64, Fate>,
+    /// By thread: the time and the weight of its first allocation sample.
+    pub first_allocations: AHashMap<Reference, (u64, u64)>,
     /// async-profiler's settings, which say what its samples are.
-    pub settings: Vec<(String, String)>,
+    pub settings: Settings,
     schema: &'a Schema,
     plans: AHashMap<u64, Plan<'a>>,
     setting_type: Option<u64>,
@@ -139,7 +151,8 @@ impl<'a> Events<'a> {
             constants: Constants::new(schema),
             sums: IndexMap::default(),
             addresses: AHashMap::new(),
-            settings: Vec::new(),
+            first_allocations: AHashMap::new(),
+            settings: Settings::default(),
             schema,
             plans: types().filter_map(|(&id, of)| Some((id, Plan::new(of)?))).collect(),
             setting_type: types()
@@ -168,7 +181,15 @@ impl<'a> Events<'a> {
                 (field.map_or(0, |field| plan.of.fields[field].type_id), number(field))
             };
             let [stack, thread, class, state] = plan.references.map(reference);
-            let ticks = self.needs_times.then(|| number(plan.start));
+            if plan.quantity == Quantity::SampledAllocation {
+                let sample = (number(plan.start), amount);
+                self.first_allocations
+                    .entry(thread)
+                    .and_modify(|first| *first = sample.min(*first))
+                    .or_insert(sample);
+            }
+            let needs_time = self.needs_times || plan.quantity == Quantity::OldObject;
+            let ticks = needs_time.then(|| number(plan.start));
             let entry = self.sums.entry(Site {
                 quantity: plan.quantity,
                 stack,
@@ -176,6 +197,7 @@ impl<'a> Events<'a> {
                 class,
                 state,
                 ticks,
+                span_ticks: plan.span.filter(|_| needs_time).map(|span| self.numbers[span]),
             });
             allocated = Some((entry.index(), amount));
             let sum = entry.or_default();
@@ -197,14 +219,9 @@ impl<'a> Events<'a> {
             self.constants.add_checkpoint(cursor)?;
         } else if Some(type_id) == self.setting_type {
             let setting = self.constants.object(self.schema.get(type_id)?, cursor);
-            let name = setting
-                .text("name")
-                .filter(|name| matches!(&**name, "event" | "interval" | "wall"));
-            self.settings.extend(
-                name.and_then(|name| {
-                    Some((name.into_owned(), setting.text("value")?.into_owned()))
-                }),
-            );
+            if let Some(name) = setting.text("name") {
+                self.settings.set(&name, &setting.text("value").unwrap_or_default());
+            }
         }
         Ok(())
     }

@@ -2,9 +2,13 @@
 
 use ahash::AHashMap;
 
+use super::advice::Doubts;
 use super::chunk::Chunk;
-use super::events::{Events, Quantity, Sum};
-use super::resolve::{Resolver, TRUNCATED};
+use super::events::{Events, Quantity, Site, Sum};
+use super::old_objects::OldObjects;
+use super::resolve::Resolver;
+use super::settings::{DEFAULT_WALL_NANOSECONDS, Settings};
+use crate::error::rough_share;
 use crate::error::{Error, ErrorKind, Position, Result, Warning};
 use crate::model::{ContextId, Decimal, StackId, Unit, Weight};
 use crate::read::ReadOptions;
@@ -28,8 +32,8 @@ const ORDER: [&str; 13] = [
     "native_lock",
 ];
 
-/// async-profiler's interval between wall-clock samples, where its setting is 0.
-const DEFAULT_WALL_NANOSECONDS: u64 = 50_000_000;
+/// async-profiler ends a batch of wall-clock samples at this many.
+const MAX_BATCH: Weight = 1_000;
 
 /// Where and when some native memory was allocated, and its size.
 type Allocation = ((StackId, ContextId), Option<u64>, u64);
@@ -38,18 +42,32 @@ type Allocation = ((StackId, ContextId), Option<u64>, u64);
 pub struct Metrics<'a> {
     options: &'a ReadOptions,
     states: StateFilter,
-    /// The time that a wall-clock sample stands for, if the recording has such samples.
-    wall_interval: Option<u64>,
+    /// The last that async-profiler has stated.
+    settings: Settings,
+    old_objects: OldObjects,
+    doubts: Doubts,
+    has_frees: bool,
     /// The native memory that has not been freed so far, by address.
     unfreed: AHashMap<u64, Allocation>,
     /// The first chunk with events whose stack it doesn't define, and the number of such events.
     undefined: Option<(Position, u64)>,
+    events: u64,
 }
 
 impl<'a> Metrics<'a> {
     pub fn new(options: &'a ReadOptions) -> Self {
         let states = StateFilter::new(&options.states, "all");
-        Self { options, states, wall_interval: None, unfreed: AHashMap::new(), undefined: None }
+        Self {
+            options,
+            states,
+            settings: Settings::default(),
+            old_objects: OldObjects::default(),
+            doubts: Doubts::default(),
+            has_frees: false,
+            unfreed: AHashMap::new(),
+            undefined: None,
+            events: 0,
+        }
     }
 
     pub fn add_chunk(
@@ -59,10 +77,19 @@ impl<'a> Metrics<'a> {
         chunk: &Chunk,
         position: Position,
     ) {
-        self.wall_interval = wall_interval(&events.settings).or(self.wall_interval);
+        let is_async_profiler = events.constants.schema.is_async_profiler();
+        if is_async_profiler && events.settings.are_stated() {
+            self.settings = events.settings.clone();
+        }
+        let settings = if is_async_profiler { self.settings.clone() } else { Settings::default() };
+        if !is_async_profiler {
+            self.old_objects.begin_chunk(chunk);
+        }
+        self.doubts.add_chunk(events, chunk);
         let mut resolver = Resolver::new(&events.constants, self.options.raw_names);
         let mut places = Vec::with_capacity(events.sums.len());
         for (site, &sum) in &events.sums {
+            self.events += sum.events;
             let stack = resolver.stack(&mut builder.tables, site).unwrap_or_else(|| {
                 self.undefined.get_or_insert((position, 0)).1 += sum.events;
                 builder.tables.unknown_stack()
@@ -70,25 +97,33 @@ impl<'a> Metrics<'a> {
             let context = resolver.context(&mut builder.tables, site);
             let time = site.ticks.map(|ticks| chunk.time_of(ticks));
             places.push(((stack, context), time));
+            if site.quantity == Quantity::OldObject {
+                self.old_objects.add(((stack, context), time.unwrap_or(0), sum));
+                continue;
+            }
             let state = resolver.state(site);
-            self.weigh(
-                site.quantity,
-                state.as_deref(),
-                sum,
-                chunk,
-                |name, unit, digits, samples| {
-                    let index = builder.tables.metric_id(name, &unit);
-                    let quantity = (Decimal { digits, scale: 0 }, samples);
-                    builder.add_sample(index, (stack, context), quantity, time);
-                },
-            );
+            for (sum, time) in spread(site, sum, time, chunk, &settings) {
+                let add = |name: &str, unit, digits, samples| {
+                    let metric = builder.tables.metric_id(name, &unit);
+                    builder.add_sample(
+                        metric,
+                        (stack, context),
+                        (Decimal { digits, scale: 0 }, samples),
+                        time,
+                    );
+                };
+                self.weigh((site.quantity, state.as_deref()), sum, chunk, &settings, add);
+            }
         }
         for (&address, fate) in &events.addresses {
             match fate.allocated {
                 Some((site, bytes)) => {
                     self.unfreed.insert(address, (places[site].0, places[site].1, bytes))
                 }
-                None => self.unfreed.remove(&address),
+                None => {
+                    self.has_frees = true;
+                    self.unfreed.remove(&address)
+                }
             };
         }
     }
@@ -96,19 +131,19 @@ impl<'a> Metrics<'a> {
     /// Calls `add` with the name, unit, weight and number of samples of each metric that `sum` is in.
     fn weigh(
         &mut self,
-        quantity: Quantity,
-        state: Option<&str>,
+        (quantity, state): (Quantity, Option<&str>),
         Sum { amount, events }: Sum,
         chunk: &Chunk,
+        settings: &Settings,
         mut add: impl FnMut(&str, Unit, Weight, u64),
     ) {
         let nanoseconds = chunk.duration(amount);
         // Beside wall-clock samples, async-profiler gives those of the CPU no state.
-        let is_wall =
-            self.wall_interval.is_some() && state.is_some_and(|state| state != "STATE_DEFAULT");
+        let is_wall = settings.wall_interval().is_some()
+            && state.is_some_and(|state| state != "STATE_DEFAULT");
         let mut add_wall = |samples: Weight| {
             if self.states.accepts(state.unwrap_or("unknown")) {
-                let interval = self.wall_interval.unwrap_or(DEFAULT_WALL_NANOSECONDS);
+                let interval = settings.wall_interval().unwrap_or(DEFAULT_WALL_NANOSECONDS);
                 add(
                     "wall",
                     Unit::Nanoseconds,
@@ -120,17 +155,17 @@ impl<'a> Metrics<'a> {
         match quantity {
             Quantity::Wall => add_wall(amount),
             Quantity::Execution if is_wall => add_wall(events.into()),
-            Quantity::Execution => add("cpu", Unit::count("samples"), events.into(), events),
+            Quantity::Execution => {
+                add(settings.metric(), Unit::count("samples"), events.into(), events)
+            }
             Quantity::CpuTime => add("cpu_time", Unit::Nanoseconds, nanoseconds, events),
             Quantity::Native => add("native", Unit::count("samples"), events.into(), events),
             Quantity::SampledAllocation => add("alloc", Unit::Bytes, amount, events),
             Quantity::BufferAllocation => add("alloc_tlab", Unit::Bytes, amount, events),
-            Quantity::Live => {
-                add("live_objects", Unit::count("objects"), events.into(), events);
-                add("live_bytes", Unit::Bytes, amount, events);
-            }
+            Quantity::Live | Quantity::OldObject => weigh_live(Sum { amount, events }, add),
             Quantity::Malloc => add("native_alloc", Unit::Bytes, amount, events),
             Quantity::Free => {}
+            Quantity::LostCpuTime => self.doubts.lost_cpu_samples += amount,
             Quantity::Monitor => add("monitor", Unit::Nanoseconds, nanoseconds, events),
             Quantity::Park => add("park", Unit::Nanoseconds, nanoseconds, events),
             Quantity::NativeLock => add("native_lock", Unit::Nanoseconds, nanoseconds, events),
@@ -138,8 +173,16 @@ impl<'a> Metrics<'a> {
     }
 
     pub fn finish(self, mut builder: Builder) -> Result<Builder> {
+        for (place, time, sum) in self.old_objects.finish() {
+            let time = self.options.clock().is_needed().then_some(time);
+            weigh_live(sum, |name, unit, digits, samples| {
+                let metric = builder.tables.metric_id(name, &unit);
+                builder.add_sample(metric, place, (Decimal { digits, scale: 0 }, samples), time);
+            });
+        }
         let leak = builder.tables.metric_id("native_leak", &Unit::Bytes);
-        for (place, time, bytes) in self.unfreed.into_values() {
+        // With `nofree`, everything would look like a leak.
+        for (place, time, bytes) in self.unfreed.into_values().filter(|_| self.has_frees) {
             builder.add_sample(leak, place, (bytes.into(), 1), time);
         }
         builder
@@ -157,10 +200,11 @@ impl<'a> Metrics<'a> {
         }
         let has_chosen_states = !self.options.states.is_empty();
         let rank = |name: &str| {
-            ORDER
-                .iter()
-                .position(|known| *known == name)
-                .filter(|_| !(has_chosen_states && name == "wall"))
+            match ORDER.iter().position(|known| *known == name) {
+                _ if has_chosen_states && name == "wall" => None,
+                // Any other name is that of async-profiler's main event.
+                rank => rank.or(Some(0)),
+            }
         };
         builder.tables.metrics.sort_by_key(|metric| rank(&metric.name));
 
@@ -175,48 +219,43 @@ impl<'a> Metrics<'a> {
             ));
         }
         if let Some((position, events)) = self.undefined {
+            let share = rough_share(events as f64, self.events as f64);
             let message = format!(
-                "{events} events refer to stacks that their chunk does not define, and are shown as [unknown]"
+                "{events} events refer to stacks that their chunk does not define, and are shown as [unknown] ({share} of all)"
             );
             builder.warnings.push(Warning::skipped(position, message));
         }
-        advise_on_truncation(&mut builder);
+        self.doubts.advise(&mut builder);
         Ok(builder)
     }
 }
 
-/// Wall-clock sampling is either async-profiler's main event, or runs beside it.
-fn wall_interval(settings: &[(String, String)]) -> Option<u64> {
-    let setting = |name: &str| {
-        settings.iter().find(|(known, _)| known == name).map(|(_, value)| value.as_str())
-    };
-    let is_main_event = setting("event") == Some("wall");
-    let intervals = [setting("wall"), setting("interval").filter(|_| is_main_event)];
-    let interval = intervals
-        .into_iter()
-        .flatten()
-        .filter_map(|value| value.parse().ok())
-        .find(|&interval| interval > 0);
-    (is_main_event || setting("wall").is_some())
-        .then_some(interval.unwrap_or(DEFAULT_WALL_NANOSECONDS))
+fn weigh_live(Sum { amount, events }: Sum, mut add: impl FnMut(&str, Unit, Weight, u64)) {
+    add("live_objects", Unit::count("objects"), events.into(), events);
+    add("live_bytes", Unit::Bytes, amount, events);
 }
 
-fn advise_on_truncation(builder: &mut Builder) {
-    const NOTABLE_PERCENT: f64 = 5.0;
-    let is_truncated = builder
-        .tables
-        .stacks
-        .starting_with(|frame| builder.tables.name_of(frame.function) == TRUNCATED);
-    for metric in &builder.tables.metrics {
-        let percent = metric.percent_where(|stack| is_truncated[stack.index()]);
-        if percent >= NOTABLE_PERCENT {
-            let warning = Warning::advice(format!(
-                "{percent:.0}% of the weight is in stacks that the recorder truncated"
-            ));
-            builder.advice.push((
-                metric.name.clone(),
-                warning.with_hint("record with -XX:FlightRecorderOptions=stackdepth=1024"),
-            ));
+/// The parts of a sum, each with its time. A wall-clock event is a batch of evenly spaced samples of
+/// a thread that stayed idle. Older versions don't say when the last was taken.
+fn spread(
+    site: &Site,
+    sum: Sum,
+    start: Option<u64>,
+    chunk: &Chunk,
+    settings: &Settings,
+) -> impl Iterator<Item = (Sum, Option<u64>)> + use<> {
+    let is_batch = site.quantity == Quantity::Wall && start.is_some();
+    let parts =
+        if is_batch { (sum.amount / Weight::from(sum.events)).clamp(1, MAX_BATCH) } else { 1 };
+    let span = match site.span_ticks {
+        Some(ticks) => chunk.duration(ticks.into()),
+        None => {
+            (parts - 1) * Weight::from(settings.wall_interval().unwrap_or(DEFAULT_WALL_NANOSECONDS))
         }
-    }
+    };
+    (0..parts).map(move |part| {
+        let amount = sum.amount / parts + Weight::from(part < sum.amount % parts);
+        let offset = u64::try_from(span / (parts - 1).max(1) * part).unwrap_or(u64::MAX);
+        (Sum { amount, ..sum }, start.map(|start| start.saturating_add(offset)))
+    })
 }

@@ -2,20 +2,24 @@
 //!
 //! The format has no specification but the JDK's parser, `jdk.jfr.internal.consumer`.
 
+mod advice;
 mod chunk;
 mod constants;
 mod events;
 mod metrics;
+mod old_objects;
 mod resolve;
 mod schema;
+mod settings;
 mod values;
 
-use self::chunk::{Chunk, MAGIC, Next};
+use self::chunk::{Chunk, MAGIC, NEWEST_VERSION, Next};
 use self::events::Events;
 use self::metrics::Metrics;
 use crate::error::{Error, Position, Result, Warning};
 use crate::read::ReadOptions;
 use crate::read::build::Builder;
+use crate::read::build::cautions::newer_version;
 use crate::read::input::source::Source;
 
 pub fn sniff(head: &[u8]) -> bool {
@@ -37,10 +41,19 @@ pub fn read(mut source: Source, options: &ReadOptions) -> Result<Builder> {
             }
             Next::Unfinished(reason) => {
                 let message = format!("{reason}, so only the chunks before it are read");
-                builder.warnings.push(Warning::skipped(position, message).with_hint(HINT));
+                builder.warnings.push(Warning::skipped_rest(start, message).with_hint(HINT));
+                source.skip_rest();
                 break;
             }
         };
+        if start == 0 && chunk.version > NEWEST_VERSION {
+            let spell = |(major, minor)| format!("{major}.{minor}");
+            builder.warnings.push(newer_version(
+                "JFR",
+                spell(chunk.version),
+                spell(NEWEST_VERSION),
+            ));
+        }
         let schema = chunk.schema()?;
         let mut events = Events::new(&schema, options.clock().is_needed());
         chunk.for_each_record(|type_id, cursor| events.add_record(type_id, cursor))?;

@@ -22,10 +22,15 @@ pub struct Resolver<'a> {
 
 impl<'a> Resolver<'a> {
     pub fn new(constants: &'a Constants<'a>, raw_names: bool) -> Self {
-        let is_async_profiler =
-            constants.schema.types.values().any(|of| of.name.starts_with("profiler."));
-        let (stacks, functions, contexts) = Default::default();
-        Self { constants, raw_names, is_async_profiler, stacks, functions, contexts }
+        let is_async_profiler = constants.schema.is_async_profiler();
+        Self {
+            constants,
+            raw_names,
+            is_async_profiler,
+            stacks: AHashMap::new(),
+            functions: AHashMap::new(),
+            contexts: AHashMap::new(),
+        }
     }
 
     fn get(&self, (type_id, key): Reference) -> Option<Object<'a>> {

@@ -95,6 +95,10 @@ impl Schema {
         Ok(schema)
     }
 
+    pub fn is_async_profiler(&self) -> bool {
+        self.types.values().any(|of| of.name.starts_with("profiler."))
+    }
+
     pub fn get(&self, id: u64) -> Parsed<&Type> {
         self.types.get(&id).ok_or(Damage("a value has an undefined type"))
     }

@@ -1,13 +1,14 @@
 //! Saying how much of a recording lacks names or callers, and what to do about it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use ahash::AHashMap;
+use ahash::{AHashMap, AHashSet};
 
 use super::modules::KERNEL;
 use crate::binary::Lack;
-use crate::error::Warning;
+use crate::error::{Warning, rough_share};
 use crate::model::{FrameKind, FunctionId, Weight};
+use crate::model::{Metric, Tables};
 use crate::names::module;
 use crate::read::build::Builder;
 
@@ -125,8 +126,29 @@ pub fn on_broken_stacks(builder: &mut Builder, was_unwound: bool) {
     }
 }
 
-pub fn on_losses(lost: u64) -> Option<Warning> {
-    let warning =
-        Warning::advice(format!("the recorder could not keep up, and lost {lost} samples"));
-    (lost > 0).then(|| warning.with_hint("record less often, or with a larger buffer (-m)"))
+pub fn on_losses(tables: &Tables, lost: u64) -> Option<Warning> {
+    let kept: u64 = tables.metrics.iter().filter_map(Metric::samples).max().unwrap_or(0);
+    let share = rough_share(lost as f64, lost as f64 + kept as f64);
+    let message =
+        format!("the recorder could not keep up, and lost {lost} samples ({share} of all)");
+    (lost > 0).then(|| {
+        Warning::advice(message).with_hint("record less often, or with a larger buffer (-m)")
+    })
+}
+
+/// perf stores one build id for each path, however many files were there in turn or in containers.
+pub fn on_replaced_files(tables: &Tables, paths: &BTreeSet<String>) -> Option<Warning> {
+    let modules =
+        AHashSet::from_iter(tables.functions.ids().filter_map(|id| tables.functions[id].module));
+    let is_sampled =
+        |path: &&String| tables.texts.find(path).is_some_and(|id| modules.contains(&id));
+    let path = paths.iter().find(is_sampled)?;
+    let message =
+        format!("more than one file was at {path}, and all are named as if they were one build");
+    Some(Warning::advice(message).with_hint("record with --buildid-mmap"))
+}
+
+pub fn on_missing_user_stacks(samples: u64) -> Option<Warning> {
+    let message = format!("the user stacks of {samples} samples were deferred, and never recorded");
+    (samples > 0).then(|| Warning::advice(message))
 }

@@ -23,6 +23,9 @@ mod field {
     pub const IDENTIFIER: u64 = 1 << 16;
 }
 
+/// The flag for sampling so many times a second, and not once in so many events.
+const FREQUENCY: u64 = 1 << 10;
+
 /// One `perf_event_attr`.
 pub struct Event {
     /// As the recorder spelled it, or else as its type and number suggest.
@@ -48,12 +51,27 @@ pub struct Sample<'a> {
     pub counters: Vec<(u64, u64)>,
     pub chain: Option<Cursor<'a>>,
     pub raw: Cursor<'a>,
+    /// The calls that the processor's branch records hold, innermost first, if those are a stack.
+    calls: Cursor<'a>,
     registers: (u64, Cursor<'a>),
     /// A copy of the user stack, from the stack pointer up.
     pub stack: Cursor<'a>,
 }
 
 impl Sample<'_> {
+    /// From where each of those calls was made, and to where.
+    pub fn calls(&self) -> impl Iterator<Item = (u64, u64)> {
+        let mut calls = self.calls;
+        std::iter::from_fn(move || {
+            let (from, to, _flags) = (calls.u64()?, calls.u64()?, calls.u64()?);
+            Some((from, to))
+        })
+    }
+
+    pub fn has_registers(&self) -> bool {
+        self.registers.0 != 0
+    }
+
     /// A user register, by perf's number for it.
     pub fn register(&self, number: u32) -> Option<u64> {
         let (mask, values) = self.registers;
@@ -64,7 +82,6 @@ impl Sample<'_> {
 
 impl Event {
     pub fn parse(attribute: Cursor) -> Option<Self> {
-        const FREQUENCY: u64 = 1 << 10;
         let (kind, config, flags) =
             ({ attribute }.u32()?, attribute.u64_at(8)?, attribute.u64_at(40)?);
         Some(Self {
@@ -81,6 +98,17 @@ impl Event {
     /// Whether `perf record -k` chose the clock, as it has to for times to agree with a jitdump's.
     pub fn has_chosen_clock(&self) -> bool {
         self.flags & 1 << 25 != 0
+    }
+
+    /// Whether a sample's weight is known. With `--no-period` and a frequency, it is not.
+    pub fn has_period(&self) -> bool {
+        self.has(field::PERIOD) || self.flags & FREQUENCY == 0
+    }
+
+    /// Whether new threads get its counters too. Each then counts from 0.
+    pub fn counts_per_thread(&self) -> bool {
+        const INHERIT: u64 = 1 << 1;
+        self.flags & INHERIT != 0 && self.has(field::TID)
     }
 
     fn has(&self, field: u64) -> bool {
@@ -144,8 +172,14 @@ impl Event {
         if self.has(RAW) {
             sample.raw = body.sized()?;
         }
-        if self.has(REGS_USER) && self.has(STACK_USER) {
-            self.user_state(body, &mut sample)?;
+        if self.has(BRANCH_STACK) {
+            sample.calls = self.branch_calls(&mut body)?;
+        }
+        if self.has(REGS_USER) {
+            sample.registers = self.registers(&mut body)?;
+        }
+        if self.has(STACK_USER) {
+            sample.stack = user_stack(&mut body)?;
         }
         Some(sample)
     }
@@ -169,24 +203,36 @@ impl Event {
             .map(|counters| if id == 1 { counters } else { Vec::new() })
     }
 
-    fn user_state<'a>(&self, mut body: Cursor<'a>, sample: &mut Sample<'a>) -> Option<()> {
+    /// The branch records, unless they are only the last branches taken.
+    fn branch_calls<'a>(&self, body: &mut Cursor<'a>) -> Option<Cursor<'a>> {
+        const CALL_STACK: u64 = 1 << 11;
+        const HARDWARE_INDEX: u64 = 1 << 17;
+        const COUNTERS: u64 = 1 << 19;
+        let has = |part| self.branch_format & part != 0;
+        let count = body.u64()?;
+        body.words(has(HARDWARE_INDEX).into())?;
+        let branches = body.words(count.checked_mul(3)?)?;
+        body.words(if has(COUNTERS) { count } else { 0 })?;
+        Some(if has(CALL_STACK) { branches } else { Cursor::default() })
+    }
+
+    /// Which registers a sample has, and their values. Those of 32-bit code are of no use.
+    fn registers<'a>(&self, body: &mut Cursor<'a>) -> Option<(u64, Cursor<'a>)> {
         const ABI_64: u64 = 2;
-        if self.has(field::BRANCH_STACK) {
-            let [index, counters] = [17, 19].map(|bit| self.branch_format >> bit & 1);
-            let branches = body.u64()?;
-            body.words(branches.checked_mul(3 + counters)?.checked_add(index)?)?;
-        }
         let abi = body.u64()?;
         let values =
             body.words(if abi == 0 { 0 } else { self.user_registers.count_ones().into() })?;
-        sample.registers = (if abi == ABI_64 { self.user_registers } else { 0 }, values);
-        let room = body.u64()?;
-        if room > 0 {
-            let (stack, used) = (body.bytes(room)?, body.u64()?);
-            sample.stack = Cursor(&stack[..used.min(room) as usize]);
-        }
-        Some(())
+        Some((if abi == ABI_64 { self.user_registers } else { 0 }, values))
     }
+}
+
+fn user_stack<'a>(body: &mut Cursor<'a>) -> Option<Cursor<'a>> {
+    let room = body.u64()?;
+    if room == 0 {
+        return Some(Cursor::default());
+    }
+    let (stack, used) = (body.bytes(room)?, body.u64()?);
+    Some(Cursor(&stack[..used.min(room) as usize]))
 }
 
 /// All the events, and the ids by which records name them.

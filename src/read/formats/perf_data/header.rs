@@ -36,6 +36,8 @@ pub struct Records {
     pub range: Range<u64>,
     /// Whether the recorder got to write what follows them.
     pub is_finished: bool,
+    /// Where the last section ends, if the file goes on after it.
+    pub early_end: Option<u64>,
 }
 
 impl Header {
@@ -88,16 +90,23 @@ impl Header {
         let features = (0..256)
             .filter(|bit| is_finished && word(9 + bit / 64) >> (bit % 64) & 1 == 1)
             .collect::<Vec<_>>();
-        for (index, feature) in
-            features.into_iter().enumerate().filter(|(_, feature)| Self::reads(*feature))
-        {
+        let mut end = data_end
+            .saturating_add(16 * features.len() as u64)
+            .max(word(3).saturating_add(word(4)));
+        for (index, feature) in features.into_iter().enumerate() {
             let place = section(data_end + index as u64 * 16, 16);
-            let bytes =
-                place.and_then(|place| section(Cursor(&place).u64()?, Cursor(&place).u64_at(8)?));
-            is_finished &=
-                bytes.is_some_and(|bytes| header.add_feature(feature, Cursor(&bytes)).is_some());
+            let place = place.and_then(|place| Cursor(&place).u64().zip(Cursor(&place).u64_at(8)));
+            end = end.max(place.map_or(length, |(offset, size)| offset.saturating_add(size)));
+            if Self::reads(feature) {
+                let bytes = place.and_then(|(offset, size)| section(offset, size));
+                is_finished &= bytes
+                    .is_some_and(|bytes| header.add_feature(feature, Cursor(&bytes)).is_some());
+            }
         }
-        Ok((header, Records { range, is_finished }))
+        // Less than a header is padding.
+        let early_end =
+            (is_finished && length.saturating_sub(end) >= FILE_HEADER_BYTES).then_some(end);
+        Ok((header, Records { range, is_finished, early_end }))
     }
 
     fn reads(feature: u64) -> bool {
@@ -173,6 +182,12 @@ impl Header {
             "aarch64" | "arm64" => Some(Architecture::Aarch64),
             _ => None,
         }
+    }
+
+    /// One of the counts in simpleperf's `record_stat`.
+    pub fn statistic(&self, name: &str) -> u64 {
+        let mut pairs = self.meta.get("record_stat").into_iter().flat_map(|all| all.split(','));
+        pairs.find_map(|pair| pair.strip_prefix(name)?.strip_prefix('=')?.parse().ok()).unwrap_or(0)
     }
 
     /// What `--info` shows.

@@ -4,6 +4,7 @@
 
 mod addresses;
 mod advice;
+mod deferred;
 mod events;
 mod header;
 mod modules;
@@ -27,6 +28,7 @@ use crate::codec::cursor::Cursor;
 use crate::error::{Error, ErrorKind, Position, Result, Warning};
 use crate::read::ReadOptions;
 use crate::read::build::Builder;
+use crate::read::build::cautions::after_the_end;
 use crate::read::build::perf_event;
 use crate::read::input::source::{Counted, Source};
 
@@ -46,14 +48,17 @@ pub fn read(mut source: Source, options: &ReadOptions) -> Result<Builder> {
             "this does not start like a perf.data file",
         ));
     }
+    let mut early_end = None;
     // In a pipe, what a file has in sections comes first among the records.
     let (header, start, is_finished, records): (_, _, _, Box<dyn Read>) =
         if Cursor(head).u64_at(8) == Some(PIPE_HEADER_BYTES) {
             source.read_exact(&mut [0; PIPE_HEADER_BYTES as usize]).map_err(Error::reading)?;
             (Header::default(), PIPE_HEADER_BYTES, true, Box::new(source))
         } else {
-            let mut file = source.into_seekable().map_err(Error::reading)?;
-            let (header, header::Records { range, is_finished }) = Header::read(&mut file)?;
+            let mut file = source.into_seekable()?;
+            let (header, header::Records { range, is_finished, early_end: end }) =
+                Header::read(&mut file)?;
+            early_end = end;
             file.seek(SeekFrom::Start(range.start)).map_err(Error::reading)?;
             let stream = Box::new(file.take(range.end.saturating_sub(range.start)));
             (
@@ -73,25 +78,35 @@ pub fn read(mut source: Source, options: &ReadOptions) -> Result<Builder> {
 
     let problem = match outcome {
         Err(Stop::Io(cause)) => return Err(Error::reading(cause)),
+        Err(Stop::NextRecording) => {
+            early_end = Some(stream.position);
+            None
+        }
         _ if !is_finished => Some(
             "the recorder never finished this file, or it was cut short, so symbols may be missing",
         ),
         Err(Stop::Damage(what)) => Some(what),
         Ok(()) => None,
     };
-    let (position, damaged, is_simpleperf) =
-        (Position::Byte(stream.position), session.damaged, session.header.is_simpleperf);
+    let position = stream.finish();
+    let ((damaged, damaged_bytes), is_simpleperf) = (session.damaged, session.header.is_simpleperf);
     let mut builder = session.finish();
     let cut = problem.map(|problem| {
-        Warning::skipped(position, format!("{problem}; any samples before this point are read"))
+        Warning::skipped_rest(
+            position,
+            format!("{problem}; any samples before this point are read"),
+        )
     });
     let damage = (damaged > 0).then(|| {
         Warning::skipped(
             Position::Byte(start),
             format!("{damaged} of the records from here on are damaged"),
         )
+        .of_bytes(damaged_bytes)
     });
-    builder.warnings.splice(0..0, cut.into_iter().chain(damage));
+    builder
+        .warnings
+        .splice(0..0, cut.into_iter().chain(damage).chain(early_end.map(after_the_end)));
     if options.metric.is_none() && !is_simpleperf {
         builder.warnings.extend(perf_event::other_events(&builder.tables));
     }

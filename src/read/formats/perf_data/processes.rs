@@ -18,6 +18,8 @@ pub struct Mapping {
     pub start: u64,
     /// The offset in the file that is at `start`.
     pub offset: u64,
+    /// The process that mapped it. A child inherits its generated code, and so its names.
+    pub pid: i64,
     /// Whether simpleperf made it up for code that ART compiled, whose symbols are absolute.
     pub is_art_jit: bool,
 }

@@ -16,6 +16,7 @@ use crate::names::{self, java, module};
 const KERNEL_MODULE: u32 = 1;
 const ELF: u32 = 2;
 const DEX: u32 = 3;
+const SYMBOL_MAP: u32 = 4;
 
 /// The symbols that the samples of one file hit.
 pub struct EmbeddedFile {
@@ -82,6 +83,8 @@ struct OffsetMessage {
 pub struct Embedded {
     /// By path.
     pub files: AHashMap<String, EmbeddedFile>,
+    /// The paths of those that are a `perf-PID.map`, by that process.
+    pub symbol_maps: AHashMap<i64, String>,
     /// The dex file of each.
     interpreted_methods: AHashMap<String, Rc<str>>,
 }
@@ -105,6 +108,11 @@ impl Embedded {
                 .or(kernel_module)
                 .map(|message| message.offset)
                 .filter(|&offset| offset != u64::MAX);
+            let pid =
+                path.strip_prefix("perf-").and_then(|rest| rest.strip_suffix(".map")?.parse().ok());
+            embedded
+                .symbol_maps
+                .extend(pid.filter(|_| kind == SYMBOL_MAP).map(|pid: i64| (pid, path.clone())));
             embedded.files.insert(
                 path,
                 EmbeddedFile { kind, lowest_address, lowest_offset, symbols: symbols.sealed() },

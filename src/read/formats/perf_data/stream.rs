@@ -19,6 +19,8 @@ pub mod kind {
     pub const LOST_SAMPLES: u32 = 13;
     pub const SWITCH: u32 = 14;
     pub const SWITCH_CPU_WIDE: u32 = 15;
+    pub const KERNEL_SYMBOL: u32 = 17;
+    pub const DEFERRED_CHAIN: u32 = 22;
     /// From here on they are the recorder's and not the kernel's, and have no time.
     pub const ATTRIBUTE: u32 = 64;
     pub const TRACING_DATA: u32 = 66;
@@ -49,6 +51,8 @@ pub struct Record<'a> {
 pub enum Stop {
     Io(io::Error),
     Damage(&'static str),
+    /// Another recording has been joined to this one.
+    NextRecording,
 }
 
 impl From<io::Error> for Stop {
@@ -95,6 +99,9 @@ impl<R: BufRead> Stream<R> {
                 HEADER_BYTES => {}
                 _ => return Err(CUT_SHORT),
             }
+            if header == *super::MAGIC {
+                return Err(Stop::NextRecording);
+            }
             let (kind, misc, size) = parse_header(&header)?;
             self.read_body(size as u64, &mut body)?;
             let mut length = (HEADER_BYTES + size) as u64;
@@ -123,6 +130,12 @@ impl<R: BufRead> Stream<R> {
             }
             self.position += length;
         }
+    }
+
+    /// Reads whatever is left, so that its share is known, and returns where the records ended.
+    pub fn finish(mut self) -> u64 {
+        _ = io::copy(&mut self.reader, &mut io::sink());
+        self.position
     }
 
     /// The buffer grows with what is really there, whatever `size` claims.

@@ -4,7 +4,7 @@
 //! after the samples that refer to them, so the trace is read twice.
 
 use std::fs::File;
-use std::io::{BufReader, Read, Seek, SeekFrom};
+use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
 
 use ahash::AHashMap;
 use prost::Message;
@@ -12,24 +12,26 @@ use prost::Message;
 use super::advice;
 use super::modules::add_function;
 use super::simpleperf::{self, Role};
-use super::weights::{self, Placed, Weights};
-use crate::error::{Error, Position, Result, Warning};
+use super::weights::{self, Taken, Weights};
+use crate::codec::cursor::Cursor;
+use crate::error::{Error, Position, Result, Warning, rough_share};
+use crate::model::Metric;
 use crate::model::{Context, Frame, StackId, Tables};
 use crate::names::module;
 use crate::read::ReadOptions;
 use crate::read::build::Builder;
+use crate::read::build::cautions::{after_the_end, newer_version};
 use crate::read::input::source::Source;
 
 const MAGIC: &[u8] = b"SIMPLEPERF";
 /// The magic, and a version in 16 bits.
 const HEADER_BYTES: u64 = 12;
+const VERSION: u16 = 1;
 
 #[derive(Message)]
 struct Record {
     #[prost(message, optional, tag = "1")]
     sample: Option<Sample>,
-    #[prost(message, optional, tag = "6")]
-    switch: Option<Switch>,
 }
 
 /// The other records. Decoding them apart lets the first pass skip the samples.
@@ -43,6 +45,8 @@ struct Definition {
     thread: Option<Thread>,
     #[prost(message, optional, tag = "5")]
     meta: Option<Meta>,
+    #[prost(message, optional, tag = "6")]
+    switch: Option<Switch>,
 }
 
 #[derive(Message)]
@@ -124,10 +128,17 @@ pub fn sniff(head: &[u8]) -> bool {
     head.starts_with(MAGIC)
 }
 
-pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
-    let mut file = source.into_seekable().map_err(Error::reading)?;
+pub fn read(mut source: Source, options: &ReadOptions) -> Result<Builder> {
+    let version = source
+        .head(HEADER_BYTES as usize)
+        .map_err(Error::reading)?
+        .get(MAGIC.len()..)
+        .and_then(|rest| Cursor(rest).u16());
+    let mut file = source.into_seekable()?;
     let mut trace = Trace::default();
-    let cut = for_each_record(&mut file, |definition| trace.define(definition))?;
+    let ending = for_each_record(&mut file, |definition| trace.define(definition))?;
+
+    trace.switches_in.values_mut().for_each(|times| times.sort_unstable());
 
     let mut builder = options.builder();
     let events = trace
@@ -135,7 +146,8 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
         .events
         .iter()
         .map(String::as_str)
-        .chain(trace.meta.events.is_empty().then_some("events"));
+        .chain(trace.meta.events.is_empty().then_some("events"))
+        .map(|event| (event, true));
     let mut weights = Weights::new(
         &mut builder.tables,
         events,
@@ -143,10 +155,7 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
         trace.meta.traces_off_cpu,
     );
     let (mut known, mut frames, mut damaged) = (AHashMap::new(), Vec::new(), 0);
-    for_each_record(&mut file, |Record { sample, switch }| {
-        if let Some(switch) = switch.filter(|switch| switch.is_in) {
-            weights.runs(&mut builder, switch.tid.into(), switch.time);
-        }
+    for_each_record(&mut file, |Record { sample }| {
         let Some(sample) = sample.filter(|_| builder.tables.fits(1)) else { return };
         if sample.event as usize >= trace.meta.events.len().max(1) {
             return damaged += 1;
@@ -160,31 +169,48 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
             weights::stack_of(&mut builder.tables, StackId::EMPTY, &frames),
             trace.context(&mut builder.tables, sample.tid.into()),
         );
-        let placed = Placed {
+        let taken = Taken {
+            event: sample.event as usize,
+            pid: context.pid.unwrap_or(-1),
             tid: sample.tid.into(),
             time: Some(sample.time),
-            stack,
+            period: sample.period,
             context: builder.tables.contexts.intern(context),
+            readings: Vec::new(),
         };
-        weights.add(&mut builder, sample.event as usize, &placed, sample.period);
+        weights.add(&mut builder, &taken, stack);
+        if let Some(time) =
+            trace.next_switch_in(taken.tid, sample.time).filter(|_| weights.is_switch(taken.event))
+        {
+            weights.runs(&mut builder, taken.tid, time);
+        }
     })?;
 
     builder.tables.metrics.retain(|metric| !metric.is_unused());
     builder.facts.extend((!trace.meta.app.is_empty()).then_some(("App", trace.meta.app)));
-    let cut = cut.map(|position| {
-        Warning::skipped(position, "the trace ends early, so the names at its end may be missing")
+    let samples = builder.tables.metrics.iter().filter_map(Metric::samples).max().unwrap_or(0);
+    let damage = (damaged > 0).then(|| {
+        let share = rough_share(damaged as f64, (damaged + samples) as f64);
+        Warning::lost(format!(
+            "samples of an event that is never defined: {damaged} ({share} of all)"
+        ))
     });
-    let damage = (damaged > 0)
-        .then(|| Warning::lost(format!("samples of an event that is never defined: {damaged}")));
-    builder.warnings.extend(cut.into_iter().chain(damage).chain(advice::on_losses(trace.lost)));
+    let newer = version
+        .filter(|&version| version > VERSION)
+        .map(|version| newer_version("simpleperf's trace", version, VERSION));
+    builder.warnings.extend(
+        [ending, damage, newer, advice::on_losses(&builder.tables, trace.lost)]
+            .into_iter()
+            .flatten(),
+    );
     Ok(builder)
 }
 
-/// Decodes each record, which follows its size. Returns where the file ends, if it ends too soon.
+/// Decodes each record, which follows its size. Returns a warning if the file ends too soon or too late.
 fn for_each_record<M: Message + Default>(
     file: &mut File,
     mut visit: impl FnMut(M),
-) -> Result<Option<Position>> {
+) -> Result<Option<Warning>> {
     let mut position = file.seek(SeekFrom::Start(HEADER_BYTES)).map_err(Error::reading)?;
     let (mut file, mut bytes) = (BufReader::new(file), Vec::new());
     loop {
@@ -192,12 +218,20 @@ fn for_each_record<M: Message + Default>(
         let size = file.read_exact(&mut size).map(|()| u64::from(u32::from_le_bytes(size)));
         bytes.clear();
         match size {
-            Ok(0) => return Ok(None),
+            Ok(0) => {
+                return Ok(file
+                    .fill_buf()
+                    .is_ok_and(|rest| !rest.is_empty())
+                    .then(|| after_the_end(position + 4)));
+            }
             Ok(size)
                 if file.by_ref().take(size).read_to_end(&mut bytes).map_err(Error::reading)?
                     as u64
                     == size => {}
-            _ => return Ok(Some(Position::Byte(position))),
+            _ => {
+                let message = "the trace ends early, so the names at its end may be missing";
+                return Ok(Some(Warning::skipped_rest(position, message)));
+            }
         }
         visit(
             M::decode(&*bytes)
@@ -214,10 +248,20 @@ struct Trace {
     threads: AHashMap<i64, Thread>,
     meta: Meta,
     lost: u64,
+    /// When each thread got a CPU. The writer holds some samples back, so these can come before them.
+    switches_in: AHashMap<i64, Vec<u64>>,
 }
 
 impl Trace {
-    fn define(&mut self, Definition { losses, file, thread, meta }: Definition) {
+    fn next_switch_in(&self, tid: i64, time: u64) -> Option<u64> {
+        let times = self.switches_in.get(&tid)?;
+        times.get(times.partition_point(|&earlier| earlier < time)).copied()
+    }
+
+    fn define(&mut self, Definition { losses, file, thread, meta, switch }: Definition) {
+        if let Some(switch) = switch.filter(|switch| switch.is_in) {
+            self.switches_in.entry(switch.tid.into()).or_default().push(switch.time);
+        }
         self.files.extend(file.map(|file| (file.id, file)));
         self.threads.extend(thread.map(|thread| (thread.tid.into(), thread)));
         self.lost = losses.map_or(self.lost, |losses| losses.lost);

@@ -10,12 +10,17 @@ use crate::read::build::perf_event;
 /// simpleperf's default with `--trace-offcpu`: all of each thread's time.
 const ALL_TIME: &str = "on_and_off_cpu";
 
-/// A sample whose stack and thread are known.
-pub struct Placed {
+/// All that is known of a sample but its stack.
+pub struct Taken {
+    /// The index of its event.
+    pub event: usize,
+    pub pid: i64,
     pub tid: i64,
     pub time: Option<u64>,
-    pub stack: StackId,
+    pub period: u64,
     pub context: ContextId,
+    /// The other events of its group, and what each has counted since the sample before.
+    pub readings: Vec<(usize, u64)>,
 }
 
 /// The metrics of a recording's events.
@@ -29,32 +34,35 @@ pub struct Weights {
 }
 
 impl Weights {
-    /// `chosen` is the name of the metric that was asked for.
+    /// `events` has the name of each, and whether its periods are known. `chosen` is the name of the
+    /// metric that was asked for.
     pub fn new<'a>(
         tables: &mut Tables,
-        events: impl Iterator<Item = &'a str>,
+        events: impl Iterator<Item = (&'a str, bool)>,
         chosen: Option<&str>,
         traces_off_cpu: bool,
     ) -> Self {
-        let mut events = events.peekable();
+        let (events, have_periods): (Vec<_>, Vec<_>) = events.unzip();
         let has_clock =
-            events.peek().is_some_and(|event| perf_event::unit(event, true) == Unit::Nanoseconds);
+            events.first().is_some_and(|event| perf_event::unit(event, true) == Unit::Nanoseconds);
         let all_time =
             (traces_off_cpu && has_clock).then(|| tables.metric_id(ALL_TIME, &Unit::Nanoseconds));
-        let metric = |event| {
-            let (name, is_switch) = (
-                perf_event::metric_name(event, chosen),
-                perf_event::plain_name(event) == SWITCH_EVENT,
-            );
+        let metric = |((event, has_period), name): ((&&str, bool), String)| {
+            let is_switch = perf_event::plain_name(event) == SWITCH_EVENT;
             let unit = if is_switch && traces_off_cpu {
                 Unit::Nanoseconds
             } else {
-                perf_event::unit(event, true)
+                perf_event::unit(event, has_period)
             };
-            (tables.metric_id(name, &unit), is_switch)
+            (tables.metric_id(&name, &unit), is_switch)
         };
         Self {
-            events: events.map(metric).collect(),
+            events: events
+                .iter()
+                .zip(have_periods)
+                .zip(perf_event::metric_names(&events, chosen))
+                .map(metric)
+                .collect(),
             waits: Waits::default(),
             all_time,
             traces_off_cpu,
@@ -65,8 +73,8 @@ impl Weights {
         self.events.get(event).is_some_and(|&(_, is_switch)| is_switch)
     }
 
-    pub fn add(&mut self, builder: &mut Builder, event: usize, sample: &Placed, period: u64) {
-        let Some(&(metric, is_switch)) = self.events.get(event) else { return };
+    pub fn add(&mut self, builder: &mut Builder, sample: &Taken, stack: StackId) {
+        let Some(&(metric, is_switch)) = self.events.get(sample.event) else { return };
         if let Some(time) = sample.time {
             builder.saw_time(time);
             if is_switch && !self.traces_off_cpu {
@@ -74,31 +82,22 @@ impl Weights {
             }
             self.runs(builder, sample.tid, time);
             if is_switch {
-                self.waits.switched_out(sample.tid, time, sample.stack, sample.context);
+                self.waits.switched_out(sample.tid, time, stack, sample.context);
             }
         }
+        let mut add = |metric, count: u64| {
+            builder.add_sample(metric, (stack, sample.context), (count.into(), 1), sample.time)
+        };
         // With `--trace-offcpu`, a switch weighs nothing until its wait ends.
         if !(is_switch && self.traces_off_cpu) {
-            for metric in [metric].into_iter().chain(self.all_time.filter(|_| event == 0)) {
-                builder.add_sample(
-                    metric,
-                    (sample.stack, sample.context),
-                    (period.into(), 1),
-                    sample.time,
-                );
-            }
+            add(metric, sample.period);
+            self.all_time
+                .filter(|_| sample.event == 0)
+                .into_iter()
+                .for_each(|all| add(all, sample.period));
         }
-    }
-
-    /// Adds what another counter of a sample's group has counted since the sample before.
-    pub fn add_reading(&self, builder: &mut Builder, event: usize, sample: &Placed, count: u64) {
-        if let Some(&(metric, _)) = self.events.get(event) {
-            builder.add_sample(
-                metric,
-                (sample.stack, sample.context),
-                (count.into(), 1),
-                sample.time,
-            );
+        for &(event, count) in &sample.readings {
+            self.events.get(event).into_iter().for_each(|&(metric, _)| add(metric, count));
         }
     }
 

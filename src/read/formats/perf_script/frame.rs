@@ -1,5 +1,6 @@
 //! A frame's line, `ADDRESS SYMBOL+OFFSET (MODULE)`, and the source line that may follow it.
 
+use super::header::has_only_memory_fields;
 use crate::model::{Frame, FrameKind, Function, FunctionId, StackId, Tables};
 use crate::names::{self, module};
 use crate::read::ReadOptions;
@@ -29,6 +30,15 @@ impl<'a> FrameLine<'a> {
         Some(Self { address, text: [text, &[]] })
     }
 
+    /// Whether it ends in a module, as in `main (/bin/app)`.
+    pub fn has_module(&self) -> bool {
+        split_module(&String::from_utf8_lossy(&self.text.concat())).1.is_some()
+    }
+
+    pub fn has_symbol(&self) -> bool {
+        !self.text[0].is_empty()
+    }
+
     fn is_in_kernel_space(&self) -> bool {
         self.address.len() == 16 && self.address.starts_with(b"ffff")
     }
@@ -49,7 +59,8 @@ fn split_address(line: &[u8]) -> Option<(&[u8], &[u8])> {
     match line.split_at(hex_length(line)) {
         ([], _) => None,
         (address, []) => Some((address, &[])),
-        (address, [b' ', text @ ..]) => Some((address, text)),
+        // simpleperf's `report_sample.py` has a tab there.
+        (address, [b' ' | b'\t', text @ ..]) => Some((address, text)),
         _ => None,
     }
 }
@@ -197,6 +208,11 @@ fn split_module(text: &str) -> (&str, Option<&str>) {
     // Without a call chain, `-F +insn` and the register fields follow on the same line.
     let extras = [" ilen: ", " insn: ", " ABI:"].iter().filter_map(|field| text.find(field)).min();
     let text = text[..extras.unwrap_or(text.len())].trim();
+    let fields = text
+        .rfind(')')
+        .map(|end| end + 1)
+        .filter(|&end| has_only_memory_fields(&text.as_bytes()[end..]));
+    let text = &text[..fields.unwrap_or(text.len())];
     let Some(inside) = text.strip_suffix(')') else { return (text, None) };
     let mut depth = 1;
     let matching = inside.rfind(|c| {
@@ -207,7 +223,15 @@ fn split_module(text: &str) -> (&str, Option<&str>) {
     // The parentheses in a path need not be balanced.
     let before_path = || inside.rfind(" (/").map(|space| space + 1);
     match matching.filter(opens_field).or_else(before_path) {
-        Some(open) => (text[..open].trim_end(), Some(&inside[open + 1..])),
+        Some(open) => (text[..open].trim_end(), Some(without_offset(&inside[open + 1..]))),
         None => (text, None),
     }
+}
+
+/// `-F +dsoff` puts one after the module.
+fn without_offset(module: &str) -> &str {
+    let offset = module
+        .rsplit_once("+0x")
+        .filter(|(_, digits)| hex_length(digits.as_bytes()) == digits.len());
+    offset.map_or(module, |(path, _)| path)
 }

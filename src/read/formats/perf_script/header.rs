@@ -69,7 +69,14 @@ impl<'a> Header<'a> {
 
     /// The sample's only frame, from its address on, in a recording without call chains.
     pub fn own_frame(&self) -> Option<&'a [u8]> {
-        let padded = words(self.rest).filter(Word::is_address).last();
+        // `-F +addr` puts another before it, and `+phys_addr` one after its symbol.
+        let is_named = |word: &Word| {
+            words(&self.rest[word.end..])
+                .next()
+                .is_some_and(|next| !next.is_address() && !is_page_size(next.text))
+        };
+        let addresses = || words(self.rest).filter(Word::is_address);
+        let padded = addresses().filter(is_named).last().or_else(|| addresses().last());
         // Text that was typed or reflowed has lost its padding.
         let first = || {
             let word = words(self.rest).next()?;
@@ -80,6 +87,12 @@ impl<'a> Header<'a> {
     }
 
     fn parse_thread(&mut self, mut text: &'a [u8]) {
+        // `-F +tod` prints a date and a time of day.
+        if let Some((rest, [_, _, b':', _, _, b':', ..])) = last_word(text)
+            && let Some((before, [_, _, _, _, b'-', _, _, b'-', _, _])) = last_word(rest)
+        {
+            text = before;
+        }
         if let Some((before, word)) = last_word(text)
             && self.time.is_some()
             && word.iter().all(|flag| b"KUHGgMESp".contains(flag))
@@ -189,6 +202,17 @@ fn split_padded_period(text: &[u8]) -> (&[u8], Option<u64>) {
         Some((start, period)) => (&text[..start], Some(period)),
         None => (text, None),
     }
+}
+
+/// What `-F +data_page_size` and `+code_page_size` print.
+fn is_page_size(word: &[u8]) -> bool {
+    word == b"N/A"
+        || matches!(word, [digits @ .., b'B' | b'K' | b'M' | b'G'] if number(digits).is_some())
+}
+
+/// Whether a text has only the fields that perf prints after a frame or a call chain.
+pub fn has_only_memory_fields(text: &[u8]) -> bool {
+    words(text).all(|word| word.is_address() || is_page_size(word.text))
 }
 
 fn is_cpu(word: &[u8]) -> bool {

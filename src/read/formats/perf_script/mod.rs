@@ -1,12 +1,14 @@
 //! The text that `perf script` prints: for each sample a header, then its frames from the innermost.
 
+mod cut;
 mod frame;
 mod header;
 mod recent;
 mod samples;
 
+use self::cut::start_of_cut_sample;
 use self::frame::{FrameLine, Frames};
-use self::header::Header;
+use self::header::{Header, has_only_memory_fields};
 use self::recent::RecentChains;
 use self::samples::{Sample, Samples};
 use crate::error::{Error, Result};
@@ -124,7 +126,7 @@ pub fn read(mut source: Source, options: &ReadOptions) -> Result<Builder> {
         |parser| &parser.samples.builder.tables,
         Parser::merge,
     )?;
-    let mut builder = samples.finish();
+    let mut builder = samples.finish(options.metric.as_deref());
     builder.warnings.extend(skipped.into_warning());
     if options.metric.is_none() {
         builder.warnings.extend(perf_event::other_events(&builder.tables));
@@ -198,6 +200,13 @@ impl<'a> Parser<'a> {
 
     fn parse(&mut self, block: &Block) -> Result<()> {
         let (mut number, text) = block.text();
+        let (text, cut) =
+            text.split_at(start_of_cut_sample(text, self.layout).unwrap_or(text.len()));
+        if !cut.is_empty() {
+            let line = number + memchr::memchr_iter(b'\n', text).count() as u64;
+            self.skipped
+                .line(line, cut.len(), || "the file ends in the middle of this sample".to_owned());
+        }
         let mut start = 0;
         for end in memchr::memmem::find_iter(text, b"\n\n").map(|at| at + 1).chain([text.len()]) {
             number += self.parse_paragraph(number, &text[start.min(end)..end]) + 1;
@@ -264,10 +273,14 @@ impl<'a> Parser<'a> {
         number: u64,
         line: &'b [u8],
     ) -> bool {
-        if is_comment(line) || is_extra_field(line) {
+        let header = if line.starts_with(b"\t") { Header::default() } else { Header::parse(line) };
+        // A thread's name can start like source code.
+        let is_header = header.time.is_some() && header.is_convincing();
+        let follows_chain =
+            !self.frames.stack.is_empty() && line.starts_with(b" ") && has_only_memory_fields(line);
+        if is_comment(line) || is_extra_field(line) && !is_header || follows_chain {
             return true;
         }
-        let header = if line.starts_with(b"\t") { Header::default() } else { Header::parse(line) };
         let is_indented = line[0].is_ascii_whitespace();
         let frame = FrameLine::split(line).filter(|_| is_indented);
         let starts_sample = match self.layout {
@@ -283,12 +296,12 @@ impl<'a> Parser<'a> {
             if header.has_bad_period {
                 return false;
             }
-            let sample = self.samples.begin(&header, number, self.options.metric.as_deref());
+            let sample = self.samples.begin(&header, number);
             *open = Some(Open { sample, own_frame: header.own_frame().and_then(FrameLine::split) });
         } else if let Some(frame) = frame {
             if open.is_none() && self.layout == Layout::BareChains {
                 *open = Some(Open {
-                    sample: self.samples.begin(&Header::default(), number, None),
+                    sample: self.samples.begin(&Header::default(), number),
                     own_frame: None,
                 });
             }

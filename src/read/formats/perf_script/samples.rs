@@ -8,6 +8,8 @@ use crate::read::build::off_cpu::{self, Waits};
 use crate::read::build::perf_event as event;
 use crate::read::input::memo::Memo;
 
+const NOWHERE: (u64, u64) = (u64::MAX, 0);
+
 /// What a header says, as handles.
 pub struct Sample {
     pub context: ContextId,
@@ -24,8 +26,8 @@ pub struct Samples {
     /// The metric of each event's spelling.
     metrics: Memo<MetricId>,
     contexts: Memo<ContextId>,
-    /// The line on which each of the profile's metrics first appears.
-    first_lines: Vec<u64>,
+    /// The first and the last line on which each of the profile's metrics appears.
+    lines: Vec<(u64, u64)>,
     /// Only for a text that has switches of threads.
     waits: Option<Waits>,
 }
@@ -35,24 +37,21 @@ impl Samples {
         Self { builder, waits: has_switches.then(Waits::default), ..Self::default() }
     }
 
-    /// `chosen` is the name of the metric that was asked for.
-    pub fn begin(&mut self, header: &Header, line: u64, chosen: Option<&str>) -> Sample {
+    /// Each spelling of an event is a metric of its own, until all are known.
+    pub fn begin(&mut self, header: &Header, line: u64) -> Sample {
         let builder = &mut self.builder;
         let (event, has_period) = (header.event.unwrap_or(b"samples"), header.period.is_some());
         let metric = self.metrics.get([event, &[has_period.into()]], || {
             let event = String::from_utf8_lossy(event);
-            let name = event::metric_name(&event, chosen);
             match header.event {
                 None if has_period => {
                     builder.tables.metric_id("period", &event::unit("events", true))
                 }
-                _ => builder.tables.metric_id(name, &event::unit(&event, has_period)),
+                _ => builder.tables.metric_id(&event, &event::unit(&event, has_period)),
             }
         });
-        self.saw_metric(metric, line);
-
+        self.saw_metric(metric, (line, line));
         let switch = self.follow_switches(header);
-
         let (context, weight) = (self.context(header), header.period.unwrap_or(1));
         Sample { context, metric, weight, time: header.real_time(), switch }
     }
@@ -117,29 +116,56 @@ impl Samples {
             tid.zip(time).and_then(|(tid, time)| self.waits.as_mut()?.runs(tid, time))
         {
             wait.add_to(&mut self.builder, off_cpu::METRIC);
-            self.first_lines.resize(self.builder.tables.metrics.len(), u64::MAX);
+            self.lines.resize(self.builder.tables.metrics.len(), NOWHERE);
         }
     }
 
-    fn saw_metric(&mut self, metric: MetricId, line: u64) {
-        self.first_lines.resize(self.builder.tables.metrics.len(), u64::MAX);
-        self.first_lines[metric.index()] = self.first_lines[metric.index()].min(line);
+    fn saw_metric(&mut self, metric: MetricId, (first, last): (u64, u64)) {
+        self.lines.resize(self.builder.tables.metrics.len(), NOWHERE);
+        let lines = &mut self.lines[metric.index()];
+        *lines = (lines.0.min(first), lines.1.max(last));
     }
 
     pub fn absorb(&mut self, other: Self) {
-        for (metric, &line) in other.builder.tables.metrics.iter().zip(&other.first_lines) {
+        for (metric, &lines) in other.builder.tables.metrics.iter().zip(&other.lines) {
             let index = self.builder.tables.metric_id(&metric.name, &metric.unit);
-            self.saw_metric(index, line);
+            self.saw_metric(index, lines);
         }
         self.builder.absorb(other.builder);
     }
 
-    /// The recording, with its metrics in the order in which the text first has them.
-    pub fn finish(mut self) -> Builder {
-        let metrics = std::mem::take(&mut self.builder.tables.metrics);
-        let mut metrics = Vec::from_iter(self.first_lines.into_iter().zip(metrics));
-        metrics.sort_by_key(|(line, _)| *line);
-        self.builder.with_metrics(metrics.into_iter().map(|(_, metric)| metric))
+    /// The recording, with its metrics in the order in which the text first has them. `chosen` is
+    /// the name of the one that was asked for.
+    pub fn finish(mut self, chosen: Option<&str>) -> Builder {
+        let tables = &mut self.builder.tables;
+        let mut metrics =
+            Vec::from_iter(self.lines.into_iter().zip(std::mem::take(&mut tables.metrics)));
+        metrics.sort_by_key(|(lines, _)| *lines);
+        // Only events whose samples mingle were recorded at once. Others are from texts that were joined.
+        let mut recordings = Vec::<(u64, Vec<&str>)>::new();
+        for ((first, last), metric) in &metrics {
+            match recordings.last_mut().filter(|(end, _)| first < end) {
+                Some((end, events)) => {
+                    *end = *last.max(end);
+                    events.push(&metric.name);
+                }
+                None => recordings.push((*last, vec![&metric.name])),
+            }
+        }
+        let names = Vec::from_iter(
+            recordings.iter().flat_map(|(_, events)| event::metric_names(events, chosen)),
+        );
+        for ((_, mut metric), name) in metrics.into_iter().zip(names) {
+            metric.name = name;
+            match tables.find_metric(|known| known.name == metric.name && known.unit == metric.unit)
+            {
+                Some(id) => {
+                    tables.metrics[id].add_all(&metric, |row| Some((row.stack, row.context)))
+                }
+                None => _ = tables.add_metric(metric),
+            }
+        }
+        self.builder
     }
 }
 

@@ -16,6 +16,7 @@ use crate::read::ReadOptions;
 use crate::read::build::Builder;
 use crate::read::build::site::Site;
 use crate::read::build::stored_lines::StoredLines;
+use crate::read::input::JOINED;
 
 pub struct Locations {
     /// The frames of each location are in a row here, outermost first.
@@ -67,7 +68,7 @@ impl Locations {
             }
             if ranges.insert(location.id, start..frames.len()).is_some() {
                 let message = format!("two locations have the id {}", location.id);
-                return Err(Error::new(ErrorKind::Malformed, message));
+                return Err(Error::new(ErrorKind::Malformed, message).with_hint(JOINED));
             }
         }
         let patterns = [strings.get(file.drop_frames)?, strings.get(file.keep_frames)?];
@@ -165,9 +166,19 @@ fn dropped(builder: &mut Builder, [drop, keep]: [&str; 2]) -> Vec<bool> {
     };
     let patterns = [whole(drop), whole(keep)];
     let is_dropped = |id| {
-        let name = builder.tables.name_of(id);
+        let name = without_arguments(builder.tables.name_of(id));
         patterns.each_ref().map(|regex| regex.as_ref().is_some_and(|r| r.is_match(name)))
             == [true, false]
     };
     builder.tables.functions.ids().map(is_dropped).collect()
+}
+
+/// A name as pprof matches it against those patterns.
+fn without_arguments(name: &str) -> &str {
+    let name = name.strip_prefix('.').unwrap_or(name);
+    let opens_arguments = |&(at, _): &(usize, &str)| {
+        let is_operator = name[..at].ends_with("operator") && name[at..].starts_with("()");
+        !is_operator && !name[at..].starts_with("(anonymous namespace)")
+    };
+    name.match_indices('(').find(opens_arguments).map_or(name, |(at, _)| &name[..at])
 }

@@ -6,15 +6,18 @@
 mod locations;
 mod samples;
 
+use ahash::AHashSet;
 use prost::Message;
 
 use self::samples::Samples;
 use crate::codec::pprof as schema;
-use crate::error::{Error, Position, Result, Warning};
+use crate::error::{Error, ErrorKind, Position, Result, Warning};
 use crate::limits::{MAX_DEPTH, MAX_FUNCTIONS};
 use crate::model::{Grouping, MetricId, TimeSpan, too_deep, too_many};
 use crate::read::ReadOptions;
 use crate::read::build::Builder;
+use crate::read::build::cautions::newer_version;
+use crate::read::input::JOINED;
 use crate::read::input::protobuf::{self, Field, Flaw};
 use crate::read::input::source::Source;
 
@@ -54,6 +57,14 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
             file.merge(field.encoded).map_err(|cause| invalid(&field, cause))?;
         }
     }
+    // Joined messages are one to protobuf, but each has counted its strings and ids from the start.
+    let mut types = AHashSet::new();
+    if file.strings.iter().filter(|text| text.is_empty()).count() > 1
+        && !file.sample_types.iter().all(|it| types.insert((it.name, it.unit)))
+    {
+        return Err(Error::new(ErrorKind::Malformed, "this is more than one pprof profile")
+            .with_hint(JOINED));
+    }
     let strings = std::mem::take(&mut file.strings).into_iter();
     let strings =
         Strings(strings.map(|text| String::from_utf8_lossy(&text).into_owned()).collect());
@@ -80,6 +91,13 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
             other.name
         );
         builder.warnings.push(Warning::advice(crate::names::printable(&message)));
+    }
+    if file.version > schema::VERSION {
+        builder.warnings.push(newer_version(
+            "flamesmith's pprof export",
+            file.version,
+            schema::VERSION,
+        ));
     }
     if file.defaults_to_lines {
         builder.default_grouping = Grouping::Line;

@@ -10,6 +10,7 @@ use crate::limits::MAX_WEIGHT_DECIMALS;
 use crate::model::{Context, ContextId, Decimal, Metric, MetricId, Unit, Weight};
 use crate::read::ReadOptions;
 use crate::read::build::Builder;
+use crate::read::input::JOINED;
 
 /// Where one of each sample's values goes.
 struct Column {
@@ -95,7 +96,7 @@ impl<'a> Samples<'a> {
         if values != types {
             let message =
                 format!("this sample has {values} values, and the profile {types} sample types");
-            return Err(Error::new(ErrorKind::Malformed, message));
+            return Err(Error::new(ErrorKind::Malformed, message).with_hint(JOINED));
         }
         let stack = self.locations.stack(&mut self.builder.tables, &sample.locations)?;
         let context = self.context(&sample.labels)?;

@@ -5,6 +5,7 @@ use std::fmt;
 use serde::de::{Deserialize, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 
 use super::trace::Trace;
+use crate::error::Error;
 use crate::read::input::json::{self, Members, Object};
 
 pub struct Document<'a> {
@@ -12,6 +13,8 @@ pub struct Document<'a> {
     depth: Depth,
     is_object: bool,
     pub has_events: bool,
+    /// Why an event that is valid JSON ended the parse.
+    pub refusal: Option<Error>,
 }
 
 /// Where the parser is, and so where it was if it failed.
@@ -24,13 +27,17 @@ enum Depth {
 
 impl<'a> Document<'a> {
     pub fn new(trace: &'a mut Trace) -> Self {
-        Self { trace, depth: Depth::Outside, is_object: false, has_events: false }
+        Self { trace, depth: Depth::Outside, is_object: false, has_events: false, refusal: None }
     }
 
-    /// Whether `cause` only says that the bare array lacks its bracket, or has a comma before it.
-    pub fn is_open_array(&self, cause: &serde_json::Error) -> bool {
-        let is_at_end = cause.is_eof() || cause.to_string().starts_with("trailing comma");
-        is_at_end && !self.is_object && self.depth == Depth::BetweenEvents
+    fn refuse<E: serde::de::Error>(&mut self, error: Error) -> E {
+        self.refusal = Some(error);
+        E::custom("an event is refused")
+    }
+
+    /// Whether the parser is between the events of an array that needs no closing bracket.
+    pub fn is_in_bare_array(&self) -> bool {
+        !self.is_object && self.depth == Depth::BetweenEvents
     }
 }
 
@@ -44,7 +51,7 @@ impl<'de> DeserializeSeed<'de> for &mut Document<'_> {
             Depth::BetweenEvents | Depth::InEvent => {
                 self.depth = Depth::InEvent;
                 if let Some(event) = Deserialize::deserialize(parser)? {
-                    self.trace.add(event).map_err(serde::de::Error::custom)?;
+                    self.trace.add(event).map_err(|error| self.refuse(error))?;
                 }
                 (self.depth, self.has_events) = (Depth::BetweenEvents, true);
                 Ok(())
@@ -77,7 +84,18 @@ impl Members for Document<'_> {
     fn member<'de, A: MapAccess<'de>>(&mut self, key: &str, map: &mut A) -> Result<(), A::Error> {
         match key {
             "traceEvents" => map.next_value_seed(self),
-            "samples" => map.next_value_seed(json::each(|sample| self.trace.add_sample(sample))),
+            "samples" => {
+                let mut outcome = Ok(());
+                map.next_value_seed(json::each(|sample| {
+                    outcome = std::mem::replace(&mut outcome, Ok(()))
+                        .and_then(|()| self.trace.add_sample(sample))
+                }))?;
+                outcome.map_err(|error| self.refuse(error))
+            }
+            "beginningOfTime" => {
+                self.trace.is_from_llvm = true;
+                json::skip(map)
+            }
             "stackFrames" => map.next_value_seed(Object(self.trace)),
             _ => json::skip(map),
         }

@@ -2,14 +2,14 @@
 
 use serde::Deserialize;
 
-use super::spans::Phase;
-use super::trace::{Event, Trace};
-use crate::error::{Result, Warning};
+use super::spans::{Overlaps, Phase};
+use super::trace::{Event, Trace, nanoseconds};
+use crate::error::{Result, Warning, rough_share};
 use crate::names;
 use crate::read::build::Builder;
 use crate::read::build::calls::Calls;
 use crate::read::build::site::Site;
-use crate::read::input::json::{Scalar, Text};
+use crate::read::input::json::{self, Scalar, Text};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -23,15 +23,19 @@ struct Args {
 }
 
 impl Trace {
-    pub fn add(&mut self, event: Event) -> Result<(), String> {
+    pub fn add(&mut self, event: Event) -> Result<()> {
+        let is_source =
+            event.cat.name() == Some("Source") && Text::or_empty(&event.name) == "Source";
         match Text::or_empty(&event.ph) {
-            "B" => self.add_call(&event, Phase::Begin),
-            "E" => self.add_call(&event, Phase::End),
+            "B" => self.add_call(&event, Phase::Begin)?,
+            "E" => self.add_call(&event, Phase::End)?,
             // Clang sums each kind of event up in one more, which would count it twice.
             "X" if event.args().contains("\"avg ms\"") => {}
-            "X" => self.add_call(&event, Phase::Complete),
+            "X" => self.add_call(&event, Phase::Complete)?,
+            // Other async events belong to no thread's stack.
+            phase @ ("b" | "e") if is_source => self.add_source(&event, phase == "b")?,
             "M" => self.add_name(&event),
-            "P" if event.sf != Scalar::Null => self.add_sample(event),
+            "P" if event.sf != Scalar::Null => self.add_sample(event)?,
             "P" | "I" | "i" => self.add_v8_chunk(&event)?,
             _ => {}
         }
@@ -39,9 +43,12 @@ impl Trace {
     }
 
     fn add_name(&mut self, event: &Event) {
-        let Ok(Args { name: Some(Text(name)), .. }) = serde_json::from_str(event.args()) else {
+        let Ok(Args { name: Some(Text(name)), .. }) = json::parse_text(event.args().as_bytes())
+        else {
             return;
         };
+        self.is_from_llvm |=
+            Text::or_empty(&event.name) == "process_name" && name.starts_with("clang");
         let (thread, name) = (self.thread_of(event), self.builder.tables.texts.intern(&name));
         match Text::or_empty(&event.name) {
             "process_name" => _ = self.processes.insert(thread.0, name),
@@ -50,27 +57,53 @@ impl Trace {
         }
     }
 
-    fn add_call(&mut self, event: &Event, phase: Phase) {
-        let has_bad_length = phase == Phase::Complete
-            && event.dur.real().is_some()
-            && event.dur.nanoseconds().is_none_or(|length| length < 0);
-        let Some(time) = event.ts.nanoseconds().filter(|_| !has_bad_length) else {
-            return self.timeless += 1;
+    /// From version 19 on, clang writes the time in each header as an async event.
+    fn add_source(&mut self, event: &Event, is_begin: bool) -> Result<()> {
+        self.events += 1;
+        let Some(time) = nanoseconds(event.ts)? else {
+            self.timeless += 1;
+            return Ok(());
+        };
+        self.origin = self.origin.min(time);
+        let frame = Site::default().frame(
+            &mut self.builder.tables,
+            "Source",
+            names::kind_from_name("Source"),
+        );
+        let thread = self.thread_of(event);
+        let thread = self.threads.entry(thread).or_default();
+        if is_begin {
+            thread.sources.push(time);
+        } else if let Some(start) = thread.sources.pop() {
+            thread.spans.add(Phase::Async, Some(frame), (start, Some(time - start)), None);
+        }
+        Ok(())
+    }
+
+    fn add_call(&mut self, event: &Event, phase: Phase) -> Result<()> {
+        self.events += 1;
+        let [length, cpu_start, cpu_length] =
+            [nanoseconds(event.dur)?, nanoseconds(event.tts)?, nanoseconds(event.tdur)?];
+        let has_bad_length = phase == Phase::Complete && length.is_some_and(|length| length < 0);
+        let Some(time) = nanoseconds(event.ts)?.filter(|_| !has_bad_length) else {
+            self.timeless += 1;
+            return Ok(());
         };
         self.origin = self.origin.min(time);
         let name = Text::or_empty(&event.name);
         let frame = (phase != Phase::End || !name.is_empty()).then(|| {
             let args = Some(event.args()).filter(|args| args.contains("file"));
-            let args: Args = args.and_then(|a| serde_json::from_str(a).ok()).unwrap_or_default();
+            let args: Args =
+                args.and_then(|a| json::parse_text(a.as_bytes()).ok()).unwrap_or_default();
             let (name, file) =
                 (if name.is_empty() { "(unnamed)" } else { name }, Text::or_empty(&args.filename));
             let site = Site { file, line: args.line.line(), ..Site::default() };
             site.frame(&mut self.builder.tables, name, names::kind_from_source(file, name))
         });
-        let cpu = event.tts.nanoseconds().map(|start| (start, event.tdur.nanoseconds()));
-        let length = event.dur.nanoseconds().or(event.tdur.nanoseconds());
+        let (cpu, length) = (cpu_start.map(|start| (start, cpu_length)), length.or(cpu_length));
         let thread = self.thread_of(event);
         self.threads.entry(thread).or_default().spans.add(phase, frame, (time, length), cpu);
+        Ok(())
     }
 
     pub fn finish(mut self) -> Result<Builder> {
@@ -79,24 +112,29 @@ impl Trace {
         self.add_all_samples()?;
         let mut calls = Calls::new(&mut self.builder.tables);
         let last = self.threads.values().filter_map(|thread| thread.spans.last()).max();
-        let mut overlaps = 0;
+        let mut overlaps = Overlaps::default();
         for index in 0..self.threads.len() {
             let (&id, thread) = self.threads.get_index_mut(index).expect("it is in range");
             let spans = std::mem::take(&mut thread.spans);
             let thread = calls.add_thread(self.context(id));
             let times = self.origin..last.unwrap_or(self.origin);
-            overlaps += spans.play(&mut self.builder, &mut calls, thread, times);
+            spans.play(
+                &mut self.builder,
+                &mut calls,
+                thread,
+                times,
+                self.is_from_llvm,
+                &mut overlaps,
+            );
         }
         let mut builder = self.builder;
         calls.finish(&mut builder);
         builder.tables.metrics.retain(|metric| !metric.is_unused());
-        if overlaps > 0 {
-            let message = format!("events that outlast their caller, and end with it: {overlaps}");
-            builder.warnings.push(Warning::advice(message));
-        }
+        builder.warnings.extend(overlaps.warning(&builder.tables));
         if self.timeless > 0 {
+            let share = rough_share(self.timeless as f64, self.events as f64);
             let message = format!(
-                "events left out for want of a time stamp or a possible length: {}",
+                "events left out for want of a time stamp or a possible length: {} ({share} of the calls and samples)",
                 self.timeless
             );
             builder.warnings.push(Warning::lost(message));

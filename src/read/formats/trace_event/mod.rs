@@ -8,12 +8,17 @@ mod sampled;
 mod spans;
 mod trace;
 
+use serde::de::DeserializeSeed;
+
 use self::trace::Trace;
 use crate::error::{Position, Result, Warning};
 use crate::read::ReadOptions;
 use crate::read::build::Builder;
 use crate::read::input::json;
+use crate::read::input::json::{Parser, Scanner};
 use crate::read::input::source::Source;
+
+const EXPECTED: &str = "a list of trace events";
 
 pub fn sniff(head: &[u8]) -> bool {
     let is_array = head.trim_ascii_start().starts_with(b"[");
@@ -22,15 +27,24 @@ pub fn sniff(head: &[u8]) -> bool {
 
 pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
     let mut trace = Trace::new(options.builder());
+    let mut parser = Parser::new(Scanner::new(source));
     let mut document = document::Document::new(&mut trace);
-    if let Err(cause) = json::parse(source, &mut document)
-        && !document.is_open_array(&cause)
-    {
-        if !cause.is_eof() || !document.has_events {
-            return Err(json::error(cause, "a list of trace events"));
+    match document.deserialize(&mut parser) {
+        Ok(()) => parser.check_end(EXPECTED)?,
+        Err(failure) if failure.is_end() && document.is_in_bare_array() => {}
+        Err(failure) if failure.is_end() && document.has_events => {
+            let message = "the file is cut short here, so the trace lacks its end";
+            trace
+                .builder
+                .warnings
+                .push(Warning::skipped(Position::Line(parser.scanner.place().0), message));
         }
-        let message = "the file is cut short here, so the trace lacks its end";
-        trace.builder.warnings.push(Warning::skipped(Position::Line(cause.line() as u64), message));
+        Err(failure) => {
+            return Err(document.refusal.take().map_or_else(
+                || parser.scanner.error(failure, EXPECTED),
+                |error| error.at(Position::Line(parser.scanner.place().0)),
+            ));
+        }
     }
     trace.finish()
 }

@@ -3,14 +3,14 @@
 use serde::Deserialize;
 use serde::de::MapAccess;
 
-use super::trace::{Event, Id, Trace};
+use super::trace::{Event, Id, Trace, nanoseconds};
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::{Frame, FrameKind, Unit};
 use crate::names;
 use crate::read::build::parents;
 use crate::read::build::site::Site;
 use crate::read::formats::v8::{CpuProfile, Node};
-use crate::read::input::json::{self, Column, Members, Scalar, Text};
+use crate::read::input::json::{self, Column, Exact, Members, Scalar, Text};
 
 #[derive(Deserialize)]
 struct Args {
@@ -23,7 +23,7 @@ struct Args {
 #[serde(default, rename_all = "camelCase")]
 struct Chunk {
     cpu_profile: Option<Box<Chunk>>,
-    start_time: Scalar,
+    start_time: Exact,
     nodes: Vec<Node>,
     samples: Column,
     time_deltas: Column,
@@ -38,13 +38,14 @@ struct StackFrame {
 }
 
 impl Trace {
-    pub fn add_v8_chunk(&mut self, event: &Event) -> Result<(), String> {
+    pub fn add_v8_chunk(&mut self, event: &Event) -> Result<()> {
         let name = Text::or_empty(&event.name);
         if !matches!(name, "Profile" | "ProfileChunk" | "CpuProfile") {
             return Ok(());
         }
-        let args: Args = serde_json::from_str(event.args())
-            .map_err(|cause| format!("in the args of a {name} event, {cause}"))?;
+        let args: Args = json::parse_text(event.args().as_bytes()).map_err(|cause| {
+            Error::new(ErrorKind::Malformed, format!("in the args of a {name} event, {cause}"))
+        })?;
         let thread = self.thread_of(event);
         let id = if name == "CpuProfile" { thread.1 } else { self.id(&event.id) };
         let (owner, cpu) =
@@ -54,13 +55,13 @@ impl Trace {
             *owner = thread;
         }
         if name == "Profile" || cpu.samples.len() == 0 && cpu.start == 0 {
-            cpu.start = event.ts.nanoseconds().unwrap_or(0);
+            cpu.start = nanoseconds(event.ts)?.unwrap_or(0);
         }
         let mut next = Some(Box::new(args.data));
         while let Some(chunk) = next {
             // A `Profile` starts at its own time stamp. Its `startTime` can be by another clock.
             if name == "CpuProfile" {
-                cpu.start = chunk.start_time.nanoseconds().unwrap_or(cpu.start);
+                cpu.start = nanoseconds(chunk.start_time)?.unwrap_or(cpu.start);
             }
             chunk.nodes.into_iter().for_each(|node| cpu.tree.add(&mut self.builder.tables, node));
             chunk.samples.iter().for_each(|id| cpu.samples.push(id));
@@ -79,12 +80,17 @@ impl Trace {
         index
     }
 
-    pub fn add_sample(&mut self, sample: Event) {
-        let Some(time) = sample.ts.nanoseconds() else { return self.timeless += 1 };
+    pub fn add_sample(&mut self, sample: Event) -> Result<()> {
+        self.events += 1;
+        let Some(time) = nanoseconds(sample.ts)? else {
+            self.timeless += 1;
+            return Ok(());
+        };
         self.origin = self.origin.min(time);
         let (thread, frame) = (self.thread_of(&sample), self.frame_index(&sample.sf));
         let weight = sample.weight.real().unwrap_or(1.0);
         self.threads.entry(thread).or_default().samples.push((frame, time, weight));
+        Ok(())
     }
 
     fn undefined(&self, id: Id) -> Error {

@@ -5,6 +5,8 @@ use std::ops::Range;
 
 use ahash::{AHashMap, AHashSet};
 
+use crate::error::{Warning, rough_share};
+use crate::model::Decimal;
 use crate::model::{Frame, Tables};
 use crate::read::build::Builder;
 use crate::read::build::calls::{Calls, Instant, ThreadId};
@@ -17,6 +19,29 @@ pub enum Phase {
     Begin,
     End,
     Complete,
+    /// A complete call that need not nest with the others.
+    Async,
+}
+
+/// The calls that had to be cut to fit inside their caller.
+#[derive(Default)]
+pub struct Overlaps {
+    count: u64,
+    nanoseconds: u128,
+}
+
+impl Overlaps {
+    pub fn warning(&self, tables: &Tables) -> Option<Warning> {
+        let time = &tables.metrics
+            [tables.find_metric(|metric| metric.name == "time").filter(|_| self.count > 0)?];
+        let milliseconds = Decimal { digits: self.nanoseconds / 1000, scale: 3 };
+        let recorded = time.total() as f64 / time.selected_share().unwrap_or(1.0);
+        Some(Warning::advice(format!(
+            "events that outlast their caller, and end with it: {}; that cuts {milliseconds} ms off them, as much as {} of all time",
+            self.count,
+            rough_share(self.nanoseconds as f64, recorded),
+        )))
+    }
 }
 
 struct Span {
@@ -46,7 +71,8 @@ impl Spans {
         (start, length): (i64, Option<i64>),
         cpu: Option<(i64, Option<i64>)>,
     ) {
-        let (order, length) = (self.spans.len(), length.filter(|_| phase == Phase::Complete));
+        let (order, length) =
+            (self.spans.len(), length.filter(|_| matches!(phase, Phase::Complete | Phase::Async)));
         let end = start.saturating_add(length.unwrap_or(0).max(0));
         self.spans.push(Span { start, end, frame, order: order as u32 });
         self.phases.push(match phase {
@@ -115,25 +141,37 @@ impl Spans {
         (unended, stray_count)
     }
 
-    /// Enters and leaves every call. Returns how many had to be cut to fit inside their caller.
+    /// Enters and leaves every call. Of two that take the same time, the later in the file is the
+    /// caller if its writer `lists_callees_first`.
     pub fn play(
         mut self,
         builder: &mut Builder,
         calls: &mut Calls<()>,
         thread: ThreadId,
         times: Range<i64>,
-    ) -> u64 {
+        lists_callees_first: bool,
+        overlaps: &mut Overlaps,
+    ) {
         let (entries, exits) = self.pair(&builder.tables, times.end);
         calls.count_unpaired(entries, exits);
-        self.spans.sort_unstable_by_key(|span| (span.start, Reverse(span.end), span.order));
+        self.spans.sort_unstable_by_key(|span| {
+            (
+                span.start,
+                Reverse(span.end),
+                if lists_callees_first { !span.order } else { span.order },
+            )
+        });
         let at = |time: i64, cpu| Instant { wall: time.abs_diff(times.start), cpu };
-        let (mut open, mut overlaps) = (Vec::<(i64, Option<u64>)>::new(), 0);
+        let mut open = Vec::<(i64, Option<u64>)>::new();
         for Span { start, end, frame, order } in self.spans {
             while let Some((end, cpu)) = open.pop_if(|(end, _)| *end <= start) {
                 calls.exit(builder, thread, at(end, cpu), None);
             }
             let limit = open.last().map_or(end, |&(limit, _)| limit.min(end));
-            overlaps += u64::from(end.saturating_sub(limit) > ROUNDING_NANOSECONDS);
+            if end.saturating_sub(limit) > ROUNDING_NANOSECONDS {
+                overlaps.count += 1;
+                overlaps.nanoseconds += u128::from(end.abs_diff(limit));
+            }
             let [cpu_start, cpu_end] = self.cpu.get(order as usize).copied().unwrap_or_default();
             let frame = frame.expect("only an end has no frame");
             calls.enter(builder, thread, at(start, cpu_start), frame, ());
@@ -142,6 +180,5 @@ impl Spans {
         for (end, cpu) in open.into_iter().rev() {
             calls.exit(builder, thread, at(end, cpu), None);
         }
-        overlaps
     }
 }

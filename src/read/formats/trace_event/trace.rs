@@ -3,14 +3,14 @@
 use ahash::{AHashMap, RandomState};
 use indexmap::IndexMap;
 use serde::Deserialize;
-use serde_json::value::RawValue;
 
 use super::spans::Spans;
+use crate::error::Result;
 use crate::model::{Context, ContextId, TextId};
 use crate::read::build::Builder;
 use crate::read::build::parents;
 use crate::read::formats::v8::CpuProfile;
-use crate::read::input::json::{Scalar, Text};
+use crate::read::input::json::{Exact, Raw, Scalar, Text};
 
 /// An event, or an element of the trace's `samples`. Times are in microseconds.
 #[derive(Default, Deserialize)]
@@ -18,24 +18,30 @@ use crate::read::input::json::{Scalar, Text};
 pub struct Event {
     pub ph: Option<Text>,
     pub name: Option<Text>,
+    pub cat: Scalar,
     pid: Scalar,
     tid: Scalar,
     pub id: Scalar,
-    pub ts: Scalar,
-    pub dur: Scalar,
+    pub ts: Exact,
+    pub dur: Exact,
     /// The same by the thread's own clock.
-    pub tts: Scalar,
-    pub tdur: Scalar,
+    pub tts: Exact,
+    pub tdur: Exact,
     /// The id of a sample's innermost frame.
     pub sf: Scalar,
     pub weight: Scalar,
     /// It can hold anything, and whether that matters may only be known after it.
-    args: Option<Box<RawValue>>,
+    args: Option<Raw>,
+}
+
+/// Microseconds as nanoseconds.
+pub fn nanoseconds(time: Exact) -> Result<Option<i64>> {
+    time.scaled(3)
 }
 
 impl Event {
     pub fn args(&self) -> &str {
-        self.args.as_ref().map_or("{}", |args| args.get())
+        self.args.as_ref().map_or("{}", |args| &args.0.0)
     }
 }
 
@@ -77,6 +83,8 @@ pub struct Thread {
     pub name: Option<TextId>,
     pub spans: Spans,
     pub samples: Samples,
+    /// The starts of clang's `Source` events that have not ended yet.
+    pub sources: Vec<i64>,
 }
 
 pub struct Trace {
@@ -88,12 +96,24 @@ pub struct Trace {
     pub origin: i64,
     /// The calls and samples that lack their time.
     pub timeless: u64,
+    /// Those too, and all that have their time.
+    pub events: u64,
+    /// Whether LLVM wrote it, which lists a call when it ends.
+    pub is_from_llvm: bool,
 }
 
 impl Trace {
     pub fn new(builder: Builder) -> Self {
-        let (threads, processes, sampled) = Default::default();
-        Self { builder, threads, processes, sampled, origin: i64::MAX, timeless: 0 }
+        Self {
+            builder,
+            threads: IndexMap::default(),
+            processes: AHashMap::new(),
+            sampled: Sampled::default(),
+            origin: i64::MAX,
+            timeless: 0,
+            events: 0,
+            is_from_llvm: false,
+        }
     }
 
     pub fn id(&mut self, id: &Scalar) -> Id {

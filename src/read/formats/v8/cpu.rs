@@ -42,7 +42,7 @@ impl CpuProfile {
                 let samples = if self.tree.is_heap { 0 } else { amount };
                 builder.add_sample(metric, (stack, context), (amount.into(), samples), None);
             }
-            builder.warnings.extend(self.tree.warning());
+            builder.warnings.extend(self.tree.warning(self.samples.len()));
             return Ok(());
         }
         let (count, deltas) = (self.samples.len(), self.deltas.len());
@@ -78,7 +78,7 @@ impl CpuProfile {
                 builder.add_sample(metric, place, (length.into(), 1), Some(time));
             }
         }
-        builder.warnings.extend(self.tree.warning());
+        builder.warnings.extend(self.tree.warning(self.samples.len()));
         Ok(())
     }
 }

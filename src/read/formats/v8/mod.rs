@@ -13,7 +13,7 @@ use crate::error::Result;
 use crate::model::ContextId;
 use crate::read::ReadOptions;
 use crate::read::build::Builder;
-use crate::read::input::json::{self, Column, Members, Object, Scalar};
+use crate::read::input::json::{self, Column, Exact, Members, Object};
 use crate::read::input::source::Source;
 
 pub fn sniff(head: &[u8]) -> bool {
@@ -52,10 +52,15 @@ impl Members for File {
             "samples" => cpu.samples = map.next_value()?,
             "timeDeltas" => cpu.deltas = map.next_value()?,
             "timestamps" => cpu.set_timestamps(&map.next_value::<Column>()?),
-            "startTime" => cpu.start = map.next_value::<Scalar>()?.nanoseconds().unwrap_or(0),
-            "endTime" => cpu.end = map.next_value::<Scalar>()?.nanoseconds(),
+            "startTime" => cpu.start = nanoseconds(map)?.unwrap_or(0),
+            "endTime" => cpu.end = nanoseconds(map)?,
             _ => json::skip(map)?,
         }
         Ok(())
     }
+}
+
+/// The next value, which is in microseconds.
+fn nanoseconds<'de, A: MapAccess<'de>>(map: &mut A) -> Result<Option<i64>, A::Error> {
+    map.next_value::<Exact>()?.scaled(3).map_err(serde::de::Error::custom)
 }

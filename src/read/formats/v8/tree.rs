@@ -6,6 +6,7 @@ use ahash::AHashMap;
 use serde::Deserialize;
 use serde::de::{DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 
+use crate::error::rough_share;
 use crate::error::{Error, ErrorKind, Result, Warning};
 use crate::model::{Frame, FrameKind, StackId, Tables};
 use crate::read::build::Builder;
@@ -88,10 +89,11 @@ impl Tree {
         index
     }
 
-    pub fn warning(&self) -> Option<Warning> {
+    pub fn warning(&self, samples: usize) -> Option<Warning> {
         let (count, id) = self.dangling?;
+        let share = rough_share(count as f64, (self.nodes.len() + samples) as f64);
         Some(Warning::lost(format!(
-            "references to nodes that it never defines: {count}, the first to node {id}"
+            "references to nodes that it never defines: {count}, the first to node {id} ({share} of all)"
         )))
     }
 

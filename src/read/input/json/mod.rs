@@ -2,57 +2,75 @@
 
 mod column;
 mod nested;
+mod number;
+mod parser;
 mod paths;
+mod scanner;
+mod slabs;
 mod values;
 
 use std::fmt;
-use std::io::BufReader;
 use std::marker::PhantomData;
 
 use serde::de::{
     Deserialize, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor,
 };
-use serde_json::de::IoRead;
 
 pub use self::column::Column;
 pub use self::nested::{check_depth, parse_nested};
+pub use self::number::{Exact, check_range, decimal, rounded};
+pub use self::parser::Parser;
 pub use self::paths::{has_any, is_start};
-pub use self::values::{Scalar, Text, check_range, decimal, rounded};
-use super::source::{Document, Source};
-use crate::error::{Error, ErrorKind, Position};
+pub use self::scanner::{Failure, Scanner};
+pub use self::slabs::{is_slabs, join_slabs};
+pub use self::values::{Raw, Scalar, Text};
+use super::JOINED;
+use super::source::Source;
 
-type Parser<'a> = serde_json::Deserializer<IoRead<BufReader<Document<'a>>>>;
-
-fn parser(source: Source) -> Parser {
-    serde_json::Deserializer::from_reader(source.into_document())
-}
-
-/// Parses a whole input as one value.
+/// Parses a whole input as one value, which is to be the `expected` kind of profile.
 pub fn parse<'de, S: DeserializeSeed<'de>>(
     source: Source,
     seed: S,
-) -> serde_json::Result<S::Value> {
-    let mut parser = parser(source);
-    let value = seed.deserialize(&mut parser)?;
-    parser.end().map(|()| value)
+    expected: &str,
+) -> crate::Result<S::Value> {
+    Parser::new(Scanner::new(source)).parse_all(seed, expected)
 }
 
-/// The error for JSON that is not the `expected` kind of profile.
-pub fn error(cause: serde_json::Error, expected: &str) -> Error {
-    if cause.is_io() {
-        return Error::reading(cause.into());
+/// Parses a text that is in memory.
+pub fn parse_text<'de, T: Deserialize<'de>>(text: &[u8]) -> Result<T, Failure> {
+    parse_text_with(text, PhantomData)
+}
+
+pub fn parse_text_with<'de, S: DeserializeSeed<'de>>(
+    text: &[u8],
+    seed: S,
+) -> Result<S::Value, Failure> {
+    seed.deserialize(&mut Parser::new(Scanner::of_text(text.to_vec())))
+}
+
+impl Parser<'_> {
+    fn parse_all<'de, S: DeserializeSeed<'de>>(
+        &mut self,
+        seed: S,
+        expected: &str,
+    ) -> crate::Result<S::Value> {
+        let value = seed
+            .deserialize(&mut *self)
+            .map_err(|failure| self.scanner.error(failure, expected))?;
+        self.check_end(expected).map(|()| value)
     }
-    let (text, column) = (cause.to_string(), cause.column());
-    let reason = text.rsplit_once(" at line ").map_or(&*text, |(reason, _)| reason);
-    // The reason quotes a misplaced string whole.
-    let reason = crate::names::printable(&String::from_iter(reason.chars().take(200))).into_owned();
-    let position = Position::Line(cause.line() as u64);
-    if cause.is_eof() {
-        return Error::malformed(position, format!("the file ends in the middle of {expected}"))
-            .with_hint("the profiler may have been stopped while writing; record again");
+
+    /// Fails unless only white space is left.
+    pub fn check_end(&mut self, expected: &str) -> crate::Result<()> {
+        match self.scanner.peek_or_end() {
+            Ok(None) => Ok(()),
+            Ok(Some(_)) => Err(self
+                .scanner
+                .error(Failure::invalid("trailing characters"), expected)
+                .with_hint(JOINED)),
+            Err(failure) => Err(self.scanner.error(failure, expected)),
+        }
     }
-    let message = format!("column {column}: this is not valid as {expected}: {reason}");
-    Error::new(ErrorKind::Malformed, message).at(position)
 }
 
 /// Something that takes the members of an object one by one.

@@ -3,9 +3,7 @@
 
 use std::thread;
 
-use serde::de::DeserializeSeed;
-
-use super::{Members, Object, Source, error, parser};
+use super::{Members, Object, Parser, Scanner, Source};
 use crate::error::{Error, Result};
 use crate::limits::MAX_NESTED_CALLS;
 
@@ -19,18 +17,18 @@ pub fn parse_nested(
     expected: &str,
 ) -> Result<()> {
     if cfg!(target_family = "wasm") {
-        // There are no threads, so serde's own low limit has to guard the stack.
-        return super::parse(source, Object(members)).map_err(|cause| error(cause, expected));
+        // There are no threads, so the parser's own low limit has to guard the stack.
+        return super::parse(source, Object(members), expected);
     }
     let parse = || {
-        let mut parser = parser(source);
-        parser.disable_recursion_limit();
-        Object(members).deserialize(&mut parser).and_then(|()| parser.end())
+        // A call takes an array and an object, and the limit of `members` has to come first.
+        Parser { scanner: Scanner::new(source), depth_left: 3 * MAX_NESTED_CALLS }
+            .parse_all(Object(members), expected)
     };
     let roomy = thread::Builder::new().stack_size(MAX_NESTED_CALLS * STACK_BYTES_PER_CALL);
     thread::scope(|scope| {
         let thread = roomy.spawn_scoped(scope, parse).map_err(|e| Error::io("start a thread", &e));
-        thread?.join().expect("a parser panicked").map_err(|cause| error(cause, expected))
+        thread?.join().expect("a parser panicked")
     })
 }
 

@@ -4,29 +4,9 @@ use std::fmt;
 
 use serde::de::{Deserialize, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
-use crate::error::{Error, ErrorKind, Result};
-use crate::model::Decimal;
-
-/// A weight with the digits that it was written with, unless it is negative or too large.
-pub fn decimal(number: f64) -> Option<Decimal> {
-    if number as u32 as f64 == number {
-        return Some((number as u64).into());
-    }
-    Decimal::parse(number.to_string().as_bytes()).ok()
-}
-
-/// The nearest whole number.
-pub fn rounded(number: f64) -> Result<i64> {
-    check_range(number).map(|()| number.round() as i64)
-}
-
-/// Fails unless a number is so far from overflowing that two can be added.
-pub fn check_range(number: f64) -> Result<()> {
-    if number.abs() < (i64::MAX / 2) as f64 {
-        return Ok(());
-    }
-    Err(Error::new(ErrorKind::TooLarge, format!("a time or weight of {number:e} is too large")))
-}
+use super::number::Number;
+use super::parser::RAW;
+use crate::read::input::text::decoded;
 
 /// A string in which what is not Unicode is replaced. JavaScript's can hold half a surrogate pair.
 #[derive(Default)]
@@ -53,7 +33,17 @@ impl Visitor<'_> for Text {
     }
 
     fn visit_bytes<E>(self, bytes: &[u8]) -> Result<Self, E> {
-        Ok(Self(String::from_utf8_lossy(bytes).into_owned()))
+        Ok(Self(decoded(bytes).into_owned()))
+    }
+}
+
+/// The text of a value that can hold anything, for when it is known whether that matters.
+#[derive(Default)]
+pub struct Raw(pub Text);
+
+impl<'de> Deserialize<'de> for Raw {
+    fn deserialize<D: Deserializer<'de>>(parser: D) -> Result<Self, D::Error> {
+        parser.deserialize_newtype_struct(RAW, Text::default()).map(Self)
     }
 }
 
@@ -70,7 +60,14 @@ pub enum Scalar {
 
 impl Scalar {
     pub fn whole(&self) -> Option<i64> {
-        if let Self::Whole(number) = self { Some(*number) } else { None }
+        match *self {
+            Self::Whole(number) => Some(number),
+            Self::Real(real) => match Number::Real(real).whole_if_possible() {
+                Number::Signed(number) => Some(number),
+                _ => None,
+            },
+            _ => None,
+        }
     }
 
     pub fn real(&self) -> Option<f64> {
@@ -84,15 +81,6 @@ impl Scalar {
     /// The number of a source line, or 0.
     pub fn line(&self) -> u32 {
         self.whole().and_then(|line| line.try_into().ok()).unwrap_or(0)
-    }
-
-    /// Microseconds as nanoseconds. Since 1970 there have been too many for an `f64` to count.
-    pub fn nanoseconds(&self) -> Option<i64> {
-        let (whole, fraction) = match *self {
-            Self::Real(number) => (number as i64, (number.fract() * 1e3).round() as i64),
-            _ => (self.whole()?, 0),
-        };
-        whole.checked_mul(1000)?.checked_add(fraction)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Naming the code that a runtime generated.
 
-use super::{Address, Modules, Role, add_function};
-use crate::binary::{JitCode, Lack};
+use super::{Address, Header, Mapping, Modules, Role, add_function};
+use crate::binary::{JitCode, Lack, Wanted};
 use crate::model::{Frame, Tables};
 use crate::names::{self, module};
 use crate::read::build::inlining;
@@ -30,17 +30,37 @@ impl Modules<'_> {
         self.generated.get_mut(&pid).map_or(0, |code| code.advance(time))
     }
 
-    /// The frames of an address in generated code, innermost first.
+    /// The mapping of the code that a process's symbol map names, in a recording by simpleperf. It
+    /// has no record of its own, so it stands in wherever no file has the address.
+    pub fn symbol_map(
+        &mut self,
+        header: &Header,
+        pid: i64,
+        mapping: Option<&Mapping>,
+        address: Address,
+    ) -> Option<Mapping> {
+        let is_in_file =
+            |mapping: &Mapping| header.embedded.files.contains_key(self.path(mapping.module));
+        let path = header
+            .embedded
+            .symbol_maps
+            .get(&pid)
+            .filter(|_| !address.is_kernel && !mapping.is_some_and(is_in_file))?;
+        header.embedded.files.get(path)?.symbols.find(address.value)?;
+        let module = self.add(Wanted { path: path.clone(), build_id: None, inode: None });
+        Some(Mapping { module, start: 0, offset: 0, pid, is_art_jit: false })
+    }
+
+    /// The frames of an address in generated code, innermost first. It is looked up among the code
+    /// of its own process, and then of the one that mapped it.
     pub fn generated_frames(
         &mut self,
         tables: &mut Tables,
-        pid: i64,
+        pids @ [pid, _]: [i64; 2],
         address: Address,
     ) -> &[(Frame, Role)] {
-        let name = self
-            .generated_code(pid)
-            .find(address.value.wrapping_sub(address.is_return.into()))
-            .cloned();
+        let value = address.value.wrapping_sub(address.is_return.into());
+        let name = pids.into_iter().find_map(|pid| self.generated_code(pid).find(value).cloned());
         let name = name.as_deref().unwrap_or_default();
         let range = self.known_generated.get([name.as_bytes(), &pid.to_le_bytes()], || {
             let (path, start) = (perf_map(pid), self.frames.len() as u32);

@@ -2,6 +2,7 @@
 
 use super::{Header, KERNEL, Modules};
 use crate::binary::{self, KernelSymbols, Lack, Locator};
+use crate::names::module;
 
 impl Modules<'_> {
     pub(super) fn kernel_name(&mut self, header: &Header, address: u64) -> Result<&str, Lack> {
@@ -33,4 +34,11 @@ impl Modules<'_> {
             Lack::NoSymbols
         })
     }
+}
+
+/// Whether a symbol such as `ext4_sync [ext4]` is of another module than the one at `path`.
+pub fn is_of_other_module(symbol: &str, path: &str) -> bool {
+    let listed = symbol.rsplit_once(" [").and_then(|(_, module)| module.strip_suffix(']'));
+    let mapped = module::file_name(path).split_once(".ko").map(|(name, _)| name.replace('-', "_"));
+    listed.zip(mapped).is_some_and(|(listed, mapped)| listed != mapped)
 }

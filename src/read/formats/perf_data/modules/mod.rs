@@ -8,9 +8,10 @@ use std::ops::Range;
 use std::path::Path;
 use std::rc::Rc;
 
-use ahash::{AHashMap, RandomState};
+use ahash::{AHashMap, AHashSet, RandomState};
 use indexmap::IndexMap;
 
+use self::kernel::is_of_other_module;
 use super::header::Header;
 use super::processes::{Mapping, ModuleId};
 use super::simpleperf::{self, Role};
@@ -42,6 +43,8 @@ pub struct Modules<'a> {
     /// The kernel's symbols as a text: the user's, or simpleperf's.
     pub kernel_list: Option<String>,
     kernel: Option<KernelSymbols>,
+    /// The modules that are one function of the kernel, whose name is their path.
+    kernel_functions: AHashSet<ModuleId>,
     /// By pid.
     generated: AHashMap<i64, JitCode>,
     /// The frames of each module's offsets, as ranges of `frames`.
@@ -77,6 +80,7 @@ impl<'a> Modules<'a> {
             kernel_anchor: None,
             kernel_list: options.kallsyms.clone(),
             kernel: None,
+            kernel_functions: AHashSet::new(),
             generated: AHashMap::new(),
             known: AHashMap::new(),
             known_generated: Memo::default(),
@@ -91,6 +95,12 @@ impl<'a> Modules<'a> {
         let entry = self.binaries.entry(wanted);
         let id = ModuleId(entry.index());
         entry.or_default();
+        id
+    }
+
+    pub fn add_kernel_symbol(&mut self, name: String) -> ModuleId {
+        let id = self.add(Wanted { path: name, build_id: None, inode: None });
+        self.kernel_functions.insert(id);
         id
     }
 
@@ -186,10 +196,15 @@ impl<'a> Modules<'a> {
                 None => (embedded_name, &*path),
             };
         let found = match mapping {
+            Some(mapping) if self.kernel_functions.contains(&mapping.module) => Ok(plain(&path)),
             _ if address.is_kernel => {
                 // simpleperf shows a module beside the name, and perf as the name's file.
                 let keeps_module = header.is_simpleperf && self.options.raw_names;
                 let name = self.kernel_name(header, address.value);
+                // Modules are loaded elsewhere after each boot, so a list can be wrong about only them.
+                let name = name.and_then(|name| {
+                    if is_of_other_module(name, &path) { Err(Lack::AnotherBuild) } else { Ok(name) }
+                });
                 name.map(|name| {
                     plain(
                         name.split_once(" [")
