@@ -104,3 +104,20 @@ fn each_bpftrace_map_with_stacks_is_a_metric() {
     folded(text, &["--metric=start"]).assert_fails(1, "the input has calls, bytes");
     folded(format!("{text}@bytes[\n    free+0\n"), &[]).assert_warns("input:11: 1 unusable line");
 }
+
+#[test]
+fn bpftrace_stacks_may_be_raw_or_json() {
+    assert_eq!(folded("@[\n401136\n7f3a10\n]: 2\n", &[]).clean_text(), "0x7f3a10;0x401136 2\n");
+    let json = r#"{"type": "attached_probes", "data": {"probes": 1}}
+{"type": "map", "data": {"@": {"\n    write+20\n    main+9\n,app": 5, "\n    main+9\n,app": 1}}}"#;
+    assert_eq!(folded(json, &[]).clean_text(), "app;main 1\napp;main;write 5\n");
+}
+
+#[test]
+fn a_bpftrace_map_that_only_grows_may_repeat_itself() {
+    let printed = |first, second| {
+        folded(format!("@[\n    main+9\n]: {first}\n\n@[\n    main+9\n]: {second}\n"), &[])
+    };
+    printed(2, 5).assert_warns("printed more than once");
+    assert_eq!(printed(5, 2).clean_text(), "main 7\n");
+}

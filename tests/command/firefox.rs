@@ -1,6 +1,6 @@
 //! The Firefox Profiler's formats.
 
-use crate::run::folded;
+use crate::run::{folded, piped};
 
 const GECKO: &str = r#"{"libs": [], "meta": {"stackwalk": 1, "startTime": 1000}, "threads": [], "processes": [{
   "meta": {"startTime": 1005}, "libs": [{"start": 4096, "end": 8192, "name": "libxul.so"}],
@@ -79,4 +79,31 @@ fn addresses_are_named_from_the_binary_with_their_build_id() {
     );
     assert_eq!(folded(&file, &["--symfs=golden/nest"]).clean_text(), "main 1\n");
     assert_eq!(folded(file.replace(&id, "0123"), &["--symfs=golden/nest"]).text(), "[x86_64] 1\n");
+}
+
+#[test]
+fn newer_tables_keep_their_facts_in_flags() {
+    let tables = TABLES
+        .replace(
+            r#""isJS": [false, true], "resource": [-1, -1]"#,
+            r#""flags": [0, 1], "resource": [0, 0]"#,
+        )
+        .replace(r#""line": [null, 3]"#, r#""flags": [0, 16], "line": [8, 3]"#);
+    let file = processed("", &tables).replace(": 55", ": 75");
+    assert_eq!(folded(&file, &["--by=line"]).clean_text(), "ui;main 5\nui;main;draw:3 2\n");
+    let picture = piped(&file, &["--static"]);
+    assert!(picture.clean_text().contains("script 28.57%"));
+    folded(file.replace(": 75", ": 76"), &[]).assert_warns("version 76");
+}
+
+#[test]
+fn arrays_may_be_in_binary_slabs() {
+    let plain = processed("", TABLES);
+    let root = plain.replace(r#""weight": [1, 5, 1]"#, r#""weight": {"$s": 0}"#);
+    // The version, the number of slabs and the root, and then each slab's type, start and length.
+    let header = [1, 2, 1, 1, 44, 3, 10, 47, root.len() as u32].map(u32::to_le_bytes);
+    let file =
+        [b"\xdc\xdfJSLB\x01\x00", header.as_flattened(), &[1, 5, 1], root.as_bytes()].concat();
+    assert_eq!(folded(&file, &[]).clean_text(), folded(plain, &[]).text());
+    folded(&file[..100], &[]).assert_fails(1, "JSLB file is damaged");
 }

@@ -167,3 +167,36 @@ proptest! {
         prop_assert!(matches!(outcome.code, Some(0 | 1)), "{}", outcome.stderr);
     }
 }
+
+#[test]
+fn a_batch_of_wall_samples_is_spread_over_its_span() {
+    let within = |time| {
+        total(&folded(
+            recording("async-profiler"),
+            &["--metric=wall", "--thread=^Finalizer$", "--time", time],
+        ))
+    };
+    // One sample after 25 ms, and from 52 ms on 20 more over 952 ms. Each stands for 50 ms.
+    assert_eq!([within("0..0.5s"), within("0.5s..")], [500_000_000, 550_000_000]);
+}
+
+#[test]
+fn only_the_last_dump_of_old_objects_counts() {
+    // The three have 71, 70 and 68.
+    let outcome = folded(recording("three-dumps"), &["--metric=live_objects"]);
+    assert_eq!(outcome.clean_text(), "Leak.main;byte[] 68\n");
+}
+
+#[test]
+fn settings_hold_only_for_the_chunks_of_their_writer() {
+    let joined = [recording("page-faults"), recording("jdk8")].concat();
+    assert_eq!(total(&folded(&joined, &["--metric=page-faults"])), 19);
+    assert_eq!(total(&folded(&joined, &["--metric=cpu"])), 39);
+}
+
+#[test]
+fn a_newer_version_is_read_with_a_warning() {
+    let mut bytes = recording("jdk21");
+    bytes[7] = 9;
+    assert_eq!(total(folded(bytes, &[]).assert_warns("version 2.9")), 45);
+}

@@ -290,3 +290,30 @@ fn a_windows_module_is_known_by_its_file_s_name() {
     let text = "app 1 1.000000: 1 cycles:\n\t1 [unknown] (C:\\Windows\\ntdll.dll)\n";
     assert_eq!(folded(text, &[]).text(), "app;[ntdll.dll] 1\n");
 }
+
+#[test]
+fn a_tab_may_follow_the_address() {
+    let text = "app\t7/7 [000] 1.500000: 10 cpu-clock:\n\t 4011a0\tleaf (/app)\n\t 401200\tmain (/app)\n\n";
+    assert_eq!(folded(text, &[]).clean_text(), "app;main;leaf 10\n");
+}
+
+#[test]
+fn events_that_were_recorded_at_once_may_overlap() {
+    let line = |event| format!("app 7 1.500000: 10 {event}: 401200 main (/app)\n");
+    let mingled = ["cycles", "cycles:u", "cycles", "cycles:u"].map(line).concat();
+    assert_eq!(folded(mingled, &[]).assert_warns("also has cycles:u").text(), "app;main 20\n");
+    let joined = ["cycles", "cycles", "cycles:u", "cycles:u"].map(line).concat();
+    assert_eq!(folded(joined, &[]).clean_text(), "app;main 40\n");
+}
+
+#[test]
+fn a_last_line_is_whole_or_reported() {
+    let sample = "app 7 1.500000: 10 cycles:\n\t4011a0 leaf (/app)\n\t401200 main (/app)";
+    let text = format!("{sample}\n\n{sample}");
+    assert_eq!(folded(&text, &["--strict"]).clean_text(), "app;main;leaf 20\n");
+    for cut in [1, 9, 13] {
+        let text = &text[..text.len() - cut];
+        assert_eq!(folded(text, &[]).assert_warns("% of the bytes").text(), "app;main;leaf 10\n");
+        folded(text, &["--strict"]).assert_fails(1, "ends in the middle");
+    }
+}

@@ -20,7 +20,7 @@ fn nested(field: u64, body: impl AsRef<[u8]>) -> Vec<u8> {
     [&bytes, body.as_ref()].concat()
 }
 
-const STRINGS: [&str; 11] = [
+const STRINGS: [&str; 12] = [
     "",
     "wall",
     "milliseconds",
@@ -32,6 +32,7 @@ const STRINGS: [&str; 11] = [
     "thread",
     "ui",
     "Grid::.*",
+    "Grid::at",
 ];
 
 /// Location 1 is `Grid::at` inlined into `main`, and location 2 has no symbol.
@@ -76,6 +77,11 @@ fn the_default_type_is_the_last_unless_one_is_named() {
 #[test]
 fn frames_that_the_file_drops_take_their_callees_along() {
     assert_eq!(folded(profile(SAMPLES, &[(7, 10)]), &[]).clean_text(), "main 4\n");
+    // A name is matched without its arguments.
+    let mangled = regex::bytes::Regex::new("_ZN4Grid2atEi").unwrap();
+    let with_arguments =
+        mangled.replace(&profile(SAMPLES, &[(7, 11)]), b"Grid::at(int)").into_owned();
+    assert_eq!(folded(with_arguments, &["--raw-names"]).clean_text(), "main 4\n");
     assert_eq!(folded(profile(SAMPLES, &[(7, 10), (8, 10)]), &[]).clean_text().lines().count(), 2);
 }
 

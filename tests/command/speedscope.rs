@@ -58,3 +58,12 @@ fn only_a_url_makes_a_script_of_a_file_that_starts_with_http() {
         assert_eq!(json["tree"][1]["kind"], kind);
     }
 }
+
+#[test]
+fn the_active_profile_chooses_the_metric_but_no_thread() {
+    let count = SAMPLED.replace("milliseconds", "none");
+    let three = file(&[EVENTED, &count, &count].join(","));
+    let active =
+        three.replacen('{', r#"{"activeProfileIndex": 2.0, "#, 1).replace("[0],", "[0.0],");
+    assert_eq!(folded(active, &[]).clean_text(), "a 4\na;b 0.6\n");
+}

@@ -81,3 +81,18 @@ fn real_dumps_from_jstack_and_jcmd_are_read_without_a_warning() {
         run(&["golden/shop.jstack.xz", "--to=folded", "--depth=1", "--state=runnable,blocked"]);
     assert_eq!(outcome.clean_text(), "pool-1-thread;java.lang.Thread.run 24\n");
 }
+
+#[test]
+fn a_read_waits_on_a_socket_but_not_on_a_file() {
+    let reading = |frames: &str| DUMP.replace("sun.nio.ch.EPoll.wait(", frames);
+    for frames in [
+        "sun.nio.ch.SocketDispatcher.read0(",
+        "sun.nio.ch.FileDispatcherImpl.read0(Native Method)\n\tat sun.nio.ch.SocketDispatcher.read(",
+    ] {
+        assert!(
+            folded(reading(frames), &["--state=network"]).clean_text().starts_with("selector;")
+        );
+    }
+    let from_file = folded(reading("sun.nio.ch.FileDispatcherImpl.read0("), &[]);
+    assert!(from_file.clean_text().contains("selector;"));
+}

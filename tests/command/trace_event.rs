@@ -119,3 +119,46 @@ proptest! {
         prop_assert_eq!(weights.map(|weight| weight.parse::<u64>().unwrap()).sum::<u64>(), 200_000);
     }
 }
+
+#[test]
+fn times_since_1970_keep_their_decimals() {
+    let words = "X:main:1798274464481881.125:1.5 X:draw:1798274464481881.2:0.001";
+    assert_eq!(folded(trace(words), &[]).clean_text(), "main 1499\nmain;draw 1\n");
+    folded(trace("X:main:1e30:1"), &[]).assert_fails(1, "time");
+}
+
+const CLANG: &str =
+    r#"{"ph":"M","name":"process_name","pid":1,"tid":2,"args":{"name":"clang-19"}}"#;
+
+#[test]
+fn of_async_events_only_the_headers_of_clang_count() {
+    let list =
+        events("X:Frontend:0:10 b:Source:1 b:Source:2 e:Source:4 e:Source:7 b:fetch:1 e:fetch:9");
+    let list = list.replace(r#""name":"Source""#, r#""name":"Source","cat":"Source""#);
+    assert_eq!(
+        folded(format!("[{list},{CLANG}]"), &["--root=none"]).clean_text(),
+        "Frontend 4000\nFrontend;Source 4000\nFrontend;Source;Source 2000\n"
+    );
+}
+
+#[test]
+fn of_two_equal_spans_only_clang_writes_the_callee_first() {
+    let list = events("X:first:0:5 X:second:0:5");
+    assert_eq!(folded(format!("[{list}]"), &[]).clean_text(), "first;second 5000\n");
+    assert_eq!(
+        folded(format!("[{list},{CLANG}]"), &["--root=none"]).clean_text(),
+        "second;first 5000\n"
+    );
+}
+
+#[test]
+fn an_overlap_says_how_much_was_cut() {
+    folded(trace("X:main:0:10 X:draw:8:5"), &[]).assert_warns("cuts 0.003 ms off");
+}
+
+#[test]
+fn an_endless_string_is_refused() {
+    let mut text = br#"{"traceEvents":[{"ph":"X","name":""#.to_vec();
+    text.resize(257 << 20, b'a');
+    folded(text, &[]).assert_fails(1, "a value is longer than");
+}

@@ -1,5 +1,6 @@
 //! perf.data, with the program in `golden/nest`.
 
+mod chains;
 mod playback;
 mod recording;
 mod simpleperf;

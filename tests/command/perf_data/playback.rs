@@ -164,3 +164,39 @@ proptest! {
         prop_assert!(matches!(outcome.code, Some(0 | 1)), "{}", outcome.stderr);
     }
 }
+
+#[test]
+fn inherited_counters_count_for_each_thread() {
+    let mut recording = started(&["cycles", "instructions"]);
+    recording.fork(7, 8, 3);
+    for (time, (pid, count)) in (4..).zip([(7, 100), (8, 30), (7, 150), (8, 50)]) {
+        recording.sample(Sample { counters: vec![(1, count)], ..sample(pid, time, &[MAIN]) });
+    }
+    assert_eq!(
+        folded(recording.bytes(), &[SYMFS, "--metric=instructions", "--pid"]).clean_text(),
+        "parent-7;main 150\nparent-8;main 50\n"
+    );
+}
+
+#[test]
+fn events_add_up_only_if_they_cannot_overlap() {
+    let read = |events| {
+        let mut recording = started(events);
+        recording
+            .sample(sample(7, 3, &[MAIN]))
+            .sample(Sample { event: 1, ..sample(7, 3, &[MAIN]) });
+        folded(recording.bytes(), &[SYMFS])
+    };
+    assert_eq!(read(&["cpu-clock:k", "cpu-clock:u"]).clean_text(), "parent;main 20\n");
+    let overlapping = read(&["cpu-clock", "cpu-clock:u"]);
+    assert_eq!(overlapping.assert_warns("also has cpu-clock:u").text(), "parent;main 10\n");
+}
+
+#[test]
+fn samples_that_a_filter_dropped_are_not_lost() {
+    let mut recording = started(&["cycles"]);
+    recording.sample(sample(7, 3, &[MAIN])).add(13, 1 << 15, 7, 4, &words(&[500]));
+    assert_eq!(folded(recording.bytes(), &[SYMFS]).clean_text(), "parent;main 10\n");
+    recording.add(13, 0, 7, 5, &words(&[3]));
+    folded(recording.bytes(), &[SYMFS]).assert_warns("lost 3 samples (75.0% of all)");
+}

@@ -1,10 +1,14 @@
 //! Writing perf.data files, for what can't be recorded on every machine.
 
-/// `IP | TID | TIME | CALLCHAIN | PERIOD | RAW | REGS_USER | STACK_USER | IDENTIFIER`.
-const FIELDS: u64 = 0x1_3527;
-const SAMPLE_ID_ALL_AND_CLOCK: u64 = 1 << 18 | 1 << 25;
+/// `IP | TID | TIME | READ | CALLCHAIN | PERIOD | RAW | BRANCH_STACK | REGS_USER | STACK_USER |
+/// IDENTIFIER`.
+const FIELDS: u64 = 0x1_3d37;
+const INHERIT_AND_SAMPLE_ID_ALL_AND_CLOCK: u64 = 1 << 1 | 1 << 18 | 1 << 25;
+const GROUP_WITH_IDS: u64 = 0b1100;
+const BRANCHES_ARE_CALLS: u64 = 1 << 11;
 pub const KERNEL: u64 = -128_i64 as u64;
 pub const USER: u64 = -512_i64 as u64;
+pub const USER_DEFERRED: u64 = -640_i64 as u64;
 
 pub fn words(words: &[u64]) -> Vec<u8> {
     words.iter().flat_map(|word| word.to_le_bytes()).collect()
@@ -15,7 +19,7 @@ pub fn pair(first: u64, second: u64) -> u64 {
     first | second << 32
 }
 
-fn padded(text: &str) -> Vec<u8> {
+pub fn padded(text: &str) -> Vec<u8> {
     let mut bytes = text.as_bytes().to_vec();
     bytes.resize((text.len() + 1).next_multiple_of(8), 0);
     bytes
@@ -36,6 +40,12 @@ pub struct Sample {
     pub time: u64,
     /// Innermost first, after `USER` or `KERNEL`.
     pub chain: Vec<u64>,
+    /// The processor's mode and the sample's own address, unless they are those of the chain.
+    pub place: Option<(u64, u64)>,
+    /// Each event of its group, and its count so far.
+    pub counters: Vec<(u64, u64)>,
+    /// From where the processor saw calls being made, innermost first.
+    pub calls: Vec<u64>,
     /// With the 4 bytes of its length, a multiple of 8.
     pub raw: Option<Vec<u8>>,
     /// The values of the recording's registers, and the stack.
@@ -97,17 +107,23 @@ impl Recording {
     }
 
     /// Adds a sample, whose period is 10.
-    pub fn sample(&mut self, Sample { event, pid, time, chain, raw, state }: Sample) -> &mut Self {
-        let ip = chain.get(1).copied().unwrap_or(0);
-        let mut body = words(
-            &[&[event + 1, ip, pair(pid, pid), time, 10, chain.len() as u64], &chain[..]].concat(),
+    pub fn sample(&mut self, sample: Sample) -> &mut Self {
+        let Sample { event, pid, time, chain, place, counters, calls, raw, state } = sample;
+        let usual_mode = if chain.first() == Some(&KERNEL) { 1 } else { 2 };
+        let (mode, ip) = place.unwrap_or((usual_mode, chain.get(1).copied().unwrap_or(0)));
+        let mut body = words(&[event + 1, ip, pair(pid, pid), time, 10, counters.len() as u64]);
+        body.extend(counters.iter().flat_map(|&(event, count)| words(&[count, event + 1])));
+        body.extend(
+            [words(&[chain.len() as u64]), words(&chain), sized(&raw.unwrap_or(vec![0; 4]))]
+                .concat(),
         );
-        body.extend(sized(&raw.unwrap_or(vec![0; 4])));
+        body.extend(words(&[calls.len() as u64]));
+        body.extend(calls.iter().flat_map(|&from| words(&[from, 0, 0])));
         body.extend(state.map_or(words(&[0, 0]), |(registers, stack)| {
             let size = words(&[stack.len() as u64]);
             [words(&[2]), words(&registers), size.clone(), stack, size].concat()
         }));
-        self.data.extend(record(9, if chain.first() == Some(&KERNEL) { 1 } else { 2 }, &body));
+        self.data.extend(record(9, mode, &body));
         self
     }
 
@@ -133,12 +149,12 @@ impl Recording {
             0,
             1,
             FIELDS,
-            0,
-            SAMPLE_ID_ALL_AND_CLOCK,
-            0,
-            0,
+            GROUP_WITH_IDS,
+            INHERIT_AND_SAMPLE_ID_ALL_AND_CLOCK,
             0,
             0,
+            0,
+            BRANCHES_ARE_CALLS,
             self.registers,
             0,
         ]);

@@ -132,3 +132,11 @@ fn a_protobuf_trace_has_its_names_after_its_samples() {
         "unknown;notes.Main.main;read 25\n"
     );
 }
+
+#[test]
+fn a_symbol_map_names_code_that_has_no_mapping() {
+    let mut recording = Recording::of(&["cpu-clock"]);
+    recording.feature(129, Vec::new()).feature(132, embedded("perf-7.map", 4, &["main", "draw"]));
+    recording.name(7, 1, "game", false).sample(sample(7, 2, &[20, 4]));
+    assert_eq!(folded(recording.bytes(), &[]).clean_text(), "game;main;draw 10\n");
+}
