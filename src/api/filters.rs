@@ -34,6 +34,13 @@ impl FlameGraph {
         self
     }
 
+    /// Says that the functions whose name, package, source file or module matches are the user's own.
+    /// All others are then dependencies, unless they are the platform's. Another call adds more.
+    pub fn own(mut self, pattern: &str) -> Result<Self> {
+        self.arrangement.own.push(compile(pattern)?);
+        Ok(self)
+    }
+
     /// Turns every hexadecimal number in a name into `0x...`.
     #[must_use]
     pub fn strip_hex(mut self, strip: bool) -> Self {

@@ -58,6 +58,13 @@ impl FlameGraph {
         self
     }
 
+    /// Has a label that must be cut keep its start, even if many others start alike.
+    #[must_use]
+    pub fn keep_label_starts(mut self, keep: bool) -> Self {
+        self.style.keeps_label_starts = keep;
+        self
+    }
+
     /// Gives frames links, titles and attributes by their names, from a file in the format of
     /// flamegraph.pl's `--nameattr`.
     pub fn name_attributes(mut self, path: impl AsRef<Path>) -> Result<Self> {

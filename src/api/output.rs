@@ -81,7 +81,7 @@ outputs! {
         name: "folded",
         extensions: &["folded", "collapsed"],
         is_text: true,
-        needs: Needs { addresses_in_names: true, ..Needs::SUMS },
+        needs: Needs { recorded_spellings: true, ..Needs::SUMS },
         draw: FlameGraph::draw_folded,
     },
     /// The table of functions, for a terminal.

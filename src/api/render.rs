@@ -5,7 +5,7 @@ use super::rendered::Drawing;
 use super::{FlameGraph, Output, Rendered};
 use crate::color::Theme;
 use crate::error::{Error, ErrorKind, Result, Warning};
-use crate::layout::{Content, Scene, Style};
+use crate::layout::{Content, Paints, Scene, Style};
 #[cfg(feature = "png")]
 use crate::limits::PNG_SCALES;
 use crate::model::{MetricId, Needs, Profile, Weight};
@@ -156,12 +156,14 @@ impl FlameGraph {
         let code = Code::find(&profile, &stacks.tree, &self.report.source_folders);
         warnings.extend(code.warning(&stacks.tree));
 
-        let mut style = self.style.clone();
+        let mut style = self.style()?;
         style.title.get_or_insert_with(|| report_title(&profile));
         style.theme = style.theme.or(style.background.mode().is_none().then_some(Theme::Auto));
+        let shares = Vec::from_iter(profile.each_metric().map(|profile| Shares::of(&profile)));
+        let paints = Paints::new(&shares, &stacks.tree, &style);
         let lay_out = |profile: &Arranged, tree| {
-            let content = Content { tree, shares: Shares::of(profile), profile, reversed: false };
-            self.lay_out(content, style.clone())
+            let (shares, paints) = (&Shares::of(profile), paints.clone());
+            self.lay_out(Content { tree, shares, paints, profile, reversed: false }, style.clone())
         };
         let chart = profile.charted_metric().map(|metric| {
             let (profile, budget) =
@@ -204,8 +206,12 @@ impl FlameGraph {
             None => parallel::join(profile.metric().rows().len(), build, || Shares::of(profile)),
         };
         warnings.extend(self.use_total(profile, |weight| tree.widen(weight)));
-        let content = Content { tree, shares, profile, reversed: self.reversed };
-        let scene = self.lay_out(content, self.style.clone())?;
+        let (style, shares) = (self.style()?, [shares]);
+        let paints = Paints::new(&shares, &tree, &style);
+        let scene = self.lay_out(
+            Content { tree, shares: &shares[0], paints, profile, reversed: self.reversed },
+            style,
+        )?;
         if let Some(pattern) = &scene.style.highlight
             && !scene.looks.iter().any(|look| look.highlighted)
         {
@@ -234,10 +240,15 @@ impl FlameGraph {
         Some(Warning::advice(format!("--total {total} is ignored: {reason}")))
     }
 
+    /// The style, with any palette map as it is now.
+    fn style(&self) -> Result<Style> {
+        let palette_map = self.palette_file.as_deref().map(read_palette_map).transpose()?;
+        Ok(Style { palette_map, ..self.style.clone() })
+    }
+
     /// Makes a scene, and keeps any palette map up to date.
     fn lay_out(&self, content: Content, style: Style) -> Result<Scene> {
-        let palette_map = self.palette_file.as_deref().map(read_palette_map).transpose()?;
-        let scene = Scene::new(content, Style { palette_map, ..style });
+        let scene = Scene::new(content, style);
         if let (Some(map), Some(path)) = (&scene.palette_map, &self.palette_file) {
             file::replace(path, |out| map.write(out))?;
         }

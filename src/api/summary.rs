@@ -62,6 +62,10 @@ pub struct FunctionSummary<'a> {
     pub module: Option<&'a str>,
     /// Its address in that, if it has no symbol.
     pub address: Option<u64>,
+    /// Its source file.
+    pub file: Option<&'a str>,
+    /// Its package, crate, namespace or library, if anything tells.
+    pub package: Option<&'a str>,
     /// The weight of the stacks that have it. Recursion counts once.
     pub total: Weight,
     /// The weight of those that end in it.
@@ -130,6 +134,13 @@ impl Summary {
             name: row.function.name,
             module: row.function.library,
             address: row.function.address,
+            file: row.frame.file.as_deref(),
+            package: self
+                .stacks
+                .tree
+                .provenance_of(row.frame)
+                .map(|it| &*it.package)
+                .filter(|it| !it.is_empty()),
             total: self.weight(row.sums.total),
             self_weight: self.weight(row.sums.own),
         });

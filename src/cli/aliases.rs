@@ -161,7 +161,7 @@ pub struct Picture {
     #[arg(long, hide_short_help = true)]
     pub pretty_xml: bool,
 
-    /// Not needed, as a label that is cut always keeps its start
+    /// Keep the start of a label that is cut, even if others have it too
     #[arg(long, hide_short_help = true)]
     pub truncate_text_right: bool,
 

@@ -169,9 +169,13 @@ pub struct SelectionArgs {
 
 #[derive(Debug, clap::Args)]
 pub struct GroupingArgs {
-    /// What a frame is: function, line, package or module
+    /// What a frame is: function, line, package, module or file
     #[arg(long, value_parser = one_of(Grouping::NAMES), hide_possible_values = true)]
     pub by: Option<Grouping>,
+
+    /// What is your own code: such a function, package, file or module; may be repeated
+    #[arg(long, value_name = "RE", value_parser = pattern, hide_short_help = true)]
+    pub own: Vec<String>,
 
     /// The outermost frame: none, process, pid, thread or tid
     #[arg(long, value_parser = one_of(ROOTS), hide_possible_values = true, hide_short_help = true)]

@@ -184,6 +184,7 @@ impl Args {
             .shorten_packages(grouping.shorten_packages || java.shorten_pkgs)
             .mask_digits(grouping.mask_digits)
             .threads_by_name(grouping.aggregate_by_thread_name)
+            .try_each(&grouping.own, |graph, pattern| graph.own(pattern))?
             .try_each(&grouping.rename, |graph, (pattern, text)| graph.rename(pattern, text))?
             .try_each(&self.input.proguard_mapping, FlameGraph::proguard_mapping)
     }

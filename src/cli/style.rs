@@ -28,6 +28,7 @@ impl Args {
             .each(picture.height, FlameGraph::frame_height)
             .each(picture.minwidth, FlameGraph::min_width)
             .inverted(picture.inverted)
+            .keep_label_starts(self.aliases.picture.truncate_text_right)
             .each(&picture.fonttype, FlameGraph::font_family)
             .each(picture.fontsize, FlameGraph::font_size)
             .each(picture.fontwidth, FlameGraph::font_width)

@@ -33,11 +33,14 @@ pub struct Profile {
     /// Whether a reader is to group the frames by line, unless it is told otherwise.
     #[prost(bool, tag = "100")]
     pub defaults_to_lines: bool,
-    /// `line`, `package` or `module`, if the frames were grouped so.
+    /// `line`, `package`, `module` or `file`, if the frames were grouped so.
     #[prost(int64, tag = "101")]
     pub grouping: i64,
     #[prost(uint32, tag = "102")]
     pub version: u32,
+    /// The format from which it was made.
+    #[prost(int64, tag = "103")]
+    pub stored_from: i64,
 }
 
 /// Version 1 had no field for its number, and did not state a grouping by line.
@@ -135,6 +138,8 @@ pub struct Function {
     pub system_name: i64,
     #[prost(int64, tag = "4")]
     pub file: i64,
+    #[prost(int64, tag = "5")]
+    pub start_line: i64,
     /// The label of its kind. The name of a function that has one needs no tidying.
     #[prost(int64, optional, tag = "100")]
     pub kind: Option<i64>,
@@ -147,12 +152,18 @@ pub struct Function {
     /// See [`notation`].
     #[prost(uint32, tag = "104")]
     pub notation: u32,
+    #[prost(int64, optional, tag = "105")]
+    pub origin: Option<i64>,
+    /// `LINE:COLUMN`.
+    #[prost(int64, optional, tag = "106")]
+    pub start: Option<i64>,
 }
 
 pub fn notation_code(notation: Notation) -> u32 {
     match notation {
         Notation::Plain => 0,
         Notation::Command => 1,
+        Notation::WithFile => 2,
         Notation::Suffix(letter) => letter.into(),
     }
 }
@@ -161,6 +172,7 @@ pub fn notation_code(notation: Notation) -> u32 {
 pub fn notation(code: u32) -> Notation {
     match u8::try_from(code) {
         Ok(1) => Notation::Command,
+        Ok(2) => Notation::WithFile,
         Ok(letter) if letter.is_ascii_alphanumeric() => Notation::Suffix(letter),
         _ => Notation::Plain,
     }

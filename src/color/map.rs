@@ -29,6 +29,10 @@ impl PaletteMap {
         Ok(Self { colors: lines.map(entry).collect::<Result<_>>()? })
     }
 
+    pub fn get(&self, name: &str) -> Option<Color> {
+        self.colors.get(name).copied()
+    }
+
     /// The colour of `name`, which is `fresh` from now on if it had none.
     pub fn color(&mut self, name: &str, fresh: Color) -> Color {
         *self.colors.entry(name.to_owned()).or_insert(fresh)

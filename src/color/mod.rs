@@ -1,6 +1,8 @@
-//! From a frame's kind and name to its fill and ink, in each theme.
+//! From a frame's kind, package and origin to its fill and ink, in each theme.
 
 mod classic;
+mod code;
+mod hues;
 mod map;
 mod page;
 mod scheme;
@@ -13,6 +15,8 @@ use palette::color_difference::Wcag21RelativeContrast;
 use palette::{FromColor, Okhsl, Srgb};
 
 pub use classic::{Palette, Tint};
+pub use code::Strength;
+pub use hues::{Range, Wheel};
 pub use map::PaletteMap;
 pub use page::{Background, Page};
 pub use scheme::Shade;

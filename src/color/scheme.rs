@@ -1,22 +1,21 @@
-//! The colour scheme: a family of shades for each kind of frame.
+//! The colour scheme: a family of shades for each kind of frame, and one for the code of each origin.
 //!
-//! Cool hues belong to Java, warm ones to native code, and violets to scripts and allocated types.
-//! Red-green colour blindness leaves only lightness and a blue-yellow axis, so the families that
-//! would meet on that axis stand at different lightnesses.
+//! Red-green colour blindness leaves only lightness and a blue-yellow axis, so the kinds that would
+//! meet on that axis stand at different lightnesses.
 
 use std::hash::Hasher;
 
+use super::code::{self, Strength};
 use super::{Color, Mode, Tint};
-use crate::model::FrameKind;
-use crate::names::{self, java, java_type, module};
+use crate::model::{FrameKind, Origin};
+use crate::names::java;
 
 /// A range of related colours, in Okhsl.
 #[derive(Debug, PartialEq)]
 struct Ramp {
     hues: (f64, f64),
     saturation: f64,
-    /// The share of that saturation which half of the hues have.
-    softening: f64,
+
     /// In the light theme and in the dark one.
     lightness: (f64, f64),
 }
@@ -24,21 +23,20 @@ struct Ramp {
 /// A ramp, by name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Family {
-    Java {
-        platform: bool,
+    /// A package's code. The step of lightness helps to tell packages apart.
+    Code {
+        strength: Strength,
+        step: i8,
         tier: Tier,
     },
+    Java(Tier),
     Jit,
     Native,
-    Cpp {
-        standard: bool,
-    },
+    Cpp,
     InlinedNative,
     Kernel,
     Script,
     Object,
-    ObjectArray,
-    Primitives,
     Thread,
     Waker,
     OffCpu,
@@ -51,7 +49,7 @@ pub(super) enum Family {
     Exact(Color),
 }
 
-/// How a Java method ran. The hue is its package's, so this shows as lightness.
+/// How a function ran. The hue is its package's, so this shows as lightness.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Tier {
     Compiled,
@@ -63,24 +61,18 @@ impl Family {
     /// `place` is that of a shade among the family's hues, from 0 to 1.
     fn ramp(self, place: f64) -> Ramp {
         let (hues, saturation, lightness) = match self {
-            Self::Java { platform, tier } => {
-                let lightness = match tier {
-                    Tier::Compiled => (0.755, 0.70),
-                    Tier::Inlined => (0.85, 0.79),
-                    Tier::Interpreted => (0.66, 0.61),
-                };
-                ((164.0, 280.0), if platform { 0.33 } else { 0.80 }, lightness)
-            }
+            Self::Java(Tier::Compiled) | Self::Code { .. } => ((215.0, 230.0), 0.80, (0.755, 0.70)),
+            Self::Java(Tier::Inlined) => ((175.0, 190.0), 0.70, (0.85, 0.79)),
+            Self::Java(Tier::Interpreted) => ((255.0, 270.0), 0.80, (0.64, 0.59)),
             Self::Jit => ((118.0, 126.0), 0.62, (0.79, 0.72)),
-            Self::Native => ((26.0, 42.0), 0.72, (0.645, 0.585)),
-            Self::Cpp { standard: false } => ((84.0, 100.0), 0.88, (0.885, 0.815)),
-            Self::Cpp { standard: true } => ((84.0, 96.0), 0.55, (0.935, 0.865)),
+            Self::Native => ((26.0, 42.0), 0.72, (0.645, 0.555)),
+            Self::Cpp => ((84.0, 100.0), 0.88, (0.885, 0.815)),
+
             Self::InlinedNative => ((30.0, 50.0), 0.72, (0.86, 0.78)),
-            Self::Kernel => ((62.0, 66.0), 0.98, (0.76, 0.70)),
+            Self::Kernel => ((60.0, 64.0), 0.80, (0.78, 0.665)),
             Self::Script => ((298.0, 322.0), 0.72, (0.645, 0.585)),
             Self::Object => ((310.0, 380.0), 0.80, (0.78, 0.70)),
-            Self::ObjectArray => ((310.0, 380.0), 0.80, (0.66, 0.59)),
-            Self::Primitives => ((55.0, 100.0), 0.90, (0.80, 0.73)),
+
             Self::Thread => ((262.0, 262.0), 0.16, (0.82, 0.38)),
             Self::Waker => ((200.0, 215.0), 0.85, (0.76, 0.68)),
             Self::OffCpu => ((258.0, 266.0), 0.80, (0.44, 0.40)),
@@ -101,8 +93,7 @@ impl Family {
                 (hues, saturation, (lightness, lightness - 0.06))
             }
         };
-        let softening = if let Self::Java { platform: false, .. } = self { 0.68 } else { 1.0 };
-        Ramp { hues, saturation, softening, lightness }
+        Ramp { hues, saturation, lightness }
     }
 }
 
@@ -110,7 +101,7 @@ impl Family {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Shade {
     pub(super) family: Family,
-    /// The place in the family's hues, below [`Self::HUES`].
+    /// The place in the family's hues, below [`Self::HUES`], or for code on the wheel.
     pub(super) hue: u8,
     /// A small change of lightness, below [`Self::TONES`], which sets neighbours apart.
     pub(super) tone: u8,
@@ -119,7 +110,13 @@ pub struct Shade {
 impl Shade {
     pub(super) const HUES: u8 = 24;
     pub(super) const TONES: u8 = 3;
+    /// The hues of code, all around the wheel.
+    pub(super) const WHEEL: u8 = 36;
     const TONE_STEP: f64 = 0.018;
+    /// Those of code are smaller, as they must not bring two packages together.
+    const CODE_TONE_STEP: f64 = 0.007;
+    const TIER_STEP: f64 = 0.022;
+    const PACKAGE_STEP: f64 = 0.056;
 
     /// The fill of a frame that a search has matched.
     pub const HIGHLIGHT: Self = Self::typical(Family::Highlight);
@@ -135,6 +132,13 @@ impl Shade {
         Self::typical(Family::Change(level))
     }
 
+    /// The least share of the self weight at each level of heat, and its shade.
+    pub fn heat_scale() -> [(f64, Self); 6] {
+        let mut levels = 0..;
+        [0.0, 0.001, 0.01, 0.03, 0.1, 0.25]
+            .map(|share| (share, Self::of_change(levels.next().unwrap_or(0))))
+    }
+
     /// From yellow to red, for a frame that has this share of the width.
     pub fn of_heat(share: f64) -> Self {
         let hue = ((1.0 - share.sqrt()) * f64::from(Self::HUES - 1)).round() as u8;
@@ -146,46 +150,48 @@ impl Shade {
         Self::typical(Family::Exact(color))
     }
 
-    /// The shade of a frame. `package` is that of a Java method.
-    pub fn of_frame(
-        kind: FrameKind,
-        name: &str,
-        package: Option<&str>,
-        module: Option<&str>,
-    ) -> Self {
-        let by = |text: &str| Self { hue: pick(text, Self::HUES), ..Self::of_kind(kind) };
-        let shade = match kind {
-            FrameKind::Marker => return Self::MARKER,
-            FrameKind::AllocationType => return Self::of_type(name),
-            FrameKind::Native => by(module.map_or(name, module::file_name)),
-            FrameKind::Cpp => {
-                let namespace = names::namespace(name);
-                let standard = names::is_standard(namespace);
-                Self { family: Family::Cpp { standard }, ..by(namespace) }
-            }
-            FrameKind::InlinedNative => by(names::namespace(name)),
-            _ if kind.is_java() => {
-                package.map_or(Self::of_kind(kind), |package| Self::of_package(package, kind))
-            }
-            _ => by(name),
-        };
+    pub(super) fn of_code(strength: Strength, hue: u8, step: i8) -> Self {
+        Self { hue, ..Self::typical(Family::Code { strength, step, tier: Tier::Compiled }) }
+    }
+
+    /// The shade that stands for all the code of an origin.
+    pub fn of_origin(origin: Origin) -> Self {
+        match origin {
+            Origin::Own => Self::of_code(Strength::Vivid, 24, 0),
+            Origin::Dependency => Self::of_code(Strength::Soft, 16, 0),
+            Origin::Platform => Self::of_code(Strength::Pale, 30, 0),
+            Origin::Kernel => Self::of_kind(FrameKind::Kernel),
+        }
+    }
+
+    /// The shade of one function, given that of its package, or else that of its kind.
+    pub fn of_frame(mut self, kind: FrameKind, name: &str) -> Self {
         // The method alone is spelled alike in every format.
-        let own_name = java::Method::split(name)
-            .filter(|_| kind.is_java())
-            .map_or(name, |parts| &name[parts.method]);
-        Self { tone: pick(own_name, Self::TONES), ..shade }
+        let method = kind.is_java().then(|| java::Method::split(name)).flatten();
+        let own_name = method.map_or(name, |parts| &name[parts.method]);
+        match &mut self.family {
+            Family::Marker | Family::Exact(_) => return self,
+            Family::Code { tier, .. } => {
+                *tier = match kind {
+                    FrameKind::Inlined | FrameKind::InlinedNative => Tier::Inlined,
+                    FrameKind::Interpreted => Tier::Interpreted,
+                    _ => Tier::Compiled,
+                }
+            }
+            _ => self.hue = pick(name, Self::HUES),
+        }
+        Self { tone: pick(own_name, Self::TONES), ..self }
     }
 
     /// The shade that stands for a whole kind.
     pub fn of_kind(kind: FrameKind) -> Self {
-        let java = |tier| Family::Java { platform: false, tier };
         let family = match kind {
-            FrameKind::Java | FrameKind::C1Compiled => java(Tier::Compiled),
-            FrameKind::Inlined => java(Tier::Inlined),
-            FrameKind::Interpreted => java(Tier::Interpreted),
+            FrameKind::Java | FrameKind::C1Compiled => Family::Java(Tier::Compiled),
+            FrameKind::Inlined => Family::Java(Tier::Inlined),
+            FrameKind::Interpreted => Family::Java(Tier::Interpreted),
             FrameKind::Jit => Family::Jit,
             FrameKind::Native | FrameKind::NativeMethod => Family::Native,
-            FrameKind::Cpp => Family::Cpp { standard: false },
+            FrameKind::Cpp => Family::Cpp,
             FrameKind::InlinedNative => Family::InlinedNative,
             FrameKind::Kernel => Family::Kernel,
             FrameKind::Script => Family::Script,
@@ -199,40 +205,30 @@ impl Shade {
         Self::typical(family)
     }
 
-    /// The shade of the methods of one package that ran in one way.
-    pub fn of_package(package: &str, kind: FrameKind) -> Self {
-        let mut shade = Self { hue: pick(package, Self::HUES), ..Self::of_kind(kind) };
-        if let Family::Java { platform, .. } = &mut shade.family {
-            *platform = java::is_platform_package(package);
-        }
-        shade
-    }
-
-    /// The shade of an allocated type. An array has the hue of its elements.
-    pub fn of_type(name: &str) -> Self {
-        let (element, brackets) = java_type::split_array(name);
-        let family = match element {
-            "boolean" | "byte" | "char" | "short" | "int" | "long" | "float" | "double" => {
-                Family::Primitives
-            }
-            _ if !brackets.is_empty() => Family::ObjectArray,
-            _ => Family::Object,
-        };
-        Self { family, hue: pick(element, Self::HUES), tone: pick(name, Self::TONES) }
-    }
-
     pub fn fill(self, mode: Mode) -> Color {
-        if let Family::Exact(color) = self.family {
-            return color;
+        let tone = f64::from(self.tone) - f64::from(Self::TONES / 2);
+        match self.family {
+            Family::Exact(color) => return color,
+            Family::Code { strength, step, tier } => {
+                let tier = [Tier::Interpreted, Tier::Compiled, Tier::Inlined]
+                    .iter()
+                    .position(|&it| it == tier);
+                let lighter = f64::from(step) * Self::PACKAGE_STEP
+                    + (tier.unwrap_or(1) as f64 - 1.0) * Self::TIER_STEP
+                    + tone * Self::CODE_TONE_STEP;
+                return code::fill(
+                    strength,
+                    f64::from(self.hue) * 360.0 / f64::from(Self::WHEEL),
+                    lighter,
+                    mode,
+                );
+            }
+            _ => {}
         }
         let place = f64::from(self.hue) / f64::from(Self::HUES - 1);
-        let Ramp { hues: (first, last), saturation, softening, lightness: (light, dark) } =
+        let Ramp { hues: (first, last), saturation, lightness: (light, dark) } =
             self.family.ramp(place);
-        let hue = first + (last - first) * place;
-        // The eye tells few hues apart within a family, so every other one is softer as well.
-        let saturation =
-            if self.hue.is_multiple_of(2) { saturation } else { saturation * softening };
-        let tone = (f64::from(self.tone) - f64::from(Self::TONES / 2)) * Self::TONE_STEP;
+        let (hue, tone) = (first + (last - first) * place, tone * Self::TONE_STEP);
         match mode {
             Mode::Light => Color::okhsl(hue, saturation, light + tone),
             // Full saturation glares on a dark page.

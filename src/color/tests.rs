@@ -1,38 +1,33 @@
+use palette::Mix;
 use palette::color_difference::EuclideanDistance;
-use palette::{FromColor, LinSrgb, Mix, Oklab};
 
+use super::hues::{SIGHTS, seen};
 use super::scheme::{Family, Tier};
 use super::*;
 use crate::model::FrameKind;
 
 const MODES: [Mode; 2] = [Mode::Light, Mode::Dark];
 
-fn java(tier: Tier) -> Vec<Family> {
-    [false, true].map(|platform| Family::Java { platform, tier }).to_vec()
-}
-
 fn fills(families: &[Family], mode: Mode) -> Vec<Color> {
-    let variations =
-        || (0..Shade::HUES).flat_map(|hue| (0..Shade::TONES).map(move |tone| (hue, tone)));
-    let shades = families
-        .iter()
-        .flat_map(|&family| variations().map(move |(hue, tone)| Shade { family, hue, tone }));
+    let hues = |family| if let Family::Code { .. } = family { Shade::WHEEL } else { Shade::HUES };
+    let shades = families.iter().flat_map(|&family| {
+        (0..hues(family))
+            .flat_map(move |hue| (0..Shade::TONES).map(move |tone| Shade { family, hue, tone }))
+    });
     shades.map(|shade| shade.fill(mode)).collect()
 }
 
 fn every_fill(mode: Mode) -> Vec<Color> {
     use Family::*;
-    let others = vec![
+    let tiers = [Tier::Compiled, Tier::Inlined, Tier::Interpreted];
+    let mut families = vec![
         Jit,
         Native,
-        Cpp { standard: false },
-        Cpp { standard: true },
+        Cpp,
         InlinedNative,
         Kernel,
         Script,
         Object,
-        ObjectArray,
-        Primitives,
         Thread,
         Waker,
         OffCpu,
@@ -40,10 +35,13 @@ fn every_fill(mode: Mode) -> Vec<Color> {
         Unknown,
         Highlight,
     ];
-    fills(
-        &[java(Tier::Compiled), java(Tier::Inlined), java(Tier::Interpreted), others].concat(),
-        mode,
-    )
+    families.extend(tiers.map(Java));
+    for strength in [Strength::Vivid, Strength::Soft, Strength::Pale, Strength::Type] {
+        families.extend(
+            tiers.iter().flat_map(|&tier| [-2, -1, 0, 1].map(|step| Code { strength, step, tier })),
+        );
+    }
+    fills(&families, mode)
 }
 
 #[test]
@@ -82,40 +80,13 @@ fn headings_are_legible_on_any_background() {
     }
 }
 
-/// Normal sight, then protanopia and deuteranopia after Machado, Oliveira and Fernandes (2009).
-const SIGHTS: [[[f32; 3]; 3]; 3] = [
-    [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]],
-    [
-        [0.152286, 1.052583, -0.204868],
-        [0.114503, 0.786281, 0.099216],
-        [-0.003882, -0.048116, 1.051998],
-    ],
-    [
-        [0.367322, 0.860646, -0.227968],
-        [0.280085, 0.672501, 0.047413],
-        [-0.011820, 0.042940, 0.968881],
-    ],
-];
-
-fn seen(color: Color, sight: &[[f32; 3]; 3]) -> Oklab {
-    let linear: LinSrgb = color.0.into_linear();
-    let [r, g, b] = sight
-        .map(|[r, g, b]| (r * linear.red + g * linear.green + b * linear.blue).clamp(0.0, 1.0));
-    Oklab::from_color(LinSrgb::new(r, g, b))
-}
-
 #[test]
 fn the_main_kinds_stay_apart_under_red_green_colour_blindness() {
     // About 0.02 in Oklab is just noticeable. This holds for the two closest fills of any two kinds.
     const APART: f32 = 0.05;
-    let cpp = [false, true].map(|standard| Family::Cpp { standard }).to_vec();
-    let kinds = [
-        java(Tier::Compiled),
-        cpp,
-        vec![Family::Native],
-        vec![Family::Kernel],
-        vec![Family::Script],
-    ];
+    let kinds =
+        [Family::Java(Tier::Compiled), Family::Cpp, Family::Native, Family::Kernel, Family::Script]
+            .map(|kind| [kind]);
     let mut too_close = Vec::new();
     for (mode, (sight_number, sight)) in
         MODES.into_iter().flat_map(|mode| SIGHTS.iter().enumerate().map(move |s| (mode, s)))
@@ -142,9 +113,38 @@ fn the_main_kinds_stay_apart_under_red_green_colour_blindness() {
 
 #[test]
 fn a_method_has_its_colour_in_every_spelling_and_on_every_machine() {
+    let package = Wheel::default().choose("org.shop", Strength::Vivid, Range::Whole);
     for name in ["org.shop.Cart.total", "org/shop/Cart:::total"] {
-        let shade = Shade::of_frame(FrameKind::Java, name, Some("org.shop"), None);
-        assert_eq!(shade.fill(Mode::Light).to_string(), "#74c6c0");
+        assert_eq!(
+            package.of_frame(FrameKind::Java, name).fill(Mode::Light).to_string(),
+            "#f1c11c"
+        );
     }
-    assert_eq!(Shade::of_type("byte[]").fill(Mode::Dark).to_string(), "#dea336");
+}
+
+#[test]
+fn the_heaviest_packages_stay_apart_whatever_their_names_and_origins() {
+    let strengths = [Strength::Vivid, Strength::Soft, Strength::Pale];
+    for (round, range) in
+        (0..200_usize).zip([Range::Whole, Range::Cool, Range::Warm].into_iter().cycle())
+    {
+        let mut wheel = Wheel::default();
+        let strength =
+            |rank: usize| strengths[if round < 90 { round / 3 % 3 } else { (round >> rank) % 3 }];
+        let shades = Vec::from_iter(
+            (0..6).map(|rank| wheel.choose(&format!("{round}.{rank}"), strength(rank), range)),
+        );
+        for (mode, (index, first)) in
+            MODES.into_iter().flat_map(|mode| shades.iter().enumerate().map(move |it| (mode, it)))
+        {
+            for second in &shades[..index] {
+                let distance = seen(first.fill(mode), &SIGHTS[0])
+                    .distance(seen(second.fill(mode), &SIGHTS[0]));
+                assert!(
+                    distance >= 0.05,
+                    "{range:?} {mode:?}: {first:?} and {second:?}: {distance}"
+                );
+            }
+        }
+    }
 }

@@ -1,25 +1,24 @@
-//! What the colours mean, and how much of the self weight each has.
-
-use std::collections::BTreeSet;
+//! What the colours mean, and whose the self weight is. `viewer/legend.js` follows the same rules.
 
 use super::Style;
 use super::change::{HIGHEST_LEVEL, Yardstick};
+use super::paints::Paints;
 use super::values::percent;
 use crate::color::Shade;
-use crate::model::{FrameKind, Weight};
-use crate::names::java;
-use crate::summary::Shares;
-use crate::tree::CallTree;
+use crate::model::{Origin, Weight};
+use crate::summary::{Holder, Shares};
 
-/// The most packages or types that are listed.
-const MAX_NAMES: usize = 6;
+/// The most packages or types that are listed, and the least share that one has to have.
+pub const MAX_NAMES: usize = 6;
+pub const LEAST_SHARE: f64 = 0.002;
 
 /// The frames that an entry stands for.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Subject {
-    Kind(FrameKind),
-    Package(String),
-    Type(String),
+    Holder(Holder),
+    /// An index into the packages of the [`Paints`].
+    Package(usize),
+    Type,
     /// A level of a comparison.
     Change(i8),
 }
@@ -41,15 +40,15 @@ pub struct Section {
 
 /// A comparison, which has a yardstick, gets a scale. Colours that mean nothing get no legend.
 pub fn sections(
-    tree: &CallTree,
     shares: &Shares,
+    paints: &Paints,
     yardstick: Option<Yardstick>,
     style: &Style,
 ) -> Vec<Section> {
     match yardstick {
         _ if !style.legend => Vec::new(),
         Some(yardstick) => vec![scale(yardstick, style)],
-        None if style.colors_by_kind() => self_shares(tree, shares),
+        None if style.colors_by_kind() => self_shares(shares, paints),
         None => Vec::new(),
     }
 }
@@ -64,42 +63,48 @@ fn scale(yardstick: Yardstick, style: &Style) -> Section {
     Section { heading: "Change", entries: entries.collect() }
 }
 
-fn self_shares(tree: &CallTree, shares: &Shares) -> Vec<Section> {
+fn self_shares(shares: &Shares, paints: &Paints) -> Vec<Section> {
     let entry = |subject, label: &str, weight: Weight, shade| Entry {
         subject,
         label: label.to_owned(),
         share: percent(weight, shares.total),
         shade,
     };
-
-    let present = tree.frames.iter().map(|frame| frame.kind).chain(shares.kinds.keys().copied());
-    let mut kinds: Vec<_> = (BTreeSet::from_iter(present).into_iter())
-        .map(|kind| (kind, shares.kinds.get(&kind).copied().unwrap_or(0)))
-        .filter(|&(kind, weight)| kind != FrameKind::Marker || weight > 0)
-        .collect();
-    kinds.sort_by_key(|&(_, weight)| std::cmp::Reverse(weight));
-    let kinds = kinds.into_iter().map(|(kind, weight)| {
-        entry(Subject::Kind(kind), kind.label(), weight, Shade::of_kind(kind))
+    let holders = shares.holders.iter().map(|(&holder, &weight)| {
+        let (label, shade) = match holder {
+            Holder::Kind(kind) => (kind.label(), Shade::of_kind(kind)),
+            // An origin has no hue, so it borrows that of its heaviest package.
+            Holder::Origin(origin) => {
+                let heaviest = shares.packages.iter().find(|(package, _)| package.origin == origin);
+                (
+                    origin.label(),
+                    heaviest
+                        .map_or(Shade::of_origin(origin), |(package, _)| paints.packages[package]),
+                )
+            }
+        };
+        entry(Subject::Holder(holder), label, weight, shade)
     });
-
-    let packages = shares.packages.iter().take(MAX_NAMES).map(|(package, weight)| {
-        let label = java::package_label(package);
-        entry(
-            Subject::Package(package.clone()),
-            label,
-            *weight,
-            Shade::of_package(package, FrameKind::Java),
-        )
+    let is_notable = |weight: Weight| weight as f64 >= LEAST_SHARE * shares.total as f64;
+    let packages = shares.packages.iter().filter(|(package, weight)| {
+        package.origin != Origin::Kernel && !package.package.is_empty() && is_notable(*weight)
     });
-    let types = (shares.types.iter().take(MAX_NAMES)).map(|(name, weight)| {
-        entry(Subject::Type(name.clone()), name, *weight, Shade::of_type(name))
+    let packages = packages.take(MAX_NAMES).filter_map(|(package, weight)| {
+        let (index, _, &shade) = paints.packages.get_full(package)?;
+        Some(entry(Subject::Package(index), &package.package, *weight, shade))
     });
+    let types = shares.types.iter().take(MAX_NAMES).filter(|(_, weight)| is_notable(*weight));
+    let types = types.map(|(name, weight)| entry(Subject::Type, name, *weight, paints.types[name]));
 
     let mut sections = vec![
-        Section { heading: "Self", entries: kinds.collect() },
-        Section { heading: "Types", entries: types.collect() },
+        Section { heading: "Self", entries: holders.collect() },
         Section { heading: "Packages", entries: packages.collect() },
+        Section { heading: "Types", entries: types.collect() },
     ];
     sections.retain(|section| !section.entries.is_empty());
+    // Where nothing tells whose code it is, "own 100%" would only pretend to.
+    if sections.len() == 1 && shares.holders.keys().eq([&Holder::Origin(Origin::Own)]) {
+        sections.clear();
+    }
     sections
 }

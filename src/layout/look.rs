@@ -1,28 +1,34 @@
 //! How each of a tree's frames is shown, whichever nodes have it.
 
 use super::Style;
-use super::legend::{Section, Subject};
+use super::paints::{Paints, map_key};
 use crate::color::{Palette, PaletteMap, Shade};
-use crate::model::FrameKind;
-use crate::names::{Shortening, java};
+use crate::model::{FrameKind, Origin};
+use crate::names::Shortening;
+use crate::summary::Holder;
 use crate::tree::{CallTree, Description};
 
 #[derive(Clone, Debug)]
 pub struct Look {
     pub shade: Shade,
-    /// The package or type under which the legend lists it, as an index into all its entries.
-    pub legend_entry: Option<usize>,
+    /// An index into the packages of the [`Paints`].
+    pub package: Option<usize>,
     pub highlighted: bool,
 }
 
 /// One for each frame, and the style's palette map with the names that it lacked.
-pub fn looks(
-    tree: &CallTree,
-    legend: &[Section],
-    style: &Style,
-) -> (Vec<Look>, Option<PaletteMap>) {
-    let mut looks =
-        Vec::from_iter(tree.frames.iter().map(|frame| look(tree, frame, legend, style)));
+pub fn looks(tree: &CallTree, paints: &Paints, style: &Style) -> (Vec<Look>, Option<PaletteMap>) {
+    let packages =
+        Vec::from_iter(tree.packages.iter().map(|package| paints.packages.get_index_of(package)));
+    let look = |frame: &Description| {
+        let package = frame.package.and_then(|package| packages[package as usize]);
+        Look {
+            shade: shade(tree, frame, package, paints, style),
+            package,
+            highlighted: is_highlighted(tree, frame, style),
+        }
+    };
+    let mut looks = Vec::from_iter(tree.frames.iter().map(look));
     if style.palette == Palette::Heat {
         let mut widest = vec![0; tree.names.len()];
         for node in &tree.nodes {
@@ -45,6 +51,13 @@ pub fn looks(
     }
     let mut learnt = style.palette_map.clone();
     if let Some(map) = &mut learnt {
+        let with_hues = paints
+            .packages
+            .iter()
+            .filter(|(it, _)| !it.package.is_empty() && it.origin != Origin::Kernel);
+        for (package, shade) in with_hues.filter(|_| style.palette == Palette::Kind) {
+            map.color(&map_key(package), shade.fill(style.mode()));
+        }
         for (frame, look) in
             tree.frames.iter().zip(&mut looks).filter(|(_, look)| look.shade != Shade::MARKER)
         {
@@ -58,27 +71,39 @@ pub fn looks(
     (looks, learnt)
 }
 
-fn look(tree: &CallTree, frame: &Description, legend: &[Section], style: &Style) -> Look {
-    let name = tree.name_of(frame);
-    let package =
-        frame.kind.is_java().then(|| java::package(name, frame.package.as_deref())).flatten();
-    let lists_it = |subject: &Subject| match subject {
-        Subject::Kind(_) | Subject::Change(_) => false,
-        Subject::Package(listed) => package.as_deref() == Some(listed),
-        Subject::Type(listed) => frame.kind == FrameKind::AllocationType && name == listed,
-    };
-    // A Java name is found by the spelling of its label too.
-    let is_match = |pattern: &regex::Regex| {
-        pattern.is_match(name) || pattern.is_match(&Shortening::of(name, frame.kind).step(name, 0))
-    };
-    let file = frame.file.as_deref().unwrap_or_default();
-    let by_kind = || Shade::of_frame(frame.kind, name, package.as_deref(), frame.module.as_deref());
-    Look {
-        shade: style.palette.shade(frame.kind, name, file, &style.seed).unwrap_or_else(by_kind),
-        legend_entry: legend
-            .iter()
-            .flat_map(|section| &section.entries)
-            .position(|entry| lists_it(&entry.subject)),
-        highlighted: !tree.is_synthetic(frame) && style.highlight.as_ref().is_some_and(is_match),
+fn shade(
+    tree: &CallTree,
+    frame: &Description,
+    package: Option<usize>,
+    paints: &Paints,
+    style: &Style,
+) -> Shade {
+    let (name, file) = (tree.name_of(frame), frame.file.as_deref().unwrap_or_default());
+    if let Some(classic) = style.palette.shade(frame.kind, name, file, &style.seed) {
+        return classic;
     }
+    let package = package.and_then(|index| paints.packages.get_index(index));
+    let base = match (Holder::of(frame.kind, package.map(|it| it.0)), package) {
+        (Holder::Kind(FrameKind::AllocationType), _) => {
+            return paints.types.get(name).copied().unwrap_or(Shade::of_kind(frame.kind));
+        }
+        (Holder::Origin(origin), Some((package, &shade)))
+            if !package.package.is_empty() || origin != Origin::Own =>
+        {
+            shade
+        }
+        _ => Shade::of_kind(frame.kind),
+    };
+    base.of_frame(frame.kind, name)
+}
+
+/// A name is also found with its qualifier, and a Java name by the spelling of its label.
+fn is_highlighted(tree: &CallTree, frame: &Description, style: &Style) -> bool {
+    let Some(pattern) = style.highlight.as_ref().filter(|_| !tree.is_synthetic(frame)) else {
+        return false;
+    };
+    let name = tree.name_of(frame);
+    pattern.is_match(name)
+        || pattern.is_match(&tree.full_name_of(frame))
+        || pattern.is_match(&Shortening::of(name, frame.kind).step(name, 0))
 }

@@ -8,14 +8,19 @@ pub mod label;
 mod legend;
 mod look;
 mod notes;
+mod paints;
 mod place;
 mod rectangle;
 mod style;
+mod title;
 pub mod values;
+
+use std::sync::Arc;
 
 pub use axis::TICK_SPACING;
 pub use header::{AXIS_HEIGHT, Emphasis, Header, RULE_OPACITY, SWATCH_SIZE, Text};
-pub use legend::{Section, Subject};
+pub use legend::{LEAST_SHARE, MAX_NAMES, Section, Subject};
+pub use paints::Paints;
 pub use place::{MAX_BLOCK_SHARE, MinWidth};
 pub use rectangle::Rectangle;
 pub use style::{OwnColors, Style};
@@ -26,8 +31,8 @@ use self::place::Placed;
 use self::values::Measure;
 use crate::codec::picture::Attributes;
 use crate::color::PaletteMap;
-use crate::model::{Grouping, Unit, Weight};
-use crate::names;
+use crate::model::{Grouping, Recording, Unit, Weight};
+use crate::names::{self, CommonStarts};
 use crate::summary::Shares;
 use crate::transform::Arranged;
 use crate::tree::{CallTree, Description, Shape};
@@ -46,7 +51,8 @@ pub const GLYPH_WIDTH: f64 = 0.603;
 /// What a picture is of.
 pub struct Content<'a> {
     pub tree: CallTree,
-    pub shares: Shares,
+    pub shares: &'a Shares,
+    pub paints: Paints,
     pub profile: &'a Arranged,
     /// Whether the tree starts from the innermost frames.
     pub reversed: bool,
@@ -65,12 +71,15 @@ pub struct Scene {
     /// The name and the unit of the tree's weights, whatever the picture calls them.
     pub(crate) metric: (String, Unit),
     pub(crate) grouping: Option<Grouping>,
+    pub(crate) recordings: Arc<[Recording]>,
     pub(crate) measure: Measure,
     /// Only for a comparison.
     pub(crate) yardstick: Option<Yardstick>,
     /// The total weight and what it rests on, then whatever else a reader has to know.
     pub(crate) notes: Vec<String>,
     pub(crate) legend: Vec<Section>,
+    pub(crate) paints: Paints,
+    pub(crate) common_starts: CommonStarts,
     /// One for each of the tree's frames.
     pub(crate) looks: Vec<Look>,
     /// That of the style, with this picture's names added.
@@ -83,7 +92,7 @@ pub struct Scene {
 
 impl Scene {
     pub(crate) fn new(content: Content, style: Style) -> Self {
-        let Content { tree, shares, profile, reversed } = content;
+        let Content { tree, shares, paints, profile, reversed } = content;
         let mut metric =
             (names::printable(&profile.metric().name).into_owned(), profile.metric().unit.clone());
         let mut measure = style.measure(profile.metric());
@@ -93,8 +102,8 @@ impl Scene {
             measure = Measure { unit: Unit::Nanoseconds, step: 1.into() };
         }
         let yardstick = profile.is_comparison().then(|| Yardstick::of(profile));
-        let legend = legend::sections(&tree, &shares, yardstick, &style);
-        let (looks, palette_map) = look::looks(&tree, &legend, &style);
+        let legend = legend::sections(shares, &paints, yardstick, &style);
+        let (looks, palette_map) = look::looks(&tree, &paints, &style);
         let span = f64::from(style.picture_width()) - 2.0 * MARGIN;
         let placed = place::place(&tree, span, style.min_width);
         let rows = placed.iter().map(|item| item.row + 1).max().unwrap_or(1);
@@ -108,14 +117,15 @@ impl Scene {
                 .map(|pattern| notes::highlight(&tree, &looks, pattern.as_str())),
         );
         let is_chart = matches!(tree.shape, Shape::Chart { .. });
-        let usual_title = if is_chart { "Flame Chart" } else { "Flame Graph" };
-        let title = style.title.clone().unwrap_or_else(|| usual_title.to_owned());
+        let title = style.title.clone().unwrap_or_else(|| title::usual(profile, is_chart));
         let mut header =
             Header::new(span, &title, &style.subtitle, &shown_notes.join(" · "), &legend);
         if is_chart {
             header.add_axis(axis::ticks(&measure, tree.nodes[0].start, tree.total(), span));
         }
         let whole = tree.whole();
+        let common_starts =
+            if style.keeps_label_starts { CommonStarts::default() } else { common_starts(&tree) };
         Self {
             tree,
             style,
@@ -123,10 +133,13 @@ impl Scene {
             reversed,
             metric,
             grouping: profile.grouping.filter(|&grouping| grouping != Grouping::Function),
+            recordings: profile.recordings.clone(),
             measure,
             yardstick,
             notes,
             legend,
+            paints,
+            common_starts,
             looks,
             palette_map,
             header,
@@ -157,4 +170,21 @@ impl Scene {
         let name = self.tree.name_of(frame);
         known.get(&*frame.notation.spell(name)).or_else(|| known.get(name))
     }
+}
+
+/// Only the frames that are wide enough to be seen together count.
+fn common_starts(tree: &CallTree) -> CommonStarts {
+    const PARTS_OF_WIDTH: Weight = 200;
+    let least = (tree.total() / PARTS_OF_WIDTH).max(1);
+    let mut is_seen = vec![false; tree.names.len()];
+    let frames = tree
+        .nodes
+        .iter()
+        .filter(|node| node.width >= least)
+        .map(|node| &tree.frames[node.frame as usize]);
+    let frames = frames.filter(|frame| !std::mem::replace(&mut is_seen[frame.name as usize], true));
+    let labels = ahash::AHashSet::from_iter(
+        frames.map(|frame| tree.shortening_of(frame).shortest(&tree.full_name_of(frame))),
+    );
+    CommonStarts::of(labels.iter().map(String::as_str))
 }

@@ -68,14 +68,13 @@ impl Scene {
                 format!("{name}, each too narrow to draw ({})", self.value(item.weight)),
             )
         } else {
-            let name = self.tree.name_of(frame);
-            let label = room.map(|room| {
-                let shortening = wording.shortenings.entry(node.frame);
-                label::fit(
-                    name,
-                    shortening.or_insert_with(|| Shortening::of(name, frame.kind)),
-                    room,
-                )
+            let name = &*self.tree.full_name_of(frame);
+            let label = room.and_then(|room| {
+                let shortening = wording
+                    .shortenings
+                    .entry(node.frame)
+                    .or_insert_with(|| self.tree.shortening_of(frame));
+                label::fit(name, shortening, &self.common_starts, room)
             });
             let title = attributes.and_then(|attributes| attributes.title.clone());
             let shade =

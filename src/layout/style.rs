@@ -52,6 +52,7 @@ pub struct Style {
     pub font_size: Option<f64>,
     /// The width of a label's columns, as a share of the font size.
     pub glyph_width: f64,
+    pub keeps_label_starts: bool,
     /// Without one, an interactive picture fills its window.
     pub width: Option<u32>,
     /// Without one, it is what the font needs.
@@ -93,6 +94,7 @@ impl Default for Style {
             font_family: None,
             font_size: None,
             glyph_width: GLYPH_WIDTH,
+            keeps_label_starts: false,
             width: None,
             frame_height: None,
             min_width: MinWidth::Pixels(0.5),

@@ -76,12 +76,46 @@ impl FrameKind {
         Self::LABELS.iter().find(|(kind, _)| *kind == self).map_or("", |(_, label)| label)
     }
 
+    /// Whether such a frame is a function, and not a thread, a type or a mark.
+    pub(crate) fn is_code(self) -> bool {
+        !matches!(self, Self::AllocationType | Self::Thread | Self::Marker)
+    }
+
     /// Whether this is one of the ways in which a Java method can run.
     pub(crate) fn is_java(self) -> bool {
         matches!(
             self,
             Self::Java | Self::C1Compiled | Self::Inlined | Self::Interpreted | Self::NativeMethod
         )
+    }
+}
+
+/// Whose code a function is. It decides how strong the function's colour is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Origin {
+    /// The user's, or code of which nothing tells.
+    Own,
+    Dependency,
+    /// The standard library and the runtime.
+    Platform,
+    Kernel,
+}
+
+impl Origin {
+    pub const ALL: [Self; 4] = [Self::Own, Self::Dependency, Self::Platform, Self::Kernel];
+
+    /// What a legend and JSON call it. Stored pictures and exports depend on these words.
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Own => "own",
+            Self::Dependency => "dependency",
+            Self::Platform => "platform",
+            Self::Kernel => "kernel",
+        }
+    }
+
+    pub fn from_label(label: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|origin| origin.label() == label)
     }
 }
 
@@ -96,8 +130,10 @@ pub enum Grouping {
     Line,
     /// One level of the innermost function's package, so that there are no calls at all.
     Package,
-    /// A run of calls within one executable or library, or for Java one package.
+    /// A run of calls within one executable or library, or where there is none, one package.
     Module,
+    /// A run of calls within one source file.
+    File,
 }
 
 impl Grouping {
@@ -107,6 +143,7 @@ impl Grouping {
         ("line", Self::Line),
         ("package", Self::Package),
         ("module", Self::Module),
+        ("file", Self::File),
     ];
 
     pub(crate) fn from_name(name: &str) -> Option<Self> {
@@ -115,7 +152,7 @@ impl Grouping {
 
     /// Whether its frames are no longer functions.
     pub(crate) fn is_coarse(self) -> bool {
-        matches!(self, Self::Package | Self::Module)
+        matches!(self, Self::Package | Self::Module | Self::File)
     }
 
     pub(crate) fn name(self) -> &'static str {
@@ -131,13 +168,15 @@ pub enum Notation {
     Suffix(u8),
     /// A Linux command name, which by convention has `_` for each space.
     Command,
+    /// It was read with its file in its name, and folded text keeps that in parentheses.
+    WithFile,
 }
 
 impl Notation {
     /// How folded text spells a function of this name.
     pub fn spell(self, name: &str) -> Cow<'_, str> {
         match self {
-            Self::Plain => name.into(),
+            Self::Plain | Self::WithFile => name.into(),
             Self::Suffix(letter) => format!("{name}_[{}]", char::from(letter)).into(),
             Self::Command => name.replace(' ', "_").into(),
         }
@@ -155,8 +194,13 @@ pub struct Function {
     pub file: Option<TextId>,
     /// A Java method's parameters, as in `(I)V`. Overloads still share a frame.
     pub descriptor: Option<TextId>,
-    /// Its Java package, where the name doesn't tell.
+    /// Where in that file it is defined, as `LINE:COLUMN`, if the recording says.
+    pub start: Option<TextId>,
+    /// What tells it from other functions of its name. Only arranging gives it one.
+    pub qualifier: Option<TextId>,
+    /// Its package and its origin, where its name and its paths no longer tell.
     pub package: Option<TextId>,
+    pub origin: Option<Origin>,
     /// The hexadecimal address of the instruction, if an output needs it. In a known module, it is
     /// the one that the module's own tables use.
     pub address: Option<TextId>,
@@ -171,7 +215,10 @@ impl Function {
             module: None,
             file: None,
             descriptor: None,
+            start: None,
+            qualifier: None,
             package: None,
+            origin: None,
             address: None,
             notation: Notation::Plain,
         }
@@ -185,7 +232,10 @@ impl Function {
             module: self.module.map(&map),
             file: self.file.map(&map),
             descriptor: self.descriptor.map(&map),
+            start: self.start.map(&map),
+            qualifier: self.qualifier.map(&map),
             package: self.package.map(&map),
+            origin: self.origin,
             address: self.address.map(&map),
             notation: self.notation,
         }
@@ -221,6 +271,14 @@ impl Functions {
             append(&mut self.rows, function);
         }
         FunctionId(row)
+    }
+
+    /// Changes some functions. Their handles stay, so no two may become the same.
+    pub fn mark(&mut self, changed: impl IntoIterator<Item = (FunctionId, Function)>) {
+        for (id, function) in changed {
+            self.rows[id.index()] = function;
+            self.index.row(function.name.index(), function, id.0, |row| self.rows[row]);
+        }
     }
 
     /// The handles of all the functions so far.

@@ -23,7 +23,7 @@ mod weight;
 
 pub use amount::Amount;
 pub use context::{Applied, Context, ContextId, Contexts};
-pub use function::{FrameKind, Function, FunctionId, Functions, Grouping, Notation};
+pub use function::{FrameKind, Function, FunctionId, Functions, Grouping, Notation, Origin};
 pub use listing::{Instruction, Listing};
 pub use metric::{Metric, MetricId, Row, Unit};
 pub use moment::{Moment, Timing};

@@ -14,8 +14,8 @@ pub struct Needs {
     pub all_metrics: bool,
     /// The default root, leaf and grouping as frames. An export stores them for its reader instead.
     pub defaults: bool,
-    /// Names that stay apart by the addresses in them, as they do in difffolded.pl.
-    pub addresses_in_names: bool,
+    /// Names that stay apart by the addresses and tiers in them, as they do for other tools.
+    pub recorded_spellings: bool,
 }
 
 impl Needs {
@@ -27,7 +27,7 @@ impl Needs {
         machine_code: false,
         all_metrics: false,
         defaults: true,
-        addresses_in_names: false,
+        recorded_spellings: false,
     };
 
     /// What either of two outputs needs.
@@ -39,7 +39,7 @@ impl Needs {
             machine_code: self.machine_code || other.machine_code,
             all_metrics: self.all_metrics || other.all_metrics,
             defaults: self.defaults || other.defaults,
-            addresses_in_names: self.addresses_in_names || other.addresses_in_names,
+            recorded_spellings: self.recorded_spellings || other.recorded_spellings,
         }
     }
 }

@@ -13,6 +13,8 @@ pub type Fact = (&'static str, String);
 pub struct Recording {
     pub name: String,
     pub format: &'static str,
+    /// If it is one of our own outputs, the format from which that was made.
+    pub stored_from: Option<String>,
     pub facts: Vec<Fact>,
     pub time_span: Option<TimeSpan>,
     /// What one of its frames stands for unless a grouping is chosen.
@@ -22,6 +24,8 @@ pub struct Recording {
     /// Whether it was read as sums, though it may have had the order of its samples.
     pub lost_order: bool,
     pub is_baseline: bool,
+    /// Whether functions of one name were merged before it was stored, so that their files mislead.
+    pub merges_namesakes: bool,
 }
 
 impl Recording {
@@ -29,20 +33,33 @@ impl Recording {
         Self {
             name: name.to_owned(),
             format,
+            stored_from: None,
             facts: Vec::new(),
             time_span: None,
             default_grouping: Grouping::Function,
             applied_grouping: None,
             lost_order: false,
             is_baseline: false,
+            merges_namesakes: false,
         }
+    }
+
+    /// The format in which it was recorded.
+    pub fn first_format(&self) -> &str {
+        self.stored_from.as_deref().unwrap_or(self.format)
+    }
+
+    /// The same for several, if they have only one.
+    pub fn first_format_of(recordings: &[Self]) -> Option<&str> {
+        let format = recordings.first()?.first_format();
+        recordings.iter().all(|recording| recording.first_format() == format).then_some(format)
     }
 
     pub fn file_name(&self) -> &str {
         Path::new(&self.name).file_name().and_then(OsStr::to_str).unwrap_or(&self.name)
     }
 
-    /// The packages or modules that it has in the place of functions, which no later step can undo.
+    /// The packages, modules or files that it has in the place of functions, which no later step can undo.
     pub fn coarse_grouping(&self) -> Option<Grouping> {
         self.applied_grouping.filter(|grouping| grouping.is_coarse())
     }

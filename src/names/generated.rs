@@ -17,15 +17,29 @@ pub fn without_addresses(name: &str) -> Cow<'_, str> {
     if name.contains("0x") { ADDRESS.replace_all(name, "0x...") } else { name.into() }
 }
 
-/// `name` without the serial number of a generated class, or V8's mark for a tier of compilation.
+/// `name` without the mark that V8 or .NET give it for a tier of compilation, if it has one.
+pub fn without_tier(name: &str, kind: FrameKind) -> Option<String> {
+    if kind == FrameKind::Script {
+        let (prefix, rest) = name.split_once(':')?;
+        let is_function =
+            matches!(prefix, "JS" | "LazyCompile" | "Function" | "InterpretedFunction");
+        let bare = rest.strip_prefix(['~', '^', '+', '*']);
+        return Some(format!(
+            "{}:{}",
+            if is_function { "JS" } else { prefix },
+            bare.or(is_function.then_some(rest))?
+        ));
+    }
+    let (method, tier) = name.strip_suffix(']')?.rsplit_once(")[")?;
+    let is_tier =
+        ["Tier", "Jit", "JIT", "Optimized", "ReadyToRun"].iter().any(|word| tier.contains(word));
+    is_tier.then(|| format!("{method})"))
+}
+
+/// `name` without the serial number of a generated class.
 pub fn without_serials(name: &str, kind: FrameKind) -> Cow<'_, str> {
     match kind {
-        FrameKind::Script => match name.split_once(':') {
-            Some((prefix, rest)) if rest.starts_with(['~', '^', '+', '*']) => {
-                format!("{prefix}:{}", &rest[1..]).into()
-            }
-            _ => name.into(),
-        },
+        FrameKind::Script => name.into(),
         _ if !name.contains('$') && !name.contains("Accessor") => name.into(),
         FrameKind::AllocationType => {
             let (element, brackets) = java_type::split_array(name);
@@ -58,11 +72,16 @@ mod tests {
                 "sun.reflect.GeneratedMethodAccessor.invoke",
             ),
             ("shop.Cart$$Lambda$9/0x0008[]", AllocationType, "shop.Cart$$Lambda[]"),
-            ("JS:*draw ui.js:3", Script, "JS:draw ui.js:3"),
             ("shop.Cart.lambda$total$0", Java, "shop.Cart.lambda$total$0"),
             ("shop.Cart$1.run", Java, "shop.Cart$1.run"),
         ] {
             assert_eq!(without_serials(name, kind), expected);
         }
+        assert_eq!(without_tier("LazyCompile:*draw ui.js:3", Script).unwrap(), "JS:draw ui.js:3");
+        assert_eq!(
+            without_tier("void [A] A.B::C()[OptimizedTier1]", Jit).unwrap(),
+            "void [A] A.B::C()"
+        );
+        assert_eq!(without_tier("Grid::operator()[abi:cxx11]", Cpp), None);
     }
 }

@@ -14,7 +14,7 @@ use std::ops::Range;
 use memchr::{memchr, memchr2, memrchr, memrchr2_iter};
 
 use super::is_go_closure;
-use crate::model::{FunctionId, Tables};
+use crate::model::FrameKind;
 
 /// Go's packages of one word. `bytes.Buffer.grow` would otherwise pass for Java.
 const GO_PACKAGES: [&str; 21] = [
@@ -158,27 +158,27 @@ pub fn dotted_class(name: &str, parts: &Method) -> String {
     name[parts.package.start..parts.class.start].replace('/', ".") + &name[parts.class.clone()]
 }
 
-/// The package of a Java method, with dots. It is empty for the default package.
-pub fn package_of(tables: &Tables, id: FunctionId) -> Option<Cow<'_, str>> {
-    let function = Some(&tables.functions[id]).filter(|function| function.kind.is_java())?;
-    package(tables.name_of(id), tables.texts.get(function.package))
-}
-
-/// The same for a method's name, unless its package is stated.
+/// The package of a method, with dots, unless that is stated. It is empty for the default package.
 pub fn package<'a>(name: &'a str, stated: Option<&'a str>) -> Option<Cow<'a, str>> {
     let package = stated.or_else(|| Some(&name[Method::split(name)?.package]))?;
     Some(if package.contains('/') { package.replace('/', ".").into() } else { package.into() })
 }
 
-pub fn package_label(package: &str) -> &str {
-    if package.is_empty() { "(default package)" } else { package }
-}
-
-/// Whether a package comes with the JDK, or with Android's copy of it.
-pub fn is_platform_package(package: &str) -> bool {
-    matches!(
-        package.split('.').next(),
-        Some("java" | "javax" | "jdk" | "sun" | "dalvik" | "libcore")
+/// The path of a function's source file. A Java method has at most a file's name, and its package gives
+/// the folders.
+pub fn source_path<'a>(name: &str, kind: FrameKind, file: Option<&'a str>) -> Option<Cow<'a, str>> {
+    let is_bare = file.is_none_or(|file| !file.contains(['/', '\\']));
+    let Some(method) = Method::split(name).filter(|_| kind.is_java() && is_bare) else {
+        return file.map(Cow::Borrowed);
+    };
+    let folders = name[method.package.start..method.class.start].replace('.', "/");
+    let outer_class = name[method.class].split('$').next().unwrap_or_default();
+    Some(
+        file.map_or_else(
+            || format!("{folders}{outer_class}.java"),
+            |file| format!("{folders}{file}"),
+        )
+        .into(),
     )
 }
 

@@ -6,9 +6,11 @@ pub mod generated;
 pub mod java;
 pub mod java_type;
 mod kind;
+mod located;
 pub mod module;
 mod near;
 pub mod proguard;
+pub mod provenance;
 mod shorten;
 mod tidy;
 pub mod url;
@@ -17,8 +19,9 @@ use std::borrow::Cow;
 
 pub use demangle::{demangle, demangle_whole};
 pub use kind::{kind_from_module, kind_from_name, kind_from_source, kind_from_suffix};
+pub use located::Located;
 pub use near::near_names;
-pub use shorten::Shortening;
+pub use shorten::{CommonStarts, Shortening};
 pub use tidy::{tidy, tidy_unless, without_llvm_suffix};
 
 /// Replaces with U+FFFD each character that XML forbids or a terminal obeys, those that turn the
@@ -43,10 +46,9 @@ pub fn namespace(name: &str) -> &str {
     name.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or(name)
 }
 
-/// The namespaces of a C++ or Rust name, or the folders of a Go one, and then the rest.
+/// The namespaces of a C++ or Rust name, and then the rest.
 pub fn levels(name: &str) -> Vec<&str> {
-    let separator = if name.contains("::") || name.contains(' ') { "::" } else { "/" };
-    let levels = brackets::split_outside(name, separator).into_iter().map(|level| &name[level]);
+    let levels = brackets::split_outside(name, "::").into_iter().map(|level| &name[level]);
     levels.filter(|level| !level.is_empty()).collect()
 }
 
@@ -60,6 +62,12 @@ fn is_go_closure(level: &str) -> bool {
 /// Whether a namespace is that of the standard library of C++ or Rust.
 pub fn is_standard(namespace: &str) -> bool {
     matches!(namespace, "std" | "core" | "alloc" | "__gnu_cxx")
+}
+
+/// Parses `12:5`.
+pub fn line_and_column(text: &str) -> Option<(u32, u32)> {
+    let (line, column) = text.split_once(':')?;
+    line.parse().ok().zip(column.parse().ok())
 }
 
 fn is_number(text: &str) -> bool {

@@ -18,6 +18,22 @@ pub fn label(path: &str) -> &str {
     if is_jit(path) { "[jit]" } else { file_name(path) }
 }
 
+/// Whether a name is the path of a source file.
+pub fn is_source_file(path: &str) -> bool {
+    let extension = extension(path);
+    is_script_extension(extension)
+        || is_translation_unit(path)
+        || matches!(
+            extension,
+            "h" | "hpp" | "rs" | "go" | "S" | "s" | "java" | "kt" | "scala" | "cs"
+        )
+}
+
+/// Whether this is a file of C or its relatives in which a function can be `static`.
+pub fn is_translation_unit(path: &str) -> bool {
+    matches!(extension(path), "c" | "cc" | "cpp" | "cxx" | "m" | "mm")
+}
+
 pub(super) fn is_script_extension(extension: &str) -> bool {
     matches!(
         extension,

@@ -27,6 +27,8 @@ pub fn profile(
         time_span,
         default_grouping,
         applied_grouping,
+        merges_namesakes,
+        stored_from,
         clock: _,
         origin: _,
     } = builder;
@@ -51,6 +53,8 @@ pub fn profile(
         time_span,
         default_grouping,
         applied_grouping,
+        merges_namesakes,
+        stored_from,
         lost_order: !options.clock().keeps_order,
         ..Recording::new(name, format.name)
     };

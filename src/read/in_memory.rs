@@ -93,7 +93,7 @@ impl Frame {
 
     fn intern(&self, tables: &mut Tables) -> model::Frame {
         let (module, file) = (self.module().unwrap_or_default(), self.file().unwrap_or_default());
-        Site { module, file, line: self.line }.frame(tables, &self.name, self.kind())
+        Site { module, file, line: self.line, start: None }.frame(tables, &self.name, self.kind())
     }
 }
 

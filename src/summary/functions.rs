@@ -67,6 +67,7 @@ impl StackTree {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct ListedFunction<'a> {
     pub name: &'a str,
+    pub qualifier: Option<&'a str>,
     pub library: Option<&'a str>,
     /// Only for code that has no symbol. Taken together it would top the table, and say nothing.
     pub address: Option<u64>,
@@ -77,6 +78,13 @@ impl ListedFunction<'_> {
     pub fn suffix(&self) -> String {
         self.address.map(|address| format!(" {address:#x}")).unwrap_or_default()
     }
+
+    /// Its name with all that tells it from others in its library.
+    pub fn label(&self) -> String {
+        let qualifier =
+            self.qualifier.map(|qualifier| format!(" ({qualifier})")).unwrap_or_default();
+        [self.name, &qualifier, &self.suffix()].concat()
+    }
 }
 
 /// The distinct functions of some stacks.
@@ -85,10 +93,12 @@ pub struct ListedFunctions<'a> {
     pub all: Vec<ListedFunction<'a>>,
     /// Threads and the root have none.
     pub of_frame: Vec<Option<u32>>,
+    /// For each, the first of its frames that has a file, or else the last.
+    pub frames: Vec<&'a Description>,
 }
 
 impl<'a> ListedFunctions<'a> {
-    /// Paths and addresses differ from build to build, so a comparison goes by names alone.
+    /// Paths and addresses differ from build to build, so a comparison goes by names and qualifiers.
     pub fn of(stacks: &'a StackTree, is_comparison: bool) -> Self {
         let tree = &stacks.tree;
         // Folded text doesn't say that a root is a thread, but the other side may.
@@ -107,16 +117,27 @@ impl<'a> ListedFunctions<'a> {
             let is_thread = frame.kind == FrameKind::Thread || is_thread[frame.name as usize];
             (!is_thread && !tree.is_synthetic(frame)).then(|| ListedFunction {
                 name,
+                qualifier: tree.qualifier_of(frame),
                 library: frame.module.as_deref().filter(|_| !is_comparison),
                 address: frame.address.filter(|_| is_unnamed && !is_comparison),
             })
         });
-        Self { all, of_frame }
+        let mut frames = vec![&tree.frames[0]; all.len()];
+        let mut has_file = vec![false; all.len()];
+        for (frame, function) in tree.frames.iter().zip(&of_frame) {
+            if let Some(index) =
+                function.map(|index| index as usize).filter(|&index| !has_file[index])
+            {
+                (frames[index], has_file[index]) = (frame, frame.file.is_some());
+            }
+        }
+        Self { all, of_frame, frames }
     }
 }
 
 pub struct FunctionRow<'a> {
     pub function: ListedFunction<'a>,
+    pub frame: &'a Description,
     /// An index into the threads, unless the row is for all.
     pub thread: Option<usize>,
     pub sums: Sums,
@@ -147,6 +168,7 @@ pub fn function_table<'a>(
     });
     let row = |(function, thread, sums)| FunctionRow {
         function: functions.all[function as usize],
+        frame: functions.frames[function as usize],
         thread,
         sums,
     };

@@ -13,6 +13,6 @@ pub use functions::{
     FunctionRow, ListedFunction, ListedFunctions, StackTree, function_table, line_table,
 };
 pub use neighbors::Neighborhood;
-pub use shares::Shares;
+pub use shares::{Holder, Shares};
 pub use source::Sources;
 pub use threads::{Runner, Threads};

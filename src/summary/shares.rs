@@ -4,61 +4,79 @@ use std::collections::BTreeMap;
 
 use ahash::AHashMap;
 
-use crate::model::{FrameKind, Weight};
-use crate::names::{self, java};
+use crate::model::{FrameKind, Origin, Weight};
+use crate::names::printable;
+use crate::names::provenance::Provenance;
 use crate::transform::Arranged;
 
-/// Where the self weight of a profile lies.
+/// Whose time some self weight is. `viewer/legend.js` follows the same rules.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Holder {
+    Origin(Origin),
+    /// A kind that is nobody's running code.
+    Kind(FrameKind),
+}
+
+impl Holder {
+    pub fn of(kind: FrameKind, provenance: Option<&Provenance>) -> Self {
+        let has_own_color =
+            matches!(kind, FrameKind::OffCpu | FrameKind::Waker | FrameKind::Unknown);
+        provenance.filter(|_| !has_own_color).map_or(Self::Kind(kind), |it| Self::Origin(it.origin))
+    }
+}
+
+/// Where the self weight of a profile lies. An allocation counts for the code that made it.
 #[derive(Debug, Default)]
 pub struct Shares {
     pub total: Weight,
-    pub kinds: BTreeMap<FrameKind, Weight>,
-    /// Heaviest first. An allocation counts for the package that made it.
-    pub packages: Vec<(String, Weight)>,
+    pub holders: BTreeMap<Holder, Weight>,
+    /// Heaviest first.
+    pub packages: Vec<(Provenance<'static>, Weight)>,
     /// Heaviest first.
     pub types: Vec<(String, Weight)>,
 }
 
 impl Shares {
     pub fn of(profile: &Arranged) -> Self {
-        let mut kinds = BTreeMap::new();
-        let (mut methods, mut types) = (AHashMap::new(), AHashMap::new());
+        let (mut own, mut types) = (vec![0; profile.functions.ids().len()], AHashMap::new());
         for row in profile.metric().rows().iter().filter(|row| row.weight > 0) {
             let mut functions = profile.stacks.frames(row.stack).map(|frame| frame.function);
             let Some(mut innermost) = functions.next() else { continue };
-            // A thread as the leaf says whose weight it is, not what sort.
-            if profile.functions[innermost].kind == FrameKind::Thread {
-                innermost = functions.next().unwrap_or(innermost);
-            }
+            // A thread or a type as the leaf says whose weight it is, not where it was spent.
             let kind = profile.functions[innermost].kind;
-            *kinds.entry(kind).or_default() += row.weight;
             if kind == FrameKind::AllocationType {
-                *types.entry(innermost).or_default() += row.weight;
+                *types.entry(profile.name_of(innermost)).or_default() += row.weight;
+            }
+            if matches!(kind, FrameKind::Thread | FrameKind::AllocationType) {
                 innermost = functions.next().unwrap_or(innermost);
             }
-            if profile.functions[innermost].kind.is_java() {
-                *methods.entry(innermost).or_default() += row.weight;
+            own[innermost.index()] += row.weight;
+        }
+        let (mut holders, mut packages) = (BTreeMap::new(), AHashMap::new());
+        for (id, weight) in profile.functions.ids().zip(own).filter(|&(_, weight)| weight > 0) {
+            let provenance = profile.provenance(id);
+            let holder = Holder::of(profile.functions[id].kind, provenance.as_ref());
+            *holders.entry(holder).or_default() += weight;
+            if let (Holder::Origin(_), Some(provenance)) = (holder, provenance) {
+                *packages.entry(provenance).or_default() += weight;
             }
         }
-        let packages = (methods.into_iter())
-            .filter_map(|(method, weight)| Some((java::package_of(profile, method)?, weight)));
-        let types = types.into_iter().map(|(id, weight)| (profile.name_of(id), weight));
         Self {
             total: profile.metric().total(),
-            kinds,
-            packages: heaviest_first(packages),
-            types: heaviest_first(types),
+            holders,
+            packages: heaviest_first(
+                packages.into_iter().map(|(it, weight)| (it.into_printable(), weight)),
+            ),
+            types: heaviest_first(
+                types.into_iter().map(|(name, weight)| (printable(name).into_owned(), weight)),
+            ),
         }
     }
 }
 
-fn heaviest_first(
-    weights: impl Iterator<Item = (impl AsRef<str>, Weight)>,
-) -> Vec<(String, Weight)> {
-    let mut sums = BTreeMap::<String, Weight>::new();
-    for (name, weight) in weights {
-        *sums.entry(names::printable(name.as_ref()).into_owned()).or_default() += weight;
-    }
+fn heaviest_first<T: Ord>(weights: impl Iterator<Item = (T, Weight)>) -> Vec<(T, Weight)> {
+    let mut sums = BTreeMap::<T, Weight>::new();
+    weights.for_each(|(key, weight)| *sums.entry(key).or_default() += weight);
     let mut sums = Vec::from_iter(sums);
     sums.sort_by_key(|(_, weight)| std::cmp::Reverse(*weight));
     sums

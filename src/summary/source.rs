@@ -10,10 +10,10 @@ use ahash::AHashMap;
 use walkdir::WalkDir;
 
 use crate::limits::MAX_SOURCE_BYTES;
-use crate::names::java::{self, Method};
+use crate::names::java;
 use crate::names::printable;
 use crate::read::side_files;
-use crate::tree::{CallTree, Description};
+use crate::tree::CallTree;
 
 /// The lines that are kept on each side of one with samples.
 const CONTEXT_LINES: u32 = 12;
@@ -43,9 +43,12 @@ impl Sources {
         tree: &CallTree,
         further: impl Iterator<Item = &'a (String, u32)>,
     ) -> Self {
-        let paths = Vec::from_iter(tree.frames.iter().map(|frame| match folders {
-            [] => None,
-            _ => recorded_path(tree, frame).filter(|_| frame.line > 0),
+        let paths = Vec::from_iter(tree.frames.iter().map(|frame| {
+            match folders {
+                [] => None,
+                _ => java::source_path(tree.name_of(frame), frame.kind, frame.file.as_deref())
+                    .filter(|_| frame.line > 0),
+            }
         }));
         let mut wanted = BTreeMap::<&str, BTreeSet<u32>>::new();
         let of_frames = paths
@@ -73,18 +76,6 @@ impl Sources {
         let of_frame = paths.iter().map(|path| of_path.get(path.as_deref()?).copied()).collect();
         Self { files, of_frame, of_path }
     }
-}
-
-/// A Java frame has at most a file's name, and its package gives the folders.
-fn recorded_path(tree: &CallTree, frame: &Description) -> Option<String> {
-    let name = tree.name_of(frame);
-    let is_bare = frame.file.as_ref().is_none_or(|file| !file.contains(['/', '\\']));
-    let Some(method) = Method::split(name).filter(|_| frame.kind.is_java() && is_bare) else {
-        return frame.file.clone();
-    };
-    let outer_class = name[method.class].split('$').next().unwrap_or_default();
-    let file = frame.file.clone().unwrap_or_else(|| format!("{outer_class}.java"));
-    Some(format!("{}/{file}", java::package(name, frame.package.as_deref())?.replace('.', "/")))
 }
 
 /// Symbolic links are not followed, as they could lead out of the folder.

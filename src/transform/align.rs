@@ -8,7 +8,7 @@ use super::restack::{change_contexts, replace_functions};
 use super::{Arranged, Normalization};
 use crate::error::Warning;
 use crate::model::{Context, FrameKind, Function, Notation, Tables, TextId};
-use crate::names::generated::{without_addresses, without_serials};
+use crate::names::generated::{without_addresses, without_serials, without_tier};
 
 /// Gives names that differ only in generated numbers one spelling. A name that is alone in its kind
 /// stays as it is.
@@ -17,16 +17,33 @@ pub fn unify_generated_names(tables: &mut Tables, with_addresses: bool) {
     let types = tables.contexts.iter().flat_map(|context| [context.allocated, context.usual_leaf]);
     let names = (functions.map(|function| (function.name, function.kind)))
         .chain(types.flatten().map(|name| (name, FrameKind::AllocationType)));
-    let mut spellings = AHashMap::<String, Vec<TextId>>::new();
-    for (id, kind) in names {
+    let respelled = names.filter_map(|(id, kind)| {
         let name = &tables.texts[id];
         let stable = without_serials(name, kind);
         let stable =
             if with_addresses { without_addresses(&stable) } else { Cow::Borrowed(&*stable) };
-        if stable != name {
-            spellings.entry(stable.into_owned()).or_default().push(id);
-        }
+        (stable != name).then(|| (id, stable.into_owned()))
+    });
+    unify(tables, respelled.collect());
+}
+
+/// Makes one function of those that differ only in their tier of compilation.
+pub fn unify_tiers(profile: &mut Arranged) {
+    let functions = profile.functions.ids().map(|id| &profile.functions[id]);
+    let generated = functions
+        .filter(|it| matches!(it.kind, FrameKind::Script | FrameKind::Jit | FrameKind::Cpp));
+    let respelled = Vec::from_iter(
+        generated.filter_map(|it| Some((it.name, without_tier(&profile.texts[it.name], it.kind)?))),
+    );
+    if !respelled.is_empty() {
+        unify(profile.edit(), respelled);
     }
+}
+
+/// Gives each of these names its other spelling, if it shares that with another.
+fn unify(tables: &mut Tables, respelled: Vec<(TextId, String)>) {
+    let mut spellings = AHashMap::<String, Vec<TextId>>::new();
+    respelled.into_iter().for_each(|(id, stable)| spellings.entry(stable).or_default().push(id));
     let mut renamed = AHashMap::new();
     for (stable, ids) in spellings {
         if ids.iter().any(|&id| id != ids[0]) || tables.texts.find(&stable).is_some() {

@@ -3,10 +3,12 @@
 use std::ops::Deref;
 use std::sync::Arc;
 
+use super::attribution::Attribution;
 use crate::model::{
     Decimal, FunctionId, Grouping, Metric, MetricId, Profile, Recording, Sides, Tables, Timing,
     Weight,
 };
+use crate::names::provenance::Provenance;
 
 /// What every output is made from. It gives read access to its [`Tables`], which it shares with its
 /// profile until a transform has to change them.
@@ -27,6 +29,7 @@ pub struct Arranged {
     pub idle: Option<Decimal>,
     /// For each context, what names its lane in a flame chart. It is empty if there is no order.
     pub lanes: Arc<[Option<FunctionId>]>,
+    pub(super) attribution: Arc<Attribution>,
 }
 
 impl Arranged {
@@ -42,6 +45,7 @@ impl Arranged {
             normalizations: Vec::new(),
             idle: None,
             lanes: Arc::default(),
+            attribution: Arc::default(),
         }
     }
 
@@ -51,6 +55,11 @@ impl Arranged {
 
     pub fn metric_id(&self) -> MetricId {
         self.metric
+    }
+
+    /// Whose code a function is. Threads, types and marks are nobody's.
+    pub fn provenance(&self, id: FunctionId) -> Option<Provenance<'_>> {
+        self.attribution.of(&self.texts, &self.functions[id])
     }
 
     /// The same stacks with another metric shown.

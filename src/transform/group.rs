@@ -3,13 +3,14 @@
 use ahash::AHashMap;
 
 use super::Arranged;
+use super::attribution::Attribution;
 use super::packages;
 use super::restack::{rebuild, replace_frames, sparing};
 use crate::error::{Error, ErrorKind, Result, Warning};
 use crate::model::{FrameKind, Function, FunctionId, Grouping, Recording, Tables};
 use crate::names::{self, java, module};
 
-/// Whether some recording was stored with packages or modules in the place of its functions.
+/// Whether some recording was stored with packages, modules or files in the place of its functions.
 pub fn is_partly_applied(profile: &Arranged) -> bool {
     profile.recordings.iter().any(|recording| recording.coarse_grouping().is_some())
 }
@@ -41,7 +42,10 @@ pub fn apply(
                 .with_hint("perf.data needs binaries with debug information, which --symfs DIR can supply; `perf script -F +srcline` prints lines"),
         ),
         Grouping::Package => packages::apply(profile, &is_done)?,
-        Grouping::Module => sparing(profile.edit(), &is_done, by_module),
+        Grouping::Module | Grouping::File => {
+            let attribution = profile.attribution.clone();
+            sparing(profile.edit(), &is_done, |tables| by_container(tables, &attribution, grouping));
+        }
     }
     Ok(())
 }
@@ -58,38 +62,73 @@ fn by_line(tables: &mut Tables) {
     });
 }
 
-fn by_module(tables: &mut Tables) {
-    let mut modules = AHashMap::new();
+/// Makes one frame of each run of calls within a module or a file.
+fn by_container(tables: &mut Tables, attribution: &Attribution, grouping: Grouping) {
+    let mut containers = AHashMap::new();
     rebuild(tables, |tables, caller, frame| {
-        let calling = tables.stacks.split(caller).map(|(_, frame)| frame.function);
-        let module =
-            *modules.entry(frame.function).or_insert_with(|| module_of(tables, frame.function));
-        match module {
-            Some(module) if Some(module) != calling => tables.stacks.call(caller, module.into()),
+        let container = *containers.entry(frame.function).or_insert_with(|| {
+            let function =
+                container_of(tables, attribution, tables.functions[frame.function], grouping)?;
+            Some(tables.functions.intern(function))
+        });
+        let name = |id: FunctionId| tables.functions[id].name;
+        let calling = tables.stacks.split(caller).map(|(_, frame)| name(frame.function));
+        match container {
+            Some(container) if Some(name(container)) != calling => {
+                tables.stacks.call(caller, container.into())
+            }
             _ => caller,
         }
     });
 }
 
-/// The frame that stands for a function's module. An inlined call is in that of its caller.
-fn module_of(tables: &mut Tables, id: FunctionId) -> Option<FunctionId> {
-    let function = tables.functions[id];
-    if let Some(package) = java::package_of(tables, id).map(String::from) {
-        let name = tables.texts.intern(java::package_label(&package));
-        let package = Some(tables.texts.intern(&package));
-        return Some(
-            tables.functions.intern(Function { package, ..Function::new(name, FrameKind::Java) }),
-        );
+/// What stands for a function's file, or else for its module, or else for its package. An inlined call
+/// that has none of them is in that of its caller.
+fn container_of(
+    tables: &mut Tables,
+    attribution: &Attribution,
+    function: Function,
+    grouping: Grouping,
+) -> Option<Function> {
+    let texts = &mut tables.texts;
+    let name = &texts[function.name];
+    // V8 names its own work so, as in `(garbage collector)`.
+    if !function.kind.is_code()
+        || function.module.is_none() && name.starts_with('(') && function.kind == FrameKind::Cpp
+    {
+        return Some(function);
     }
-    let is_enclosed = |name: &str| name.starts_with('(') && name.ends_with(')');
-    let (name, kind) = match (tables.texts.get(function.module), function.kind) {
-        (_, FrameKind::AllocationType | FrameKind::Thread | FrameKind::Marker) => return Some(id),
-        (None, FrameKind::InlinedNative) => return None,
-        // V8 names its own work so, as in `(garbage collector)`.
-        (None, FrameKind::Cpp) if is_enclosed(tables.name_of(id)) => return Some(id),
-        (Some(path), _) => (module::label(path).to_owned(), names::kind_from_module(path, "")),
-        (None, FrameKind::Kernel) => ("[kernel]".to_owned(), FrameKind::Kernel),
-        (None, _) => ("[unknown]".to_owned(), FrameKind::Unknown),
+    let kind = match function.kind {
+        kind if kind.is_java() => FrameKind::Java,
+        FrameKind::InlinedNative | FrameKind::Cpp => FrameKind::Native,
+        kind => kind,
     };
-    Some(tables.function(&name, kind))
+    let Function { package, origin, .. } = attribution.pinned(texts, function);
+    let file = java::source_path(&texts[function.name], function.kind, texts.get(function.file));
+    let in_package = texts.get(package).filter(|package| !package.is_empty());
+    let is_method = kind == FrameKind::Java && java::Method::split(&texts[function.name]).is_some();
+    let (name, kind, is_package) =
+        match (file.filter(|_| grouping == Grouping::File), texts.get(function.module), in_package)
+        {
+            (Some(file), ..) => (file.into_owned(), kind, true),
+            (_, _, Some(package)) if is_method => (package.to_owned(), kind, true),
+            (_, Some(path), _) if kind == FrameKind::Script && !module::is_jit(path) => {
+                (module::label(path).to_owned(), kind, true)
+            }
+            (_, Some(path), _) => {
+                (module::label(path).to_owned(), names::kind_from_module(path, ""), false)
+            }
+            _ if kind == FrameKind::Kernel => ("[kernel]".to_owned(), kind, true),
+            (_, _, Some(package)) => (package.to_owned(), kind, true),
+            _ if function.kind == FrameKind::InlinedNative => return None,
+            _ => ("[unknown]".to_owned(), FrameKind::Unknown, true),
+        };
+    let container = Function::new(texts.intern(&name), kind);
+    Some(match is_package {
+        true => Function { package, origin, ..container },
+        false => Function {
+            module: None,
+            ..attribution.pinned(texts, Function { module: function.module, ..container })
+        },
+    })
 }

@@ -2,10 +2,13 @@
 
 mod align;
 mod arranged;
+mod attribution;
 mod deobfuscate;
 mod ends;
 mod graft;
 mod group;
+mod locate;
+mod namesakes;
 mod packages;
 pub mod pattern;
 mod prune;
@@ -21,6 +24,7 @@ pub use trim::Start;
 
 use regex::Regex;
 
+use self::attribution::Attribution;
 use self::restack::restack;
 use self::select::Owner;
 use crate::error::{Result, Warning};
@@ -34,6 +38,8 @@ pub struct Arrangement {
     pub mappings: Vec<Vec<u8>>,
     /// Whether names that a runtime generates stay apart, even if they come from several runs.
     pub keeps_generated_names: bool,
+    /// What is the user's own code, if they have said.
+    pub own: Vec<Regex>,
     pub strip_hex: bool,
     /// Patterns, and what replaces their matches.
     pub renames: Vec<(Regex, String)>,
@@ -91,16 +97,27 @@ impl Arrangement {
         }
         let is_comparison = profile.is_comparison();
         if !self.keeps_generated_names && (is_comparison || profile.recordings.len() > 1) {
-            align::unify_generated_names(profile.edit(), !needs.addresses_in_names);
+            align::unify_generated_names(profile.edit(), !needs.recorded_spellings);
         }
         if !self.keeps_generated_names && is_comparison {
             align::forget_tiers(profile.edit());
         }
+        if !self.keeps_generated_names && (is_comparison || !needs.recorded_spellings) {
+            align::unify_tiers(profile);
+        }
+        locate::note_files(profile);
+        if self.grouping == Some(Grouping::Function) {
+            locate::take_out_of_names(profile);
+        }
+        profile.attribution = Attribution::new(profile, &self.own, warnings).into();
+        if needs.defaults && !needs.recorded_spellings {
+            namesakes::tell_apart(profile);
+        }
         if self.strip_hex {
-            rename::strip_hex(profile.edit());
+            rename::strip_hex(profile);
         }
         for (pattern, replacement) in &self.renames {
-            rename::replace_matches(profile.edit(), pattern, replacement, warnings);
+            rename::replace_matches(profile, pattern, replacement, warnings);
         }
     }
 
@@ -145,10 +162,10 @@ impl Arrangement {
             group::apply(profile, self.grouping, warnings)?;
         }
         if self.shorten_packages {
-            rename::shorten_packages(profile.edit());
+            rename::shorten_packages(profile);
         }
         if self.mask_digits {
-            rename::mask_digits(profile.edit());
+            rename::mask_digits(profile);
         }
         if self.threads_by_name {
             align::forget_ids(profile.edit());

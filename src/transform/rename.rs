@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use regex::{Captures, Regex};
 
+use super::Arranged;
 use super::restack::{change_contexts, replace_functions};
 use super::select::Filter;
 use crate::error::Warning;
@@ -12,8 +13,8 @@ use crate::names::java::{self, Method};
 use crate::names::{generated, java_type};
 
 /// `java.util.HashMap.put` becomes `j.u.HashMap.put`.
-pub fn shorten_packages(tables: &mut Tables) {
-    rename(tables, |name, kind| match kind {
+pub fn shorten_packages(profile: &mut Arranged) {
+    rename(profile, |name, kind| match kind {
         FrameKind::AllocationType => {
             let (package, class) = java::split_class(name, 0);
             Some(java_type::initials(&name[package]) + &name[class])
@@ -28,18 +29,18 @@ pub fn shorten_packages(tables: &mut Tables) {
 }
 
 /// Turns every digit into `X`, so that numbered names merge.
-pub fn mask_digits(tables: &mut Tables) {
-    rename(tables, |name, _| Some(name.replace(|c: char| c.is_ascii_digit(), "X")));
+pub fn mask_digits(profile: &mut Arranged) {
+    rename(profile, |name, _| Some(name.replace(|c: char| c.is_ascii_digit(), "X")));
 }
 
 /// Turns every hexadecimal number into `0x...`.
-pub fn strip_hex(tables: &mut Tables) {
-    rename(tables, |name, _| Some(generated::without_addresses(name).into_owned()));
+pub fn strip_hex(profile: &mut Arranged) {
+    rename(profile, |name, _| Some(generated::without_addresses(name).into_owned()));
 }
 
 /// Replaces each match in the names of functions, allocated types, processes and threads.
 pub fn replace_matches(
-    tables: &mut Tables,
+    profile: &mut Arranged,
     pattern: &Regex,
     replacement: &str,
     warnings: &mut Vec<Warning>,
@@ -51,11 +52,11 @@ pub fn replace_matches(
         (has_matched, has_emptied) = (true, has_emptied || new.is_empty());
         (!new.is_empty()).then(|| new.into_owned())
     };
-    rename(tables, |name, kind| {
+    rename(profile, |name, kind| {
         let method = || Method::split(name).filter(|_| kind.is_java());
         replace(name).or_else(|| replace(&java::dotted(name, &method()?)))
     });
-    change_contexts(tables, |tables, mut context| {
+    change_contexts(profile.edit(), |tables, mut context| {
         let Context { process, thread, usual_root, allocated, usual_leaf, .. } = &mut context;
         for name in [process, thread, usual_root, allocated, usual_leaf].into_iter().flatten() {
             *name = replace(&tables.texts[*name]).map_or(*name, |new| tables.texts.intern(&new));
@@ -63,7 +64,7 @@ pub fn replace_matches(
         context
     });
     if !has_matched {
-        warnings.push(Filter { flag: "--rename", pattern }.warning(tables));
+        warnings.push(Filter { flag: "--rename", pattern }.warning(profile));
     }
     if has_emptied {
         let message = format!("--rename {pattern} would leave nothing of some names, which stay");
@@ -94,16 +95,18 @@ fn with_explicit_groups<'a>(
     })
 }
 
-fn rename(tables: &mut Tables, mut new_name: impl FnMut(&str, FrameKind) -> Option<String>) {
-    replace_functions(tables, |Tables { texts, .. }, function| {
+fn rename(profile: &mut Arranged, mut new_name: impl FnMut(&str, FrameKind) -> Option<String>) {
+    let attribution = profile.attribution.clone();
+    replace_functions(profile.edit(), |Tables { texts, .. }, function| {
         let old = &texts[function.name];
         let Some(name) = new_name(old, function.kind).filter(|name| name != old) else {
             return function;
         };
-        // The package still decides the colour, though the name may no longer tell it.
-        let package =
-            function.kind.is_java().then(|| java::package(old, texts.get(function.package)));
-        let package = package.flatten().map(String::from).map(|package| texts.intern(&package));
-        Function { name: texts.intern(&name), package, ..function }
+        // Whoever gives functions one name wants them to be one frame.
+        Function {
+            name: texts.intern(&name),
+            qualifier: None,
+            ..attribution.pinned(texts, function)
+        }
     });
 }

@@ -7,7 +7,7 @@ use super::pattern::{matches_function, matches_name};
 use super::restack::{keep, move_rows, rebuild};
 use super::select::Filter;
 use crate::error::{Result, Warning};
-use crate::model::{StackId, Tables};
+use crate::model::{Frame, StackId, Tables};
 
 /// Takes out the frames that match. Their weight goes to their callers.
 pub fn hide(tables: &mut Tables, pattern: &Regex, warnings: &mut Vec<Warning>) {
@@ -48,9 +48,10 @@ pub fn start_from(profile: &mut Arranged, start: &Start) -> Result<()> {
 /// Makes one frame of each run in which a function calls itself. It has the innermost one's line.
 pub fn collapse_recursion(tables: &mut Tables) {
     rebuild(tables, |Tables { stacks, functions, .. }, caller, frame| {
-        let name = functions[frame.function].name;
+        let identity =
+            |frame: Frame| (functions[frame.function].name, functions[frame.function].qualifier);
         let same =
-            stacks.split(caller).filter(|(_, calling)| functions[calling.function].name == name);
+            stacks.split(caller).filter(|&(_, calling)| identity(calling) == identity(frame));
         stacks.call(same.map_or(caller, |(above, _)| above), frame)
     });
 }

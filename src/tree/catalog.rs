@@ -1,11 +1,13 @@
 //! The distinct frames that a tree shows, in an order that depends on their names alone.
 
+use std::collections::BTreeMap;
+
 use ahash::RandomState;
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 
 use super::symbols::{Symbol, Symbols};
-use crate::model::{Frame, FrameKind, Notation, TextId};
-use crate::names;
+use crate::model::{Frame, FrameKind, FunctionId, Notation, Origin, TextId};
+use crate::names::{self, provenance::Provenance};
 use crate::transform::Arranged;
 
 /// What a node shows. If it merged frames that differ, this is the heaviest of them.
@@ -16,11 +18,14 @@ pub struct Description {
     pub(super) symbol: Symbol,
     pub kind: FrameKind,
     pub notation: Notation,
-    pub package: Option<String>,
+    /// An index into the tree's packages, if it is code.
+    pub package: Option<u32>,
     pub module: Option<String>,
     pub file: Option<String>,
     pub line: u32,
     pub address: Option<u64>,
+    /// The line and column of its definition.
+    pub start: Option<(u32, u32)>,
 }
 
 /// A [`Description`] whose strings are still handles.
@@ -29,18 +34,20 @@ pub struct Key {
     symbol: Symbol,
     pub kind: FrameKind,
     notation: Notation,
-    /// The package, module, file and address.
-    texts: [Option<TextId>; 4],
+    origin: Option<Origin>,
+    /// The package, module, file, address and start.
+    texts: [Option<TextId>; 5],
     line: u32,
 }
 
 impl Key {
-    pub fn marker(symbol: Symbol) -> Self {
+    fn marker(symbol: Symbol) -> Self {
         Self {
             symbol,
             kind: FrameKind::Marker,
             notation: Notation::Plain,
-            texts: [None; 4],
+            origin: None,
+            texts: [None; 5],
             line: 0,
         }
     }
@@ -53,6 +60,7 @@ impl Key {
             self.texts.map(|id| profile.texts.get(id)),
             self.line,
             self.notation,
+            self.origin,
         )
     }
 }
@@ -61,7 +69,8 @@ impl Key {
 pub struct Catalog<'a> {
     pub profile: &'a Arranged,
     pub symbols: &'a Symbols,
-    keys: IndexSet<Key, RandomState>,
+    /// Each with a function that has it, unless it is a marker.
+    keys: IndexMap<Key, Option<FunctionId>, RandomState>,
     /// For each function, the line and the number of its last key. It mostly has only one.
     last_keys: Vec<Option<(u32, u32)>>,
 }
@@ -70,6 +79,8 @@ pub struct Catalog<'a> {
 pub struct Sorted {
     pub frames: Vec<Description>,
     pub names: Vec<String>,
+    pub qualifiers: BTreeMap<u32, String>,
+    pub packages: Vec<Provenance<'static>>,
     /// For each number that the catalog gave out, an index into `frames`.
     pub renumbered: Vec<u32>,
 }
@@ -77,7 +88,7 @@ pub struct Sorted {
 impl<'a> Catalog<'a> {
     pub fn new(profile: &'a Arranged, symbols: &'a Symbols) -> Self {
         let last_keys = vec![None; profile.functions.ids().len()];
-        Self { profile, symbols, keys: IndexSet::default(), last_keys }
+        Self { profile, symbols, keys: IndexMap::default(), last_keys }
     }
 
     pub fn key(&self, frame: Frame) -> Key {
@@ -86,20 +97,27 @@ impl<'a> Catalog<'a> {
             symbol: self.symbols.of(frame.function),
             kind: function.kind,
             notation: function.notation,
-            texts: [function.package, function.module, function.file, function.address],
+            origin: function.origin,
+            texts: [
+                function.package,
+                function.module,
+                function.file,
+                function.address,
+                function.start,
+            ],
             line: frame.line,
         }
     }
 
-    pub fn add_key(&mut self, key: Key) -> u32 {
-        self.keys.insert_full(key).0 as u32
+    pub fn add_marker(&mut self, symbol: Symbol) -> u32 {
+        self.keys.insert_full(Key::marker(symbol), None).0 as u32
     }
 
     pub fn add(&mut self, frame: Frame) -> u32 {
         match self.last_keys[frame.function.index()] {
             Some((line, number)) if line == frame.line => number,
             _ => {
-                let number = self.add_key(self.key(frame));
+                let number = self.keys.insert_full(self.key(frame), Some(frame.function)).0 as u32;
                 self.last_keys[frame.function.index()] = Some((frame.line, number));
                 number
             }
@@ -109,32 +127,40 @@ impl<'a> Catalog<'a> {
     /// Sorts the frames, and gives them strings of their own.
     pub fn sort(self) -> Sorted {
         let profile = self.profile;
-        let mut keys: Vec<(usize, Key)> = self.keys.into_iter().enumerate().collect();
-        keys.sort_unstable_by(|(_, a), (_, b)| {
+        let mut keys = Vec::from_iter(self.keys.into_iter().enumerate());
+        keys.sort_unstable_by(|(_, (a, _)), (_, (b, _))| {
             a.symbol.cmp(&b.symbol).then_with(|| a.order(profile).cmp(&b.order(profile)))
         });
         let text = |id| profile.texts.get(id).map(|text| names::printable(text).into_owned());
         let (mut names, mut frames, mut renumbered) = (Vec::new(), Vec::new(), vec![0; keys.len()]);
-        for same in keys.chunk_by(|(_, a), (_, b)| a.symbol == b.symbol) {
-            let name = names.len() as u32;
-            names.push(self.symbols.name(profile, same[0].1.symbol));
-            for &(number, Key { symbol, kind, notation, texts, line }) in same {
+        let (mut qualifiers, mut packages) =
+            (BTreeMap::new(), IndexSet::<_, RandomState>::default());
+        for same in keys.chunk_by(|(_, (a, _)), (_, (b, _))| a.symbol == b.symbol) {
+            let (name, symbol) = (names.len() as u32, same[0].1.0.symbol);
+            names.push(self.symbols.name(profile, symbol));
+            qualifiers.extend(self.symbols.qualifier(profile, symbol).map(|text| (name, text)));
+            for &(number, (Key { kind, notation, texts, line, .. }, function)) in same {
                 renumbered[number] = frames.len() as u32;
-                let [package, module, file, address] = texts.map(text);
-                let address = address.and_then(|digits| u64::from_str_radix(&digits, 16).ok());
+                let [_, module, file, address, start] = texts;
+                let provenance = function.and_then(|id| profile.provenance(id));
                 frames.push(Description {
                     name,
                     symbol,
                     kind,
                     notation,
-                    package,
-                    module,
-                    file,
+                    package: provenance.map(|it| packages.insert_full(it).0 as u32),
+                    module: text(module),
+                    file: text(file),
                     line,
-                    address,
+                    address: profile
+                        .texts
+                        .get(address)
+                        .and_then(|digits| u64::from_str_radix(digits, 16).ok()),
+                    start: profile.texts.get(start).and_then(names::line_and_column),
                 });
             }
         }
-        Sorted { frames, names, renumbered }
+        let packages = packages.into_iter().map(Provenance::into_printable).collect();
+        Sorted { frames, names, qualifiers, packages, renumbered }
     }
 }

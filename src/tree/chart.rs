@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::catalog::{Catalog, Key};
+use super::catalog::Catalog;
 use super::merge::Cutoff;
 use super::symbols::{Symbol, Symbols};
 use super::timeline::{self, Stretch};
@@ -221,7 +221,7 @@ impl Builder {
         let nodes = self.nodes.into_iter().map(|(item, node)| {
             let frame = match item {
                 Item::Call(frame) => catalog.add(frame),
-                Item::Marker(symbol) => catalog.add_key(Key::marker(symbol)),
+                Item::Marker(symbol) => catalog.add_marker(symbol),
             };
             Node { frame, ..node }
         });

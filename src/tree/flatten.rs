@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::catalog::{Catalog, Key};
+use super::catalog::Catalog;
 use super::merge::Branches;
 use super::symbols::{Symbol, Symbols};
 use super::{CallTree, Node, Shape};
@@ -70,9 +70,8 @@ impl Builder<'_> {
                 Task::Leave { node, omitted } => {
                     let Node { depth, start, width, .. } = self.nodes[node];
                     if omitted > 0 {
-                        let frame = *omitted_frame.get_or_insert_with(|| {
-                            self.catalog.add_key(Key::marker(Symbol::OMITTED))
-                        });
+                        let frame = *omitted_frame
+                            .get_or_insert_with(|| self.catalog.add_marker(Symbol::OMITTED));
                         self.push(frame, depth + 1, start + width - omitted, omitted);
                     }
                     self.nodes[node].end = self.nodes.len() as u32;
@@ -107,23 +106,24 @@ impl Builder<'_> {
 
     /// The number of the frame that a branch shows.
     fn describe(&mut self, branches: &Branches, index: usize) -> u32 {
-        match (branches.all[index].frame, self.heaviest(branches.members(index))) {
-            (_, Some(key)) => self.catalog.add_key(key),
-            (Some(frame), None) => self.catalog.add(frame),
-            (None, None) => self.catalog.add_key(Key::marker(Symbol::ROOT)),
+        match self.heaviest(branches.members(index)).or(branches.all[index].frame) {
+            Some(frame) => self.catalog.add(frame),
+            None => self.catalog.add_marker(Symbol::ROOT),
         }
     }
 
     /// The heaviest frame of the heaviest kind. Records the split if there are several kinds.
-    fn heaviest(&mut self, members: impl Iterator<Item = (Frame, Weight)>) -> Option<Key> {
+    fn heaviest(&mut self, members: impl Iterator<Item = (Frame, Weight)>) -> Option<Frame> {
         let (mut kinds, mut frames) = (BTreeMap::new(), BTreeMap::new());
         for (frame, weight) in members {
             let key = self.catalog.key(frame);
             *kinds.entry(key.kind).or_default() += weight;
-            frames.entry(key.order(self.catalog.profile)).or_insert((key, 0)).1 += weight;
+            frames.entry(key.order(self.catalog.profile)).or_insert((frame, key.kind, 0)).2 +=
+                weight;
         }
-        let lightness = |&(key, weight): &(Key, Weight)| Reverse((kinds[&key.kind], weight));
-        let (heaviest, _) = frames.into_values().min_by_key(lightness)?;
+        let lightness =
+            |&(_, kind, weight): &(Frame, FrameKind, Weight)| Reverse((kinds[&kind], weight));
+        let (heaviest, ..) = frames.into_values().min_by_key(lightness)?;
         if kinds.len() > 1 {
             self.splits.push((self.nodes.len() as u32, kinds.into_iter().collect()));
         }

@@ -9,6 +9,7 @@ mod symbols;
 mod timeline;
 mod unmerged;
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 pub use catalog::Description;
@@ -19,6 +20,8 @@ use self::catalog::Sorted;
 use self::merge::Branches;
 use self::symbols::{Representatives, Symbol};
 use crate::model::{FrameKind, Sides, Weight};
+use crate::names::Shortening;
+use crate::names::provenance::Provenance;
 use crate::transform::Arranged;
 
 /// One rectangle of the picture, if it is wide enough.
@@ -61,6 +64,9 @@ pub struct CallTree {
     pub frames: Vec<Description>,
     /// Printable and sorted, then the root's, then that of omitted calls if there are any.
     pub names: Vec<String>,
+    /// What tells apart the functions that share a name, by the index of that.
+    pub qualifiers: BTreeMap<u32, String>,
+    pub packages: Vec<Provenance<'static>>,
     /// For each node of a Java method that ran in more than one way, the weight of each way.
     pub splits: Vec<(u32, Vec<(FrameKind, Weight)>)>,
     pub shape: Shape,
@@ -93,11 +99,11 @@ impl CallTree {
     /// `nodes` still have the numbers that their frames had before they were sorted.
     fn new(
         mut nodes: Vec<Node>,
-        Sorted { frames, names, renumbered }: Sorted,
+        Sorted { frames, names, qualifiers, packages, renumbered }: Sorted,
         shape: Shape,
     ) -> Self {
         nodes.iter_mut().for_each(|node| node.frame = renumbered[node.frame as usize]);
-        Self { nodes, frames, names, splits: Vec::new(), shape }
+        Self { nodes, frames, names, qualifiers, packages, splits: Vec::new(), shape }
     }
 
     /// Lays out the nodes anew from their own weights.
@@ -202,6 +208,26 @@ impl CallTree {
 
     pub fn name_of(&self, frame: &Description) -> &str {
         &self.names[frame.name as usize]
+    }
+
+    pub fn qualifier_of(&self, frame: &Description) -> Option<&str> {
+        self.qualifiers.get(&frame.name).map(String::as_str)
+    }
+
+    /// A frame's name, with its qualifier if it has one.
+    pub fn full_name_of(&self, frame: &Description) -> Cow<'_, str> {
+        let name = self.name_of(frame);
+        self.qualifier_of(frame)
+            .map_or(name.into(), |qualifier| format!("{name} ({qualifier})").into())
+    }
+
+    /// The ways to shorten that.
+    pub fn shortening_of(&self, frame: &Description) -> Shortening {
+        Shortening::of_qualified(&self.full_name_of(frame), self.name_of(frame).len(), frame.kind)
+    }
+
+    pub fn provenance_of(&self, frame: &Description) -> Option<&Provenance<'static>> {
+        Some(&self.packages[frame.package? as usize])
     }
 
     /// Whether `frame` is the root or omitted calls, which are no function.

@@ -37,7 +37,7 @@ impl Representatives {
             let is_command = !heeds_kind && profile.functions[id].notation == Notation::Command;
             let name =
                 if is_command { Notation::Command.spell(&name).into_owned().into() } else { name };
-            (name, heeds_kind.then_some(kind))
+            (name, heeds_kind.then_some(kind), profile.functions[id].qualifier)
         };
         let mut firsts = Vec::from_iter(profile.functions.ids().map(|id| {
             let own = key(id);
@@ -105,7 +105,10 @@ impl Symbols {
         };
         let mut sorted =
             Vec::from_iter(needed.map(|id| representatives.of(id)).filter(is_new).map(spelled));
-        let rest = |id: FunctionId| (profile.functions[id].kind, profile.name_of(id));
+        let rest = |id: FunctionId| {
+            let function = &profile.functions[id];
+            (function.kind, profile.name_of(id), profile.texts.get(function.qualifier))
+        };
         sorted.sort_unstable_by(|a, b| {
             (a.0, &a.1).cmp(&(b.0, &b.1)).then_with(|| rest(a.2).cmp(&rest(b.2)))
         });
@@ -120,6 +123,12 @@ impl Symbols {
 
     pub(super) fn of(&self, function: FunctionId) -> Symbol {
         self.of_function[function.index()]
+    }
+
+    /// What tells a symbol from others of its name, if there are any.
+    pub(super) fn qualifier(&self, profile: &Arranged, symbol: Symbol) -> Option<String> {
+        let function = &profile.functions[*self.spelling.get(symbol.0 as usize)?];
+        Some(names::printable(profile.texts.get(function.qualifier)?).into_owned())
     }
 
     /// The name to show. It is the input's, except for a descriptor with its `;`, which only the
@@ -141,7 +150,7 @@ impl Symbols {
     }
 }
 
-/// Functions merge by name and kind. A Java method is the same in every spelling and however it
+/// Functions merge by name, kind and qualifier. A Java method is the same in every spelling and however it
 /// ran, unless a suffix in folded input says how. The name is borrowed if it is the function's own.
 fn key(profile: &Arranged, id: FunctionId) -> (Cow<'_, str>, FrameKind) {
     let function = &profile.functions[id];

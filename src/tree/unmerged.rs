@@ -2,7 +2,7 @@
 
 use ahash::AHashMap;
 
-use super::catalog::{Catalog, Key};
+use super::catalog::Catalog;
 use super::symbols::{Symbol, Symbols};
 use super::{CallTree, Node, Shape};
 use crate::model::StackId;
@@ -15,7 +15,7 @@ pub fn build(profile: &Arranged, symbols: &Symbols) -> (CallTree, Vec<u32>) {
 
     // Each call's caller and frame. Functions that differ in nothing that is shown become one here.
     let mut catalog = Catalog::new(profile, symbols);
-    let mut calls = vec![(0, catalog.add_key(Key::marker(Symbol::ROOT)))];
+    let mut calls = vec![(0, catalog.add_marker(Symbol::ROOT))];
     let mut known = AHashMap::with_capacity(is_used.iter().filter(|&&is_used| is_used).count());
     let mut call_of = vec![0; profile.stacks.len()];
     for (stack, caller, frame) in profile.stacks.iter().filter(|(stack, ..)| is_used[stack.index()])

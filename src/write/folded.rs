@@ -164,5 +164,8 @@ fn spell(profile: &Arranged, id: FunctionId, annotations: Annotations) -> String
         Notation::Plain if annotations.jit && is_in(module::is_jit) => Notation::Suffix(b'j'),
         notation => notation,
     };
-    notation.spell(&name).into_owned()
+    match profile.texts.get(function.file).filter(|_| notation == Notation::WithFile) {
+        Some(file) => format!("{name} ({})", names::printable(file).replace(';', ":")),
+        None => notation.spell(&name).into_owned(),
+    }
 }

@@ -33,7 +33,13 @@ struct Document<'a> {
 #[derive(Serialize)]
 struct Function<'a> {
     name: &'a str,
+    /// What tells it from other functions of its name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    qualifier: Option<&'a str>,
     library: Option<&'a str>,
+    package: Option<&'a str>,
+    origin: Option<&'static str>,
+    file: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     address: Option<String>,
     #[serde(flatten)]
@@ -55,6 +61,8 @@ struct Line<'a> {
 #[derive(Serialize)]
 struct Node<'a> {
     name: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    qualifier: Option<&'a str>,
     kind: &'static str,
     parent: Option<u32>,
     #[serde(flatten)]
@@ -108,7 +116,15 @@ pub fn write(
     let table = function_table(profile, stacks, Some(&threads), least_share);
     let functions = table.into_iter().map(|row| Function {
         name: row.function.name,
+        qualifier: row.function.qualifier,
         library: row.function.library,
+        package: stacks
+            .tree
+            .provenance_of(row.frame)
+            .map(|it| &*it.package)
+            .filter(|it| !it.is_empty()),
+        origin: stacks.tree.provenance_of(row.frame).map(|it| it.origin.label()),
+        file: row.frame.file.as_deref(),
         address: row.function.address.map(|address| format!("{address:#x}")),
         runner: row.thread.map_or(&nobody, |index| &threads.all[index]),
         weights: weights(row.sums.total, row.sums.own),
@@ -122,6 +138,7 @@ pub fn write(
     });
     let nodes = tree.parents().into_iter().enumerate().map(|(index, parent)| Node {
         name: tree.name_of(tree.frame_at(index)),
+        qualifier: tree.qualifier_of(tree.frame_at(index)),
         kind: tree.frame_at(index).kind.label(),
         parent: (index > 0).then_some(parent),
         weights: match &tree.shape {

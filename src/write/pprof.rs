@@ -12,8 +12,8 @@ use prost::Message;
 use crate::codec::pprof as schema;
 use crate::error::{Error, ErrorKind, Result, Warning};
 use crate::limits::MAX_WEIGHT_DECIMALS;
-use crate::model::TimeSpan;
 use crate::model::{Context, Frame, FunctionId, Grouping, Row, StackId, Unit, Weight};
+use crate::model::{Recording, TimeSpan};
 use crate::transform::Arranged;
 
 const NORMALIZED_DECIMALS: u8 = 6;
@@ -120,6 +120,8 @@ pub fn write(profile: &Arranged, columns: &[Column], out: &mut dyn Write) -> io:
         defaults_to_lines: profile.grouping.is_none()
             && profile.default_grouping() == Grouping::Line,
         version: schema::VERSION,
+        stored_from: strings
+            .index(Recording::first_format_of(&profile.recordings).unwrap_or_default()),
         grouping: strings.index(grouping.map_or("", Grouping::name)),
         ..Default::default()
     };
@@ -255,19 +257,27 @@ fn add_locations(
             function.descriptor,
             function.package,
             function.address,
+            function.start,
         ];
         (
             texts.map(|text| profile.texts.get(text)),
             function.kind,
             schema::notation_code(function.notation),
+            function.origin,
         )
     };
     let mut sorted = Vec::from_iter(frames.keys().copied());
-    sorted.sort_by_cached_key(|frame| (contents(frame.function), frame.line));
+    sorted.sort_by_cached_key(|frame| {
+        (
+            contents(frame.function),
+            profile.texts.get(profile.functions[frame.function].qualifier),
+            frame.line,
+        )
+    });
 
     let mut mappings = BTreeMap::new();
     for same in sorted.chunk_by(|a, b| a.function == b.function) {
-        let ([name, module, file, descriptor, package, address], kind, notation) =
+        let ([name, module, file, descriptor, package, address, start], kind, notation, origin) =
             contents(same[0].function);
         let function = message.functions.len() as u64 + 1;
         // pprof leaves a name alone if it differs from the system name, so that stays empty.
@@ -281,6 +291,9 @@ fn add_locations(
             package: package.map(|text| strings.index(text)),
             address: address.map(|text| strings.index(text)),
             notation,
+            start_line: 0,
+            origin: origin.map(|origin| strings.index(origin.label())),
+            start: start.map(|text| strings.index(text)),
         });
         let mapping = module.map_or(0, |module| {
             *mappings.entry(module).or_insert_with(|| {

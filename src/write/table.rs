@@ -76,11 +76,7 @@ pub fn write(
                     module::file_name(row.function.library.unwrap_or_default()).to_owned()
                 }),
             ),
-            (
-                "Function",
-                false,
-                cells(&|row| format!("{}{}", row.function.name, row.function.suffix())),
-            ),
+            ("Function", false, cells(&|row| row.function.label())),
         ],
         out,
     )
@@ -153,7 +149,7 @@ fn write_changes(
         };
         let mut columns = Vec::from(group(["Self before", "after"], |row| row.sums.own));
         columns.extend(group(["Total before", "after"], |row| row.sums.total));
-        columns.push(("Function", false, cells(&|row| row.function.name.to_owned())));
+        columns.push(("Function", false, cells(&|row| row.function.label())));
         write_columns(columns, out)?;
     }
     if yardstick.sample_weights.is_some() {

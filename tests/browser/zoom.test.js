@@ -46,7 +46,7 @@ browserTest("details give the module, the line, the unit and how a method ran", 
     "--reverse",
   );
   await picture.hover("main");
-  assert.equal(await picture.text(".tooltip .muted"), "native · /bin/app · app.c:7");
+  assert.equal(await picture.text(".tooltip .muted"), "app.c (own) · native · /bin/app · app.c:7");
   await picture.hover("a.B.g");
   assert.match(
     await picture.text(".facts .muted"),

@@ -91,8 +91,7 @@ fn newer_tables_keep_their_facts_in_flags() {
         .replace(r#""line": [null, 3]"#, r#""flags": [0, 16], "line": [8, 3]"#);
     let file = processed("", &tables).replace(": 55", ": 75");
     assert_eq!(folded(&file, &["--by=line"]).clean_text(), "ui;main 5\nui;main;draw:3 2\n");
-    let picture = piped(&file, &["--static"]);
-    assert!(picture.clean_text().contains("script 28.57%"));
+    assert!(piped(&file, &["--to=json"]).clean_text().contains(r#""name":"draw","kind":"script""#));
     folded(file.replace(": 75", ": 76"), &[]).assert_warns("version 76");
 }
 

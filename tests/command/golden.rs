@@ -27,7 +27,17 @@ const PICTURES: &[(&str, &str)] = &[
 
 /// The manual's pictures: their names, titles and further arguments.
 const FIGURES: &[(&str, &str, &str)] = &[
-    ("shop", "A Java shop under perf", "golden/shop.perf.xz --width=1100 --root=none --minwidth=4"),
+    ("go", "Go", "golden/gallery/go.pb.gz --minwidth=3"),
+    (
+        "rust",
+        "Rust",
+        "golden/gallery/rust.pb.gz --minwidth=8 --hide=/core/src/(iter|ops)/ --depth=14",
+    ),
+    ("c", "C", "golden/gallery/c.pb.gz --minwidth=3 --from=^main$ --collapse-recursion"),
+    ("cpp", "C++", "golden/gallery/cpp.pb.gz --minwidth=6 --from=^main$"),
+    ("python", "Python", "golden/gallery/python.json.xz --minwidth=4 --from=^main$"),
+    ("node", "Node", "golden/gallery/node.cpuprofile.xz --minwidth=3 --from=^main$"),
+    ("java", "Java", "golden/gallery/java.jfr.xz --minwidth=8 --from=Shop.serve --width=1000"),
     ("kinds", "Kinds of frame", "golden/kinds.folded"),
     ("figure", "Saving tiles", "golden/native.perf --no-legend --highlight=deflate|write$"),
     #[cfg(feature = "native")]

@@ -22,10 +22,7 @@ fn the_package_view_splits_the_innermost_frame() {
         ("long shop.Cart$$Lambda$15/0x0008.get(int) (/tmp/perf-1.map)", "shop;Cart$$Lambda;get"),
         ("Interpreter (/tmp/perf-1.map)", "[jit];Interpreter"),
         ("LinearScan::walk<a::B> (/jdk/libjvm.so)", "libjvm.so;LinearScan;walk<a::B>"),
-        (
-            "example.org/shop/cart.(*Cart).Total (/bin/shop)",
-            "shop;example.org;shop;cart.(*Cart).Total",
-        ),
+        ("example.org/shop/cart.(*Cart).Total (/bin/shop)", "example.org/shop/cart;(*Cart).Total"),
         ("[unknown] (/lib/libz.so)", "libz.so;[unknown]"),
     ] {
         assert_eq!(

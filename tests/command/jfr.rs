@@ -1,5 +1,6 @@
 //! Flight recordings. The expected weights are those that the JDK's `jfr print` gives.
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::Read;
 
@@ -77,15 +78,11 @@ fn an_allocation_ends_in_its_type_and_a_thread_can_be_the_root() {
 #[test]
 fn frames_have_the_kind_that_the_recording_gives() {
     let kinds = |name, metric| {
-        let outcome = piped(recording(name), &["--static", "--metric", metric]);
-        let description =
-            outcome.clean_text().split_once("Self: ").unwrap().1.split_once(". ").unwrap().0;
-        let mut kinds: Vec<_> = description
-            .split(", ")
-            .map(|entry| entry.rsplit_once(' ').unwrap().0.to_owned())
-            .collect();
-        kinds.sort();
-        kinds.join(", ")
+        let outcome = piped(recording(name), &["--to=json", "--metric", metric]);
+        let summary: serde_json::Value = serde_json::from_str(outcome.clean_text()).unwrap();
+        let nodes = &summary["tree"].as_array().unwrap()[1..];
+        Vec::from_iter(BTreeSet::from_iter(nodes.iter().map(|node| node["kind"].as_str().unwrap())))
+            .join(", ")
     };
     assert_eq!(kinds("jdk21", "native"), "Java, inlined, interpreted, native method");
     assert_eq!(

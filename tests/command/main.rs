@@ -25,6 +25,7 @@ mod library;
 mod limits;
 mod macos;
 mod minimal;
+mod namesakes;
 mod ostra;
 mod outputs;
 #[cfg(feature = "native")]
@@ -35,6 +36,7 @@ mod pprof;
 mod pprof_export;
 mod promises;
 mod properties;
+mod provenance;
 mod round_trip;
 mod run;
 mod saved;

@@ -98,10 +98,8 @@ fn a_highlight_counts_nested_matches_once() {
 #[test]
 fn the_legend_gives_shares_of_self_weight() {
     let stacks = "main;org/a/X.f_[j];org/b/Y.g_[j] 5\nmain;org/a/X.f_[j] 2\nmain;read_[k] 3\n";
-    let expected = [
-        "Self", "Java", "70%", "kernel", "30%", "native", "0%", "Packages", "org.b", "50%",
-        "org.a", "20%",
-    ];
+    let expected =
+        ["Self", "own", "70%", "kernel", "30%", "Packages", "org.b", "50%", "org.a", "20%"];
     assert_eq!(header(stacks, &[])[2..], expected);
     assert_eq!(header(stacks, &["--reverse"])[2..], expected);
 }
@@ -162,7 +160,7 @@ fn a_static_picture_has_a_description_and_nothing_hidden() {
         ["title", "desc", "g"]
     );
     assert_eq!(parts[0].text(), Some("Build"));
-    assert_eq!(parts[1].text(), Some("A flame graph of 100 samples. Self: native 100%."));
+    assert_eq!(parts[1].text(), Some("A flame graph of 100 samples."));
 }
 
 #[test]

@@ -97,6 +97,12 @@ pub fn folded(input: impl AsRef<[u8]>, args: &[&str]) -> Outcome {
     piped(input, &[&["--to", "folded"], args].concat())
 }
 
+/// Runs `flamesmith --to json` on `input`.
+#[track_caller]
+pub fn json(input: impl AsRef<[u8]>, args: &[&str]) -> serde_json::Value {
+    serde_json::from_str(piped(input, &[&["--to", "json"], args].concat()).text()).unwrap()
+}
+
 /// A frame of a picture as it shows without a script.
 #[derive(Debug)]
 pub struct Drawn {

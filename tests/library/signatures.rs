@@ -318,3 +318,8 @@ mod drawing {
         sent::<Rendered>();
     };
 }
+
+const _: Grouping = Grouping::File;
+const _: fn(FlameGraph, &str) -> Result<FlameGraph> = FlameGraph::own;
+const _: fn(FlameGraph, bool) -> FlameGraph = FlameGraph::keep_label_starts;
+const _: fn(flamesmith::FunctionSummary) -> [Option<&str>; 2] = |it| [it.file, it.package];

@@ -53,6 +53,8 @@ pub struct Data {
     pub metric: Option<String>,
     /// The metric's own unit, if it states one.
     pub metric_unit: Option<String>,
+    /// The format from which it was drawn.
+    pub stored_from: Option<String>,
     /// What a frame stands for, if not for a function.
     pub grouping: Option<String>,
     #[serde(skip_deserializing)]
@@ -66,6 +68,23 @@ pub struct Data {
     pub legend: Vec<LegendSection>,
     /// The labels of the kinds of frame.
     pub kinds: Vec<String>,
+    /// Pictures from before there were any have merged all the functions of one name.
+    pub packages: Option<Vec<Package>>,
+    /// Whether this one has merged them too, as its input had.
+    #[serde(default)]
+    pub merges_namesakes: bool,
+    /// The names that end in ` (qualifier)`: each one's index, and its length without that.
+    #[serde(default)]
+    pub qualified: Vec<(usize, usize)>,
+    /// The frames whose definition is known: each one's index, line and column.
+    #[serde(default)]
+    pub starts: Packed,
+    /// The other ways to colour it, unless its colours mean nothing.
+    #[serde(skip_deserializing)]
+    pub colorings: Option<Colorings>,
+    /// The words with which several labels start.
+    #[serde(skip_deserializing)]
+    pub common_starts: Vec<String>,
     /// Modules and source files.
     pub paths: Vec<String>,
     /// The characters of names that take two columns.
@@ -167,6 +186,8 @@ pub struct Geometry {
     pub baseline: f64,
     pub label_inset: f64,
     pub min_columns: usize,
+    pub min_cut_columns: usize,
+    pub min_twice_cut_columns: usize,
     pub faded_opacity: f32,
     pub stroke: Option<String>,
     pub tick_spacing: f64,
@@ -194,9 +215,34 @@ pub struct LegendEntry {
     pub label: String,
     pub share: String,
     pub shade: usize,
-    /// The index of the kind, or the level of change, that it stands for.
+    /// It stands for a kind or a package with this index, for a level of change, or else for the origin
+    /// or the type that it names.
     pub kind: Option<usize>,
+    pub package: Option<usize>,
     pub level: Option<i8>,
+}
+
+#[derive(Deserialize, Serialize)]
+pub struct Package {
+    pub name: String,
+    pub origin: String,
+    #[serde(skip_deserializing)]
+    pub shade: usize,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Colorings {
+    pub has_legend: bool,
+    /// The most names that a section of the legend lists, and the least share of each.
+    pub max_names: usize,
+    pub least_share: f64,
+    /// The label and the shade of each origin, in their order.
+    pub origins: Vec<(&'static str, usize)>,
+    /// The shade of each kind.
+    pub kinds: Vec<usize>,
+    /// The least share of self weight that each level of heat has, and its shade.
+    pub heat: Vec<(f64, usize)>,
 }
 
 /// What the frames of one name get from `--nameattr`.

@@ -10,8 +10,8 @@ pub struct FrameRecord {
     pub is_highlighted: bool,
     pub kind: usize,
     pub shade: usize,
-    /// Counted through all sections of the legend.
-    pub legend_entry: Option<usize>,
+    /// In pictures that list no packages, this is an entry of the legend.
+    pub package: Option<usize>,
     pub module: Option<usize>,
     pub file: Option<usize>,
     pub line: u32,
@@ -29,7 +29,7 @@ impl FrameRecord {
                 | self.kind << Self::KIND_SHIFT,
         );
         packed.push(self.shade);
-        packed.push_optional(self.legend_entry);
+        packed.push_optional(self.package);
         packed.push_optional(self.module);
         packed.push_optional(self.file);
         packed.push(self.line as usize);
@@ -42,7 +42,7 @@ impl FrameRecord {
             is_highlighted: bits & Self::IS_HIGHLIGHTED != 0,
             kind: bits >> Self::KIND_SHIFT,
             shade: numbers.index()?,
-            legend_entry: numbers.optional_index()?,
+            package: numbers.optional_index()?,
             module: numbers.optional_index()?,
             file: numbers.optional_index()?,
             line: numbers.index()?.try_into().ok()?,
@@ -130,13 +130,15 @@ fn flag(is_set: bool, bit: usize) -> usize {
 
 const PLAIN: u8 = b'.';
 const COMMAND: u8 = b'_';
+const WITH_FILE: u8 = b'(';
 
 /// A character for each frame that says how folded text spells it: the letter of its suffix, or one
-/// of the two marks above. Plain frames at the end are left out.
+/// of the marks above. Plain frames at the end are left out.
 pub fn notation_letters(notations: impl Iterator<Item = Notation>) -> String {
     let letters = notations.map(|notation| match notation {
         Notation::Plain => char::from(PLAIN),
         Notation::Command => char::from(COMMAND),
+        Notation::WithFile => char::from(WITH_FILE),
         Notation::Suffix(letter) => char::from(letter),
     });
     String::from_iter(letters).trim_end_matches(char::from(PLAIN)).to_owned()
@@ -147,6 +149,7 @@ pub fn notations(letters: &str) -> impl Iterator<Item = Notation> {
     letters.bytes().chain(std::iter::repeat(PLAIN)).map(|letter| match letter {
         PLAIN => Notation::Plain,
         COMMAND => Notation::Command,
+        WITH_FILE => Notation::WithFile,
         letter => Notation::Suffix(letter),
     })
 }

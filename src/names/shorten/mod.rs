@@ -3,13 +3,16 @@
 //! A step only ever removes text, so all the steps of a name fit in one list of runs that says how
 //! long each part survives. The viewer gets that list, and needs no knowledge of any language.
 
+mod common;
 mod java;
 mod native;
 mod script;
 
 use std::ops::Range;
 
+pub use self::common::CommonStarts;
 use super::java::{Method, split_class};
+use super::module;
 use crate::model::FrameKind;
 
 /// The first step that no longer shows a part of a name.
@@ -49,16 +52,28 @@ impl Shortening {
     pub const STEPS: u8 = Until::End as u8;
 
     pub fn of(name: &str, kind: FrameKind) -> Self {
-        let mut marks = Marks { name, until: vec![Until::End; name.len()], dots: Vec::new() };
-        let method = kind.is_java().then(|| Method::split(name)).flatten();
-        match (kind, method) {
-            (_, Some(method)) => marks.java_method(&method),
-            (FrameKind::AllocationType, _) => marks.java_package(split_class(name, 0).0),
-            (FrameKind::Script, _) => marks.script(),
-            (FrameKind::Thread | FrameKind::Marker | FrameKind::Unknown, _) => {}
-            _ => marks.native(),
+        Self { runs: Marks::of(name, kind).into_runs() }
+    }
+
+    /// That of a label whose first `bare` bytes are a name, and whose rest is ` (qualifier)`.
+    pub fn of_qualified(label: &str, bare: usize, kind: FrameKind) -> Self {
+        let (name, end) = (&label[..bare], label.len());
+        let mut marks = Marks { name: label, ..Marks::of(name, kind) };
+        marks.until.resize(end, Until::End);
+        if bare < end && name.starts_with(['(', '<']) {
+            // All that tells anything of `(anonymous)` or `<module>` is where it is.
+            marks.drop(0..bare + " (".len(), Until::Package);
+            marks.drop(end - ")".len()..end, Until::Package);
+        } else {
+            marks.drop(bare..end, Until::Class);
         }
         Self { runs: marks.into_runs() }
+    }
+
+    /// The last step that leaves anything of `name`.
+    pub fn shortest(&self, name: &str) -> String {
+        let last = self.runs.iter().map(|run| run.steps).max().unwrap_or(1);
+        self.step(name, last.saturating_sub(1))
     }
 
     pub fn runs(&self) -> &[Run] {
@@ -91,7 +106,24 @@ struct Marks<'a> {
     dots: Vec<Range<usize>>,
 }
 
-impl Marks<'_> {
+impl<'a> Marks<'a> {
+    fn of(name: &'a str, kind: FrameKind) -> Self {
+        let mut marks = Marks { name, until: vec![Until::End; name.len()], dots: Vec::new() };
+        let is_path = || !name.contains([' ', ':', '(']) && module::is_source_file(name);
+        let method = kind.is_java().then(|| Method::split(name)).flatten();
+        match (kind, method) {
+            (FrameKind::Thread | FrameKind::Marker | FrameKind::Unknown, _) => {}
+            (FrameKind::AllocationType, _) => marks.java_package(split_class(name, 0).0),
+            _ if is_path() => {
+                marks.drop(0..name.rfind(['/', '\\']).map_or(0, |slash| slash + 1), Until::Details)
+            }
+            (_, Some(method)) => marks.java_method(&method),
+            (FrameKind::Script, _) => marks.script(),
+            _ => marks.native(),
+        }
+        marks
+    }
+
     fn drop(&mut self, range: Range<usize>, until: Until) {
         self.until[range].iter_mut().for_each(|mark| *mark = until.min(*mark));
     }

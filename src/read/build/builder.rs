@@ -35,6 +35,8 @@ pub struct Builder {
     /// See [`Recording`](crate::model::Recording).
     pub default_grouping: Grouping,
     pub applied_grouping: Option<Grouping>,
+    pub merges_namesakes: bool,
+    pub stored_from: Option<String>,
     pub clock: Clock,
     /// The time stamp from which the times of its samples count.
     pub origin: Option<u64>,
@@ -58,6 +60,8 @@ impl Builder {
             // Every part was made with the same of these.
             default_grouping: _,
             applied_grouping: _,
+            merges_namesakes: _,
+            stored_from: _,
             clock: _,
             origin: _,
         } = other;

@@ -10,6 +10,8 @@ pub struct Site<'a> {
     pub module: &'a str,
     pub file: &'a str,
     pub line: u32,
+    /// The line and column at which the function is defined.
+    pub start: Option<(u32, u32)>,
 }
 
 impl<'a> Site<'a> {
@@ -19,7 +21,7 @@ impl<'a> Site<'a> {
         for _ in 0..2 {
             if let Some((file, Ok(line))) = site.file.rsplit_once(':').map(|(f, n)| (f, n.parse()))
             {
-                (site.file, site.line) = (file, line);
+                (site.file, site.line, site.start) = (file, line, Some((line, site.line)));
             }
         }
         Self { module: site.file, ..site }
@@ -29,7 +31,9 @@ impl<'a> Site<'a> {
         let mut known =
             |text: &str| (!text.is_empty()).then(|| tables.texts.intern(&url::as_path(text)));
         let (module, file) = (known(self.module), known(self.file));
-        Function { module, file, ..Function::new(tables.texts.intern(name), kind) }
+        let start = self.start.filter(|&(line, _)| line > 0);
+        let start = start.map(|(line, column)| tables.texts.intern(&format!("{line}:{column}")));
+        Function { module, file, start, ..Function::new(tables.texts.intern(name), kind) }
     }
 
     /// The frame of an address that has no symbol.

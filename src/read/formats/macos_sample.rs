@@ -189,7 +189,7 @@ fn frame(tables: &mut Tables, head: &[u8], source: &[u8], raw_names: bool) -> (F
     let (symbol, module) = head.rsplit_once(" (in ").unwrap_or((&head, ""));
     let (symbol, module) = (symbol.trim_end(), module.split(')').next().unwrap_or(module));
     let (file, line) = source.trim().rsplit_once(':').unwrap_or_default();
-    let site = Site { module, file, line: line.parse().unwrap_or(0) };
+    let site = Site { module, file, line: line.parse().unwrap_or(0), start: None };
     let name =
         if raw_names { symbol.into() } else { names::tidy(names::without_llvm_suffix(symbol)) };
     let kind = if name.starts_with("???") {

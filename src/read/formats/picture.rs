@@ -6,6 +6,7 @@ use quick_xml::events::Event;
 
 use crate::codec::picture::{self, Data, FrameRecord, LabelRecord, NodeRecord, Versioned};
 use crate::error::{Error, ErrorKind, Result, Warning};
+use crate::model::Origin;
 use crate::model::{
     Applied, Context, ContextId, Decimal, Frame, FrameKind, Function, Grouping, Metric, MetricId,
     Notation, StackId, Tables, Unit,
@@ -16,6 +17,7 @@ use crate::read::build::cautions::after_the_end;
 use crate::read::build::stored_lines::StoredLines;
 use crate::read::input::source::Source;
 use crate::read::input::text::xml_start;
+use ahash::AHashMap;
 
 const REDRAW: &str = "pass the profile that it was drawn from";
 
@@ -49,6 +51,8 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
         _ => StoredLines::Absent,
     };
     builder.applied_grouping = grouping.filter(|grouping| grouping.is_coarse());
+    builder.merges_namesakes = data.packages.is_none() || data.merges_namesakes;
+    builder.stored_from.clone_from(&data.stored_from);
     lines.record_in(&mut builder);
     let frames = data
         .intern_frames(&mut builder.tables, stored, lines)
@@ -124,17 +128,21 @@ impl Data {
         Metric::new(self.metric.as_deref().unwrap_or(&self.unit.plural), unit)
     }
 
-    /// Each frame with its whole name.
+    /// Each frame with its whole name, less any qualifier.
     fn frames(&self) -> Option<Vec<(Rc<str>, FrameRecord)>> {
         let (mut labels, mut numbers) = (self.labels.unpack()?, self.frames.unpack()?);
         let mut endings = self.names.split_terminator('\n');
         let (mut units, mut name, mut frames) = (Vec::new(), None, Vec::new());
+        let (bare_lengths, mut indices) =
+            (AHashMap::from_iter(self.qualified.iter().copied()), 0..);
         while !numbers.is_empty() {
             let record = FrameRecord::unpack(&mut numbers)?;
             if record.starts_name {
                 units.truncate(LabelRecord::unpack_shared(&mut labels)?);
                 units.extend(endings.next()?.encode_utf16());
-                name = Some(Rc::from(String::from_utf16_lossy(&units)));
+                let bare = units
+                    .get(..bare_lengths.get(&indices.next()?).copied().unwrap_or(units.len()))?;
+                name = Some(Rc::from(String::from_utf16_lossy(bare)));
             }
             frames.push((name.clone()?, record));
         }
@@ -147,17 +155,38 @@ impl Data {
         stored: Vec<(Rc<str>, FrameRecord)>,
         lines: StoredLines,
     ) -> Option<Vec<Frame>> {
-        let frame = |((name, record), notation): ((Rc<str>, FrameRecord), _)| {
+        let (mut numbers, mut starts) = (self.starts.unpack()?, AHashMap::new());
+        while !numbers.is_empty() {
+            starts.insert(
+                numbers.index()?,
+                tables.texts.intern(&format!("{}:{}", numbers.index()?, numbers.index()?)),
+            );
+        }
+        let frame = |(index, ((name, record), notation)): (usize, ((Rc<str>, FrameRecord), _))| {
             let kind =
                 FrameKind::from_label(self.kinds.get(record.kind)?).unwrap_or(FrameKind::Unknown);
             let name = tables.texts.intern(lines.name(&name, record.line));
             let mut path =
                 |index: Option<usize>| Some(tables.texts.intern(self.paths.get(index?)?));
             let (module, file) = (path(record.module), path(record.file));
-            let function = Function { module, file, notation, ..Function::new(name, kind) };
+            let stated =
+                self.packages.as_ref().zip(record.package).and_then(|(all, index)| all.get(index));
+            let (package, origin) = stated
+                .map(|it| (tables.texts.intern(&it.name), Origin::from_label(&it.origin)))
+                .unzip();
+            let (start, origin) = (starts.get(&index).copied(), origin.flatten());
+            let function = Function {
+                module,
+                file,
+                start,
+                package,
+                origin,
+                notation,
+                ..Function::new(name, kind)
+            };
             Some(tables.functions.intern(function).at_line(record.line))
         };
-        stored.into_iter().zip(picture::notations(&self.notations)).map(frame).collect()
+        stored.into_iter().zip(picture::notations(&self.notations)).enumerate().map(frame).collect()
     }
 
     fn add_nodes(&self, tables: &mut Tables, frames: &[Frame]) -> Option<()> {

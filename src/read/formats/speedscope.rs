@@ -41,6 +41,8 @@ struct Named {
     file: Option<Text>,
     #[serde(default)]
     line: Scalar,
+    #[serde(default)]
+    col: Scalar,
 }
 
 #[derive(Default, Deserialize)]
@@ -157,7 +159,10 @@ fn play(mut builder: Builder, shared: &Shared, threads: &[&Thread]) -> Result<Bu
     let frames = Vec::from_iter(shared.frames.iter().map(|frame| {
         let (name, file) = (Text::or_empty(&frame.name), Text::or_empty(&frame.file));
         let name = if name.is_empty() { "(anonymous)" } else { name };
-        let site = Site { file, line: frame.line.line(), ..Site::default() };
+        let (line, column) = (frame.line.line(), frame.col.whole());
+        // py-spy has no column, and its line is the one that was running.
+        let start = (column.is_some() || name == "(anonymous)").then(|| (line, frame.col.line()));
+        let site = Site { file, line, start, ..Site::default() };
         site.frame(&mut builder.tables, name, names::kind_from_source(file, name))
     }));
     let frame =

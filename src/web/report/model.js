@@ -61,7 +61,7 @@ import { Numbers, Profile } from "../viewer/unpack.js";
 
 /**
  * `name` is that of its frames, and `label` tells it from others of that name in its library.
- * @typedef {{ name: string, label: string, library: string, frame: number }} Callable
+ * @typedef {{ name: string, bareName: string, label: string, library: string, package: string, frame: number }} Callable
  */
 
 /** @type {Unit} */
@@ -103,7 +103,6 @@ export class Model {
     this.frameFile = new Int32Array(frames.length);
     this.frameLine = new Int32Array(frames.length);
     this.frameInstruction = new Int32Array(frames.length);
-    this.frameIsType = new Uint8Array(frames.length);
     this.unpackFrames();
     /** @type {Map<Metric, Row[]>} */
     this.knownRows = new Map();
@@ -114,10 +113,8 @@ export class Model {
     const [functions, code] = [this.numbers(data.frameFunctions), this.numbers(data.code.frames)];
     const suffixes = new Map(data.suffixes);
     for (const [index, frame] of profile.frames.entries()) {
-      const flags = functions.next();
-      const id = (flags >> 1) - 1;
+      const id = functions.next() - 1;
       this.frameFunction[index] = id;
-      this.frameIsType[index] = flags & 1;
       this.frameFile[index] = code.next() - 1;
       this.frameLine[index] = code.next();
       this.frameInstruction[index] = code.next() - 1;
@@ -126,7 +123,14 @@ export class Model {
         profile.names[frame.name],
         data.picture.comparison ? "" : frame.module,
       ];
-      this.functions[id] = { name, label: name + (suffixes.get(id) ?? ""), library, frame: index };
+      this.functions[id] = {
+        name,
+        bareName: profile.bareName(frame.name),
+        label: name + (suffixes.get(id) ?? ""),
+        library,
+        package: data.picture.packages[frame.package]?.name ?? "",
+        frame: index,
+      };
     }
   }
 
@@ -168,7 +172,7 @@ export class Model {
    * The link to a function's source, if the report was given a template.
    * @param {Callable} callable
    */
-  sourceUrl({ name }) {
-    return this.data.sourceUrl?.replaceAll("{name}", () => encodeURIComponent(name));
+  sourceUrl({ bareName }) {
+    return this.data.sourceUrl?.replaceAll("{name}", () => encodeURIComponent(bareName));
   }
 }

@@ -17,7 +17,7 @@ import { functionsView } from "./views/functions.js";
 import { chartView, flameView } from "./views/graphs.js";
 import { overviewView } from "./views/overview.js";
 import { timingsView } from "./views/timings.js";
-import { fileName, remark } from "./widgets.js";
+import { fileName, NONE, remark } from "./widgets.js";
 
 /** @import { Route } from "./route.js" */
 /** @import { Content } from "./widgets.js" */
@@ -135,8 +135,23 @@ export class Report {
   /** The function that the route names, or -1. */
   chosenFunction() {
     const [label, library] = this.route.function.split(LIBRARY_SEPARATOR);
-    return this.model.functions.findIndex(
-      (known) => known.label === label && known.library === (library ?? known.library),
+    /** @param {"label" | "bareName"} field */
+    const find = (field) =>
+      this.model.functions.findIndex(
+        (known) => known[field] === label && known.library === (library ?? known.library),
+      );
+    return find("label") >= 0 ? find("label") : find("bareName");
+  }
+
+  /**
+   * Whether a function is in the library and the package that are chosen.
+   * @param {number} id
+   */
+  isListed(id) {
+    const [{ route }, callable] = [this, this.model.functions[id]];
+    return (
+      (!route.library || (callable.library || NONE) === route.library) &&
+      (!route.package || (callable.package || NONE) === route.package)
     );
   }
 
@@ -147,14 +162,15 @@ export class Report {
     const times =
       during &&
       [during.from, during.to].map((time) => formatPosition(time, NANOSECONDS)).join(" to ");
-    const hasLibrary = library && ["overview", "functions"].includes(this.currentView().name);
+    const listsFunctions = ["overview", "functions"].includes(this.currentView().name);
     /** @type {[string | false | undefined, Partial<Route>][]} */
     const all = [
       [process && `process ${process}`, { process: "" }],
       [thread && `thread ${thread}`, { thread: "" }],
       [times, { during: "" }],
       [object && `object ${object}`, { object: "" }],
-      [hasLibrary && `library ${fileName(library)}`, { library: "" }],
+      [listsFunctions && library && `library ${fileName(library)}`, { library: "" }],
+      [listsFunctions && this.route.package && `package ${this.route.package}`, { package: "" }],
     ];
     return all.flatMap(([text, undo]) => (text ? [{ text, undo }] : []));
   }

@@ -10,6 +10,7 @@ const EMPTY_ROUTE = {
   during: "",
   object: "",
   library: "",
+  package: "",
   function: "",
   /** How weights are shown: `count`, `amount`, or else as percentages. */
   as: "",

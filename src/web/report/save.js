@@ -46,7 +46,7 @@ export function saveCsv(name, rows) {
  */
 function savedHeader({ profile, view, graph, width }) {
   const { colors, marks, geometry } = graph;
-  const { title, notes, legend } = profile.data;
+  const { title, notes } = profile.data;
   const left = geometry.margin;
   /** @type {(x: number, y: number, size: number, fill: string, text: string) => Element} */
   const line = (x, y, size, fill, text) => shape("text", { x, y, fill, "font-size": size }, text);
@@ -56,7 +56,7 @@ function savedHeader({ profile, view, graph, width }) {
   const said = [...notes, ...view.selection.descriptions, ...pivot].join(" · ");
   const parts = [line(left, 28, 17, colors.text, title), line(left, 47, 12, colors.muted, said)];
   let y = 52;
-  for (const { heading, entries } of legend) {
+  for (const { heading, entries } of view.legend) {
     let x = left + 66;
     y += 18;
     parts.push(line(left, y, 11, colors.muted, heading));

@@ -17,8 +17,8 @@ import { NANOSECONDS } from "./model.js";
  * @property {(event: KeyboardEvent) => void} [hearKey] Hears the keys that nothing has the focus for.
  */
 
-/** What stands for the library of a function that has none. */
-export const NO_LIBRARY = "[none]";
+/** What stands for the library or the package of a function that has none. */
+export const NONE = "[none]";
 
 /** @param {string} path */
 export function fileName(path) {

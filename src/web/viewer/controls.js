@@ -3,7 +3,7 @@
 import { button, chip, html, setPressed, signButton } from "./dom.js";
 import { formatCount, formatPercent, isLess } from "./format.js";
 
-/** @import { Colors } from "./unpack.js" */
+/** @import { Colors, LegendEntry, LegendSection } from "./unpack.js" */
 /** @import { View } from "./view.js" */
 /** @import { Viewer } from "./viewer.js" */
 
@@ -72,26 +72,38 @@ function describeMatches(view, current) {
   return `${counted}: ${hasOmitted ? "at least " : ""}${shares.join(", ")}`;
 }
 
+/** The values of `state.colorBy`, and their names. */
+export const COLORINGS = [
+  ["", "Colour by package"],
+  ["origin", "Colour by origin"],
+  ["kind", "Colour by kind"],
+  ["self", "Colour by self time"],
+];
+
 class Legend {
   /** @param {Viewer} viewer */
   constructor(viewer) {
+    this.viewer = viewer;
     this.element = html("div", { class: "legend" });
-    this.items = viewer.profile.data.legend.flatMap(({ heading, entries }) => {
-      const items = entries.map((entry) => {
-        const choose = () =>
-          viewer.change({ legend: viewer.view.state.legend === entry.label ? "" : entry.label });
-        const element = button(`${entry.label} `, "Highlight these frames", choose);
-        const swatch = html("i");
-        element.prepend(swatch);
-        element.append(html("span", { class: "muted" }, entry.share));
-        return { entry, element, swatch };
-      });
-      this.element.append(
-        html("span", { class: "muted" }, heading),
-        html("div", {}, ...items.map((item) => item.element)),
-      );
-      return items;
-    });
+    /** @type {LegendSection[] | undefined} */
+    this.sections = undefined;
+    /** @type {{ entry: LegendEntry, element: HTMLElement, swatch: HTMLElement }[]} */
+    this.items = [];
+  }
+
+  /** @param {LegendEntry} entry */
+  item(entry) {
+    const { viewer } = this;
+    const choose = () =>
+      viewer.change({ legend: viewer.view.state.legend === entry.label ? "" : entry.label });
+    const [element, swatch] = [
+      button(`${entry.label} `, "Highlight these frames", choose),
+      html("i"),
+    ];
+    element.prepend(swatch);
+    element.append(html("span", { class: "muted" }, entry.share));
+    this.items.push({ entry, element, swatch });
+    return element;
   }
 
   /**
@@ -99,10 +111,44 @@ class Legend {
    * @param {Colors} colors
    */
   show(view, colors) {
+    if (this.sections !== view.legend) {
+      [this.sections, this.items] = [view.legend, []];
+      const parts = view.legend.flatMap(({ heading, entries }) => [
+        html("span", { class: "muted" }, heading),
+        html("div", {}, ...entries.map((entry) => this.item(entry))),
+      ]);
+      this.element.replaceChildren(...parts);
+    }
     for (const { entry, element, swatch } of this.items) {
       swatch.style.background = colors.fills[entry.shade];
       setPressed(element, entry.label === view.state.legend);
     }
+  }
+}
+
+/** The choice of what colours mean, and of whether the platform shows. */
+class Coloring {
+  /** @param {Viewer} viewer */
+  constructor(viewer) {
+    const options = COLORINGS.map(([value, text]) => html("option", { value }, text));
+    this.menu = html(
+      "select",
+      { "aria-label": "What colours mean", title: "What colours mean (k)" },
+      ...options,
+    );
+    this.menu.addEventListener("change", () => viewer.colorBy(this.menu.value));
+    const help =
+      "Give the time of the standard library, the runtime and the kernel to the code that called them (h)";
+    this.hide = button("Hide platform", help, () => viewer.toggle("hidesPlatform"));
+    this.element = html("div", { class: "sides" }, this.menu, this.hide);
+  }
+
+  /** @param {View} view */
+  show({ profile, state, canHide, hidesPlatform }) {
+    this.element.hidden = !profile.data.colorings;
+    this.menu.value = state.colorBy;
+    this.hide.hidden = !canHide;
+    setPressed(this.hide, hidesPlatform);
   }
 }
 
@@ -143,6 +189,7 @@ export class Controls {
     const { title, subtitle, notes, chart, comparison } = viewer.profile.data;
     this.searchBox = new SearchBox(viewer);
     this.legend = new Legend(viewer);
+    this.coloring = new Coloring(viewer);
     this.filters = new Filters(viewer);
     this.switches = {
       icicle: button("Icicle", "Draw downwards (i)", () => viewer.toggle("icicle")),
@@ -206,7 +253,12 @@ export class Controls {
       {},
       html("div", { class: "line" }, html("h1", {}, title), this.searchBox.element, this.buttons),
       html("div", { class: "line" }, summary, this.searchBox.results),
-      html("div", { class: "line" }, this.legend.element, comparison ? sides : ""),
+      html(
+        "div",
+        { class: "line" },
+        this.legend.element,
+        comparison ? sides : this.coloring.element,
+      ),
       this.filters.element,
     );
   }
@@ -220,6 +272,7 @@ export class Controls {
     const { state } = view;
     this.searchBox.show(view, currentMatch);
     this.legend.show(view, colors);
+    this.coloring.show(view);
     this.filters.show(view);
     setPressed(this.switches.icicle, state.icicle);
     setPressed(this.switches.bottomUp, state.bottomUp);
@@ -232,6 +285,7 @@ export class Controls {
       state.search ||
       state.legend ||
       state.pivot ||
+      state.hidesPlatform ||
       state.filters.length > 0
     );
   }

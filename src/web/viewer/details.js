@@ -3,6 +3,7 @@
 import { formatChange } from "./change.js";
 import { button, html } from "./dom.js";
 import { formatCount, formatPercent, formatPosition, formatWeight, isLess } from "./format.js";
+import { packageOf } from "./legend.js";
 import { siblingsIn } from "./place.js";
 
 /** @import { Span } from "./place.js" */
@@ -12,7 +13,7 @@ import { siblingsIn } from "./place.js";
 /**
  * @typedef {object} Facts
  * @property {string} name
- * @property {string[]} origin Its kind, module and source line, as far as they are known.
+ * @property {string[]} origin Its package, kind, module and source line, as far as they are known.
  * @property {{ label: string, values: string[] }[]} weights
  */
 
@@ -65,7 +66,17 @@ export function factsOf(view, span) {
     ?.map((part) => `${kinds[part.kind]} ${formatPercent(part.weight, tree.width[node])}`);
   const given = profile.attributes.get(tree.frame[node]);
   const link = given?.link.href && `a click opens ${given.link.href}, and Ctrl-click zooms`;
-  const origin = [...start, given?.title, split?.join(", ") ?? kinds[kind], module, source, link];
+  const whose = packageOf(profile, tree.frameOf(node));
+  const owner = whose?.name && whose.origin !== "kernel" ? `${whose.name} (${whose.origin})` : "";
+  const origin = [
+    ...start,
+    given?.title,
+    owner,
+    split?.join(", ") ?? kinds[kind],
+    source.startsWith(module) ? "" : module,
+    source,
+    link,
+  ];
   return {
     name: `${nameType && `${nameType} `}${tree.spellingOf(node)}`,
     origin: origin.flatMap((part) => part || []),

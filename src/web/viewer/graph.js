@@ -3,7 +3,8 @@
 import { ticksOf } from "./axis.js";
 import { html, setAttributes, shape } from "./dom.js";
 import { formatCount } from "./format.js";
-import { fitLabel, isAscii, place, rowOf } from "./place.js";
+import { fitLabel, isAscii } from "./label.js";
+import { place, rowOf } from "./place.js";
 import { HIGHLIGHT_SHADE, MARKER_SHADE } from "./unpack.js";
 
 /** @import { Placed, Placement, Span } from "./place.js" */

@@ -12,7 +12,7 @@ import { zoomTime } from "./time.js";
  * @property {Record<string, (viewer: Viewer) => void>} keys
  * @property {string} help
  * @property {string} [shown] How the help names the keys, if not as they are.
- * @property {"graph" | "chart" | "comparison"} [only] The pictures that have it. A comparison is a graph.
+ * @property {"graph" | "chart" | "comparison" | "packages" | "callers"} [only] The pictures that have it. A comparison is a graph.
  */
 
 /** @type {Binding[]} */
@@ -87,6 +87,16 @@ const BINDINGS = [
     help: "Colour by total, or by self",
     only: "comparison",
   },
+  {
+    keys: { k: (viewer) => viewer.colorBy() },
+    help: "Colour by package, origin, kind or self time",
+    only: "packages",
+  },
+  {
+    keys: { h: (viewer) => viewer.toggle("hidesPlatform") },
+    help: "Hide the platform, so that its time falls to its callers",
+    only: "callers",
+  },
   { keys: { i: (viewer) => viewer.toggle("icicle") }, help: "Flame or icicle" },
   {
     keys: { b: (viewer) => viewer.toggle("bottomUp") },
@@ -104,8 +114,14 @@ const BINDINGS = [
 ];
 
 /** @param {Data} data */
-function bindingsOf({ chart, comparison }) {
-  const has = { graph: !chart, chart, comparison };
+function bindingsOf({ chart, comparison, colorings, reversed }) {
+  const has = {
+    graph: !chart,
+    chart,
+    comparison,
+    packages: colorings,
+    callers: colorings && !chart && !reversed,
+  };
   return BINDINGS.filter(({ only }) => !only || has[only]);
 }
 
@@ -136,7 +152,11 @@ function actionFor(viewer, event) {
     if (key === "Enter") return () => viewer.goToMatch(event.shiftKey ? -1 : 1);
     return key === "Escape" ? () => viewer.leaveSearch() : undefined;
   }
-  if (key === "Enter" && origin instanceof HTMLButtonElement) return undefined;
+  if (
+    origin instanceof HTMLSelectElement ||
+    (key === "Enter" && origin instanceof HTMLButtonElement)
+  )
+    return undefined;
   return bindingsOf(viewer.profile.data).find((binding) => Object.hasOwn(binding.keys, key))?.keys[
     key
   ];

@@ -6,6 +6,7 @@
  * Which tree to make of the stacks.
  * @typedef {object} Perspective
  * @property {boolean} bottomUp
+ * @property {boolean} [hidesPlatform] Whether the platform's time falls to the code that called it.
  * @property {string} pivot If not empty, only this function's callees are shown, or its callers.
  */
 
@@ -74,15 +75,17 @@ export function totalsOf(parent, own) {
  * @param {Profile} profile
  * @param {Float64Array} weights
  * @param {(stored: number) => boolean} isPivot
+ * @param {Uint8Array} [isHidden]
  */
-function mergeForwards(profile, weights, isPivot) {
+function mergeForwards(profile, weights, isPivot, isHidden) {
   const merger = new Merger(profile);
   const totals = totalsOf(profile.nodeParent, weights);
   for (let stored = 1; stored < weights.length; stored++) {
     const above = merger.ending[profile.nodeParent[stored]];
     if (totals[stored] === 0 || (above < 0 && !isPivot(stored))) continue;
-    const node = merger.child(Math.max(above, 0), stored, totals[stored]);
-    merger.ending[stored] = node;
+    merger.ending[stored] = isHidden?.[stored]
+      ? above
+      : merger.child(Math.max(above, 0), stored, totals[stored]);
   }
   return merger;
 }
@@ -92,8 +95,9 @@ function mergeForwards(profile, weights, isPivot) {
  * @param {Profile} profile
  * @param {Float64Array} weights
  * @param {(stored: number) => boolean} isPivot
+ * @param {Uint8Array} [isHidden]
  */
-function mergeBackwards(profile, weights, isPivot) {
+function mergeBackwards(profile, weights, isPivot, isHidden) {
   const merger = new Merger(profile);
   const lastPivot = new Int32Array(weights.length);
   const gathered = new Float64Array(weights.length);
@@ -108,7 +112,7 @@ function mergeBackwards(profile, weights, isPivot) {
     } else if (gathered[stored] > 0) {
       let node = 0;
       for (let caller = stored; caller > 0; caller = profile.nodeParent[caller], steps++) {
-        node = merger.child(node, caller, gathered[stored]);
+        if (!isHidden?.[caller]) node = merger.child(node, caller, gathered[stored]);
       }
       if (steps > MAX_STEPS) throw new RangeError("These stacks are too many to turn around here");
       merger.ending[stored] = node;
@@ -123,14 +127,26 @@ function mergeBackwards(profile, weights, isPivot) {
  * @param {Perspective} perspective
  * @returns {Merged}
  */
-export function merge(profile, weights, { bottomUp, pivot }) {
+export function merge(profile, weights, { bottomUp, pivot, hidesPlatform }) {
+  const isHidden = hidesPlatform ? profile.calledPlatform() : undefined;
+  const isNamed = pivot
+    ? Uint8Array.from(profile.names, (name, index) =>
+        Number(name === pivot || profile.bareName(index) === pivot),
+      )
+    : undefined;
   /** @param {number} stored */
-  const isPivot = (stored) =>
-    !pivot ||
-    (profile.names[profile.frames[profile.nodeFrame[stored]].name] === pivot &&
-      (profile.isPivotFrame?.(profile.nodeFrame[stored]) ?? true));
-  if (bottomUp !== profile.data.reversed) return mergeBackwards(profile, weights, isPivot);
-  if (pivot || !profile.isMerged) return mergeForwards(profile, weights, isPivot);
+  const isPivot = (stored) => {
+    const frame = profile.nodeFrame[stored];
+    return (
+      !isHidden?.[stored] &&
+      (!isNamed ||
+        (isNamed[profile.frames[frame].name] === 1 && (profile.isPivotFrame?.(frame) ?? true)))
+    );
+  };
+  if (bottomUp !== profile.data.reversed)
+    return mergeBackwards(profile, weights, isPivot, isHidden);
+  if (pivot || isHidden || !profile.isMerged)
+    return mergeForwards(profile, weights, isPivot, isHidden);
   return { frame: profile.nodeFrame, parent: profile.nodeParent, ending: null };
 }
 

@@ -1,7 +1,6 @@
-// Where each visible frame goes and what its label is, by the rules of layout/place.rs and label.rs.
+// Where each visible frame goes, by the rules of layout/place.rs.
 
 /** @import { Tree } from "./tree.js" */
-/** @import { Profile } from "./unpack.js" */
 /** @import { View } from "./view.js" */
 
 /**
@@ -125,42 +124,4 @@ export function rowOf(tree, { laneRows }, node) {
   let lane = node;
   while (laneRows.size > 0 && tree.depth[lane] > 1) lane = tree.parent[lane];
   return (laneRows.get(lane) ?? 0) + tree.depth[node];
-}
-
-/**
- * The longest step of a name that fits in `room` columns, or else the start of the shortest.
- * @param {Profile} profile
- * @param {number} name
- * @param {number} room
- */
-export function fitLabel(profile, name, room) {
-  let label = "";
-  for (let step = 0; ; step++) {
-    const shorter = profile.shortened(name, step);
-    if (!shorter) break;
-    label = shorter;
-    if (fittingStart(profile, label, room) === label) return label;
-  }
-  return label && `${fittingStart(profile, label, room - 1)}…`;
-}
-
-/** @param {string} text */
-export function isAscii(text) {
-  return /^[ -~]*$/.test(text);
-}
-
-/**
- * @param {Profile} profile
- * @param {string} text
- * @param {number} room
- */
-function fittingStart(profile, text, room) {
-  if (isAscii(text)) return text.slice(0, room);
-  let [start, used] = ["", 0];
-  for (const character of text) {
-    used += profile.columnsOf(character);
-    if (used > room) break;
-    start += character;
-  }
-  return start;
 }

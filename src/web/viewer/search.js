@@ -20,6 +20,9 @@ export function matchNames(profile, pattern, matchCase) {
   for (let name = 0; name < profile.rootName; name++) {
     if (expression.test(profile.names[name])) matches[name] = 1;
   }
+  for (const name of profile.bareLengths.keys()) {
+    if (expression.test(profile.bareName(name))) matches[name] = 1;
+  }
   for (const [name, spelling] of profile.respellings) {
     if (expression.test(spelling)) matches[name] = 1;
   }

@@ -4,7 +4,7 @@
 
 /**
  * A filter on the stacks. A drop names a node, and the tree in which it was chosen.
- * @typedef {{ type: "drop", id: string, bottomUp: boolean, pivot: string }} Drop
+ * @typedef {{ type: "drop", id: string, bottomUp: boolean, hidesPlatform: boolean, pivot: string }} Drop
  * @typedef {{ type: "keep", pattern: string, matchCase: boolean }} Keep
  * @typedef {Drop | Keep} Filter
  */
@@ -16,6 +16,8 @@
  * @property {string} search
  * @property {boolean} matchCase
  * @property {string} legend The label of the legend entry that is highlighted.
+ * @property {string} colorBy `origin`, `kind` or `self`. Empty for the package.
+ * @property {boolean} hidesPlatform
  * @property {boolean} icicle
  * @property {boolean} bottomUp
  * @property {boolean} byWeight
@@ -31,11 +33,13 @@ const TEXT_KEYS = /** @type {const} */ ({
   time: "t",
   search: "s",
   legend: "legend",
+  colorBy: "color",
   pivot: "fn",
   theme: "theme",
 });
 const FLAG_KEYS = /** @type {const} */ ({
   matchCase: "case",
+  hidesPlatform: "hide",
   icicle: "icicle",
   bottomUp: "up",
   byWeight: "weight",
@@ -55,6 +59,8 @@ export function initialState(data) {
     search: data.highlight,
     matchCase: data.highlight !== "",
     legend: "",
+    colorBy: "",
+    hidesPlatform: false,
     icicle: data.inverted,
     bottomUp: data.reversed,
     byWeight: false,
@@ -90,7 +96,7 @@ export function toFragment(state, initial) {
   for (const filter of state.filters) {
     const fields =
       filter.type === "drop"
-        ? [Number(filter.bottomUp), filter.id, filter.pivot]
+        ? [Number(filter.bottomUp) + 2 * Number(filter.hidesPlatform), filter.id, filter.pivot]
         : [Number(filter.matchCase), filter.pattern];
     parameters.append(filter.type, fields.join("_"));
   }
@@ -121,7 +127,8 @@ export function fromUrl(url, initial) {
     } else if (type === "drop") {
       state.filters.push({
         type,
-        bottomUp: flag === "1",
+        bottomUp: (Number(flag) & 1) === 1,
+        hidesPlatform: (Number(flag) & 2) === 2,
         id: rest[0] ?? "",
         pivot: rest.slice(1).join("_"),
       });

@@ -18,6 +18,8 @@
  * @property {number} baseline
  * @property {number} labelInset
  * @property {number} minColumns
+ * @property {number} minCutColumns
+ * @property {number} minTwiceCutColumns
  * @property {number} fadedOpacity
  * @property {boolean} clipsLabels
  * @property {string | null} stroke
@@ -27,9 +29,21 @@
 /**
  * @typedef {{ plural: string, singular: string, multiples: [number, string][], quantum: string, scale: number }} Unit
  * @typedef {{ background: string, text: string, muted: string, fills: string[], inks: string[] }} Colors
- * @typedef {{ label: string, share: string, shade: number, kind: number | null, level: number | null }} LegendEntry
+ * @typedef {{ label: string, share: string, shade: number, kind: number | null, package: number | null, level: number | null }} LegendEntry
+ * @typedef {{ heading: string, entries: LegendEntry[] }} LegendSection
+ * @typedef {{ name: string, origin: string, shade: number }} Package
  * @typedef {{ title: string | null, frame: Record<string, string>, link: Record<string, string> }} Given
  * @typedef {Yardstick & { thresholds: number[], shades: number[], showsBefore: boolean, before: string }} Comparison
+ */
+
+/**
+ * @typedef {object} Colorings
+ * @property {boolean} hasLegend
+ * @property {number} maxNames
+ * @property {number} leastShare
+ * @property {[label: string, shade: number][]} origins
+ * @property {number[]} kinds
+ * @property {[leastShare: number, shade: number][]} heat
  */
 
 /**
@@ -53,7 +67,11 @@
  * @property {Unit} unit
  * @property {Colors} light
  * @property {Colors} dark
- * @property {{ heading: string, entries: LegendEntry[] }[]} legend
+ * @property {LegendSection[]} legend
+ * @property {Package[]} packages
+ * @property {Colorings | null} colorings
+ * @property {[name: number, bareLength: number][]} qualified
+ * @property {string[]} commonStarts
  * @property {string[]} kinds
  * @property {string[]} paths
  * @property {string} wide
@@ -75,7 +93,7 @@
  * @property {number} name Its index among the names, which is also its rank in their order.
  * @property {number} kind
  * @property {number} shade
- * @property {number} legendEntry The package or type that lists it, or -1.
+ * @property {number} package Its index among the packages, or -1 if it is no code.
  * @property {boolean} highlighted
  * @property {string} module
  * @property {string} source
@@ -132,12 +150,16 @@ export class Profile {
      */
     this.respellings = new Map();
     this.unpackNames();
+    this.bareLengths = new Map(data.qualified);
+    this.commonStarts = new Set(data.commonStarts);
     this.frames = this.unpackFrames();
     const { frame, parent, own } = this.unpackNodes();
     this.nodeFrame = Int32Array.from(frame);
     this.nodeParent = Int32Array.from(parent);
     /** Whether siblings all have different names. In a report they differ by line too. */
     this.isMerged = true;
+    /** Whether its weights are no longer those of which the stored legend gives the shares. */
+    this.isReweighed = false;
     /** If given, which of the frames with a pivot's name are meant. @type {((frame: number) => boolean) | undefined} */
     this.isPivotFrame = undefined;
     /** @type {Weights} */
@@ -182,13 +204,21 @@ export class Profile {
       const flags = numbers.next();
       name += flags & 1;
       const shade = numbers.next();
-      const legendEntry = numbers.next() - 1;
+      const packageIndex = numbers.next() - 1;
       const module = path();
       const file = path();
       const line = numbers.next();
       const source = line ? `${file ? `${file}:` : "line "}${line}` : file;
       const highlighted = (flags & 2) !== 0;
-      frames.push({ name, kind: flags >> 2, shade, legendEntry, highlighted, module, source });
+      frames.push({
+        name,
+        kind: flags >> 2,
+        shade,
+        package: packageIndex,
+        highlighted,
+        module,
+        source,
+      });
     }
     return frames;
   }
@@ -253,6 +283,33 @@ export class Profile {
       at = end;
     }
     return label;
+  }
+
+  /**
+   * A name without what tells it from others of that name.
+   * @param {number} name
+   */
+  bareName(name) {
+    return this.names[name].slice(0, this.bareLengths.get(name));
+  }
+
+  /**
+   * For each stored node, whether it is the platform's or the kernel's, and other code has called it.
+   * @returns {Uint8Array}
+   */
+  calledPlatform() {
+    const { nodeFrame, nodeParent, frames, data } = this;
+    const [isHidden, isCalled] = [0, 0].map(() => new Uint8Array(nodeFrame.length));
+    for (let node = 1; node < isHidden.length; node++) {
+      const frame = frames[nodeFrame[node]];
+      const origin =
+        data.kinds[frame.kind] === "unknown" ? "" : data.packages[frame.package]?.origin;
+      isHidden[node] =
+        isCalled[nodeParent[node]] & Number(origin === "platform" || origin === "kernel");
+      isCalled[node] =
+        isCalled[nodeParent[node]] | Number(origin === "own" || origin === "dependency");
+    }
+    return isHidden;
   }
 
   /** @param {string} character */

@@ -2,13 +2,14 @@
 
 import { levelOf } from "./change.js";
 import { isLess } from "./format.js";
+import { packageOf, Shares } from "./legend.js";
 import { siblingsIn, spanOf, weightOf } from "./place.js";
 import { Matches, matchNames } from "./search.js";
 import { Tree } from "./tree.js";
 
 /** @import { Span } from "./place.js" */
 /** @import { Drop, Keep, State } from "./state.js" */
-/** @import { Profile } from "./unpack.js" */
+/** @import { LegendSection, Profile } from "./unpack.js" */
 
 /** The stored stacks that some filters leave. */
 class Selection {
@@ -97,18 +98,24 @@ export class View {
    */
   constructor(profile, state, previous) {
     this.profile = profile;
+    /** Whether the stored stacks say who called the platform, and can be merged anew. */
+    this.canHide = profile.data.colorings !== null && !profile.spans && !profile.data.reversed;
     this.state = state;
+    this.hidesPlatform = state.hidesPlatform && this.canHide;
     /** @type {(earlier: View | undefined, ...fields: (keyof State)[]) => View | undefined} */
     const ifSame = (earlier, ...fields) =>
       earlier && agree(earlier.state, state, fields) ? earlier : undefined;
     const sameStacks = ifSame(previous, "filters");
-    const sameTree = ifSame(sameStacks, "bottomUp", "pivot", "byWeight", "showsBefore");
+    const sameShares = ifSame(sameStacks, "hidesPlatform");
+    const sameTree = ifSame(sameShares, "bottomUp", "pivot", "byWeight", "showsBefore");
 
     /** @type {Selection} */
     this.selection =
       sameStacks?.selection ?? new Selection(profile, profile.spans ? [] : state.filters);
     /** @type {Tree} */
-    this.tree = sameTree?.tree ?? new Tree(profile, this.selection.weights, state);
+    this.tree =
+      sameTree?.tree ??
+      new Tree(profile, this.selection.weights, { ...state, hidesPlatform: this.hidesPlatform });
     const stored = (state.showsBefore && profile.weights.before) || profile.weights.after;
     /** The weight of which shares are given. @type {number} */
     this.total = sameTree?.total ?? stored.reduce((sum, weight) => sum + weight, 0);
@@ -128,6 +135,10 @@ export class View {
     this.zoomedWeight = profile.spans ? this.total : weightOf(this.tree, this.zoom);
     /** Whether filters or a pivot have left less than everything. */
     this.isNarrowed = !profile.spans && isLess(this.tree.width[0], this.total);
+    /** @type {Shares | undefined} */
+    this.knownShares = sameShares?.knownShares;
+    /** @type {LegendSection[]} */
+    this.legend = ifSame(sameShares, "colorBy")?.legend ?? this.findLegend();
     this.isInLegendEntry = this.findLegendEntry();
   }
 
@@ -149,23 +160,49 @@ export class View {
     return stretch.from < stretch.to ? stretch : { from: start, to: end };
   }
 
+  shares() {
+    const isHidden = () => (this.hidesPlatform ? this.profile.calledPlatform() : undefined);
+    this.knownShares ??= new Shares(this.profile, this.selection.weights.after, isHidden());
+    return this.knownShares;
+  }
+
+  /** The stored legend is exact even if calls are omitted, so it stays for as long as it holds. */
+  findLegend() {
+    const { profile, state } = this;
+    const { colorings, legend } = profile.data;
+    const isAsDrawn =
+      !profile.isReweighed &&
+      !state.colorBy &&
+      !this.hidesPlatform &&
+      this.selection.descriptions.length === 0;
+    return isAsDrawn || !colorings?.hasLegend
+      ? legend
+      : this.shares().legend(colorings, state.colorBy);
+  }
+
   /** @returns {((node: number) => boolean) | undefined} */
   findLegendEntry() {
-    const entries = this.profile.data.legend.flatMap((section) => section.entries);
-    const index = entries.findIndex((entry) => entry.label === this.state.legend);
-    if (index < 0) return undefined;
-    const { kind, level } = entries[index];
-    if (level !== null) return (node) => this.levelOf(node) === level;
+    const { tree, profile, state } = this;
+    if (!state.legend) return undefined;
+    const entry = this.legend
+      .flatMap((section) => section.entries)
+      .find(({ label }) => label === state.legend);
+    // Older links name a kind.
+    const kind = entry ? entry.kind : profile.data.kinds.indexOf(state.legend);
+    if (kind !== null) return kind < 0 ? undefined : (node) => tree.frameOf(node).kind === kind;
+    if (entry?.level !== null) return (node) => this.levelOf(node) === entry?.level;
+    if (entry.package !== null) return (node) => tree.frameOf(node).package === entry.package;
     return (node) =>
-      this.tree.frameOf(node).kind === kind || this.tree.frameOf(node).legendEntry === index;
+      (packageOf(profile, tree.frameOf(node))?.origin ?? tree.nameOf(node)) === entry.label;
   }
 
   /**
-   * How much a node of a comparison has changed.
+   * How much a node of a comparison has changed, or else how hot its function is.
    * @param {number} node
    */
   levelOf(node) {
-    const { comparison } = this.profile.data;
+    const { comparison, colorings } = this.profile.data;
+    if (colorings) return this.shares().heatOf(colorings, this.tree.frameOf(node));
     const part = this.state.bySelf ? this.selfPart(node) : "totals";
     if (!comparison || !part) return 0;
     return levelOf(this.tree.sidesOf([node], part), comparison, comparison.thresholds);
@@ -173,10 +210,17 @@ export class View {
 
   /** @param {number} node */
   shadeOf(node) {
-    const shades = this.profile.data.comparison?.shades;
-    return shades
-      ? shades[this.levelOf(node) + (shades.length - 1) / 2]
-      : this.tree.frameOf(node).shade;
+    const [{ comparison, colorings }, frame] = [this.profile.data, this.tree.frameOf(node)];
+    if (comparison)
+      return comparison.shades[this.levelOf(node) + (comparison.shades.length - 1) / 2];
+    if (!colorings || !this.tree.isFunction(node)) return frame.shade;
+    const { colorBy } = this.state;
+    if (colorBy === "self") return colorings.heat[this.levelOf(node)][1];
+    if (colorBy !== "origin" && colorBy !== "kind") return frame.shade;
+    const origin = colorBy === "origin" && packageOf(this.profile, frame)?.origin;
+    return (
+      colorings.origins.find(([label]) => label === origin)?.[1] ?? colorings.kinds[frame.kind]
+    );
   }
 
   /**

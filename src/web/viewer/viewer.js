@@ -1,7 +1,7 @@
 // The viewer: it holds the current view, and turns what the reader does into the next one.
 
 import { Axis } from "./axis.js";
-import { Controls } from "./controls.js";
+import { COLORINGS, Controls } from "./controls.js";
 import { Details, Tooltip } from "./details.js";
 import { html } from "./dom.js";
 import { Graph } from "./graph.js";
@@ -194,12 +194,22 @@ export class Viewer {
     this.moveCursor(span);
   }
 
-  /** @param {"icicle" | "bottomUp" | "byWeight" | "matchCase" | "showsBefore" | "bySelf"} field */
+  /** @param {"icicle" | "bottomUp" | "byWeight" | "matchCase" | "showsBefore" | "bySelf" | "hidesPlatform"} field */
   toggle(field) {
     // One frame is still there after sorting, but a row of neighbours is not.
     const { zoom } = this.view.state;
-    const losesZoom = field === "bottomUp" || (field === "byWeight" && zoom.includes("-"));
+    const losesZoom =
+      field === "bottomUp" ||
+      field === "hidesPlatform" ||
+      (field === "byWeight" && zoom.includes("-"));
     this.change({ [field]: !this.view.state[field], zoom: losesZoom ? "" : zoom });
+  }
+
+  /** @param {string} [colorBy] Without one, it is the next. */
+  colorBy(colorBy) {
+    const ways = COLORINGS.map(([way]) => way);
+    const next = ways[(ways.indexOf(this.view.state.colorBy) + 1) % ways.length];
+    this.change({ colorBy: colorBy ?? next, legend: "" }, false);
   }
 
   toggleTheme() {
@@ -288,7 +298,13 @@ export class Viewer {
       node > zoom.first && zoom.first === zoom.last && tree.width[node] < tree.width[zoom.first];
     const { bottomUp, pivot } = state;
     this.addFilter(
-      { type: "drop", id: tree.idOf(node), bottomUp, pivot },
+      {
+        type: "drop",
+        id: tree.idOf(node),
+        bottomUp,
+        pivot,
+        hidesPlatform: this.view.hidesPlatform,
+      },
       { zoom: stays ? state.zoom : "" },
     );
   }
@@ -328,6 +344,7 @@ export class Viewer {
       legend: "",
       pivot: "",
       filters: [],
+      hidesPlatform: false,
       bottomUp: direction,
     });
     // The button has just been disabled, and would take the keyboard with it.

@@ -12,7 +12,7 @@ use super::contents::Contents;
 use super::rows::{Buckets, Rows};
 use crate::codec::packed::Packed;
 use crate::codec::picture;
-use crate::model::{FrameKind, TimeSpan};
+use crate::model::TimeSpan;
 use crate::names::printable;
 use crate::summary::{ListedFunctions, Runner, Threads};
 use crate::tree::Side;
@@ -30,7 +30,7 @@ pub struct Data<'a> {
     lanes: Vec<BTreeSet<Cow<'a, str>>>,
     metrics: Vec<Rows>,
     buckets: Option<Buckets>,
-    /// For each frame: `(its function + 1) * 2 + (it is an allocated type)`.
+    /// For each frame: its function, if it has one.
     frame_functions: Packed,
     /// What follows the names of the functions with these indices.
     suffixes: Vec<(usize, String)>,
@@ -60,10 +60,8 @@ impl<'a> Data<'a> {
         let (threads, buckets) = (Threads::of(profile), Buckets::of(profile));
         let functions = ListedFunctions::of(stacks, profile.is_comparison());
         let mut frame_functions = Packed::default();
-        for (frame, function) in stacks.tree.frames.iter().zip(&functions.of_frame) {
-            let function = function.map_or(0, |function| function as usize + 1);
-            frame_functions
-                .push(function * 2 + usize::from(frame.kind == FrameKind::AllocationType));
+        for function in &functions.of_frame {
+            frame_functions.push_optional(function.map(|function| function as usize));
         }
         let mut lanes = vec![BTreeSet::new(); threads.all.len()];
         for row in profile.metric().rows() {

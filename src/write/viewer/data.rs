@@ -2,6 +2,7 @@
 //!
 //! Whatever depends on a name is decided here, so the script knows no language and no colour space.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use ahash::RandomState;
@@ -11,16 +12,17 @@ use super::geometry::geometry;
 use super::nodes::{nodes, quantum, spans};
 use crate::codec::packed::{ALPHABET, Packed};
 use crate::codec::picture::{
-    self, Chart, Colors, Comparison, Data, FrameRecord, LabelRecord, LabelRun, LegendEntry,
-    LegendSection,
+    self, Chart, Colorings, Colors, Comparison, Data, FrameRecord, LabelRecord, LabelRun,
+    LegendEntry, LegendSection, Package,
 };
 use crate::color::{Background, Mode, Shade, Theme};
 use crate::layout::change::{HIGHEST_LEVEL, THRESHOLDS, Yardstick};
 use crate::layout::values::Measure;
 use crate::layout::{self, Scene, Style, Subject, label};
-use crate::model::{FrameKind, Unit, Weight};
-use crate::names::{Shortening, printable};
+use crate::model::{FrameKind, Origin, Recording, Unit, Weight};
+use crate::names::printable;
 use crate::parallel;
+use crate::summary::Holder;
 use crate::tree::{CallTree, Shape, Side};
 
 /// How weights that are multiples of `quantum` are put in words.
@@ -53,14 +55,20 @@ pub fn data(scene: &Scene) -> Data {
         let (frames, splits) = (lists.frames(scene), lists.splits(tree, quantum));
         (frames, splits, lists.legend(scene), nodes(tree, quantum))
     };
-    let ((frames, splits, legend, nodes), (names, labels)) =
+    let ((frames, splits, legend, nodes), (names, labels, qualified)) =
         parallel::join(tree.names.len(), numbers, || names(tree));
-    let unusual: BTreeSet<char> =
-        tree.names.iter().filter(|name| !name.is_ascii()).flat_map(|name| name.chars()).collect();
+    let unusual: BTreeSet<char> = tree
+        .names
+        .iter()
+        .chain(tree.qualifiers.values())
+        .filter(|name| !name.is_ascii())
+        .flat_map(|name| name.chars())
+        .collect();
     let of_width = |columns| {
         unusual.iter().filter(|&&character| label::width_of(character) == columns).collect()
     };
-    let comparison = lists.comparison(scene);
+    let (comparison, packages, colorings) =
+        (lists.comparison(scene), lists.packages(scene), lists.colorings(scene));
     let frames_with_attributes =
         tree.frames.iter().map(|frame| scene.attributes_of(frame)).enumerate();
     Data {
@@ -91,6 +99,13 @@ pub fn data(scene: &Scene) -> Data {
         dark: lists.colors(Mode::Dark, style),
         legend,
         kinds: lists.kinds.iter().map(|kind| kind.label().to_owned()).collect(),
+        packages: Some(packages),
+        merges_namesakes: scene.recordings.iter().any(|recording| recording.merges_namesakes),
+        stored_from: Recording::first_format_of(&scene.recordings).map(str::to_owned),
+        qualified,
+        starts: starts(tree),
+        colorings,
+        common_starts: scene.common_starts.all(),
         paths: lists.paths.into_iter().map(str::to_owned).collect(),
         wide: of_width(2),
         zero_width: of_width(0),
@@ -125,7 +140,7 @@ impl<'a> Lists<'a> {
                 is_highlighted: look.highlighted,
                 kind: self.kinds.insert_full(frame.kind).0,
                 shade: self.shades.insert_full(look.shade).0,
-                legend_entry: look.legend_entry,
+                package: look.package,
                 module: path(&frame.module),
                 file: path(&frame.file),
                 line: frame.line,
@@ -175,14 +190,43 @@ impl<'a> Lists<'a> {
                 share: entry.share.clone(),
                 shade: self.shades.insert_full(entry.shade).0,
                 kind: match entry.subject {
-                    Subject::Kind(kind) => Some(self.kinds.insert_full(kind).0),
+                    Subject::Holder(Holder::Kind(kind)) => Some(self.kinds.insert_full(kind).0),
                     _ => None,
+                },
+                package: if let Subject::Package(index) = entry.subject {
+                    Some(index)
+                } else {
+                    None
                 },
                 level: if let Subject::Change(level) = entry.subject { Some(level) } else { None },
             });
             LegendSection { heading: section.heading.to_owned(), entries: entries.collect() }
         };
         scene.legend.iter().map(&mut section).collect()
+    }
+
+    fn packages(&mut self, scene: &Scene) -> Vec<Package> {
+        let packages = scene.paints.packages.iter().map(|(package, &shade)| Package {
+            name: package.package.to_string(),
+            origin: package.origin.label().to_owned(),
+            shade: self.shades.insert_full(shade).0,
+        });
+        packages.collect()
+    }
+
+    /// It has to come after all that lists a kind.
+    fn colorings(&mut self, scene: &Scene) -> Option<Colorings> {
+        let mut shade = |shade| self.shades.insert_full(shade).0;
+        (scene.style.colors_by_kind() && scene.yardstick.is_none()).then(|| Colorings {
+            has_legend: scene.style.legend,
+            max_names: layout::MAX_NAMES,
+            least_share: layout::LEAST_SHARE,
+            origins: Origin::ALL
+                .map(|origin| (origin.label(), shade(Shade::of_origin(origin))))
+                .into(),
+            kinds: self.kinds.iter().map(|&kind| shade(Shade::of_kind(kind))).collect(),
+            heat: Shade::heat_scale().map(|(share, level)| (share, shade(level))).into(),
+        })
     }
 
     fn colors(&self, mode: Mode, style: &Style) -> Colors {
@@ -195,23 +239,31 @@ impl<'a> Lists<'a> {
     }
 }
 
-fn names(tree: &CallTree) -> (String, Packed) {
+fn starts(tree: &CallTree) -> Packed {
+    let mut packed = Packed::default();
+    for (index, frame) in tree.frames.iter().enumerate() {
+        let numbers = frame.start.map(|(line, column)| [index, line as usize, column as usize]);
+        numbers.into_iter().flatten().for_each(|number| packed.push(number));
+    }
+    packed
+}
+
+fn names(tree: &CallTree) -> (String, Packed, Vec<(usize, usize)>) {
     let units = |text: &str| if text.is_ascii() { text.len() } else { text.encode_utf16().count() };
-    let (mut lines, mut labels, mut previous) = (String::new(), Packed::default(), "");
+    let (mut lines, mut labels, mut previous) = (String::new(), Packed::default(), Cow::from(""));
     let mut label = LabelRecord::default();
     for same in tree.frames.chunk_by(|a, b| a.name == b.name) {
-        let name = tree.name_of(&same[0]);
+        let name = tree.full_name_of(&same[0]);
         let mut shared = name.bytes().zip(previous.bytes()).take_while(|(a, b)| a == b).count();
         while !name.is_char_boundary(shared) {
             shared -= 1;
         }
         lines.extend([&name[shared..], "\n"]);
         label.shared = units(&name[..shared]);
-        previous = name;
 
-        let shortening = Shortening::of(name, same[0].kind);
+        let shortening = tree.shortening_of(&same[0]);
         label.runs.clear();
-        let mut rest = name;
+        let mut rest = &*name;
         for run in shortening.runs() {
             let (text, after) = rest.split_at(run.length);
             let length = if after.is_empty() { 0 } else { units(text) };
@@ -219,6 +271,9 @@ fn names(tree: &CallTree) -> (String, Packed) {
             rest = after;
         }
         label.pack(&mut labels);
+        previous = name;
     }
-    (lines, labels)
+    let qualified =
+        tree.qualifiers.keys().map(|&name| (name as usize, units(&tree.names[name as usize])));
+    (lines, labels, qualified.collect())
 }

@@ -25,6 +25,8 @@ pub fn geometry(style: &layout::Style) -> Geometry {
         baseline: style.baseline(),
         label_inset: layout::LABEL_INSET,
         min_columns: label::MIN_COLUMNS,
+        min_cut_columns: label::MIN_CUT_COLUMNS,
+        min_twice_cut_columns: label::MIN_TWICE_CUT_COLUMNS,
         faded_opacity: FADED_OPACITY,
         stroke: style.stroke_color.map(|color| color.to_string()),
         tick_spacing: layout::TICK_SPACING,

@@ -10,7 +10,7 @@ pub use nodes::common_divisor;
 use super::script;
 
 /// The viewer's modules, each after those that it imports.
-pub const MODULES: [&str; 18] = [
+pub const MODULES: [&str; 20] = [
     include_str!("../../web/viewer/unpack.js"),
     include_str!("../../web/viewer/format.js"),
     include_str!("../../web/viewer/change.js"),
@@ -18,7 +18,9 @@ pub const MODULES: [&str; 18] = [
     include_str!("../../web/viewer/tree.js"),
     include_str!("../../web/viewer/search.js"),
     include_str!("../../web/viewer/place.js"),
+    include_str!("../../web/viewer/label.js"),
     include_str!("../../web/viewer/state.js"),
+    include_str!("../../web/viewer/legend.js"),
     include_str!("../../web/viewer/view.js"),
     include_str!("../../web/viewer/dom.js"),
     include_str!("../../web/viewer/theme.js"),

@@ -81,7 +81,7 @@ fn time_on_and_off_the_cpu_share_a_picture_and_differ_in_colour() {
             format!("notes app;notes.Main.main {weight}\n")
         );
     }
-    assert!(piped(&bytes, &[] as &[&str]).text().contains("Self: off-CPU 75%, interpreted 25%"));
+    assert!(piped(&bytes, &[] as &[&str]).text().contains("Self: own 25%, off-CPU 75%"));
 }
 
 #[test]

@@ -98,7 +98,7 @@ impl Parser {
             .split(|c: char| !c.is_ascii_digit())
             .find_map(|line| line.parse().ok())
             .unwrap_or(0);
-        let frame = Site { module, file, line }.frame(
+        let frame = Site { module, file, line, start: None }.frame(
             &mut self.outline.builder.tables,
             &format!("{module}.{name}"),
             FrameKind::Native,

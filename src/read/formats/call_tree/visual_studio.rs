@@ -67,7 +67,7 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
             return Ok(());
         }
         let line = line.and_then(|line| row.count(line)?.digits.try_into().ok()).unwrap_or(0);
-        let site = Site { module: &module, file: &file, line };
+        let site = Site { module: &module, file: &file, line, start: None };
         let frame =
             site.frame(&mut outline.builder.tables, &name, names::kind_from_module(&module, &name));
         outline.add(row.line, level, frame, &amounts);

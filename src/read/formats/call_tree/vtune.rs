@@ -62,7 +62,7 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
             [&*module, &*file].map(|text| if text == "[Unknown]" { "" } else { text });
         let kind = names::kind_from_module(known_module, &name);
         let name = if module.is_empty() { name } else { format!("{module}`{name}").into() };
-        let frame = Site { module: known_module, file, line: 0 }.frame(
+        let frame = Site { module: known_module, file, ..Site::default() }.frame(
             &mut outline.builder.tables,
             &name,
             kind,

@@ -38,6 +38,7 @@ struct Function<'a> {
     library: Option<&'a Library>,
     file: &'a str,
     line: Option<usize>,
+    column: Option<usize>,
 }
 
 fn address(name: &str) -> Option<u64> {
@@ -91,6 +92,7 @@ impl<'a> ThreadTables<'a> {
         let mut resource = table.indices_if("resource", function_flag::HAS_RESOURCE);
         let mut source = table.indices_if("source", function_flag::HAS_SOURCE);
         let mut line = table.indices_if("lineNumber", function_flag::HAS_LINE);
+        let mut column = table.indices("columnNumber");
         let function = |name| {
             let source = source.next().flatten().and_then(|source| *sources.get(source)?);
             let library =
@@ -101,6 +103,7 @@ impl<'a> ThreadTables<'a> {
                 library: library.and_then(|library| self.process.libs.get(library)),
                 file: self.string(file.next().flatten().or(source))?,
                 line: line.next().flatten(),
+                column: column.next().flatten(),
             })
         };
         table.indices("name").take(table.length("name")).map(function).collect()
@@ -130,10 +133,12 @@ impl<'a> ThreadTables<'a> {
             }
             let (module, line) = (library.map_or("", Library::path), line.unwrap_or(0) as u32);
             if function.is_some_and(|function| function.is_script) {
-                let site = Site { module: file, file, line };
+                let start =
+                    function.and_then(|it| Some((it.line? as u32, it.column.unwrap_or(0) as u32)));
+                let site = Site { module: file, file, line, start };
                 return Ok(vec![site.frame(tables, name, FrameKind::Script)]);
             }
-            let site = Site { module, file, line };
+            let site = Site { module, file, line, start: None };
             Ok(Vec::from_iter(symbols.named(tables, site, name, is_inlined)))
         };
         table.indices("func").take(table.length("func")).map(frames).collect()

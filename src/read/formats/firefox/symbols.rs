@@ -91,8 +91,12 @@ impl<'a> Symbols<'a> {
             self.binaries.entry((path.to_owned(), id.clone())).or_insert_with(find).as_ref()?;
         let calls = binary.calls_at(binary.address_of(0)?.wrapping_add(address));
         let frames = calls.iter().rev().enumerate().filter_map(|(depth, call)| {
-            let site =
-                Site { module: path, file: call.file.as_deref().unwrap_or(""), line: call.line };
+            let site = Site {
+                module: path,
+                file: call.file.as_deref().unwrap_or(""),
+                line: call.line,
+                start: None,
+            };
             self.named(tables, site, &call.name, depth > 0)
         });
         Some(Vec::from_iter(frames)).filter(|frames| !frames.is_empty())

@@ -171,6 +171,7 @@ const COLUMNS: &[&str] = &[
     "lib",
     "line",
     "lineNumber",
+    "columnNumber",
     "name",
     "prefix",
     "prefixOffset",

@@ -8,6 +8,7 @@ use regex::Regex;
 use super::Strings;
 use crate::codec::pprof as schema;
 use crate::error::{Error, ErrorKind, Result, Warning};
+use crate::model::Origin;
 use crate::model::{
     Frame, FrameKind, Function, FunctionId, Grouping, StackId, Tables, check_depth,
 };
@@ -38,6 +39,8 @@ impl Locations {
         let functions = AHashMap::from_iter(file.functions.iter().map(|f| (f.id, f)));
         let lines = stored_lines(file, grouping, &functions, strings);
         builder.applied_grouping = grouping.filter(|grouping| grouping.is_coarse());
+        builder.stored_from =
+            Some(strings.get(file.stored_from)?).filter(|it| !it.is_empty()).map(str::to_owned);
         lines.record_in(builder);
         let tables = &mut builder.tables;
         let (mut frames, mut ranges, mut known) = (Vec::new(), AHashMap::new(), AHashMap::new());
@@ -132,15 +135,16 @@ fn function(
         let mut text = |index: Option<i64>| {
             index.map(|index| Ok(tables.texts.intern(strings.get(index)?))).transpose()
         };
-        let texts: [Result<_>; 3] =
-            [stated.descriptor, stated.package, stated.address].map(&mut text);
-        let ([descriptor, package, address], notation) = (texts, schema::notation(stated.notation));
+        let [descriptor, package, address, start]: [Result<_>; 4] =
+            [stated.descriptor, stated.package, stated.address, stated.start].map(&mut text);
+        let origin = stated.origin.map(|label| strings.get(label)).transpose()?;
         let function = Function {
             descriptor: descriptor?,
             package: package?,
+            origin: origin.and_then(Origin::from_label),
             address: address?,
-            notation,
-
+            start: start?,
+            notation: schema::notation(stated.notation),
             ..plain
         };
         return Ok(Some(tables.functions.intern(function)));
@@ -155,6 +159,9 @@ fn function(
         kind if site.module.is_empty() => kind,
         _ => names::kind_from_module(site.module, &name),
     };
+    let start =
+        Some((stated.start_line.try_into().unwrap_or(0), 0)).filter(|_| kind == FrameKind::Script);
+    let site = Site { start, ..site };
     Ok((!name.is_empty()).then(|| site.frame(tables, &name, kind).function))
 }
 

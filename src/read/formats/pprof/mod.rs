@@ -31,7 +31,7 @@ pub fn sniff(head: &[u8]) -> bool {
     let fits = |field: &Field| match (field.number, field.body) {
         (1 | 11, Some(body)) => is_numbers(body),
         (2..=5, Some(body)) => protobuf::fields(body).all(|field| field.is_ok()),
-        (6 | 13, Some(_)) | (7..=10 | 12..=15 | 100..=102, None) => true,
+        (6 | 13, Some(_)) | (7..=10 | 12..=15 | 100..=103, None) => true,
         _ => false,
     };
     // No text has these bytes: they start a record's first field, or end the empty first string.

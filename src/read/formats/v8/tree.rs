@@ -21,6 +21,7 @@ struct CallFrame {
     url: Option<Text>,
     /// Where the function starts, counted from 0.
     line_number: Scalar,
+    column_number: Scalar,
 }
 
 impl CallFrame {
@@ -33,9 +34,14 @@ impl CallFrame {
             name => (name, FrameKind::Script),
         };
         let file = Text::or_empty(&self.url);
-        let line = self.line_number.whole().and_then(|line| u32::try_from(line).ok());
-        let line = line.map_or(0, |line| line.saturating_add(1));
-        Some(Site { module: file, file, line }.frame(tables, name, kind))
+        let [line, column] = [&self.line_number, &self.column_number].map(|number| {
+            let number = number.whole().and_then(|number| u32::try_from(number).ok());
+            number.map_or(0, |number| number.saturating_add(1))
+        });
+        Some(
+            Site { module: file, file, line, start: Some((line, column)) }
+                .frame(tables, name, kind),
+        )
     }
 }
 

@@ -6,7 +6,7 @@ import { formatCount } from "../../viewer/format.js";
 import { findBox, finder } from "../find.js";
 import { saveCsv } from "../save.js";
 import { Table } from "../table.js";
-import { fileName, meter, NO_LIBRARY, swatch } from "../widgets.js";
+import { fileName, meter, swatch } from "../widgets.js";
 
 /** @import { FunctionRow } from "../scope.js" */
 /** @import { Column } from "../table.js" */
@@ -139,11 +139,7 @@ export function functionsView(page) {
   const least = model.data.leastFunctionShare * (scope.whole.before + scope.whole.after);
   const rows = scope
     .functionTable(byThread)
-    .filter(
-      ({ id, total }) =>
-        total.before + total.after >= least &&
-        (!route.library || (model.functions[id].library || NO_LIBRARY) === route.library),
-    )
+    .filter(({ id, total }) => total.before + total.after >= least && page.isListed(id))
     .sort((a, b) => b.total.after - a.total.after || a.id - b.id);
   const columns = functionColumns(page, byThread);
   const table = new Table({

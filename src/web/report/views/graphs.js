@@ -1,7 +1,6 @@
 // The viewer in the report: as the flame graph of a selection, and as the flame chart.
 
 import { button, html } from "../../viewer/dom.js";
-import { formatPercent } from "../../viewer/format.js";
 import { handleKey } from "../../viewer/keys.js";
 import { spanOf } from "../../viewer/place.js";
 import { fromUrl, initialState, toFragment } from "../../viewer/state.js";
@@ -15,43 +14,6 @@ import { remark } from "../widgets.js";
 /** @import { Data, Profile, Weights } from "../../viewer/unpack.js" */
 /** @import { Call } from "../trace.js" */
 /** @import { Content, Page } from "../widgets.js" */
-
-/**
- * The legend with the shares that its entries have of some weights.
- * @param {Page} page
- * @param {Weights} weights
- */
-function legendOf({ model }, { after }) {
-  const { frames, nodeFrame, nodeParent, data } = model.profile;
-  if (data.comparison) return data.legend;
-  const entries = data.legend.flatMap((section) => section.entries);
-  const [ofKind, ofEntry] = [data.kinds, entries].map((list) => new Float64Array(list.length));
-  let total = 0;
-  for (let node = 1; node < after.length; node++) {
-    if (after[node] === 0) continue;
-    const innermost = model.innermost(node);
-    const { kind, legendEntry } = frames[nodeFrame[innermost]];
-    total += after[node];
-    ofKind[kind] += after[node];
-    ofEntry[legendEntry] += after[node];
-    // An allocation counts for the package that made it too.
-    if (model.frameIsType[nodeFrame[innermost]])
-      ofEntry[frames[nodeFrame[nodeParent[innermost]]].legendEntry] += after[node];
-  }
-  const weights = new Map(
-    entries.map((entry, index) => [
-      entry,
-      entry.kind === null ? ofEntry[index] : ofKind[entry.kind],
-    ]),
-  );
-  return data.legend.map(({ heading, entries }) => ({
-    heading,
-    entries: entries.map((entry) => ({
-      ...entry,
-      share: formatPercent(weights.get(entry) ?? 0, total),
-    })),
-  }));
-}
 
 /**
  * The report's stacks with these weights, for a viewer.
@@ -76,7 +38,8 @@ export function weighted(page, weights, changes = {}) {
   ].filter(Boolean);
   return model.profile.with({
     weights,
-    data: { ...data, unit, notes, comparison, legend: legendOf(page, weights), ...changes },
+    isReweighed: true,
+    data: { ...data, unit, notes, comparison, ...changes },
   });
 }
 
@@ -190,16 +153,13 @@ function narrowChart(page, chart) {
   for (let node = 1; node < width.length; node++) {
     if (width[nodeParent[node]] === 0 || !isKept(node)) width[node] = after[node] = 0;
   }
-  // The total and the legend's shares were those of everything.
+  // The total was that of everything.
   const notes = page.narrowings().map(({ text }) => text);
-  const legend = data.legend.map(({ heading, entries }) => ({
-    heading,
-    entries: entries.map((entry) => ({ ...entry, share: "" })),
-  }));
   return chart.with({
     spans: { ...spans, width },
     weights: { after },
-    data: { ...data, notes, legend },
+    isReweighed: true,
+    data: { ...data, notes },
   });
 }
 

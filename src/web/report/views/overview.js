@@ -5,7 +5,7 @@ import { html } from "../../viewer/dom.js";
 import { formatCount, formatWeight } from "../../viewer/format.js";
 import { NANOSECONDS } from "../model.js";
 import { describeSum, Scope, sumRows } from "../scope.js";
-import { factList, fileName, NO_LIBRARY, remark, section, swatch } from "../widgets.js";
+import { factList, fileName, NONE, remark, section, swatch } from "../widgets.js";
 
 /** @import { Sides } from "../../viewer/change.js" */
 /** @import { Metric, Recording, Row } from "../model.js" */
@@ -89,8 +89,8 @@ function sharesChart(page) {
   /** @param {Row} row */
   const functionOf = (row) => model.functionAt(model.innermost(row.node));
   /** @param {Row} row */
-  const libraryOf = (row) => functions[functionOf(row)]?.library || NO_LIBRARY;
-  /** @type {(heading: string, field: "process" | "thread" | "library", rows: Row[], keyOf: (row: Row) => string, cleared: Partial<Route>) => HTMLElement} */
+  const libraryOf = (row) => functions[functionOf(row)]?.library || NONE;
+  /** @type {(heading: string, field: "process" | "thread" | "library" | "package", rows: Row[], keyOf: (row: Row) => string, cleared: Partial<Route>) => HTMLElement} */
   const choices = (heading, field, rows, keyOf, cleared) =>
     sharesColumn(page, {
       heading,
@@ -107,7 +107,7 @@ function sharesChart(page) {
     (row) => !route.process || threads[row.thread].process === route.process,
   );
   const ofLibrary = scope.rows.filter(
-    (row) => functionOf(row) >= 0 && (!route.library || libraryOf(row) === route.library),
+    (row) => functionOf(row) >= 0 && page.isListed(functionOf(row)),
   );
   const columns = [
     threads.some(({ process }) => process) &&
@@ -117,8 +117,16 @@ function sharesChart(page) {
       }),
     threads.some(({ thread }) => thread) &&
       choices("Threads", "thread", ofProcess, (row) => threads[row.thread].thread, { library: "" }),
-    functions.some(({ library }) => library) &&
-      choices("Libraries, by self weight", "library", scope.rows, libraryOf, {}),
+    new Set(functions.map(({ library }) => library)).size > 1 &&
+      choices("Libraries, by self weight", "library", scope.rows, libraryOf, { package: "" }),
+    functions.some((it) => it.package) &&
+      choices(
+        "Packages, by self weight",
+        "package",
+        scope.rows,
+        (row) => functions[functionOf(row)]?.package || NONE,
+        { library: "" },
+      ),
     sharesColumn(page, {
       heading: "Functions, by self weight",
       rows: ofLibrary,

@@ -1,0 +1,172 @@
+//! Compiled languages: C, C++, Rust and Go.
+
+use percent_encoding::percent_decode_str;
+
+use super::{Clues, Provenance, Setting, Words, paths};
+use crate::model::{FrameKind, Origin};
+use crate::names::{self, brackets, module};
+
+/// The first level of each package of Go's standard library.
+static GO_STANDARD: Words = Words::new(
+    "archive bufio bytes cmp compress container context crypto database debug embed encoding errors expvar
+     flag fmt go hash html image index internal io iter log maps math mime net os path plugin reflect regexp
+     runtime slices sort strconv strings structs sync syscall testing text time unicode unique vendor weak",
+);
+static GO_LIBRARY_HOSTS: Words =
+    Words::new("go.opentelemetry.io go.uber.org golang.org google.golang.org gopkg.in");
+static STANDARD_NAMESPACES: Words = Words::new("__cxxabiv1 __gnu_cxx __rustc alloc core std");
+static LIBRARY_NAMESPACES: Words = Words::new(
+    "Eigen absl boost crossbeam_epoch folly futures google grpc hashbrown hyper nlohmann rayon rayon_core
+     regex regex_automata serde serde_json spdlog tbb tokio",
+);
+/// What is met in nearly every profile that has only names.
+static C_LIBRARY: Words = Words::new(
+    "_int_free _int_malloc _start calloc cfree clone clone3 free malloc memchr memcmp memcpy memmove memset
+     realloc start_thread strchr strcmp strlen",
+);
+const C_LIBRARY_PREFIXES: [&str; 8] =
+    ["__libc_", "__GI_", "__mem", "__str", "_IO_", "_dl_", "pthread_", "__pthread_"];
+
+pub fn provenance<'a>(clues: Clues<'a>, setting: &Setting) -> Provenance<'a> {
+    let clues = with_module_from_name(clues);
+    let Clues { name, kind, module, file } = clues;
+    if let Some(package) = go_package(clues) {
+        // A dot in the last part of an import path is escaped.
+        return Provenance::native(
+            percent_decode_str(package).decode_utf8_lossy(),
+            origin_in_go(package, file),
+        );
+    }
+    let is_generated = kind == FrameKind::Jit || module::is_jit(module);
+    if is_generated || kind == FrameKind::Cpp && name.starts_with('(') && name.ends_with(')') {
+        return Provenance::native("runtime", Origin::Platform);
+    }
+    let of_module = if module.is_empty() { Origin::Own } else { paths::origin_of_module(module) };
+    let of_file = by_file(file);
+    match (namespace(name), of_file) {
+        (Some(namespace), _) if STANDARD_NAMESPACES.has(namespace) => {
+            Provenance::native(namespace, Origin::Platform)
+        }
+        (Some(namespace), of_file) => {
+            let is_library =
+                LIBRARY_NAMESPACES.has(namespace) || setting.registry_crates.contains(namespace);
+            // A function of the user's can start in a macro of the standard library.
+            let of_file = of_file
+                .map(|it| it.origin)
+                .filter(|_| !file.ends_with(".rs") || file.contains(namespace));
+            let origin =
+                of_file.unwrap_or(if is_library { Origin::Dependency } else { Origin::Own });
+            Provenance::native(namespace, origin.max(of_module))
+        }
+        _ if of_module != Origin::Own => Provenance::native(paths::library(module), of_module),
+        (_, Some(provenance)) => provenance,
+        _ if !file.is_empty() && setting.own_modules <= 1 && !file.ends_with(".rs") => {
+            Provenance::native(paths::parts(file).next_back().unwrap_or(file), Origin::Own)
+        }
+        _ if file.is_empty() && is_of_c_library(name) => {
+            Provenance::native("libc", Origin::Platform)
+        }
+        _ if !module.is_empty() => Provenance::native(paths::library(module), Origin::Own),
+        _ => Provenance::native("", Origin::Own),
+    }
+}
+
+/// DTrace's ``libc.so.1`memcpy``, and `[libz.so.1]` or a path for code with no symbol.
+fn with_module_from_name(clues: Clues) -> Clues {
+    let is_library = |path: &&str| path.contains(".so.") || path.ends_with(".so");
+    let unnamed = || Some((Some(clues.name.trim_matches(['[', ']'])).filter(is_library)?, ""));
+    match clues.name.split_once('`').or_else(unnamed) {
+        Some((module, name)) if clues.module.is_empty() => Clues { name, module, ..clues },
+        Some((module, "")) if module.starts_with('/') => Clues { name: "", module, ..clues },
+        Some((_, name)) => Clues { name, ..clues },
+        None => clues,
+    }
+}
+
+fn is_of_c_library(name: &str) -> bool {
+    C_LIBRARY.has(name) || C_LIBRARY_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
+}
+
+/// What a file's folders say, unless they are the user's.
+fn by_file(file: &str) -> Option<Provenance<'_>> {
+    if file.is_empty() {
+        return None;
+    }
+    if let Some(name) = paths::registry_crate(file) {
+        return Some(Provenance::native(name, Origin::Dependency));
+    }
+    let after = |folder| file.split_once(folder).and_then(|(_, rest)| paths::parts(rest).next());
+    let of_rust = after("library/").filter(|_| {
+        file.ends_with(".rs") && (file.contains("rust") || file.starts_with("library/"))
+    });
+    let of_system = match file {
+        _ if file.contains("/include/c++/") => Some("std"),
+        _ if file.contains("/lib/gcc/") || file.contains("/lib/clang/") => Some("intrinsics"),
+        _ => after("/rust/deps/").map(paths::without_version),
+    };
+    if let Some(package) = of_rust.or(of_system) {
+        return Some(Provenance::native(package, Origin::Platform));
+    }
+    // Go's runtime has functions in assembly with no package in their names.
+    let is_of_go = |folder: &&str| {
+        file.ends_with(".s")
+            && (file.starts_with(&format!("{folder}/"))
+                || file.contains(&format!("/src/{folder}/")))
+    };
+    if let Some(package) = ["runtime", "internal/bytealg"].into_iter().find(is_of_go) {
+        return Some(Provenance::native(package, Origin::Platform));
+    }
+    if let Some(header) = after("/usr/include/") {
+        let is_of_libc = header.ends_with(".h") || header.contains("linux") || header == "sys";
+        return Some(match is_of_libc {
+            true => Provenance::native("libc", Origin::Platform),
+            false => Provenance::native(header, Origin::Dependency),
+        });
+    }
+    let package = paths::borrowed_from(file)?.next()?;
+    Some(Provenance::native(paths::without_version(package), Origin::Dependency))
+}
+
+/// The crate or outermost namespace. In `Grid::at` there is none, but only a class.
+fn namespace(name: &str) -> Option<&str> {
+    let first = memchr::memchr(b':', name.as_bytes()).filter(|&at| name[at..].starts_with("::"))?;
+    let head = &name[..first];
+    // In `<T as core::fmt::Debug>::fmt` only the trait has a crate, and `void geo::f` has a return type.
+    let start = head.rfind(|c: char| !c.is_alphanumeric() && c != '_');
+    let outermost =
+        &head[start.map_or(0, |at| at + head[at..].chars().next().map_or(1, char::len_utf8))..];
+    let is_argument = head.contains('<') && !head.starts_with('<');
+    let is_class = outermost.starts_with(char::is_uppercase) && !LIBRARY_NAMESPACES.has(outermost);
+    (!outermost.is_empty() && !is_argument && !is_class).then_some(outermost)
+}
+
+/// The import path in `example.org/shop/cart.(*Cart).Total`.
+fn go_package(Clues { name, file, kind, .. }: Clues<'_>) -> Option<&str> {
+    memchr::memchr(b'.', name.as_bytes())?;
+    let head = &name[..brackets::groups(name).next().map_or(name.len(), |group| group.start)];
+    let last_folder = head.rfind('/').map_or(0, |slash| slash + 1);
+    let (package, function) = name.split_at(last_folder + head[last_folder..].find('.')?);
+    // What C compilers append, as in `inflate.part.0`, has none of these marks.
+    let looks_like_go = last_folder > 0
+        || function.starts_with(".(")
+        || function[1..].starts_with(char::is_uppercase)
+        || (package == "main" || GO_STANDARD.has(package)) && function != ".cold"
+        || function.rsplit('.').next().is_some_and(names::is_go_closure);
+    let is_plain = !package.is_empty() && !head.contains([' ', ':']) && kind != FrameKind::Unknown;
+    (is_plain
+        && (file.ends_with(".go")
+            || looks_like_go
+                && (file.is_empty() || file.ends_with(".s") || file == "<autogenerated>")))
+        .then_some(package)
+}
+
+fn origin_in_go(package: &str, file: &str) -> Origin {
+    let first = package.split('/').next().unwrap_or(package);
+    match file {
+        _ if GO_STANDARD.has(first) => Origin::Platform,
+        _ if file.contains("@v") || paths::is_borrowed(file) || GO_LIBRARY_HOSTS.has(first) => {
+            Origin::Dependency
+        }
+        _ => Origin::Own,
+    }
+}

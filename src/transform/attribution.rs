@@ -1,0 +1,90 @@
+//! Whose code each function of a profile is.
+
+use ahash::AHashSet;
+use regex::Regex;
+
+use super::pattern;
+use super::select::Filter;
+use crate::error::Warning;
+use crate::model::{FrameKind, Function, Origin, Tables, Texts};
+use crate::names::provenance::{Clues, Provenance, Setting, origin_of_package};
+
+/// It is asked only for the functions that an output shows, which may be few of very many.
+#[derive(Debug, Default)]
+pub struct Attribution {
+    setting: Setting,
+    /// What the user has said is theirs.
+    own: Vec<Regex>,
+}
+
+impl Attribution {
+    pub fn new(tables: &Tables, own: &[Regex], warnings: &mut Vec<Warning>) -> Self {
+        let functions = || tables.functions.ids().map(|id| &tables.functions[id]);
+        let mut seen = AHashSet::new();
+        let with_files = functions()
+            .filter(|it| it.file.is_some() && seen.insert((it.kind, it.module, it.file)));
+        let setting = Setting::of(with_files.map(|function| clues(&tables.texts, function)));
+        let attribution = Self { setting, own: own.to_vec() };
+        for pattern in own {
+            let is_match = |function| {
+                let provenance = attribution.as_recorded(&tables.texts, function);
+                provenance.is_some_and(|it| claims(pattern, &tables.texts, function, &it))
+            };
+            if !functions().any(is_match) {
+                warnings.push(Filter { flag: "--own", pattern }.warning(tables));
+            }
+        }
+        attribution
+    }
+
+    /// Threads, types and marks have none.
+    pub fn of<'a>(&self, texts: &'a Texts, function: &Function) -> Option<Provenance<'a>> {
+        let found = self.as_recorded(texts, function)?;
+        let origin = match found.origin {
+            origin if self.own.is_empty() || origin == Origin::Kernel => origin,
+            _ if self.own.iter().any(|pattern| claims(pattern, texts, function, &found)) => {
+                Origin::Own
+            }
+            origin => origin.max(Origin::Dependency),
+        };
+        Some(Provenance { origin, ..found })
+    }
+
+    /// `function` with its package and origin stated, so that they survive a change of its name.
+    pub fn pinned(&self, texts: &mut Texts, function: Function) -> Function {
+        let Some(found) = self.as_recorded(texts, &function).map(Provenance::into_owned) else {
+            return function;
+        };
+        Function {
+            package: Some(texts.intern(&found.package)),
+            origin: Some(found.origin),
+            ..function
+        }
+    }
+
+    fn as_recorded<'a>(&self, texts: &'a Texts, function: &Function) -> Option<Provenance<'a>> {
+        let kind = Some(function.kind).filter(|kind| kind.is_code())?;
+        Some(match texts.get(function.package) {
+            Some(package) => Provenance {
+                package: package.into(),
+                origin: function.origin.unwrap_or_else(|| origin_of_package(package)),
+                is_managed: kind.is_java() || kind == FrameKind::Script,
+            },
+            None => self.setting.provenance(clues(texts, function)),
+        })
+    }
+}
+
+fn clues<'a>(texts: &'a Texts, function: &Function) -> Clues<'a> {
+    let [module, file] =
+        [function.module, function.file].map(|path| texts.get(path).unwrap_or_default());
+    Clues { name: &texts[function.name], kind: function.kind, module, file }
+}
+
+fn claims(pattern: &Regex, texts: &Texts, function: &Function, provenance: &Provenance) -> bool {
+    let Clues { name, kind, module, file } = clues(texts, function);
+    pattern::matches(pattern, name, kind)
+        || [&provenance.package, module, file]
+            .iter()
+            .any(|text| !text.is_empty() && pattern.is_match(text))
+}
