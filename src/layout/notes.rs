@@ -3,7 +3,7 @@
 use super::change::Yardstick;
 use super::look::Look;
 use super::values::{Measure, percent, share};
-use crate::model::{Sides, Unit};
+use crate::model::{Sides, Unit, Weight};
 use crate::names::printable;
 use crate::transform::Arranged;
 use crate::tree::{CallTree, Shape, Side};
@@ -20,8 +20,8 @@ pub fn notes(tree: &CallTree, profile: &Arranged, measure: &Measure) -> Vec<Stri
         Measure { unit: Unit::count("samples"), step: 1.into() }.format(samples.into())
     });
     let mut notes = match &tree.shape {
-        Shape::Comparison { own, totals, shown } => {
-            comparison(Yardstick::of(profile), own, totals, *shown, measure, &name)
+        Shape::Comparison { totals, shown, gone, .. } => {
+            comparison(Yardstick::of(profile), totals[0], *gone, *shown, measure, &name)
         }
         Shape::Chart { is_timed: false, .. } => {
             vec![total, "the last line is at the left".to_owned()]
@@ -48,21 +48,19 @@ pub fn notes(tree: &CallTree, profile: &Arranged, measure: &Measure) -> Vec<Stri
 
 fn comparison(
     yardstick: Yardstick,
-    own: &[Sides],
-    totals: &[Sides],
+    totals: Sides,
+    gone: Weight,
     shown: Side,
     measure: &Measure,
     metric: &str,
 ) -> Vec<String> {
-    let Sides { before, after } = totals[0];
+    let Sides { before, after } = totals;
     let mut change =
         format!("before {}, after {}{metric}", measure.format(before), measure.format(after));
     change += &match yardstick.factor {
-        1.0 => format!(": {}", yardstick.describe(totals[0])),
+        1.0 => format!(": {}", yardstick.describe(totals)),
         factor => format!("; before is scaled by {factor:.3}"),
     };
-    let nodes = own.iter().zip(totals);
-    let gone = nodes.filter(|(_, total)| total.after == 0).map(|(own, _)| own.before).sum();
     let gone = (gone > 0)
         .then(|| format!("{} of before is in stacks that are gone", percent(gone, before)));
     let widths = (shown == Side::Before).then(|| "widths are from before".to_owned());

@@ -1,7 +1,7 @@
 //! A metric: one quantity, summed per stack and context.
 
 use super::index::Index;
-use super::{CallId, ContextId, Decimal, Moment, StackId, Timing, Weight, append, next_handle};
+use super::{ContextId, Decimal, Moment, Occasion, StackId, Timing, Weight, append, next_handle};
 
 /// With fewer rows than this, a metric finds them by hashing alone. There can be thousands of such
 /// metrics, and an array with a place for every stack would be too much for each.
@@ -116,6 +116,7 @@ impl Metric {
     /// Adds `amount` units that rest on this many samples, or on an unknown number if 0.
     #[inline]
     pub fn add(&mut self, stack: StackId, context: ContextId, amount: Decimal, samples: u64) {
+        self.hear_samples(samples);
         self.add_to_row((stack, context), (amount, samples));
     }
 
@@ -124,11 +125,28 @@ impl Metric {
         &mut self,
         place: (StackId, ContextId),
         quantity: (Decimal, u64),
-        time: u64,
-        call: Option<CallId>,
+        when: Occasion,
     ) {
-        if let Some((row, weight)) = self.add_to_row(place, quantity) {
-            self.moments.push(Moment { time, weight, row, call });
+        self.hear_samples(quantity.1);
+        self.add_part(place, quantity, Some(when));
+    }
+
+    /// Hears on how many samples an amount rests, which is not known if it is 0.
+    pub fn hear_samples(&mut self, samples: u64) {
+        self.partly_uncounted |= samples == 0;
+    }
+
+    /// Adds a part of such an amount, which may well have none of its samples.
+    pub fn add_part(
+        &mut self,
+        place: (StackId, ContextId),
+        (amount, samples): (Decimal, u64),
+        when: Option<Occasion>,
+    ) {
+        let added = self.add_to_row(place, (amount, samples));
+        if let Some(((row, weight), Occasion { times, call })) = added.zip(when) {
+            let (time, length) = (times.start, times.end - times.start);
+            self.moments.push(Moment { time, length, weight, samples, row, call });
         }
     }
 
@@ -138,7 +156,6 @@ impl Metric {
         (stack, context): (StackId, ContextId),
         (amount, samples): (Decimal, u64),
     ) -> Option<(u32, Weight)> {
-        self.partly_uncounted |= samples == 0;
         let weight = self.weight_of(amount);
         self.total = self.total.zip(weight).and_then(|(total, weight)| total.checked_add(weight));
         let weight = self.total.and(weight)?;
@@ -317,29 +334,16 @@ impl Metric {
         let mut counted = Self::new("samples", Unit::count("samples"));
 
         for row in &self.rows {
-            counted.add(row.stack, row.context, row.samples.into(), row.samples);
+            counted.add_to_row((row.stack, row.context), (row.samples.into(), row.samples));
         }
         counted.timing = self.timing.min(Timing::Sampled);
         counted.left_out =
             self.selected_share().map_or(0.0, |share| counted.total() as f64 * (1.0 / share - 1.0));
-        // Rows keep their places.
-        let moments = self.moments.iter().zip(self.samples_by_moment());
-        counted
-            .moments
-            .extend(moments.map(|(&moment, samples)| Moment { weight: samples.into(), ..moment }));
+        // Rows keep their places, and what lasts counts where it starts.
+        let count =
+            |moment: &Moment| Moment { weight: moment.samples.into(), length: 0, ..*moment };
+        counted.moments.extend(self.moments.iter().map(count));
         Some(counted)
-    }
-
-    /// Each moment's share of the samples of its row, which is mostly one.
-    pub fn samples_by_moment(&self) -> impl Iterator<Item = u64> {
-        let mut left = Vec::from_iter(self.rows.iter().map(|row| (row.samples, 0)));
-        self.moments.iter().for_each(|moment| left[moment.row as usize].1 += 1);
-        self.moments.iter().map(move |moment| {
-            let (samples, moments) = &mut left[moment.row as usize];
-            let share = *samples / *moments;
-            (*samples, *moments) = (*samples - share, *moments - 1);
-            share
-        })
     }
 
     /// Gives each row the stack that `place` chooses, which is another for each row of one context.

@@ -26,7 +26,7 @@ pub use context::{Applied, Context, ContextId, Contexts};
 pub use function::{FrameKind, Function, FunctionId, Functions, Grouping, Notation, Origin};
 pub use listing::{Instruction, Listing};
 pub use metric::{Metric, MetricId, Row, Unit};
-pub use moment::{Moment, Timing};
+pub use moment::{Moment, Occasion, Timing, part_within};
 pub use needs::Needs;
 pub use profile::Profile;
 pub use recording::{Fact, Recording, TimeSpan};

@@ -19,10 +19,14 @@ impl CallId {
     }
 }
 
-/// One call. Its time, stack and thread are those of the [`Moment`](super::Moment) that enters it.
+/// One call. Its stack and thread are those of the [`Moment`](super::Moment) that enters it.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Call {
+    /// Nanoseconds since the start of the recording.
+    pub start: u64,
     pub nanoseconds: u64,
+    /// How many of them it was on a CPU, if the trace says.
+    pub cpu_nanoseconds: Option<u64>,
     /// How many calls were open in its thread.
     pub depth: u32,
     pub object: Option<TextId>,
@@ -63,7 +67,7 @@ pub struct Change {
     pub object: TextId,
     pub value: TextId,
     pub is_first: bool,
-    /// The call at whose entry or exit it was seen, unless that began before the time that counts.
+    /// The call at whose entry or exit it was seen, if that is kept.
     pub call: Option<CallId>,
     pub function: TextId,
     pub at_exit: bool,
@@ -113,7 +117,9 @@ impl Trace {
             object: call.object.map(&text),
             result: call.result.map(&text),
             exit_point: call.exit_point.map(&text),
+            start: call.start,
             nanoseconds: call.nanoseconds,
+            cpu_nanoseconds: call.cpu_nanoseconds,
             depth: call.depth,
         }));
     }

@@ -5,7 +5,8 @@ use std::time::Duration;
 use super::build::folded_frame;
 use super::build::site::Site;
 use crate::model::{
-    self, Context, FrameKind, Metric, Profile, Recording, StackId, Tables, TimeSpan, Timing, Unit,
+    self, Context, FrameKind, Metric, Occasion, Profile, Recording, StackId, Tables, TimeSpan,
+    Timing, Unit,
 };
 use crate::names;
 
@@ -210,7 +211,7 @@ impl Profile {
         };
         let time = time.as_nanos().try_into().unwrap_or(u64::MAX);
         metric.timing = Timing::Sampled;
-        metric.add_moment((stack, context), (sample.weight.into(), samples), time, None);
+        metric.add_moment((stack, context), (sample.weight.into(), samples), Occasion::at(time));
         if let Some(recording) = self.recordings.last_mut() {
             recording.time_span = Some(TimeSpan::at(time).with(recording.time_span));
         }

@@ -1,10 +1,12 @@
 //! The calls of a trace that filters have left, in their order.
 
+use std::ops::Range;
+
 use ahash::AHashMap;
 
 use super::{StackTree, Threads};
 use crate::limits::MAX_LISTED_CALLS;
-use crate::model::{CallId, FrameKind, Metric, Weight};
+use crate::model::{CallId, FrameKind, Metric};
 use crate::transform::Arranged;
 
 pub struct Listed {
@@ -15,8 +17,10 @@ pub struct Listed {
     /// How many listed calls it is inside of.
     pub level: usize,
     pub start: u64,
-    /// Its self time, so far as filters have left that.
-    pub own: Weight,
+    /// Whether it started before the time that counts.
+    pub was_open: bool,
+    /// When its own code ran, so far as filters have left that.
+    pub own: Vec<Range<u64>>,
 }
 
 pub struct CallList {
@@ -85,23 +89,22 @@ fn entries(
         let node = stacks.node_of(row.stack);
         let (owner, end) = running.entry((row.context, node)).or_insert((0, 0));
         if let Some(id) = moment.call {
+            let call = &profile.trace.calls[id.index()];
             if moment.time >= *end {
-                (*owner, *end) = (
-                    calls.len(),
-                    moment.time.saturating_add(profile.trace.calls[id.index()].nanoseconds),
-                );
+                (*owner, *end) = (calls.len(), call.start.saturating_add(call.nanoseconds));
             }
             calls.push(Listed {
                 id,
                 thread: threads.index_of(row.context),
                 node,
                 level: 0,
-                start: moment.time,
-                own: 0,
+                start: call.start,
+                was_open: call.start < moment.time,
+                own: Vec::new(),
             });
         }
-        if moment.time < *end {
-            calls[*owner].own += moment.weight;
+        if moment.time < *end && moment.length > 0 {
+            calls[*owner].own.push(moment.time..moment.time + moment.length);
         }
     }
     calls

@@ -4,7 +4,7 @@ use ahash::AHashMap;
 
 use super::symbols::{Symbol, Symbols};
 use super::{CallTree, Shape};
-use crate::model::Sides;
+use crate::model::{Sides, Weight};
 use crate::transform::Arranged;
 
 /// One of the two profiles of a comparison.
@@ -18,7 +18,13 @@ pub enum Side {
 impl CallTree {
     /// Divides the weights of a tree that was merged from both sides, and gives it the widths of
     /// one. If filters have left nothing of that one, it is the other.
-    pub(super) fn split_sides(&mut self, profile: &Arranged, symbols: &Symbols, wanted: Side) {
+    pub(super) fn split_sides(
+        &mut self,
+        profile: &Arranged,
+        symbols: &Symbols,
+        wanted: Side,
+        gone: Weight,
+    ) {
         let parents = self.parents();
         let children: AHashMap<(u32, Symbol), u32> = (1..self.nodes.len())
             .map(|index| ((parents[index], self.frame_at(index).symbol), index as u32))
@@ -51,6 +57,6 @@ impl CallTree {
         let pick = |sides: Sides| if shown == Side::Before { sides.before } else { sides.after };
         self.set_widths(&parents, &Vec::from_iter(own.iter().map(|&own| pick(own))));
         self.splits.clear();
-        self.shape = Shape::Comparison { shown, own, totals };
+        self.shape = Shape::Comparison { shown, own, totals, gone };
     }
 }

@@ -117,6 +117,16 @@ impl Branches {
     }
 }
 
+/// The weight in a baseline of the stacks with which none of the other side starts.
+pub fn gone_weight(profile: &Arranged, representatives: &Representatives) -> Weight {
+    let (merged, merged_of) = merge_by_symbol(&profile.stacks, representatives);
+    let rows = profile.metric().rows().iter().map(|row| {
+        (merged_of.get(row.stack.index()).copied().unwrap_or(row.stack), profile.sides_of(row))
+    });
+    let after = totals(&merged, rows.clone().map(|(stack, sides)| (stack, sides.after)));
+    rows.filter(|(stack, _)| after[stack.index()] == 0).map(|(_, sides)| sides.before).sum()
+}
+
 /// The stacks with one function for each symbol and no lines, and where each stack went. If that
 /// changes nothing, they are borrowed and the list is empty.
 fn merge_by_symbol<'a>(

@@ -43,7 +43,13 @@ pub enum Shape {
     /// Siblings are in the order of their names.
     Merged,
     /// The same, and each node has weights on two sides, of which one gives its width. That may be 0.
-    Comparison { shown: Side, own: Vec<Sides>, totals: Vec<Sides> },
+    Comparison {
+        shown: Side,
+        own: Vec<Sides>,
+        totals: Vec<Sides>,
+        /// The weight before of the stacks that only that side has, whether or not they are omitted.
+        gone: Weight,
+    },
     /// Siblings are in the order in which they ran, and there may be gaps between them.
     Chart {
         /// Whether positions are nanoseconds, and not sums of weights.
@@ -81,7 +87,7 @@ impl CallTree {
         let symbols = &Symbols::of_some(profile, &representatives, branches.functions());
         let mut tree = flatten::flatten(profile, symbols, branches);
         if profile.is_comparison() {
-            tree.split_sides(profile, symbols, side);
+            tree.split_sides(profile, symbols, side, merge::gone_weight(profile, &representatives));
         }
         tree
     }

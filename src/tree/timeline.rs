@@ -59,11 +59,11 @@ pub fn stretches(
     }
     let interval = usual_interval(&lanes);
     let timed = |moment: &Moment, next: Option<u64>| {
-        let length = match metric.unit {
-            Unit::Nanoseconds => metric.amount(moment.weight).to_f64() as u64,
-            _ => interval,
+        let (length, slack) = match metric.unit {
+            _ if moment.length > 0 => (moment.length, 1.0),
+            Unit::Nanoseconds => (metric.amount(moment.weight).to_f64() as u64, GAP_INTERVALS),
+            _ => (interval, GAP_INTERVALS),
         };
-        let slack = if metric.timing == Timing::Traced { 1.0 } else { GAP_INTERVALS };
         let reaches = |next: &u64| ((next - moment.time) as f64) < length as f64 * slack;
         let end = next.filter(reaches).unwrap_or(moment.time.saturating_add(length));
         stretch(moment, moment.time.into(), end.min(next.unwrap_or(end)).into())

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use crate::error::Warning;
 use crate::model::{
-    CallId, ContextId, Decimal, Fact, Grouping, Metric, MetricId, StackId, Tables, TimeSpan, Timing,
+    CallId, ContextId, Decimal, Fact, Grouping, Metric, MetricId, Occasion, StackId, Tables,
+    TimeSpan, Timing, part_within,
 };
 
 /// What a reader is to do with the time of each sample.
@@ -107,7 +108,7 @@ impl Builder {
         if !counts {
             metric.leave_out(amount);
         } else if self.clock.keeps_order {
-            metric.add_moment((stack, context), (amount, samples), time, None);
+            metric.add_moment((stack, context), (amount, samples), Occasion::at(time));
         } else {
             metric.add(stack, context, amount, samples);
         }
@@ -118,29 +119,45 @@ impl Builder {
     pub fn add_stretch(
         &mut self,
         metric: MetricId,
-        (stack, context): (StackId, ContextId),
+        place: (StackId, ContextId),
         times: Range<u64>,
         samples: u64,
         call: Option<CallId>,
     ) {
-        let (whole, start) = (times.end - times.start, self.elapsed(times.start));
-        self.saw_time(times.end);
-        let end = start.saturating_add(whole);
+        let quantity = ((times.end - times.start).into(), samples);
+        self.add_lasting(metric, place, quantity, Occasion { times, call });
+    }
+
+    /// Adds the part that counts of an amount that is spread over the time between two stamps. Its
+    /// samples count where it starts.
+    pub fn add_lasting(
+        &mut self,
+        metric: MetricId,
+        place: (StackId, ContextId),
+        (whole, samples): (Decimal, u64),
+        Occasion { times, call }: Occasion,
+    ) {
+        let times = self.elapsed(times.start)..self.elapsed(times.end);
         let window = self.clock.window.clone().unwrap_or(0..u64::MAX);
-        let first = start.max(window.start);
-        let length = end.min(window.end).saturating_sub(first);
+        let digits = part_within(whole.digits, &times, &window);
         let metric = &mut self.tables.metrics[metric];
         if metric.timing == Timing::None {
             metric.timing = Timing::Traced;
         }
-        if length < whole {
-            metric.leave_out((whole - length).into());
+        metric.hear_samples(samples);
+        if digits < whole.digits {
+            metric.leave_out(Decimal { digits: whole.digits - digits, ..whole });
         }
+        let starts_inside = window.contains(&times.start);
         // A stretch of no length still parts two calls of one function.
-        if self.clock.keeps_order && (length > 0 || window.contains(&start)) {
-            metric.add_moment((stack, context), (length.into(), samples), first, call);
-        } else if length > 0 {
-            metric.add(stack, context, length.into(), samples);
+        if digits > 0 || starts_inside && self.clock.keeps_order {
+            let times = times.start.max(window.start)..times.end.min(window.end);
+            let quantity = (Decimal { digits, ..whole }, if starts_inside { samples } else { 0 });
+            metric.add_part(
+                place,
+                quantity,
+                self.clock.keeps_order.then_some(Occasion { times, call }),
+            );
         }
     }
 }

@@ -9,7 +9,9 @@ use ahash::AHashMap;
 
 use crate::error::Warning;
 use crate::limits::MAX_DEPTH;
-use crate::model::{Call, CallId, ContextId, Frame, MetricId, StackId, Tables, Timing, Unit};
+use crate::model::{
+    Call, CallId, ContextId, Frame, MetricId, Occasion, StackId, Tables, Timing, Unit,
+};
 use crate::read::build::Builder;
 
 const CPU_TIME: &str = "thread_time";
@@ -36,7 +38,7 @@ impl From<u64> for Instant {
 struct Open<K> {
     key: K,
     stack: StackId,
-    since: u64,
+    since: Instant,
     call: Option<CallId>,
 }
 
@@ -63,6 +65,16 @@ impl<K: Copy + Eq + Hash> Thread<K> {
         self.counts.get(&key).is_some_and(|&count| count > 0)
     }
 
+    /// Keeps the calls that are open at `first`, when the time that counts begins.
+    fn keep_open_calls(&mut self, builder: &mut Builder, metric: MetricId, first: u64) {
+        for (depth, open) in (0..).zip(&mut self.open) {
+            let start = builder.elapsed(open.since.wall);
+            open.call =
+                Some(builder.tables.trace.add_call(Call { start, depth, ..Call::default() }));
+            builder.add_stretch(metric, (open.stack, self.context), first..first, 0, open.call);
+        }
+    }
+
     fn close(&mut self, tables: &mut Tables) -> Option<Open<K>> {
         let open = self.open.pop()?;
         if self.counted > self.open.len() {
@@ -70,7 +82,9 @@ impl<K: Copy + Eq + Hash> Thread<K> {
             self.counts.entry(open.key).and_modify(|count| *count -= 1);
         }
         if let Some(call) = open.call {
-            tables.trace.calls[call.index()].nanoseconds = self.now.wall - open.since;
+            let call = &mut tables.trace.calls[call.index()];
+            call.nanoseconds = self.now.wall - open.since.wall;
+            call.cpu_nanoseconds = self.now.cpu.zip(open.since.cpu).map(|(now, then)| now - then);
         }
         Some(open)
     }
@@ -127,14 +141,15 @@ impl<K: Copy + Eq + Hash> Calls<K> {
             return None;
         }
         let caller = thread.open.last().map_or(StackId::EMPTY, |open| open.stack);
-        let (stack, since) = (builder.tables.stacks.call(caller, frame), thread.now.wall);
-        builder.add_sample(self.count, (stack, thread.context), (1.into(), 0), Some(since));
-        let elapsed = builder.elapsed(since);
-        let call = (builder.clock.keeps_order && builder.is_in_window(elapsed)).then(|| {
-            builder
-                .tables
-                .trace
-                .add_call(Call { depth: thread.open.len() as u32, ..Call::default() })
+        let (stack, since) = (builder.tables.stacks.call(caller, frame), thread.now);
+        builder.add_sample(self.count, (stack, thread.context), (1.into(), 0), Some(since.wall));
+        let start = builder.elapsed(since.wall);
+        let call = (builder.clock.keeps_order && builder.is_in_window(start)).then(|| {
+            builder.tables.trace.add_call(Call {
+                start,
+                depth: thread.open.len() as u32,
+                ..Call::default()
+            })
         });
         thread.entered = call;
         thread.open.push(Open { key, stack, since, call });
@@ -182,18 +197,21 @@ impl<K: Copy + Eq + Hash> Calls<K> {
         self.steps_back += u64::from(at.wall < before.wall);
         thread.now = Instant { wall: at.wall.max(before.wall), cpu: at.cpu.max(before.cpu) };
         builder.saw_time(thread.now.wall);
-        let Some(open) = thread.open.last() else { return };
-        let place = (open.stack, thread.context);
-        builder.add_stretch(
-            self.time,
-            place,
-            before.wall..thread.now.wall,
-            0,
-            thread.entered.take(),
-        );
+        let Some(place) = thread.open.last().map(|open| (open.stack, thread.context)) else {
+            return;
+        };
+        let times = before.wall..thread.now.wall;
+        if let Some(window) = builder.clock.window.as_ref().filter(|_| builder.clock.keeps_order) {
+            let first = builder.origin.unwrap_or(0).saturating_add(window.start);
+            if times.start < first && first <= times.end {
+                thread.keep_open_calls(builder, self.time, first);
+            }
+        }
+
+        builder.add_stretch(self.time, place, times.clone(), 0, thread.entered.take());
         if let Some(spent @ 1..) = thread.now.cpu.zip(before.cpu).map(|(now, then)| now - then) {
             let metric = builder.tables.metric_id(CPU_TIME, &Unit::Nanoseconds);
-            builder.add_sample(metric, place, (spent.into(), 0), Some(before.wall));
+            builder.add_lasting(metric, place, (spent.into(), 0), Occasion { times, call: None });
         }
     }
 

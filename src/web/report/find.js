@@ -1,6 +1,7 @@
 // Searching: a table by what the reader types, and a sorted list.
 
 import { html } from "../viewer/dom.js";
+import { compilePattern } from "../viewer/pattern.js";
 
 /** @import { Page } from "./widgets.js" */
 
@@ -13,8 +14,8 @@ export function finder(pattern) {
   /** @param {string} text */
   const holds = (text) => text.toLowerCase().includes(pattern.toLowerCase());
   try {
-    const expression = new RegExp(pattern, "i");
-    return (text) => expression.test(text) || holds(text);
+    const isMatch = compilePattern(pattern, false);
+    return (text) => isMatch(text) || holds(text);
   } catch {
     return holds;
   }
@@ -24,7 +25,7 @@ export function finder(pattern) {
  * A box whose text lives in the route.
  * @param {Page} page
  * @param {() => void} update
- * @param {{ element: HTMLElement, moveTo: (index: number) => void }} table What it searches.
+ * @param {{ element: HTMLElement, moveTo?: (index: number) => void }} table What it searches.
  */
 export function findBox(page, update, table) {
   const input = html("input", {
@@ -44,7 +45,7 @@ export function findBox(page, update, table) {
     if (event.key === "Escape" && input.value) return;
     event.preventDefault();
     table.element.focus();
-    table.moveTo(0);
+    table.moveTo?.(0);
   });
   /** @param {KeyboardEvent} event */
   const hearKey = (event) => {

@@ -81,7 +81,7 @@ export function headerOf(page) {
   /** @type {[string, string][]} */
   const names = metrics.map(({ name }) => [name, name]);
   const theme = signButton("◐", "Light or dark", () =>
-    page.go({ theme: page.theme() === "dark" ? "light" : "dark" }),
+    page.setTheme(page.theme() === "dark" ? "light" : "dark"),
   );
   theme.dataset.focus = "theme";
   const choices = html(

@@ -10,6 +10,7 @@ import { Numbers, Profile } from "../viewer/unpack.js";
  * @typedef {{ process: string | null, pid: number | null, thread: string | null, tid: number | null }} Runner
  * @typedef {{ name: string, isBaseline: boolean, nanoseconds: number | null, facts: [string, string][] }} Recording
  * @typedef {[address: string, text: string, file: number | string | null, line: number]} Instruction
+ * @typedef {{ length: number, bar: number, cell: number, column: number, first: number, last: number }} Buckets
  */
 
 /**
@@ -40,7 +41,7 @@ import { Numbers, Profile } from "../viewer/unpack.js";
  * @property {Runner[]} threads
  * @property {string[][]} lanes
  * @property {Metric[]} metrics
- * @property {{ length: number, first: number, count: number } | null} buckets
+ * @property {Buckets | null} buckets
  * @property {string} frameFunctions
  * @property {[number, string][]} suffixes
  * @property {Code} code
@@ -50,13 +51,14 @@ import { Numbers, Profile } from "../viewer/unpack.js";
  * @property {number} leastChainShare
  * @property {boolean} isReversed
  * @property {boolean} opensAtChart
+ * @property {string | null} chartedMetric
  * @property {boolean} showsBefore
  * @property {boolean} isNegated
  */
 
 /**
- * The weight and the samples of one stack, thread and bucket of time.
- * @typedef {{ node: number, thread: number, isBefore: boolean, bucket: number, weight: number, samples: number }} Row
+ * The weight and the samples of one stack and thread: in the bucket that starts at `time`, or spread over `length`.
+ * @typedef {{ node: number, thread: number, isBefore: boolean, time: number, length: number, weight: number, samples: number }} Row
  */
 
 /**
@@ -134,6 +136,17 @@ export class Model {
     }
   }
 
+  /**
+   * The same functions in other stacks, which are in preorder.
+   * @param {Int32Array<ArrayBuffer>} nodeFrame
+   * @param {Int32Array<ArrayBuffer>} nodeParent
+   * @returns {Model}
+   */
+  withNodes(nodeFrame, nodeParent) {
+    const profile = this.profile.with({ nodeFrame, nodeParent });
+    return Object.assign(Object.create(Model.prototype), this, { profile });
+  }
+
   /** @param {string} packed */
   numbers(packed) {
     return new Numbers(packed, this.data.picture.alphabet);
@@ -147,8 +160,18 @@ export class Model {
     for (let numbers = this.numbers(metric.rows), node = 0; numbers.hasMore(); ) {
       node += numbers.next();
       const who = numbers.next();
-      const [bucket, weight, samples] = [numbers.next(), numbers.next(), numbers.next()];
-      rows.push({ node, thread: who >> 1, isBefore: (who & 1) === 1, bucket, weight, samples });
+      const [when, weight, samples] = [numbers.next(), numbers.next(), numbers.next()];
+      const [offset, length] = when % 2 ? [numbers.next(), numbers.next()] : [0, 0];
+      const time = Math.floor(when / 2) * (this.data.buckets?.length ?? 0) + offset;
+      rows.push({
+        node,
+        thread: who >> 1,
+        isBefore: (who & 1) === 1,
+        time,
+        length,
+        weight,
+        samples,
+      });
     }
     this.knownRows.set(metric, rows);
     return rows;

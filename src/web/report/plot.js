@@ -170,20 +170,27 @@ export class Plot {
   /** Points on the same pixel are drawn once, so that the drawing doesn't grow with their number. */
   series() {
     const { points, holds, stretch } = this.options;
-    /** @type {Map<string, { line: string, dots: Set<string> }>} */
+    /** @type {Map<string, { line: string, end: string, dots: Set<string> }>} */
     const drawn = new Map();
     for (const { time, value, series } of points) {
       const [x, y] = [this.xOf(time), this.yOf(value)];
-      const known = drawn.get(series) ?? { line: `M${x} ${y}`, dots: new Set() };
+      const known = drawn.get(series) ?? { line: `M${x} ${y}`, end: "", dots: new Set() };
       drawn.set(series, known);
-      if (holds && !known.dots.has(`M${x} ${y}h0`)) known.line += `H${x}V${y}`;
+      // The line has to go on from the last value, even if it has been on that pixel before.
+      const step = `H${x}V${y}`;
+      if (holds && !known.dots.has(`M${x} ${y}h0`)) known.line += known.end + step;
+      known.end = step;
       known.dots.add(`M${x} ${y}h0`);
     }
     const size = points.length > 2000 ? 2 : holds ? 4 : 6;
-    return Array.from(drawn).flatMap(([series, { line, dots }]) => {
+    return Array.from(drawn).flatMap(([series, { line, end, dots }]) => {
       const stroke = this.colors.get(series) ?? "";
       return [
-        shape("path", { class: "line", stroke, d: holds ? `${line}H${this.xOf(stretch.to)}` : "" }),
+        shape("path", {
+          class: "line",
+          stroke,
+          d: holds ? `${line}${end}H${this.xOf(stretch.to)}` : "",
+        }),
         shape("path", { class: "dots", stroke, "stroke-width": size, d: [...dots].join("") }),
       ];
     });

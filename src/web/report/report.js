@@ -3,9 +3,11 @@
 import { html } from "../viewer/dom.js";
 import { formatPosition } from "../viewer/format.js";
 import { applyColors, modeOf, PREFERS_DARK } from "../viewer/theme.js";
+import { UndoList } from "../viewer/undo.js";
 import { Profile } from "../viewer/unpack.js";
 import { headerOf } from "./header.js";
 import { Model, NANOSECONDS } from "./model.js";
+import { placeIn, returnTo } from "./place.js";
 import { parseRoute, routeFragment } from "./route.js";
 import { SCOPE_KEYS, Scope } from "./scope.js";
 import { Strip } from "./strip.js";
@@ -15,11 +17,14 @@ import { fieldsView } from "./views/fields.js";
 import { functionView } from "./views/function.js";
 import { functionsView } from "./views/functions.js";
 import { chartView, flameView } from "./views/graphs.js";
+import { heatView } from "./views/heat.js";
 import { overviewView } from "./views/overview.js";
 import { timingsView } from "./views/timings.js";
 import { fileName, NONE, remark } from "./widgets.js";
 
+/** @import { Place } from "./place.js" */
 /** @import { Route } from "./route.js" */
+/** @import { Call } from "./trace.js" */
 /** @import { Content } from "./widgets.js" */
 
 /** @typedef {{ name: string, label: string, make: (page: Report) => Content }} Tab */
@@ -31,21 +36,29 @@ export class Report {
   /** @param {string} viewerCss */
   constructor(viewerCss) {
     this.viewerCss = viewerCss;
-    this.model = new Model(JSON.parse(document.getElementById("report-data")?.textContent ?? ""));
-    const { calls, buckets } = this.model.data;
-    this.trace = calls ? new Trace(this.model, calls) : undefined;
+    /** The whole profile, whatever is selected. */
+    this.recorded = new Model(
+      JSON.parse(document.getElementById("report-data")?.textContent ?? ""),
+    );
+    const { calls, buckets } = this.recorded.data;
+    this.trace = calls ? new Trace(this.recorded, calls) : undefined;
     this.chartData = document.getElementById("chart-data");
     /** @type {Profile | undefined} */
     this.knownChart = undefined;
+    this.undoList = new UndoList();
+    /** Tells the steps of the history apart. */
+    this.step = 0;
+    /** @type {Map<number, Place>} */
+    this.places = new Map();
     this.route = parseRoute(location.hash);
-    this.scope = new Scope(this.model, this.trace, this.route);
+    this.scope = new Scope(this.recorded, this.trace, this.route);
     this.strip =
       buckets &&
       new Strip(buckets, (during) =>
-        this.go({ during, viewer: this.route.view === "chart" ? "" : this.route.viewer }),
+        this.go({ during, viewer: this.currentView().name === "chart" ? "" : this.route.viewer }),
       );
     this.header = html("header");
-    this.main = html("main");
+    this.main = html("main", { tabindex: -1 });
     /** @type {Content} */
     this.content = { element: this.main };
     this.element = html(
@@ -55,6 +68,11 @@ export class Report {
       this.strip?.element ?? "",
       this.main,
     );
+  }
+
+  /** The stacks and the functions of the selection. */
+  get model() {
+    return this.scope.model;
   }
 
   /** The views that the input can supply. */
@@ -74,6 +92,7 @@ export class Report {
           label: "Fields",
           make: (page) => fieldsView(page, trace),
         },
+      this.strip && { name: "heat", label: "Heat map", make: heatView },
       this.route.function && {
         name: "function",
         label: this.route.function.split(LIBRARY_SEPARATOR)[0],
@@ -120,7 +139,7 @@ export class Report {
    * @returns {Partial<Route>}
    */
   routeToView(view) {
-    return { view, viewer: "", sort: "", find: "" };
+    return { view, viewer: "", sort: "", find: "", open: "" };
   }
 
   /** @param {number} id A function. */
@@ -129,6 +148,22 @@ export class Report {
     return {
       ...this.routeToView("function"),
       function: library ? label + LIBRARY_SEPARATOR + library : label,
+    };
+  }
+
+  /**
+   * The way to a call in the list, which lifts whatever would hide it.
+   * @param {Call} call
+   * @returns {Partial<Route>}
+   */
+  routeToCall(call) {
+    const { route, scope } = this;
+    return {
+      ...this.routeToView("calls"),
+      ...(scope.hasThread[call.thread] ? {} : { process: "", thread: "" }),
+      during: scope.isInTime(call) ? route.during : "",
+      object: call.object === route.object ? route.object : "",
+      call: String(call.index),
     };
   }
 
@@ -168,7 +203,10 @@ export class Report {
       [process && `process ${process}`, { process: "" }],
       [thread && `thread ${thread}`, { thread: "" }],
       [times, { during: "" }],
-      [object && `object ${object}`, { object: "" }],
+      [
+        object && `object ${object}${this.trace?.data.leftOut ? ", in the listed calls only" : ""}`,
+        { object: "" },
+      ],
       [listsFunctions && library && `library ${fileName(library)}`, { library: "" }],
       [listsFunctions && this.route.package && `package ${this.route.package}`, { package: "" }],
     ];
@@ -203,8 +241,10 @@ export class Report {
    */
   note(changes, isNewStep = false) {
     this.route = { ...this.route, ...changes };
+    if (isNewStep) this.places.set(this.step, placeIn(this.main, this.content));
+    if (isNewStep || !this.step) this.step = Math.random();
     try {
-      history[isNewStep ? "pushState" : "replaceState"](null, "", routeFragment(this.route));
+      history[isNewStep ? "pushState" : "replaceState"](this.step, "", routeFragment(this.route));
     } catch {
       // A sandbox has no history to write to. The report still works.
     }
@@ -212,8 +252,39 @@ export class Report {
 
   /** @param {Partial<Route>} changes */
   go(changes) {
-    this.note(changes, true);
+    const sidePane = () => this.main.querySelector("aside, .heat");
+    const [view, { scrollLeft, scrollTop }] = [this.currentView().name, sidePane() ?? this.header];
+    // A call that was marked may not be in another selection.
+    const narrows = SCOPE_KEYS.some((key) => key !== "as" && key in changes);
+    this.note(narrows ? { call: "", ...changes } : changes, true);
     this.show();
+    if (view === this.currentView().name) sidePane()?.scrollTo(scrollLeft, scrollTop);
+    if (view !== this.currentView().name || changes.function) this.main.scrollTo(0, 0);
+  }
+
+  /**
+   * The theme is the reader's, and no step to go back on.
+   * @param {string} theme
+   */
+  setTheme(theme) {
+    const place = placeIn(this.main, this.content);
+    this.note({ theme });
+    this.show();
+    returnTo(this.main, this.content, place);
+  }
+
+  /**
+   * Follows Back, Forward or a new link.
+   * @param {number | null} step Only a new link has none.
+   */
+  arrive(step) {
+    this.places.set(this.step, placeIn(this.main, this.content));
+    const route = parseRoute(location.hash);
+    this.step = step ?? 0;
+    this.note({ ...route, theme: step ? this.route.theme : route.theme || this.route.theme });
+    this.show();
+    const place = this.places.get(this.step);
+    if (place) returnTo(this.main, this.content, place);
   }
 
   show() {
@@ -222,10 +293,13 @@ export class Report {
         ? document.activeElement.dataset.focus
         : undefined;
     if (SCOPE_KEYS.some((key) => this.route[key] !== this.scope.route[key]))
-      this.scope = new Scope(this.model, this.trace, this.route);
+      this.scope = new Scope(this.recorded, this.trace, this.route);
     applyColors(document.documentElement, this.theme(), this.model.profile.data[this.theme()]);
 
-    const isEmpty = this.scope.rows.length === 0;
+    // A call of no length has no weight, and the heat map is the way out of an empty stretch.
+    const needsWeight =
+      !this.scope.during || !["calls", "fields", "heat"].includes(this.currentView().name);
+    const isEmpty = this.scope.rows.length === 0 && needsWeight;
     this.content = isEmpty
       ? { element: remark("This selection has no samples.") }
       : this.currentView().make(this);
@@ -260,10 +334,24 @@ export class Report {
       event.ctrlKey || event.metaKey || event.altKey
         ? undefined
         : this.views()[Number(event.key) - 1];
-    const isForControl = origin !== document.body && /^(Enter|Escape|Arrow)/.test(event.key);
+    const isForControl =
+      origin !== document.body && origin !== this.main && /^(Enter|Escape|Arrow)/.test(event.key);
+    const isOutside = !event.composedPath().includes(this.main);
     if (view) this.go(this.routeToView(view.name));
+    else if (isOutside && /^(Page(Up|Down)|Home|End)$/.test(event.key)) this.turnPage(event);
     else if (!isForControl && origin instanceof Node && origin.getRootNode() === document)
       this.content.hearKey?.(event);
+  }
+
+  /**
+   * Only the view scrolls, so it takes such a key from the header.
+   * @param {KeyboardEvent} event
+   */
+  turnPage(event) {
+    const { table, hearKey } = this.content;
+    if (table) table.press(event);
+    else hearKey?.(event);
+    if (!event.defaultPrevented) this.main.focus();
   }
 }
 
@@ -271,11 +359,8 @@ export class Report {
 export function openReport(viewerCss) {
   const report = new Report(viewerCss);
   document.body.append(report.element);
-  report.show();
-  addEventListener("popstate", () => {
-    report.route = parseRoute(location.hash);
-    report.show();
-  });
+  report.arrive(null);
+  addEventListener("popstate", ({ state }) => report.arrive(state));
   addEventListener("resize", () => report.fit());
   addEventListener("keydown", (event) => report.press(event));
   PREFERS_DARK.addEventListener("change", () => report.show());

@@ -21,6 +21,8 @@ const EMPTY_ROUTE = {
   merged: "",
   call: "",
   field: "",
+  /** The heading of the overview's column that lists all its parts. */
+  open: "",
 };
 
 /** @typedef {typeof EMPTY_ROUTE & { viewer: string }} Route */

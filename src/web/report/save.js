@@ -1,9 +1,13 @@
 // Files that the reader can take away: a table as CSV, and a flame graph as it is shown.
 
+import { explainBound } from "../viewer/bounds.js";
+import { describeMatches } from "../viewer/controls.js";
 import { factsOf } from "../viewer/details.js";
 import { html, shape } from "../viewer/dom.js";
+import { formatPosition } from "../viewer/format.js";
 
 /** @import { Placed } from "../viewer/place.js" */
+/** @import { View } from "../viewer/view.js" */
 /** @import { Viewer } from "../viewer/viewer.js" */
 
 /**
@@ -41,21 +45,59 @@ export function saveCsv(name, rows) {
 }
 
 /**
+ * All that the reader has chosen, with the weight that it leaves.
+ * @param {View} view
+ */
+function describeChoices(view) {
+  const { state, zoom, stretch, profile } = view;
+  const { name, weights } = factsOf(view, zoom);
+  const values = weights[0].values.filter((value) => !/of (zoomed|shown)$/.test(value)).join(", ");
+  const [from, to] = [stretch.from, stretch.to].map((at) => formatPosition(at, profile.data.unit));
+  const choices = [
+    ...view.selection.descriptions,
+    state.pivot
+      ? `${state.bottomUp ? "callers" : "callees"} of ${state.pivot}`
+      : state.bottomUp && "bottom-up",
+    view.hidesPlatform && "the platform is hidden",
+    zoom.first > 0 ? `zoomed to ${name}: ${values}` : view.isNarrowed && `shown: ${values}`,
+    profile.spans && state.time && `${from} to ${to}`,
+    view.matches && `search for ${state.search}, ${describeMatches(view, -1)}`,
+    state.legend && `highlighted: ${state.legend}`,
+  ];
+  return choices.filter(Boolean).join(" · ");
+}
+
+/**
+ * Breaks a text into lines of at most so many characters, at spaces where it can.
+ * @param {string} text
+ * @param {number} room
+ */
+function wrapText(text, room) {
+  return text.match(new RegExp(`\\S.{0,${room - 1}}(?=\\s|$)|\\S{${room}}`, "g")) ?? [];
+}
+
+/**
  * The title, the notes, the legend and a chart's axis, and their height.
  * @param {Viewer} viewer
  */
 function savedHeader({ profile, view, graph, width }) {
   const { colors, marks, geometry } = graph;
-  const { title, notes } = profile.data;
+  const { title, subtitle, notes } = profile.data;
   const left = geometry.margin;
   /** @type {(x: number, y: number, size: number, fill: string, text: string) => Element} */
   const line = (x, y, size, fill, text) => shape("text", { x, y, fill, "font-size": size }, text);
-  const pivot = view.state.pivot
-    ? [`${view.state.bottomUp ? "callers" : "callees"} of ${view.state.pivot}`]
-    : [];
-  const said = [...notes, ...view.selection.descriptions, ...pivot].join(" · ");
-  const parts = [line(left, 28, 17, colors.text, title), line(left, 47, 12, colors.muted, said)];
-  let y = 52;
+  const parts = [line(left, 28, 17, colors.text, title)];
+  const room = Math.max(Math.floor((width - 2 * left) / (12 * geometry.glyphWidth)), 10);
+  const whole = (view.zoom.first > 0 || view.isNarrowed ? "all: " : "") + notes.join(" · ");
+  const texts = [subtitle, describeChoices(view), whole, view.bound && explainBound(profile)];
+  let y = 30;
+  for (const [rank, text] of texts.entries()) {
+    for (const part of wrapText(text, room)) {
+      y += 17;
+      parts.push(line(left, y, 12, rank < 2 ? colors.text : colors.muted, part));
+    }
+  }
+  y += 5;
   for (const { heading, entries } of view.legend) {
     let x = left + 66;
     y += 18;

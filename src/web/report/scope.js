@@ -2,6 +2,8 @@
 
 import { formatChange } from "../viewer/change.js";
 import { formatCount, formatExact, formatPercent, formatWeight } from "../viewer/format.js";
+import { rowsWithin, widened } from "./stretch.js";
+import { widthFor } from "./table.js";
 import { Tally } from "./tally.js";
 
 /** @import { Sides } from "../viewer/change.js" */
@@ -64,7 +66,6 @@ export class Scope {
    * @param {Route} route
    */
   constructor(model, trace, route) {
-    this.model = model;
     this.route = route;
     const { metrics, buckets } = model.data;
     this.metric = metrics.find((metric) => metric.name === route.metric) ?? metrics[0];
@@ -74,19 +75,19 @@ export class Scope {
     );
     const [from, to] = route.during.split("-").map(Number);
     /** The selected nanoseconds. They are whole buckets. */
-    this.during = buckets && this.metric.isTimed && from < to ? { from, to } : undefined;
+    this.during =
+      buckets && this.metric.isTimed && from < to
+        ? widened({ from, to }, buckets.length)
+        : undefined;
     this.object = trace ? route.object : "";
 
-    const all = this.object ? trace?.rowsOf(this.object, this.metric.name === "calls") : undefined;
+    const ofObject = this.object ? trace?.profileOf(this.object) : undefined;
+    /** The stacks that its rows refer to. */
+    this.model = ofObject?.model ?? model;
     /** The rows of any thread and time. */
-    this.all = all ?? model.rowsOf(this.metric);
-    const [first, end] = [from, to].map((time) =>
-      buckets ? time / buckets.length - buckets.first : 0,
-    );
+    this.all = ofObject?.rows(this.metric.name === "calls") ?? model.rowsOf(this.metric);
     /** The rows of any thread. */
-    this.timely = this.during
-      ? this.all.filter(({ bucket }) => bucket >= first && bucket < end)
-      : this.all;
+    this.timely = this.during ? rowsWithin(this.all, this.during) : this.all;
     this.rows = this.timely.filter(({ thread }) => this.hasThread[thread]);
     this.total = sumRows(this.rows);
     this.whole = sumRows(model.rowsOf(this.metric));
@@ -130,10 +131,18 @@ export class Scope {
   }
 
   /** @param {Call} call */
-  hasCall({ thread, object, start, duration }) {
+  isInTime({ start, duration }) {
     const { during } = this;
-    const isInTime = !during || (start < during.to && start + duration >= during.from);
-    return this.hasThread[thread] && isInTime && (!this.object || object === this.object);
+    return !during || (start < during.to && start + Math.max(duration, 1) > during.from);
+  }
+
+  /** @param {Call} call */
+  hasCall(call) {
+    return (
+      this.hasThread[call.thread] &&
+      this.isInTime(call) &&
+      (!this.object || call.object === this.object)
+    );
   }
 
   /**
@@ -149,6 +158,18 @@ export class Scope {
     // In a column, the decimal points line up.
     const percent = formatPercent(weight, whole);
     return /^\d+(\.\d)?%$/.test(percent) ? `${Number.parseFloat(percent).toFixed(2)}%` : percent;
+  }
+
+  /**
+   * The width of a column that has room for any weight.
+   * @param {number} least In pixels.
+   * @param {number} beside How many other characters it has.
+   */
+  columnWidth(least, beside = 0) {
+    const { after, before } = this.whole;
+    const longest = this.format(Math.max(after, before, this.scaledBefore(this.whole)));
+    const decimals = this.route.as === "count" ? this.metric.unit.scale : 0;
+    return widthFor(longest.length + decimals + beside, least);
   }
 
   /**

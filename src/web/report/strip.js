@@ -2,26 +2,26 @@
 
 import { LEAST_DRAG, onDrag } from "../viewer/axis.js";
 import { html, setAttributes, shape } from "../viewer/dom.js";
+import { histogram, widened } from "./stretch.js";
 import { timeTicks } from "./widgets.js";
 
+/** @import { Buckets } from "./model.js" */
 /** @import { Scope } from "./scope.js" */
 
 const BARS_HEIGHT = 34;
 
 export class Strip {
   /**
-   * @param {{ length: number, first: number, count: number }} buckets
+   * @param {Buckets} buckets
    * @param {(during: string) => void} choose
    */
-  constructor(buckets, choose) {
-    this.buckets = buckets;
+  constructor({ first, last, bar }, choose) {
     this.choose = choose;
-    this.stretch = {
-      from: buckets.first * buckets.length,
-      to: (buckets.first + buckets.count) * buckets.length,
-    };
-    /** The first bucket that is selected, and the one after the last. */
-    this.selected = [0, buckets.count];
+    this.stretch = widened({ from: first, to: last + 1 }, bar);
+    const count = (this.stretch.to - this.stretch.from) / bar;
+    this.bars = { count, length: bar };
+    /** The first bar that is selected, and the one after the last. */
+    this.selected = [0, count];
     this.dragged = shape("rect", { class: "dragged", height: BARS_HEIGHT });
     this.canvas = shape("svg", { width: "100%", height: BARS_HEIGHT + 16 });
     const label =
@@ -37,10 +37,8 @@ export class Strip {
     onDrag(this.element, (left, right, isOver) => {
       setAttributes(this.dragged, { x: left, width: right - left });
       if (!isOver) return;
-      const [first, last] = [left, right].map(
-        (x) => (x / this.element.clientWidth) * buckets.count,
-      );
-      if (right - left < LEAST_DRAG) this.select(0, buckets.count);
+      const [first, last] = [left, right].map((x) => (x / this.element.clientWidth) * count);
+      if (right - left < LEAST_DRAG) this.select(0, count);
       else this.select(Math.floor(first), Math.ceil(last));
     });
     this.element.addEventListener("keydown", (event) => this.press(event));
@@ -48,7 +46,7 @@ export class Strip {
 
   /** @param {KeyboardEvent} event */
   press({ key, shiftKey }) {
-    const [{ count }, [first, end]] = [this.buckets, this.selected];
+    const [{ count }, [first, end]] = [this.bars, this.selected];
     const step =
       Math.ceil(count / 20) * (Number(key === "ArrowRight") - Number(key === "ArrowLeft"));
     if (key === "Escape") this.select(0, count);
@@ -66,9 +64,9 @@ export class Strip {
    * @param {number} end
    */
   select(first, end) {
-    const { count, length } = this.buckets;
-    const [from, to] = [Math.max(first, 0), Math.min(end, count)].map(
-      (bucket) => this.stretch.from + bucket * length,
+    const { count, length } = this.bars;
+    const [from, to] = [Math.max(Math.floor(first), 0), Math.min(Math.ceil(end), count)].map(
+      (bar) => this.stretch.from + bar * length,
     );
     this.choose(to - from < count * length ? `${from}-${to}` : "");
   }
@@ -76,18 +74,21 @@ export class Strip {
   /** @param {Scope} scope */
   show({ all, hasThread, during, metric }) {
     this.element.hidden = !metric.isTimed;
-    const [{ count, length }, width] = [this.buckets, this.element.clientWidth];
-    const sums = new Float64Array(count);
-    for (const { thread, bucket, weight } of all) sums[bucket] += hasThread[thread] ? weight : 0;
+    const [{ count, length }, width] = [this.bars, this.element.clientWidth];
+    const sums = histogram(
+      all.filter(({ thread }) => hasThread[thread]),
+      this.stretch,
+      length,
+    );
     const { from, to } = during ?? this.stretch;
     this.selected = [from, to].map((time) => (time - this.stretch.from) / length);
     const [most, step, [first, end]] = [Math.max(...sums), width / count, this.selected];
     /** @param {boolean} isInside */
     const bars = (isInside) => {
-      const outlines = Array.from(sums, (sum, bucket) => {
-        if (sum === 0 || (bucket >= first && bucket < end) !== isInside) return "";
+      const outlines = Array.from(sums, (sum, bar) => {
+        if (sum === 0 || (bar + 1 > first && bar < end) !== isInside) return "";
         const height = Math.max((sum / most) * (BARS_HEIGHT - 2), 1);
-        return `M${bucket * step} ${BARS_HEIGHT}v${-height}h${step > 5 ? step - 1 : step}V${BARS_HEIGHT}`;
+        return `M${bar * step} ${BARS_HEIGHT}v${-height}h${step > 5 ? step - 1 : step}V${BARS_HEIGHT}`;
       });
       return shape("path", { class: isInside ? "inside" : "outside", d: outlines.join("") });
     };

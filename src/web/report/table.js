@@ -12,6 +12,7 @@ const ROW_HEIGHT = 24;
  * @property {(item: Item) => Node | string} cell
  * @property {(item: Item) => number | string} [value] What it sorts by, if it does.
  * @property {boolean} [isNumber]
+ * @property {boolean} [isSubject] Whether it says what a row is about. On a phone, it comes first.
  */
 
 /**
@@ -25,6 +26,20 @@ const ROW_HEIGHT = 24;
  * @property {string} [sort] A heading, after `+` if the least is first.
  * @property {(sort: string) => void} [onSort]
  */
+
+/**
+ * The width of a column with room for so many digits.
+ * @param {number} characters
+ * @param {number} least In pixels.
+ */
+export function widthFor(characters, least) {
+  return `${Math.max(Math.ceil(characters * 8.3) + 18, least)}px`;
+}
+
+/** @param {{ isNumber?: boolean, isSubject?: boolean }} column */
+function cellClass({ isNumber, isSubject }) {
+  return `cell${isNumber ? " number" : ""}${isSubject ? " subject" : ""}`;
+}
 
 /** @template Item */
 export class Table {
@@ -54,6 +69,12 @@ export class Table {
       "--columns",
       options.columns.map(({ width }) => width).join(" "),
     );
+    const others = options.columns.filter(({ isSubject }) => !isSubject).map(({ width }) => width);
+    if (others.length < options.columns.length)
+      this.element.style.setProperty(
+        "--narrow-columns",
+        ["minmax(58vw, 1fr)", ...others].join(" "),
+      );
     this.element.addEventListener("scroll", () => this.draw());
     this.element.addEventListener(
       "keydown",
@@ -67,16 +88,17 @@ export class Table {
   }
 
   /** @param {Column<Item>} column */
-  heading({ heading, value, isNumber }) {
+  heading(column) {
+    const { heading, value, isNumber } = column;
     const [usual, other] = isNumber ? [heading, `+${heading}`] : [`+${heading}`, heading];
     const sortBy = () => {
       this.sort = this.sort === usual ? other : usual;
-      this.options.onSort?.(this.sort);
       this.cursor = -1;
       this.show(this.items);
+      this.options.onSort?.(this.sort);
     };
     const content = value ? button(heading, `Sort by ${heading.toLowerCase()}`, sortBy) : heading;
-    return html("div", { role: "columnheader", class: isNumber ? "cell number" : "cell" }, content);
+    return html("div", { role: "columnheader", class: cellClass(column) }, content);
   }
 
   /** @param {Item[]} items */
@@ -112,8 +134,8 @@ export class Table {
     const first = Math.max(Math.floor(scrollTop / ROW_HEIGHT) - 8, 0);
     const visible = this.items.slice(first, Math.ceil((scrollTop + clientHeight) / ROW_HEIGHT) + 8);
     const rows = visible.map((item, offset) => {
-      const cells = this.options.columns.map(({ cell, isNumber }) =>
-        html("div", { role: "gridcell", class: isNumber ? "cell number" : "cell" }, cell(item)),
+      const cells = this.options.columns.map((column) =>
+        html("div", { role: "gridcell", class: cellClass(column) }, column.cell(item)),
       );
       const index = first + offset;
       const state = { "aria-rowindex": index + 2, "aria-selected": String(index === this.cursor) };

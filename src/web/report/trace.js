@@ -1,8 +1,10 @@
 // The calls of a trace, and the fields of their objects. calls.rs describes the packed fields.
 
 import { firstWhere } from "./find.js";
+import { ObjectProfile } from "./object.js";
 
-/** @import { Model, Row } from "./model.js" */
+/** @import { Stretch } from "../viewer/axis.js" */
+/** @import { Model } from "./model.js" */
 
 /**
  * @typedef {object} CallData
@@ -18,17 +20,20 @@ import { firstWhere } from "./find.js";
  * @typedef {object} Call
  * @property {number} index
  * @property {number} thread
- * @property {number} node
+ * @property {number} node Among the stacks of the whole profile.
+ * @property {number} id Its function.
  * @property {number} level
  * @property {number} start
  * @property {number} duration
- * @property {number} self Its self time, so far as filters have left that.
+ * @property {number | undefined} cpu Its time on a CPU.
+ * @property {boolean} wasOpen Whether it started before the time that the report has.
+ * @property {Stretch[]} own When its own code ran, so far as filters have left that.
  * @property {Call | undefined} caller
  * @property {number} end The index of the first call after those inside it.
  * @property {string} object
  * @property {string} result
  * @property {string} exitPoint
- * @property {Change[]} [changes]
+ * @property {Change[]} [changes] Those that it made.
  */
 
 /**
@@ -41,7 +46,7 @@ import { firstWhere } from "./find.js";
  * @property {string} value
  * @property {string} function
  * @property {boolean} atExit
- * @property {Call | undefined} call
+ * @property {Call | undefined} call The one at whose entry or exit it was seen.
  * @property {number} entered How many calls had been entered by then.
  */
 
@@ -72,6 +77,8 @@ export class Trace {
     this.calls = this.unpackCalls();
     /** The calls that the reader has folded, which stay so when the list is made anew. @type {Set<Call>} */
     this.folded = new Set();
+    /** @type {ObjectProfile | undefined} */
+    this.lastObject = undefined;
     this.unpackChanges();
   }
 
@@ -81,14 +88,20 @@ export class Trace {
     /** @type {Call[][]} */
     const [calls, open] = [[], []];
     for (let start = 0; numbers.hasMore(); ) {
-      const [index, thread, node, level] = [
+      const [index, thread, node, flags] = [
         calls.length,
         numbers.next(),
         numbers.next(),
         numbers.next(),
       ];
       start += signedStep(numbers.next());
-      const [duration, self] = [numbers.next(), numbers.next()];
+      const [level, duration, cpu] = [flags >> 1, numbers.next(), numbers.next()];
+      const own = [];
+      for (let left = numbers.next(), to = start; left > 0; left--) {
+        const from = to + numbers.next();
+        to = from + numbers.next();
+        own.push({ from, to });
+      }
       const [object, result, exitPoint] = [text(), text(), text()];
       for (const closed of open.splice(level)) closed.end = index;
       const caller = open.at(-1);
@@ -99,7 +112,10 @@ export class Trace {
         level,
         start,
         duration,
-        self,
+        cpu: cpu > 0 ? cpu - 1 : undefined,
+        wasOpen: (flags & 1) === 1,
+        own,
+        id: this.model.functionAt(node),
         caller,
         end: 0,
         object,
@@ -136,7 +152,13 @@ export class Trace {
       };
       history[field].push(change);
       this.fields[field].values.push(change);
-      if (call && old !== undefined) call.changes = [...(call.changes ?? []), change];
+      // What is first seen at an entry was done before it, by the call around it.
+      let maker = change.atExit ? call : call?.caller;
+      while (maker && maker.object !== object) maker = maker.caller;
+      if (maker && old !== undefined) {
+        maker.changes ??= [];
+        maker.changes.push(change);
+      }
     }
   }
 
@@ -161,23 +183,9 @@ export class Trace {
     return this.fields[field].labels.get(value) ?? value;
   }
 
-  /**
-   * The rows of one object's calls, each in the bucket in which it starts.
-   * @param {string} object
-   * @param {boolean} countsCalls Whether the weight is their number, and not their self time.
-   * @returns {Row[]}
-   */
-  rowsOf(object, countsCalls) {
-    const { length, first } = this.model.data.buckets ?? { length: Infinity, first: 0 };
-    return this.calls
-      .filter((call) => call.object === object)
-      .map(({ node, thread, start, self }) => ({
-        node,
-        thread,
-        isBefore: false,
-        bucket: Math.floor(start / length) - first,
-        weight: countsCalls ? 1 : self,
-        samples: 0,
-      }));
+  /** @param {string} object */
+  profileOf(object) {
+    if (this.lastObject?.object !== object) this.lastObject = new ObjectProfile(this, object);
+    return this.lastObject;
   }
 }

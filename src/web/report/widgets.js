@@ -9,10 +9,13 @@ import { NANOSECONDS } from "./model.js";
  * @typedef {import("./report.js").Report} Page
  */
 
+/** @typedef {Pick<import("./table.js").Table<unknown>, "element" | "cursor" | "moveTo" | "draw" | "press">} Scrollable */
+
 /**
  * What a view gives the report to show.
  * @typedef {object} Content
  * @property {HTMLElement} element
+ * @property {Scrollable} [table] Its table, whose place Back restores.
  * @property {() => void} [fit] Runs once it is in the page, and whenever its size may have changed.
  * @property {(event: KeyboardEvent) => void} [hearKey] Hears the keys that nothing has the focus for.
  */

@@ -1,5 +1,6 @@
 // All that stands above the frames: headings, the search box, switches, the legend and the filters.
 
+import { explainBound } from "./bounds.js";
 import { button, chip, html, setPressed, signButton } from "./dom.js";
 import { formatCount, formatPercent, isLess } from "./format.js";
 
@@ -53,7 +54,7 @@ class SearchBox {
  * @param {View} view
  * @param {number} current
  */
-function describeMatches(view, current) {
+export function describeMatches(view, current) {
   const { matches, profile, zoom, total, zoomedWeight: zoomed } = view;
   if (!matches) return "";
   const { hasOmitted } = profile.data;
@@ -64,12 +65,12 @@ function describeMatches(view, current) {
       ? `${formatCount(count)} ${count === 1 ? "match" : "matches"}`
       : `${formatCount(current + 1)} of ${formatCount(count)}`;
   const shares = [`${formatPercent(matches.covered[0], total)} of all`];
-  if (isLess(zoomed, total)) {
+  if (isLess(zoomed, total) && !view.bound) {
     shares.push(
       `${formatPercent(view.matchedInZoom(), zoomed)} of ${zoom.first > 0 ? "zoomed" : "shown"}`,
     );
   }
-  return `${counted}: ${hasOmitted ? "at least " : ""}${shares.join(", ")}`;
+  return `${counted}: ${!hasOmitted ? "" : /most|about/.test(view.bound) ? "about " : "at least "}${shares.join(", ")}`;
 }
 
 /** The values of `state.colorBy`, and their names. */
@@ -161,7 +162,7 @@ class Filters {
   }
 
   /** @param {View} view */
-  show({ state, selection, tree, total }) {
+  show({ state, selection, tree, total, bound }) {
     const parts = selection.descriptions.map((text, index) =>
       chip(text, () =>
         this.viewer.change({ filters: state.filters.filter((_, other) => other !== index) }),
@@ -176,7 +177,7 @@ class Filters {
     }
     this.element.hidden = parts.length === 0 || tree.profile.spans !== undefined;
     this.element.replaceChildren(
-      html("span", { class: "muted" }, `Showing ${formatPercent(tree.width[0], total)}`),
+      html("span", { class: "muted" }, `Showing ${bound}${formatPercent(tree.width[0], total)}`),
       ...parts,
       button("Undo", "Take back the last of these (u)", () => this.viewer.undo()),
     );
@@ -191,6 +192,7 @@ export class Controls {
     this.legend = new Legend(viewer);
     this.coloring = new Coloring(viewer);
     this.filters = new Filters(viewer);
+    this.caveat = html("div", { class: "caveat", role: "note" });
     this.switches = {
       icicle: button("Icicle", "Draw downwards (i)", () => viewer.toggle("icicle")),
       bottomUp: button("Bottom-up", "Start from the innermost frames (b)", () =>
@@ -260,6 +262,7 @@ export class Controls {
         comparison ? sides : this.coloring.element,
       ),
       this.filters.element,
+      this.caveat,
     );
   }
 
@@ -274,6 +277,8 @@ export class Controls {
     this.legend.show(view, colors);
     this.coloring.show(view);
     this.filters.show(view);
+    const caveat = view.missing() || (view.bound && explainBound(view.profile));
+    if (caveat !== this.caveat.textContent) this.caveat.textContent = caveat;
     setPressed(this.switches.icicle, state.icicle);
     setPressed(this.switches.bottomUp, state.bottomUp);
     setPressed(this.switches.byWeight, state.byWeight);

@@ -28,9 +28,17 @@ function valuesOf(view, span, part) {
   const { unit, comparison } = profile.data;
   const sides = tree.sidesOf(siblingsIn(tree, span), part);
   const weight = view.state.showsBefore && comparison ? sides.before : sides.after;
-  const values = comparison ? formatChange(sides, comparison, unit) : [formatWeight(weight, unit)];
-  values.push(`${formatPercent(weight, total)} of all`);
-  if (isLess(zoomedWeight, total) && span.first >= zoom.first)
+  const bound = span.first > 0 || view.isNarrowed ? view.bound : "";
+  const [amount, ...change] = comparison
+    ? formatChange(sides, comparison, unit)
+    : [formatWeight(weight, unit)];
+  const values = [
+    bound + amount,
+    ...change.map((text) => (bound && "about ") + text),
+    `${bound}${formatPercent(weight, total)} of all`,
+  ];
+  // A share of a bound is bounded neither way.
+  if (!bound && isLess(zoomedWeight, total) && span.first >= zoom.first)
     values.push(`${formatPercent(weight, zoomedWeight)} of ${zoom.first > 0 ? "zoomed" : "shown"}`);
   return values;
 }
@@ -44,7 +52,10 @@ export function factsOf(view, span) {
   const { tree, profile } = view;
   const { kinds, unit, chart, nameType } = profile.data;
   const node = span.first;
-  const weights = [{ label: "Total", values: valuesOf(view, span, "totals") }];
+  // Bottom-up, a width is the self weight of the innermost function, or its part through these callers.
+  const isSelf = view.state.bottomUp && !view.state.pivot && node > 0 && !chart;
+  const label = !isSelf ? "Total" : tree.depth[node] === 1 ? "Self" : "Self, by this path";
+  const weights = [{ label, values: valuesOf(view, span, "totals") }];
   const start =
     chart && !tree.isBackdrop(node) ? [`at ${formatPosition(tree.start[node], unit)}`] : [];
   if (node !== span.last) {
@@ -59,7 +70,7 @@ export function factsOf(view, span) {
     return { name: node === 0 && view.isNarrowed ? "shown" : tree.nameOf(node), origin, weights };
   }
   const selfPart = view.selfPart(node);
-  if (selfPart) weights.push({ label: "Self", values: valuesOf(view, span, selfPart) });
+  if (selfPart && !isSelf) weights.push({ label: "Self", values: valuesOf(view, span, selfPart) });
   const { kind, module, source } = tree.frameOf(node);
   const split = view
     .splitOf(node)

@@ -10,7 +10,11 @@ const SVG = "http://www.w3.org/2000/svg";
  * @param {Attributes} attributes
  */
 export function setAttributes(element, attributes) {
-  for (const name in attributes) element.setAttribute(name, String(attributes[name]));
+  for (const name in attributes) {
+    const value = String(attributes[name]);
+    // Even the same value would have the browser work out its style again.
+    if (element.getAttribute(name) !== value) element.setAttribute(name, value);
+  }
 }
 
 /**
@@ -70,7 +74,7 @@ export function signButton(sign, description, action) {
  * @param {boolean} isOn
  */
 export function setPressed(element, isOn) {
-  element.setAttribute("aria-pressed", String(isOn));
+  setAttributes(element, { "aria-pressed": String(isOn) });
 }
 
 /**

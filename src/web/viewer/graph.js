@@ -11,6 +11,8 @@ import { HIGHLIGHT_SHADE, MARKER_SHADE } from "./unpack.js";
 /** @import { Colors } from "./unpack.js" */
 /** @import { View } from "./view.js" */
 
+/** @typedef {{ item: Placed, rect: SVGRectElement, text: SVGElement, isPlain: boolean }} Labelled */
+
 /** Positions are rounded to this part of a pixel, as in the static picture. */
 const GRID = 100;
 
@@ -29,11 +31,13 @@ export class Graph {
     this.rowCount = 0;
     this.unzoomedRowCount = 0;
     this.drawnRows = { from: 0, to: 0 };
-    /** @type {{ item: Placed, rect: Element, text: Element }[]} */
+    /** The whole picture has the most frames, and readers keep coming back to it. @type {{ view: View, width: number, placement: Placement } | undefined} */
+    this.whole = undefined;
+    /** @type {Labelled[]} */
     this.labelled = [];
     /**
      * Frames with no label are most of a picture, and are far quicker as one path per colour.
-     * @type {{ item: Placed, outline: string }[]}
+     * @type {Placed[]}
      */
     this.unlabelled = [];
 
@@ -77,10 +81,14 @@ export class Graph {
   show(view, colors, width) {
     const isNewShape = view.tree !== this.view.tree || view.state.icicle !== this.view.state.icicle;
     const hasZoomed = view.state.zoom !== this.view.state.zoom;
-    const hasMoved = hasZoomed || view.state.time !== this.view.state.time;
+    const hasMoved =
+      hasZoomed || view.state.time !== this.view.state.time || view.anchor !== this.view.anchor;
+    const isFirst = this.width === 0;
+    const laneRow = () => this.placement.laneRows.get(view.tree.laneOf(view.anchor)) ?? 0;
+    const laneRowBefore = laneRow();
     this.view = view;
     this.colors = colors;
-    this.placement = place(view, width);
+    this.placement = this.placed(view, width);
     const needed = Math.max(this.placement.rows.length, this.placement.ticks.length);
     if (view.zoom.first === 0 && !view.state.time) this.unzoomedRowCount = needed;
     const rowCount = Math.max(needed, this.unzoomedRowCount);
@@ -90,11 +98,11 @@ export class Graph {
       return;
     }
 
-    // Measuring lays out what is drawn, so the old frames go first.
-    this.labels.replaceChildren();
-    this.paths.replaceChildren();
+    const isResized = width !== this.width || rowCount !== this.rowCount;
     [this.width, this.rowCount] = [width, rowCount];
-    setAttributes(this.canvas, { width, height: rowCount * this.geometry.rowHeight });
+    // Measuring lays out the page, so nothing changes before that unless it has to.
+    if (isResized)
+      setAttributes(this.canvas, { width, height: rowCount * this.geometry.rowHeight });
     const { margin, rowHeight, tickSpacing } = this.geometry;
     const { chart, unit } = view.profile.data;
     this.marks = chart
@@ -103,11 +111,30 @@ export class Graph {
     const rules = this.marks.map(
       ({ offset }) => `M${margin + offset} 0h1v${rowCount * rowHeight}h-1`,
     );
-    this.rules.setAttribute("d", rules.join(""));
+    if (chart) this.rules.setAttribute("d", rules.join(""));
     this.pane.classList.toggle("upright", !view.state.icicle);
     if (isNewShape) this.pane.scrollTop = 0;
-    if (isNewShape || hasZoomed) this.scrollTo(view.zoom.first);
+    if (chart && (isNewShape || hasMoved || isFirst))
+      this.keepInView(view.anchor, isNewShape || isFirst ? 0 : laneRow() - laneRowBefore);
+    else if (isNewShape || hasZoomed || isFirst) this.scrollTo(view.zoom.first);
     this.draw();
+  }
+
+  /**
+   * @param {View} view
+   * @param {number} width
+   */
+  placed(view, width) {
+    if (view.zoom.first > 0 || view.state.time) return place(view, width);
+    const { whole } = this;
+    if (
+      whole?.view.tree === view.tree &&
+      whole.view.matches === view.matches &&
+      whole.width === width
+    )
+      return whole.placement;
+    this.whole = { view, width, placement: place(view, width) };
+    return this.whole.placement;
   }
 
   /** The pane scrolls from the root's edge, so upwards for a flame. */
@@ -124,8 +151,42 @@ export class Graph {
     const third = this.pane.clientHeight / 3;
     const offset = rowOf(this.view.tree, this.placement, node) * rowHeight;
     const [least, most] = [offset + rowHeight - 2 * third, offset - Math.min(3 * rowHeight, third)];
-    const distance = Math.max(Math.min(Math.max(this.scrolled(), least), most), 0);
-    this.pane.scrollTop = this.view.state.icicle ? distance : -distance;
+    this.scroll(Math.min(Math.max(this.scrolled(), least), most));
+  }
+
+  /** @param {number} distance From the root's edge. */
+  scroll(distance) {
+    this.pane.scrollTop = Math.max(distance, 0) * (this.view.state.icicle ? 1 : -1);
+  }
+
+  /**
+   * Lanes grow and shrink as a chart is zoomed, so this follows the one of a frame or a lane.
+   * @param {number} node
+   * @param {number} movedRows How far that lane has moved.
+   */
+  keepInView(node, movedRows) {
+    const [{ tree }, { rows, laneRows }, { rowHeight }] = [
+      this.view,
+      this.placement,
+      this.geometry,
+    ];
+    const farthest = (rows.length + 1) * rowHeight - this.pane.clientHeight;
+    this.scroll(Math.min(this.scrolled() + movedRows * rowHeight, farthest));
+    const first = rowOf(tree, this.placement, node);
+    const last = tree.isBackdrop(node) ? (laneRows.get(tree.end[node]) ?? rows.length) : first;
+    const { from, to } = this.rowsInView(0);
+    if (node > 0 && (last < from || first >= to - 1)) this.scrollTo(node);
+  }
+
+  /**
+   * The lane under the pointer, or else the one in the middle of the window. Without lanes, it is the root.
+   * @param {Span | undefined} hovered
+   */
+  laneInView(hovered) {
+    if (hovered) return this.view.tree.laneOf(hovered.first);
+    const { from, to } = this.rowsInView(0);
+    const middle = from === 0 ? 1 : (from + to) / 2;
+    return [...this.placement.laneRows].findLast(([, rowsBefore]) => rowsBefore < middle)?.[0] ?? 0;
   }
 
   /**
@@ -148,36 +209,82 @@ export class Graph {
   }
 
   drawIfNeeded() {
-    const { from, to } = this.rowsInView(0.03);
+    const { from, to } = this.rowsInView(0.01);
     if (from < this.drawnRows.from || to > this.drawnRows.to) this.draw();
   }
 
   draw() {
-    this.drawnRows = this.rowsInView(0.15);
+    this.drawnRows = this.rowsInView(0.05);
+    // Moving an element is much quicker than making one and finding its style.
+    const spare = this.labelled.filter(({ isPlain }) => isPlain).reverse();
+    const unused = this.labelled.filter(({ isPlain }) => !isPlain);
     this.labelled = [];
     this.unlabelled = [];
-    const { rowHeight, barHeight: height, gap } = this.geometry;
-    const drawing = document.createDocumentFragment();
+    const { fontSize, glyphWidth, minColumns } = this.geometry;
+    const leastWidth =
+      this.view.profile.attributes.size > 0 ? 0 : minColumns * (fontSize ?? Infinity) * glyphWidth;
     for (let row = this.drawnRows.from; row < this.drawnRows.to; row++) {
-      const y = this.flip(row) * rowHeight;
       for (const item of this.placement.rows[row] ?? []) {
-        const left = Math.round(item.x * GRID);
-        const length = Math.round((item.width >= 4 * gap ? item.width - gap : item.width) * GRID);
-        const label = this.labelOf(item);
-        const given = this.attributesOf(item)?.frame;
-        if (label || given) {
-          const [x, width] = [left / GRID, length / GRID];
-          const rect = shape("rect", { ...given, x, y, width, height, rx: 2 });
-          const text = this.text(label, x, y, width);
-          this.labelled.push({ item, rect, text });
-          drawing.append(rect, text);
-        } else {
-          this.unlabelled.push({ item, outline: `M${left} ${y}h${length}v${height}H${left}` });
-        }
+        const labelled = item.width >= leastWidth && this.drawLabelled(item, spare);
+        if (labelled) this.labelled.push(labelled);
+        else this.unlabelled.push(item);
       }
     }
+    for (const { rect, text } of [...spare, ...unused]) {
+      rect.remove();
+      text.remove();
+    }
     this.paint();
-    this.labels.replaceChildren(drawing);
+  }
+
+  /**
+   * Its width less the gap to its neighbour, in steps of the grid.
+   * @param {Placed} item
+   */
+  lengthOf({ width }) {
+    const { gap } = this.geometry;
+    return Math.round((width >= 4 * gap ? width - gap : width) * GRID);
+  }
+
+  /**
+   * Gives a frame elements of its own, if it needs them.
+   * @param {Placed} item
+   * @param {Labelled[]} spare
+   * @returns {Labelled | undefined}
+   */
+  drawLabelled(item, spare) {
+    const label = item.label ?? this.labelOf(item);
+    item.label = label;
+    const given = this.attributesOf(item)?.frame;
+    if (!label && !given) return undefined;
+    const { rowHeight, barHeight: height, labelInset, baseline } = this.geometry;
+    const [x, y, width] = [
+      Math.round(item.x * GRID) / GRID,
+      this.flip(item.row) * rowHeight,
+      this.lengthOf(item) / GRID,
+    ];
+    const isPlain = !given && !this.isClipped(label);
+    const reused = isPlain ? spare.pop() : undefined;
+    if (reused) {
+      setAttributes(reused.rect, { x, y, width });
+      setAttributes(reused.text, { x: x + labelInset, y: y + baseline });
+      /** @type {Text} */ (reused.text.firstChild).data = label;
+      return { ...reused, item };
+    }
+    const [rect, text] = [
+      shape("rect", { ...given, x, y, width, height, rx: 2 }),
+      this.text(label, x, y, width),
+    ];
+    this.labels.append(rect, text);
+    return { item, rect, text, isPlain };
+  }
+
+  /**
+   * A fallback font can be wider than its columns, so such a label is clipped as well.
+   * @param {string} label
+   */
+  isClipped(label) {
+    return this.geometry.clipsLabels || !isAscii(label.replace("…", ""));
   }
 
   paint() {
@@ -191,7 +298,9 @@ export class Graph {
 
     /** @type {Map<number, string>} */
     const outlines = new Map();
-    for (const { item, outline } of this.unlabelled) {
+    for (const item of this.unlabelled) {
+      const left = Math.round(item.x * GRID);
+      const outline = `M${left} ${this.flip(item.row) * rowHeight}h${this.lengthOf(item)}v${barHeight}H${left}`;
       const { shade, isFaded } = this.paintOf(item);
       const key = shade * 2 + Number(isFaded);
       outlines.set(key, (outlines.get(key) ?? "") + outline);
@@ -252,10 +361,9 @@ export class Graph {
    */
   text(label, x, y, width) {
     const { labelInset, baseline, barHeight: height } = this.geometry;
-    if (isAscii(label.replace("…", "")) && !this.geometry.clipsLabels) {
+    if (!this.isClipped(label)) {
       return shape("text", { x: x + labelInset, y: y + baseline }, label);
     }
-    // A fallback font can be wider than its columns, so such a label is clipped as well.
     return shape(
       "svg",
       { x, y, width, height },
@@ -267,13 +375,15 @@ export class Graph {
    * The frame at a point of the window. One that is thinner than `reach` is found from that far.
    * @param {{ clientX: number, clientY: number }} point
    * @param {number} reach
+   * @param {number} [heldRow] The row to look in, whatever the point's height.
    */
-  itemAt({ clientX, clientY }, reach) {
+  itemAt({ clientX, clientY }, reach, heldRow) {
     const box = this.canvas.getBoundingClientRect();
     const [x, y] = [clientX - box.left, clientY - box.top].map(
       (length) => (length * this.width) / box.width,
     );
-    const row = this.placement.rows[this.flip(Math.floor(y / this.geometry.rowHeight))] ?? [];
+    const row =
+      this.placement.rows[heldRow ?? this.flip(Math.floor(y / this.geometry.rowHeight))] ?? [];
     /** @param {number} slack */
     const within = (slack) =>
       row.find((item) => x >= item.x - slack && x < item.x + item.width + slack);

@@ -28,6 +28,11 @@ const BINDINGS = [
     help: "Move between frames",
   },
   {
+    keys: { PageUp: (viewer) => turnPage(viewer, -1), PageDown: (viewer) => turnPage(viewer, 1) },
+    shown: "PgUp PgDn",
+    help: "Scroll",
+  },
+  {
     keys: { Enter: (viewer) => viewer.zoomTo(viewer.target()) },
     help: "Zoom to the frame, as a click does",
   },
@@ -152,6 +157,8 @@ function actionFor(viewer, event) {
     if (key === "Enter") return () => viewer.goToMatch(event.shiftKey ? -1 : 1);
     return key === "Escape" ? () => viewer.leaveSearch() : undefined;
   }
+  // A pane that has the focus scrolls by itself, and then lets the page around it scroll.
+  if (key.startsWith("Page") && origin === viewer.graph.pane) return undefined;
   if (
     origin instanceof HTMLSelectElement ||
     (key === "Enter" && origin instanceof HTMLButtonElement)
@@ -160,6 +167,15 @@ function actionFor(viewer, event) {
   return bindingsOf(viewer.profile.data).find((binding) => Object.hasOwn(binding.keys, key))?.keys[
     key
   ];
+}
+
+/**
+ * @param {Viewer} viewer
+ * @param {number} direction
+ */
+function turnPage({ graph, pointer }, direction) {
+  pointer.forget();
+  graph.pane.scrollTop += 0.9 * direction * graph.pane.clientHeight;
 }
 
 /**

@@ -78,7 +78,8 @@ export class Shares {
   entry(label, weight, shade, subject = {}) {
     return {
       label,
-      share: formatPercent(weight, this.total),
+      // Omitted calls could be anybody's.
+      share: (this.profile.data.hasOmitted ? "≥" : "") + formatPercent(weight, this.total),
       shade,
       kind: null,
       package: null,

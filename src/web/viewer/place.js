@@ -10,7 +10,7 @@
 
 /**
  * A span that is wide enough to draw. `count` is the number of siblings in it.
- * @typedef {Span & { count: number, row: number, x: number, width: number }} Placed
+ * @typedef {Span & { count: number, row: number, x: number, width: number, label?: string }} Placed
  */
 
 /**
@@ -121,7 +121,5 @@ export function place({ tree, zoom, stretch, matches }, pictureWidth) {
  * @param {number} node
  */
 export function rowOf(tree, { laneRows }, node) {
-  let lane = node;
-  while (laneRows.size > 0 && tree.depth[lane] > 1) lane = tree.parent[lane];
-  return (laneRows.get(lane) ?? 0) + tree.depth[node];
+  return (laneRows.get(tree.laneOf(node)) ?? 0) + tree.depth[node];
 }

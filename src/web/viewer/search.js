@@ -1,5 +1,7 @@
 // Finding the frames that a pattern matches, and the weight that they cover.
 
+import { compilePattern } from "./pattern.js";
+
 /** @import { Tree } from "./tree.js" */
 /** @import { Profile } from "./unpack.js" */
 
@@ -16,15 +18,15 @@ export function matchNames(profile, pattern, matchCase) {
     for (const frame of profile.frames) matches[frame.name] = Number(frame.highlighted);
     return matches;
   }
-  const expression = new RegExp(pattern, matchCase ? "" : "i");
+  const isMatch = compilePattern(pattern, matchCase);
   for (let name = 0; name < profile.rootName; name++) {
-    if (expression.test(profile.names[name])) matches[name] = 1;
+    if (isMatch(profile.names[name])) matches[name] = 1;
   }
   for (const name of profile.bareLengths.keys()) {
-    if (expression.test(profile.bareName(name))) matches[name] = 1;
+    if (isMatch(profile.bareName(name))) matches[name] = 1;
   }
   for (const [name, spelling] of profile.respellings) {
-    if (expression.test(spelling)) matches[name] = 1;
+    if (isMatch(spelling)) matches[name] = 1;
   }
   return matches;
 }

@@ -13,6 +13,7 @@
  * @typedef {object} State
  * @property {string} zoom The id of a node, or of two siblings joined by `-`. Empty for the root.
  * @property {string} time The two ends of what a chart shows, joined by `-`. Empty for all of it.
+ * @property {string} at The id of the frame or the lane of a chart that is in view.
  * @property {string} search
  * @property {boolean} matchCase
  * @property {string} legend The label of the legend entry that is highlighted.
@@ -31,6 +32,7 @@
 const TEXT_KEYS = /** @type {const} */ ({
   zoom: "zoom",
   time: "t",
+  at: "at",
   search: "s",
   legend: "legend",
   colorBy: "color",
@@ -56,6 +58,7 @@ export function initialState(data) {
   return {
     zoom: "",
     time: "",
+    at: "",
     search: data.highlight,
     matchCase: data.highlight !== "",
     legend: "",

@@ -42,7 +42,16 @@ export function takeOver(script, css) {
   keyboard.addEventListener("keydown", (event) =>
     handleKey(viewer, /** @type {KeyboardEvent} */ (event)),
   );
-  if (isDocument) addEventListener("popstate", () => viewer.show(fromUrl(location, initial)));
+  if (isDocument) {
+    addEventListener("popstate", (event) => {
+      const state = fromUrl(location, initial);
+      // The theme is the reader's, and no step to go back on. Only a new link has no mark.
+      if (event.state) state.theme = viewer.view.state.theme;
+      viewer.show(state);
+      remember(toFragment(state, initial), false);
+    });
+    writeHistory(location.href, false);
+  }
   followSize(svg, viewer, isDocument);
   if (isDocument && (location.hash || location.search)) viewer.show(fromUrl(location, initial));
 }
@@ -80,12 +89,35 @@ function followSize(svg, viewer, isDocument) {
   const { element } = viewer;
   const fit = () => {
     viewer.fit();
-    if (!isDocument && viewer.width > 0) svg.style.height = `${element.offsetHeight}px`;
+    if (viewer.width === 0) return;
+    if (!isDocument) svg.style.height = `${element.offsetHeight}px`;
+    else if (window !== top) fitFrame(svg, viewer);
   };
   // Changing sizes from within the observer would make it report a loop.
-  new ResizeObserver(() => requestAnimationFrame(fit)).observe(element);
+  const observer = new ResizeObserver(() => requestAnimationFrame(fit));
+  for (const part of [element, viewer.controls.element, viewer.graph.canvas])
+    observer.observe(part);
   element.classList.toggle("whole-window", isDocument);
+  element.classList.toggle("embedded", !isDocument || window !== top);
   fit();
+}
+
+/**
+ * Asks an <object> for the height that shows every row. In one of a fixed size, the controls make room instead.
+ * @param {SVGSVGElement} svg
+ * @param {Viewer} viewer
+ */
+function fitFrame(svg, { element, graph }) {
+  element.classList.remove("cramped");
+  const parts = Array.from(element.querySelectorAll("header, .axis, .details"));
+  const heights = [...parts, graph.canvas].map((part) => part.getBoundingClientRect().height);
+  const padding = 2 * Number.parseFloat(getComputedStyle(graph.pane).paddingTop);
+  const needed = Math.ceil(heights.reduce((sum, height) => sum + height, padding));
+  // With a width of its own, an <object> takes its height from the ratio of these attributes.
+  const height = String(Math.ceil((needed * Number(svg.getAttribute("width"))) / innerWidth));
+  if (svg.getAttribute("height") !== height) svg.setAttribute("height", height);
+  element.classList.toggle("cramped", needed > innerHeight + 1);
+  graph.drawIfNeeded();
 }
 
 /**
@@ -97,10 +129,17 @@ function remember(fragment, isNewStep) {
   const url = new URL(location.href);
   url.hash = fragment;
   if (url.searchParams.has("s")) url.searchParams.delete("s");
-  if (url.href === location.href) return;
+  const isSame = url.href.replace(/#$/, "") === location.href.replace(/#$/, "");
+  writeHistory(url.href, isNewStep && !isSame && window === top);
+}
+
+/**
+ * @param {string} url
+ * @param {boolean} isNewStep
+ */
+function writeHistory(url, isNewStep) {
   try {
-    if (isNewStep && window === top) history.pushState(null, "", url);
-    else history.replaceState(null, "", url);
+    history[isNewStep ? "pushState" : "replaceState"]({ isSeen: true }, "", url);
   } catch {
     // A sandbox or a data: URL has no history to write to. The view still works.
   }

@@ -8,12 +8,20 @@
  * @param {number} start
  * @param {number} length
  * @param {boolean} isNewStep
+ * @param {number} [node] The frame that it is about, if any.
  */
-export function showTime(viewer, start, length, isNewStep) {
+export function showTime(viewer, start, length, isNewStep, node) {
   const [first, whole] = [viewer.view.tree.start[0], viewer.view.tree.width[0]];
   const shown = Math.min(Math.max(Math.round(length), 1), whole);
   const from = Math.min(Math.max(Math.round(start), first), first + whole - shown);
-  viewer.change({ time: shown < whole ? `${from}-${from + shown}` : "" }, isNewStep);
+  const { tree, anchor, state } = viewer.view;
+  const keepsFrame =
+    !tree.isBackdrop(anchor) &&
+    tree.laneOf(anchor) === viewer.graph.laneInView(viewer.hovered) &&
+    tree.start[anchor] < from + shown &&
+    tree.start[anchor] + tree.width[anchor] > from;
+  const at = node ? tree.anchorOf(node) : keepsFrame ? state.at : laneAnchor(viewer);
+  viewer.change({ time: shown < whole ? `${from}-${from + shown}` : "", at }, isNewStep);
 }
 
 /**
@@ -52,4 +60,13 @@ export function turnWheel(viewer, event) {
     return;
   }
   event.preventDefault();
+}
+
+/**
+ * The value of `state.at` that keeps the lane in view. The first lane needs none.
+ * @param {Viewer} viewer
+ */
+export function laneAnchor({ graph, view, hovered }) {
+  const lane = graph.laneInView(hovered);
+  return lane > 1 ? view.tree.anchorOf(lane) : "";
 }

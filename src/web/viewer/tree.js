@@ -162,15 +162,37 @@ export class Tree {
   }
 
   /**
-   * The node with this id, or -1.
+   * The same for a node of a chart, where only its start tells it from other calls of that stack.
+   * @param {number} node
+   */
+  anchorOf(node) {
+    return `${this.idOf(node)}.${this.start[node]}`;
+  }
+
+  /**
+   * The lane of a node, or the root if there are none.
+   * @param {number} node
+   */
+  laneOf(node) {
+    let lane = this.profile.data.chart?.hasLanes ? node : 0;
+    while (this.depth[lane] > 1) lane = this.parent[lane];
+    return lane;
+  }
+
+  /**
+   * The node with this id or anchor, or -1.
    * @param {string} id
    */
   find(id) {
-    const [depthText, digits] = id.split(".");
+    const [depthText, digits, start] = id.split(".");
     const [depth, hash] = [Number(depthText), Number.parseInt(digits, 36) | 0];
     const hashes = this.pathHashes();
     let node = hashes.indexOf(hash);
-    while (node >= 0 && this.depth[node] !== depth) node = hashes.indexOf(hash, node + 1);
+    while (
+      node >= 0 &&
+      (this.depth[node] !== depth || (start && this.start[node] !== Number(start)))
+    )
+      node = hashes.indexOf(hash, node + 1);
     return node;
   }
 

@@ -1,5 +1,6 @@
 // What follows from the reader's choices: the weights, the tree, the zoom and the matches.
 
+import { boundOf } from "./bounds.js";
 import { levelOf } from "./change.js";
 import { isLess } from "./format.js";
 import { packageOf, Shares } from "./legend.js";
@@ -131,6 +132,12 @@ export class View {
       (this.search.names && new Matches(this.tree, this.search.names));
     this.zoom = this.findZoom();
     this.stretch = this.findStretch();
+    /** The frame or the lane of a chart that stays in view, or else its root. @type {number} */
+    this.anchor =
+      ifSame(sameTree, "at")?.anchor ??
+      (profile.spans && state.at ? Math.max(this.tree.find(state.at), 0) : 0);
+    /** The words before a weight that is not exact. */
+    this.bound = boundOf(profile, { ...state, hidesPlatform: this.hidesPlatform });
     /** The weight that fills the picture's width. */
     this.zoomedWeight = profile.spans ? this.total : weightOf(this.tree, this.zoom);
     /** Whether filters or a pivot have left less than everything. */
@@ -149,6 +156,19 @@ export class View {
     if (first < 0 || last < 0 || this.tree.parent[first] !== this.tree.parent[last])
       return spanOf(0);
     return { first: Math.min(first, last), last: Math.max(first, last) };
+  }
+
+  /** Says what the state names that this picture does not have, as an old link may. */
+  missing() {
+    const { state, tree, profile, zoom, stretch, anchor } = this;
+    if (profile.spans) {
+      const [from, to] = state.time.split("-").map(Number);
+      if (state.time && !(from < stretch.to && to > stretch.from))
+        return "The link's time is outside this chart, so all of it is shown.";
+      return state.at && anchor === 0 ? "The link's frame is not in this chart." : "";
+    }
+    if (state.pivot && tree.count === 1) return `There is no function ${state.pivot} here.`;
+    return state.zoom && zoom.first === 0 ? "The zoomed frame is not here, so all are shown." : "";
   }
 
   /** The positions that the picture's two edges stand for. */

@@ -7,9 +7,11 @@ import { html } from "./dom.js";
 import { Graph } from "./graph.js";
 import { helpPanel } from "./keys.js";
 import { spanOf, weightOf } from "./place.js";
+import { Pointer } from "./pointer.js";
 import { initialState } from "./state.js";
 import { applyColors, modeOf } from "./theme.js";
-import { showTime, turnWheel, zoomTime } from "./time.js";
+import { laneAnchor, showTime, zoomTime } from "./time.js";
+import { UndoList } from "./undo.js";
 import { View } from "./view.js";
 
 /** @import { Span } from "./place.js" */
@@ -34,8 +36,7 @@ export class Viewer {
     this.hovered = undefined;
     /** @type {Span | undefined} */
     this.cursor = undefined;
-    /** @type {{ before: State, after: State }[]} */
-    this.narrowings = [];
+    this.undoList = new UndoList();
     this.currentMatch = -1;
     this.noticeTimer = 0;
     this.width = 0;
@@ -57,6 +58,7 @@ export class Viewer {
       this.help,
       this.notice,
     );
+    this.pointer = new Pointer(this);
     this.listen();
     // The first zoom would otherwise wait for this.
     setTimeout(() => profile.spans ?? this.view.tree.pathHashes());
@@ -74,21 +76,7 @@ export class Viewer {
   }
 
   listen() {
-    const { canvas, pane } = this.graph;
-    canvas.addEventListener("pointermove", (event) => {
-      if (event.pointerType === "touch") return;
-      this.hover(this.graph.itemAt(event, 1));
-      this.tooltip.follow(event, this.element.getBoundingClientRect());
-    });
-    canvas.addEventListener("pointerleave", () => this.hover(undefined));
-    pane.addEventListener("wheel", () => this.hover(undefined), { passive: true });
-    canvas.addEventListener("click", (event) => {
-      const item = this.graph.itemAt(event, event.pointerType === "touch" ? 8 : 1);
-      const link = item && this.graph.attributesOf(item)?.link;
-      if (link?.href && !event.ctrlKey && !event.metaKey) open(link.href, link.target, "noopener");
-      else if (item) this.zoomTo(item);
-    });
-    if (this.profile.spans) pane.addEventListener("wheel", (event) => turnWheel(this, event));
+    const { pane } = this.graph;
     // A button that was clicked would keep the focus, and take the next Enter for itself.
     this.element.addEventListener("click", ({ target, detail }) => {
       const wasButton = detail > 0 && target instanceof Element && target.closest("button");
@@ -98,10 +86,11 @@ export class Viewer {
   }
 
   /**
-   * Shows a state, and returns whether it could.
+   * Shows a state, or says why it cannot.
    * @param {State} state
+   * @param {() => void} [accept] Runs if it can, before anything is drawn.
    */
-  show(state) {
+  show(state, accept) {
     const previous = this.view;
     try {
       this.view = new View(this.profile, state, previous);
@@ -109,12 +98,27 @@ export class Viewer {
       if (!(error instanceof RangeError)) throw error;
       this.tell(error.message);
     }
+    if (this.view !== previous) accept?.();
     if (this.view.matches !== previous.matches) this.currentMatch = -1;
-    if (this.view.tree !== previous.tree || state.zoom !== previous.state.zoom)
-      this.cursor = undefined;
-    this.hovered = undefined;
+    const { tree, anchor } = this.view;
+    if (tree !== previous.tree || state.zoom !== previous.state.zoom) this.cursor = undefined;
+    if (anchor !== previous.anchor)
+      this.cursor = tree.isBackdrop(anchor) ? undefined : spanOf(anchor);
+    this.pointer.rested = undefined;
+    const focused = this.focused();
     this.redraw();
-    return this.view !== previous;
+    // A button that is gone or disabled would take the keyboard with it.
+    if (
+      focused &&
+      (!focused.isConnected || focused.matches(":disabled") || focused.closest("[hidden]"))
+    )
+      this.graph.pane.focus({ preventScroll: true });
+  }
+
+  /** The part of the viewer that has the keyboard, if any. */
+  focused() {
+    const root = this.element.getRootNode();
+    return root instanceof ShadowRoot ? root.activeElement : null;
   }
 
   redraw() {
@@ -129,7 +133,9 @@ export class Viewer {
     this.graph.show(this.view, colors, this.width);
     const { margin } = data.geometry;
     if (data.chart) this.axis.show(this.graph.marks, margin, this.width - 2 * margin);
+    this.hovered = this.pointer.item();
     this.showTarget();
+    this.placeTooltip();
   }
 
   /** Catches up with the size that the page gives the viewer. */
@@ -150,7 +156,8 @@ export class Viewer {
    */
   change(changes, isNewStep = true) {
     const state = { ...this.view.state, ...changes };
-    if (this.show(state)) this.onChange(state, isNewStep);
+    // The history lays out the page to note its place, which is quick before the frames have changed.
+    this.show(state, () => this.onChange(state, isNewStep));
   }
 
   /** The frame that the details and the actions are about. */
@@ -170,6 +177,11 @@ export class Viewer {
     this.graph.outline(this.hovered, this.cursor);
   }
 
+  placeTooltip() {
+    const { place } = this.pointer;
+    if (place && this.hovered) this.tooltip.follow(place, this.element.getBoundingClientRect());
+  }
+
   /** @param {Span | undefined} span */
   hover(span) {
     if (span === this.hovered) return;
@@ -179,8 +191,8 @@ export class Viewer {
 
   /** @param {Span} span */
   moveCursor(span) {
+    this.pointer.forget();
     this.cursor = span;
-    this.hovered = undefined;
     this.graph.scrollTo(span.first);
     this.graph.drawIfNeeded();
     this.showTarget();
@@ -190,8 +202,7 @@ export class Viewer {
   zoomTo(span) {
     const { tree } = this.view;
     if (!this.profile.spans) return this.change({ zoom: this.view.idOf(span) });
-    showTime(this, tree.start[span.first], weightOf(tree, span), true);
-    this.moveCursor(span);
+    showTime(this, tree.start[span.first], weightOf(tree, span), true, span.first);
   }
 
   /** @param {"icicle" | "bottomUp" | "byWeight" | "matchCase" | "showsBefore" | "bySelf" | "hidesPlatform"} field */
@@ -250,7 +261,7 @@ export class Viewer {
     const widest = tree.width[node] / minShare;
     if (this.profile.spans) {
       const length = Math.min(widest, tree.width[0]);
-      showTime(this, tree.start[node] + (tree.width[node] - length) / 2, length, false);
+      showTime(this, tree.start[node] + (tree.width[node] - length) / 2, length, false, node);
       return this.moveCursor(spanOf(node));
     }
     const isPlain =
@@ -275,8 +286,9 @@ export class Viewer {
    */
   narrow(changes) {
     const before = this.view.state;
+    if (changes.filters) this.pointer.holdRow();
     this.change(changes);
-    if (this.view.state !== before) this.narrowings.push({ before, after: this.view.state });
+    this.undoList.add(before, this.view.state);
   }
 
   keepMatches() {
@@ -321,17 +333,8 @@ export class Viewer {
   }
 
   undo() {
-    const { filters, pivot } = this.view.state;
-    const step = this.narrowings.pop();
-    if (step?.after.filters === filters && step.after.pivot === pivot) {
-      const { filters, pivot, bottomUp, zoom } = step.before;
-      this.change({ filters, pivot, bottomUp, zoom });
-    } else if (pivot) {
-      // The view came from a link, which doesn't say in which order it was narrowed.
-      this.leavePivot();
-    } else if (filters.length > 0) {
-      this.change({ filters: filters.slice(0, -1) });
-    }
+    const changes = this.undoList.takeBack(this.view.state, this.profile.data.reversed);
+    if (changes) this.change(changes);
   }
 
   reset() {
@@ -340,6 +343,7 @@ export class Viewer {
     this.change({
       zoom: "",
       time: "",
+      at: "",
       search: "",
       legend: "",
       pivot: "",
@@ -347,15 +351,13 @@ export class Viewer {
       hidesPlatform: false,
       bottomUp: direction,
     });
-    // The button has just been disabled, and would take the keyboard with it.
-    this.graph.pane.focus({ preventScroll: true });
   }
 
   escape() {
     const { zoom, time, search, legend } = this.view.state;
     this.cursor = undefined;
     if (!this.help.hidden) this.toggleHelp();
-    else if (zoom || time) this.change({ zoom: "", time: "" });
+    else if (zoom || time) this.change({ zoom: "", time: "", at: laneAnchor(this) });
     else if (search || legend) this.change({ search: "", legend: "" });
     this.showTarget();
   }

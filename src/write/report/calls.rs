@@ -14,8 +14,10 @@ use crate::transform::Arranged;
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Calls {
-    /// For each call: thread, node, level, its start less that of the one before (signed), its
-    /// duration and self time, and its object, result and exit point. Those three are indices of texts, plus 1.
+    /// For each call: thread, node, `level * 2 + was open`, its start less that of the one before
+    /// (signed), its duration, and its time on a CPU + 1. Then the number of stretches in which its own
+    /// code ran, with the gap before each and its length. Then its object, result and exit point, which
+    /// are indices of texts, plus 1.
     calls: Packed,
     /// How many calls are not listed, and when the first of them starts.
     left_out: Option<(usize, u64)>,
@@ -45,12 +47,18 @@ impl Calls {
         let (mut calls, mut previous) = (Packed::default(), 0);
         for listed in &list.calls {
             let call = &trace.calls[listed.id.index()];
-            [listed.thread, listed.node as usize, listed.level]
+            [listed.thread, listed.node as usize, listed.level * 2 + usize::from(listed.was_open)]
                 .into_iter()
                 .for_each(|number| calls.push(number));
             calls.push_step(&mut previous, listed.start);
             calls.push_weight(call.nanoseconds.into());
-            calls.push_weight(listed.own);
+            calls.push_weight(call.cpu_nanoseconds.map_or(0, |time| u128::from(time) + 1));
+            calls.push(listed.own.len());
+            listed.own.iter().fold(listed.start, |end, times| {
+                calls.push_weight(times.start.saturating_sub(end).into());
+                calls.push_weight((times.end - times.start).into());
+                times.end
+            });
             [call.object, call.result, call.exit_point]
                 .into_iter()
                 .for_each(|id| calls.push(text(id)));

@@ -6,10 +6,11 @@ use std::path::Path;
 
 use serde::Serialize;
 
+use super::buckets::Buckets;
 use super::calls::Calls;
 use super::code::Code;
 use super::contents::Contents;
-use super::rows::{Buckets, Rows};
+use super::rows::Rows;
 use crate::codec::packed::Packed;
 use crate::codec::picture;
 use crate::model::TimeSpan;
@@ -41,6 +42,8 @@ pub struct Data<'a> {
     least_chain_share: f64,
     is_reversed: bool,
     opens_at_chart: bool,
+    /// The name of the metric that the chart shows.
+    charted_metric: Option<Cow<'a, str>>,
     shows_before: bool,
     is_negated: bool,
 }
@@ -94,6 +97,7 @@ impl<'a> Data<'a> {
             least_chain_share: options.least_chain_share,
             is_reversed: contents.is_reversed,
             opens_at_chart: contents.opens_at_chart,
+            charted_metric: profile.charted_metric().map(|id| printable(&profile.metrics[id].name)),
             shows_before: contents.widths == Side::Before,
             is_negated: scene.style.negate,
         }

@@ -1,5 +1,6 @@
 //! The HTML report: one file with its data, its script and the viewer, which asks for nothing else.
 
+mod buckets;
 mod calls;
 mod code;
 mod contents;
@@ -15,12 +16,14 @@ use self::data::Data;
 use super::{script, viewer};
 
 /// The report's modules, each after those that it imports.
-pub const MODULES: [&str; 21] = [
+pub const MODULES: [&str; 25] = [
     include_str!("../../web/report/route.js"),
     include_str!("../../web/report/model.js"),
+    include_str!("../../web/report/stretch.js"),
     include_str!("../../web/report/tally.js"),
     include_str!("../../web/report/find.js"),
     include_str!("../../web/report/trace.js"),
+    include_str!("../../web/report/object.js"),
     include_str!("../../web/report/scope.js"),
     include_str!("../../web/report/widgets.js"),
     include_str!("../../web/report/table.js"),
@@ -35,7 +38,9 @@ pub const MODULES: [&str; 21] = [
     include_str!("../../web/report/views/calls.js"),
     include_str!("../../web/report/views/timings.js"),
     include_str!("../../web/report/views/fields.js"),
+    include_str!("../../web/report/views/heat.js"),
     include_str!("../../web/report/views/function.js"),
+    include_str!("../../web/report/place.js"),
     include_str!("../../web/report/report.js"),
 ];
 

@@ -10,17 +10,19 @@ pub use nodes::common_divisor;
 use super::script;
 
 /// The viewer's modules, each after those that it imports.
-pub const MODULES: [&str; 20] = [
+pub const MODULES: [&str; 24] = [
     include_str!("../../web/viewer/unpack.js"),
     include_str!("../../web/viewer/format.js"),
     include_str!("../../web/viewer/change.js"),
     include_str!("../../web/viewer/merge.js"),
     include_str!("../../web/viewer/tree.js"),
+    include_str!("../../web/viewer/pattern.js"),
     include_str!("../../web/viewer/search.js"),
     include_str!("../../web/viewer/place.js"),
     include_str!("../../web/viewer/label.js"),
     include_str!("../../web/viewer/state.js"),
     include_str!("../../web/viewer/legend.js"),
+    include_str!("../../web/viewer/bounds.js"),
     include_str!("../../web/viewer/view.js"),
     include_str!("../../web/viewer/dom.js"),
     include_str!("../../web/viewer/theme.js"),
@@ -30,6 +32,8 @@ pub const MODULES: [&str; 20] = [
     include_str!("../../web/viewer/details.js"),
     include_str!("../../web/viewer/controls.js"),
     include_str!("../../web/viewer/keys.js"),
+    include_str!("../../web/viewer/pointer.js"),
+    include_str!("../../web/viewer/undo.js"),
     include_str!("../../web/viewer/viewer.js"),
 ];
 

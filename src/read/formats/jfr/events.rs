@@ -37,6 +37,13 @@ pub enum Quantity {
     LostCpuTime,
 }
 
+impl Quantity {
+    /// Whether its amount is the time from its start to its end.
+    pub fn lasts(self) -> bool {
+        matches!(self, Self::Monitor | Self::Park | Self::NativeLock)
+    }
+}
+
 /// The events that are read: their names, what they measure, and the field that says how much.
 const EVENTS: &[(&str, Quantity, &str)] = &[
     ("jdk.ExecutionSample", Quantity::Execution, ""),

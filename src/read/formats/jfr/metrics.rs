@@ -10,7 +10,7 @@ use super::resolve::Resolver;
 use super::settings::{DEFAULT_WALL_NANOSECONDS, Settings};
 use crate::error::rough_share;
 use crate::error::{Error, ErrorKind, Position, Result, Warning};
-use crate::model::{ContextId, Decimal, StackId, Unit, Weight};
+use crate::model::{ContextId, Decimal, Occasion, StackId, Unit, Weight};
 use crate::read::ReadOptions;
 use crate::read::build::Builder;
 use crate::read::build::states::StateFilter;
@@ -105,12 +105,22 @@ impl<'a> Metrics<'a> {
             for (sum, time) in spread(site, sum, time, chunk, &settings) {
                 let add = |name: &str, unit, digits, samples| {
                     let metric = builder.tables.metric_id(name, &unit);
-                    builder.add_sample(
-                        metric,
-                        (stack, context),
-                        (Decimal { digits, scale: 0 }, samples),
-                        time,
-                    );
+                    let (place, quantity) =
+                        ((stack, context), (Decimal { digits, scale: 0 }, samples));
+                    match time.filter(|_| site.quantity.lasts()) {
+                        Some(start) => {
+                            let length =
+                                u64::try_from(digits / Weight::from(samples)).unwrap_or(u64::MAX);
+                            let times = start..start.saturating_add(length);
+                            builder.add_lasting(
+                                metric,
+                                place,
+                                quantity,
+                                Occasion { times, call: None },
+                            );
+                        }
+                        None => builder.add_sample(metric, place, quantity, time),
+                    }
                 };
                 self.weigh((site.quantity, state.as_deref()), sum, chunk, &settings, add);
             }

@@ -4,7 +4,7 @@ import { button, html, signButton } from "../../viewer/dom.js";
 import { formatCount, formatPosition, formatWeight } from "../../viewer/format.js";
 import { findBox, finder } from "../find.js";
 import { NANOSECONDS } from "../model.js";
-import { Table } from "../table.js";
+import { Table, widthFor } from "../table.js";
 import { factList, remark, sourceLink, swatch } from "../widgets.js";
 
 /** @import { Column } from "../table.js" */
@@ -21,6 +21,14 @@ const INDENTED_LEVELS = 20;
  */
 export function formatTime({ route }, time) {
   return route.as === "count" ? formatCount(time) : formatPosition(time, NANOSECONDS);
+}
+
+/**
+ * The width of a column of such times.
+ * @param {Page} page
+ */
+export function timeWidth(page) {
+  return widthFor(formatTime(page, page.recorded.data.buckets?.last ?? 0).length, 110);
 }
 
 /**
@@ -46,12 +54,12 @@ export function leftOutRemark({ trace }) {
 function stateOf(trace, call) {
   return trace.stateAtEntry(call).flatMap((value, field) => {
     const changes = call.changes?.filter((change) => change.field === field) ?? [];
-    const steps = changes.map(({ old, value }) =>
-      [old ?? "", value].map((text) => trace.spell(field, text)).join(" → "),
-    );
+    const steps = changes
+      .flatMap(({ old = "", value }, at) => (at ? [value] : [old, value]))
+      .map((text) => trace.spell(field, text));
     const { name } = trace.fields[field];
     if (steps.length > 0)
-      return [{ name, value: html("mark", {}, steps.join(", ")), isChanged: true }];
+      return [{ name, value: html("mark", {}, steps.join(" → ")), isChanged: true }];
     return value === undefined || /^(0x)?0+$/.test(value)
       ? []
       : [{ name, value: html("span", {}, trace.spell(field, value)), isChanged: false }];
@@ -65,7 +73,7 @@ function stateOf(trace, call) {
 function showInChart(page, { index, start, duration }) {
   const margin = Math.ceil(duration / 4) + 1;
   page.go({
-    view: "chart",
+    ...page.routeToView("chart"),
     call: String(index),
     viewer: `t=${Math.max(start - margin, 0)}-${start + duration + margin}`,
   });
@@ -77,13 +85,19 @@ function showInChart(page, { index, start, duration }) {
  * @param {Call} call
  */
 function callDetails(page, trace, call) {
-  const id = page.model.functionAt(call.node);
+  const id = call.id;
   const callable = page.model.functions[id];
   /** @type {[string, string][]} */
   const facts = [
     ["Start", formatPosition(call.start, NANOSECONDS)],
     ["Duration", formatWeight(call.duration, NANOSECONDS)],
-    ["Self", formatWeight(call.self, NANOSECONDS)],
+    [
+      "Self",
+      formatWeight(
+        call.own.reduce((sum, { from, to }) => sum + to - from, 0),
+        NANOSECONDS,
+      ),
+    ],
     ["Thread", page.model.threads[call.thread].thread],
     ["Object", call.object],
     ["Returned", call.result],
@@ -154,7 +168,7 @@ function callColumns(page, trace, folding, toggle) {
   const { model } = page;
   /** @param {Call} call */
   const name = (call) => {
-    const [id, isFolded] = [model.functionAt(call.node), folding.folded.has(call)];
+    const [id, isFolded] = [call.id, folding.folded.has(call)];
     const fold = signButton(isFolded ? "▸" : "▾", isFolded ? "Unfold" : "Fold", () => toggle(call));
     fold.tabIndex = -1;
     fold.disabled = !folding.parents.has(call);
@@ -170,7 +184,7 @@ function callColumns(page, trace, folding, toggle) {
       model.functions[id].label,
       result,
     );
-    cell.style.marginLeft = `${Math.min(call.level, INDENTED_LEVELS) * 14}px`;
+    cell.style.setProperty("--indent", `${Math.min(call.level, INDENTED_LEVELS) * 14}px`);
     return cell;
   };
   /** @param {Call} call */
@@ -192,14 +206,16 @@ function callColumns(page, trace, folding, toggle) {
   const columns = [
     {
       heading: "Start",
-      width: "100px",
+      width: timeWidth(page),
       isNumber: true,
+      value: (call) => call.start,
       cell: (call) => formatTime(page, call.start),
     },
     {
       heading: "Duration",
-      width: "88px",
+      width: "96px",
       isNumber: true,
+      value: (call) => call.duration,
       cell: (call) => formatWeight(call.duration, NANOSECONDS),
     },
     model.threads.length > 1 && {
@@ -207,7 +223,7 @@ function callColumns(page, trace, folding, toggle) {
       width: "170px",
       cell: (call) => model.threads[call.thread].thread,
     },
-    { heading: "Call", width: "minmax(240px, 1fr)", cell: name },
+    { heading: "Call", width: "minmax(240px, 1fr)", cell: name, isSubject: true },
     trace.calls[0].object !== "" && {
       heading: "Object",
       width: `${Math.min(trace.calls[0].object.length, 20) * 7.3 + 24}px`,
@@ -236,21 +252,18 @@ export function callsView(page, trace) {
   const select = () => {
     const isMatch = finder(page.route.find);
     const functions = page.model.functions.map(({ label }) => isMatch(label));
-    folding.select(
-      trace.calls.filter(
-        (call) => page.scope.hasCall(call) && functions[page.model.functionAt(call.node)],
-      ),
-    );
+    folding.select(trace.calls.filter((call) => page.scope.hasCall(call) && functions[call.id]));
     count.textContent = `${formatCount(folding.calls.length)} ${folding.calls.length === 1 ? "call" : "calls"}`;
   };
   const aside = html("aside", { "aria-live": "polite" });
   /** @type {(cursor: Call | undefined, margin?: number) => void} */
   const update = (cursor, margin) => {
-    table.show(folding.visible());
-    table.moveTo(
-      cursor ? table.items.findLastIndex((call) => call.index <= cursor.index) : 0,
-      margin,
-    );
+    // Sorted, it is no tree, and no call hides another.
+    table.element.classList.toggle("sorted", table.sort !== "");
+    table.show(table.sort ? folding.calls : folding.visible());
+    let shown = cursor;
+    while (shown && !table.items.includes(shown)) shown = shown.caller;
+    table.moveTo(shown ? table.items.indexOf(shown) : 0, margin);
   };
   /** @param {Call} call */
   const toggle = (call) => {
@@ -262,6 +275,12 @@ export function callsView(page, trace) {
   const table = new Table({
     label: "Calls",
     columns: callColumns(page, trace, folding, toggle),
+    sort: page.route.sort,
+    onSort: (sort) => {
+      page.note({ sort });
+      inOrder.hidden = false;
+      update(undefined);
+    },
     open: (call) => showInChart(page, call),
     select: (call) => {
       aside.replaceChildren(...callDetails(page, trace, call));
@@ -287,24 +306,48 @@ export function callsView(page, trace) {
   };
   const { input, hearKey } = findBox(page, search, table);
   select();
+  const inOrder = button("As a tree", "List the calls in their order again", () =>
+    page.go({ sort: "" }),
+  );
+  inOrder.hidden = !table.sort;
   const tools = html(
     "div",
     { class: "tools" },
     input,
     count,
+    inOrder,
     button("Fold all", "Show only the outermost calls", () => foldOnly(folding.parents)),
     button("Unfold all", "Show every call", () => foldOnly([])),
   );
-  const first = trace.calls[Number(page.route.call)];
+  const first = page.route.call ? trace.calls[Number(page.route.call)] : undefined;
+  const isLost = page.route.call !== "" && !(first && folding.calls.includes(first));
+  const lost = first
+    ? remark(
+        "The link's call is outside this selection. ",
+        page.link(page.routeToCall(first), { class: "action" }, "Show it"),
+      )
+    : remark("This report has no such call.");
   for (let caller = first?.caller; caller; caller = caller.caller) trace.folded.delete(caller);
-  const fit = () => (table.items.length > 0 ? table.draw() : update(first, 0.4));
+  const fit = () => {
+    if (table.items.length > 0) table.draw();
+    else if (isLost) table.show(folding.visible());
+    else update(first, 0.4);
+  };
   return {
     element: html(
       "div",
       { class: "split" },
-      html("div", { class: "panel" }, leftOutRemark(page), tools, table.element),
+      html(
+        "div",
+        { class: "panel" },
+        leftOutRemark(page),
+        isLost ? lost : "",
+        tools,
+        table.element,
+      ),
       aside,
     ),
+    table,
     fit,
     hearKey,
   };

@@ -1,6 +1,6 @@
 // A function's source and machine code, with the weight of each line and instruction.
 
-import { html } from "../../viewer/dom.js";
+import { button, html } from "../../viewer/dom.js";
 import { formatCount } from "../../viewer/format.js";
 import { firstWhere } from "../find.js";
 import { Tally } from "../tally.js";
@@ -27,34 +27,53 @@ const WHOLE_INSTRUCTIONS = 400;
 function annotated({ scope }, headings, positions, sums, context, cells) {
   const weighted = [...sums.keys()].sort((a, b) => a - b);
   const most = weighted.reduce((most, key) => Math.max(most, sums.get(key)?.total.after ?? 0), 0);
+  const hottest = weighted.find((key) => sums.get(key)?.total.after === most);
   /** @param {number} weight */
   const weightCell = (weight) =>
     html("td", { class: "number" }, weight ? meter(scope.format(weight), weight / most) : "");
-  const body = html("tbody");
-  let previous;
-  for (const position of positions) {
-    if (!(weighted[firstWhere(weighted, (key) => key >= position - context)] <= position + context))
-      continue;
-    if (previous !== undefined && position > previous + 1) {
-      const gap = html(
-        "td",
-        { colspan: headings.length },
-        `⋯ ${formatCount(position - previous - 1)} more`,
-      );
-      body.append(html("tr", { class: "gap" }, html("td"), html("td"), gap));
-    }
+  /** @param {number} position */
+  const row = (position) => {
     const { total, self } = sums.get(position) ?? {};
-    body.append(
-      html(
-        "tr",
-        { class: total ? "hit" : "" },
-        weightCell(total?.after ?? 0),
-        weightCell(self?.after ?? 0),
-        ...cells(position),
-      ),
+    const weights = [total, self].map((sides) => weightCell(sides?.after ?? 0));
+    const element = html("tr", { class: total ? "hit" : "" }, ...weights, ...cells(position));
+    element.classList.toggle("hottest", position === hottest);
+    return element;
+  };
+  /** @type {(label: Node | string) => HTMLElement} */
+  const gap = (label) =>
+    html(
+      "tr",
+      { class: "gap" },
+      html("td"),
+      html("td"),
+      html("td", { colspan: headings.length }, label),
     );
-    previous = position;
+  /** @param {number} index Among the positions. */
+  const rowAfterGap = (index) => {
+    const lacking = index > 0 ? positions[index] - positions[index - 1] - 1 : 0;
+    const note =
+      lacking > 0 ? [gap(`⋯ ${formatCount(lacking)} lines that the report does not hold`)] : [];
+    return [...note, row(positions[index])];
+  };
+  const body = html("tbody");
+  /** @param {number[]} indices */
+  const fold = (indices) => {
+    if (indices.length === 0) return;
+    const open = () => element.replaceWith(...indices.flatMap(rowAfterGap));
+    const element = gap(button(`⋯ ${formatCount(indices.length)} more`, "Show them", open));
+    body.append(element);
+  };
+  /** @type {number[]} */
+  const hidden = [];
+  for (const [index, position] of positions.entries()) {
+    if (weighted[firstWhere(weighted, (key) => key >= position - context)] <= position + context) {
+      fold(hidden.splice(0));
+      body.append(...rowAfterGap(index));
+    } else {
+      hidden.push(index);
+    }
   }
+  fold(hidden);
   const head = ["Total", "Self", ...headings].map((heading, index) =>
     html("th", { class: index < 3 ? "number" : "" }, heading),
   );
@@ -139,12 +158,15 @@ export function disassemblySections(page, id) {
     frameInstruction.map((key) => (isOwn.has(key) ? key : -1)),
   ).sum(page.scope.rows);
   const sources = files.map(({ lines }) => new Map(lines));
-  const sampled = new Set(
-    Array.from(sums.keys(), (index) => firstWhere(listings, (first) => first > index) - 1),
-  );
+  /** The weight in each listing. @type {Map<number, number>} */
+  const sampled = new Map();
+  for (const [index, { total }] of sums) {
+    const listing = firstWhere(listings, (first) => first > index) - 1;
+    sampled.set(listing, (sampled.get(listing) ?? 0) + total.after);
+  }
   const sections = [...sampled]
-    .sort((a, b) => a - b)
-    .map((listing) => {
+    .sort((a, b) => b[1] - a[1] || a[0] - b[0])
+    .map(([listing]) => {
       const [first, end = instructions.length] = [listings[listing], listings[listing + 1]];
       let previous = "";
       /** @param {number} index */
@@ -182,4 +204,15 @@ export function disassemblySections(page, id) {
     "There is no machine code for this function. That takes its binary, which --symfs can supply.",
   );
   return [section("Disassembly", ...(sections.length > 0 ? sections : [none]))];
+}
+
+/**
+ * Scrolls each listing to its heaviest row.
+ * @param {HTMLElement} view
+ */
+export function showHottest(view) {
+  for (const listing of view.querySelectorAll(".listing")) {
+    const row = listing.querySelector(".hottest");
+    if (row instanceof HTMLElement) listing.scrollTop = row.offsetTop - listing.clientHeight / 2;
+  }
 }

@@ -6,7 +6,7 @@ import { NANOSECONDS } from "../model.js";
 import { Plot } from "../plot.js";
 import { Table } from "../table.js";
 import { remark } from "../widgets.js";
-import { formatTime, leftOutRemark } from "./calls.js";
+import { formatTime, leftOutRemark, timeWidth } from "./calls.js";
 
 /** @import { Change, Trace } from "../trace.js" */
 /** @import { Content, Page } from "../widgets.js" */
@@ -42,7 +42,27 @@ function usualRange(values) {
  * @param {Change} change
  */
 function openCall(page, { call }) {
-  if (call) page.go({ view: "calls", call: String(call.index) });
+  if (call) page.go(page.routeToCall(call));
+}
+
+/**
+ * Addresses and other whole numbers beyond 2^53 count from the least, so that they stay apart.
+ * @param {string[]} values
+ * @returns {{ numbers: number[], format?: (value: number) => string }}
+ */
+function asNumbers(values) {
+  const numbers = values.map(Number);
+  const isHex = values.every((value) => /^0x[\da-f]+$/i.test(value));
+  const areWhole = values.every((value) => /^(0x[\da-f]+|-?\d+)$/i.test(value));
+  if (!areWhole || (!isHex && numbers.every(Number.isSafeInteger))) return { numbers };
+  const exact = values.map(BigInt);
+  const least = exact.toSorted((a, b) => Number(a - b))[0];
+  /** @param {number} value */
+  const format = (value) => {
+    const whole = least + BigInt(Math.round(value));
+    return isHex ? `0x${whole.toString(16)}` : String(whole);
+  };
+  return { numbers: exact.map((value) => Number(value - least)), format };
 }
 
 /**
@@ -54,7 +74,9 @@ function openCall(page, { call }) {
  */
 function fieldPlot(page, trace, field, changes) {
   const { name, plot } = trace.fields[field];
-  const numbers = changes.map(({ value }) => Number(value));
+  const { numbers, format = PLOT_FORMATS[plot] ?? formatPlain } = asNumbers(
+    changes.map(({ value }) => value),
+  );
   const isLevels = plot === "steps" || !numbers.every(Number.isFinite);
   const distinct = [...new Set(changes.map(({ value }) => value))].sort(
     (a, b) => Number(a) - Number(b) || a.localeCompare(b),
@@ -80,7 +102,7 @@ function fieldPlot(page, trace, field, changes) {
     points,
     series: page.series(),
     stretch: page.stretch(),
-    format: PLOT_FORMATS[plot] ?? formatPlain,
+    format,
     holds: true,
     levels: isLevels ? distinct.map((value) => trace.spell(field, value)) : undefined,
     mean: isLevels ? undefined : counted.reduce((sum, value) => sum + value, 0) / counted.length,
@@ -100,7 +122,7 @@ function changeTable(page, trace, changes) {
     columns: [
       {
         heading: "Time",
-        width: "110px",
+        width: timeWidth(page),
         isNumber: true,
         cell: ({ time }) => formatTime(page, time),
       },
@@ -129,14 +151,9 @@ function changeTable(page, trace, changes) {
       {
         heading: "Call",
         width: "minmax(150px, 2fr)",
+        isSubject: true,
         cell: ({ call, function: name }) =>
-          call
-            ? page.link(
-                { view: "calls", call: String(call.index) },
-                { class: "code", tabindex: -1 },
-                name,
-              )
-            : name,
+          call ? page.link(page.routeToCall(call), { class: "code", tabindex: -1 }, name) : name,
       },
     ],
     open: (change) => openCall(page, change),
@@ -222,5 +239,5 @@ export function fieldsView(page, trace) {
     plot?.fit();
     table.draw();
   };
-  return { element, fit };
+  return { element, fit, table };
 }

@@ -6,7 +6,7 @@ import { formatCount, formatPercent, formatWeight } from "../../viewer/format.js
 import { initialState } from "../../viewer/state.js";
 import { noSums } from "../tally.js";
 import { remark, section, sourceLink, swatch } from "../widgets.js";
-import { disassemblySections, sourceSections } from "./code.js";
+import { disassemblySections, showHottest, sourceSections } from "./code.js";
 import { embed, weighted } from "./graphs.js";
 import { durationPlot } from "./timings.js";
 
@@ -98,13 +98,19 @@ export function functionView(page) {
     return { element };
   }
   const parts = [...durationPlot(page, id), ...neighbourGraphs(page, id, sums.total)];
+  const code = [...sourceSections(page, id), ...disassemblySections(page, id)];
+  const hasListing = code.some((section) => section.querySelector(".listing"));
+  const graphs = parts.map((part) => part.element);
   element.append(
-    ...parts.map((part) => part.element),
-    ...sourceSections(page, id),
-    ...disassemblySections(page, id),
+    ...(hasListing
+      ? [html("div", { class: "listings" }, ...code), ...graphs]
+      : [...graphs, ...code]),
   );
+  let isNew = true;
   const fit = () => {
     for (const part of parts) part.fit?.();
+    if (isNew) showHottest(element);
+    isNew = false;
   };
   return { element, fit };
 }

@@ -5,7 +5,7 @@ import { button, html, setPressed } from "../../viewer/dom.js";
 import { formatCount } from "../../viewer/format.js";
 import { findBox, finder } from "../find.js";
 import { saveCsv } from "../save.js";
-import { Table } from "../table.js";
+import { Table, widthFor } from "../table.js";
 import { fileName, meter, swatch } from "../widgets.js";
 
 /** @import { FunctionRow } from "../scope.js" */
@@ -29,7 +29,7 @@ function weightColumns({ scope, model }, part, heading) {
     value: (row) => (weight(row) * Number(unit.quantum)) / 10 ** unit.scale,
     cell: (row) => cell(weight(row), row),
   });
-  const width = scope.route.as === "count" ? "124px" : "92px";
+  const width = scope.columnWidth(92);
   /** @param {number} weight */
   const metered = (weight) => meter(scope.format(weight), weight / scope.total.after);
   const after = column(heading, width, (row) => row[part].after, metered);
@@ -55,14 +55,14 @@ function weightColumns({ scope, model }, part, heading) {
   return [
     column(
       `${heading} before`,
-      "104px",
+      scope.columnWidth(104),
       (row) => scope.scaledBefore(row[part]),
       (weight) => scope.format(weight),
     ),
-    { ...after, heading: `${heading} after`, width: "94px" },
+    { ...after, heading: `${heading} after`, width: scope.columnWidth(94) },
     column(
       `${heading} change`,
-      "150px",
+      scope.columnWidth(150, 9),
       (row) => row[part].after - scope.scaledBefore(row[part]),
       changeCell,
     ),
@@ -106,7 +106,7 @@ function functionColumns(page, byThread) {
     scope.metric.hasSamples &&
       !scope.metric.yardstick && {
         heading: "Samples",
-        width: "84px",
+        width: widthFor(formatCount(scope.whole.samples).length, 84),
         isNumber: true,
         value: (row) => row.samples,
         cell: (row) => formatCount(row.samples),
@@ -122,6 +122,7 @@ function functionColumns(page, byThread) {
     {
       heading: "Function",
       width: "minmax(240px, 4fr)",
+      isSubject: true,
       value: (row) => functions[row.id].label,
       cell: (row) => functionLabel(page, row.id),
     },
@@ -153,12 +154,19 @@ export function functionsView(page) {
   const count = html("span", { class: "muted", role: "status" });
   const update = () => {
     const isMatch = finder(page.route.find);
-    const functions = model.functions.map(
-      ({ label, library }) => isMatch(label) || isMatch(fileName(library)),
+    const named = model.functions.map(({ label }) => isMatch(label));
+    // A process's name is in all its rows, so the other columns only count if no function matches.
+    const isByName = named.includes(true);
+    const functions = isByName
+      ? named
+      : model.functions.map(({ library }) => isMatch(fileName(library)));
+    const threads = model.threads.map(
+      ({ process, thread }) => !isByName && (isMatch(process) || isMatch(thread)),
     );
-    const threads = model.threads.map(({ process, thread }) => isMatch(process) || isMatch(thread));
     table.show(rows.filter(({ id, thread }) => functions[id] || threads[thread]));
-    count.textContent = `${formatCount(table.items.length)} ${table.items.length === 1 ? "row" : "rows"}`;
+    const { length } = table.items;
+    const how = isByName || length === 0 ? "" : ", by library, process or thread";
+    count.textContent = `${formatCount(length)} ${length === 1 ? "row" : "rows"}${how}`;
   };
   const { input, hearKey } = findBox(page, update, table);
   const merge = button("Merge threads", "One row for each function", () =>
@@ -183,5 +191,5 @@ export function functionsView(page) {
     html("div", { class: "tools" }, input, count, merge, save),
     table.element,
   );
-  return { element, hearKey, fit: () => table.draw() };
+  return { element, table, hearKey, fit: () => table.draw() };
 }

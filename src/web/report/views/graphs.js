@@ -2,7 +2,6 @@
 
 import { button, html } from "../../viewer/dom.js";
 import { handleKey } from "../../viewer/keys.js";
-import { spanOf } from "../../viewer/place.js";
 import { fromUrl, initialState, toFragment } from "../../viewer/state.js";
 import { Viewer } from "../../viewer/viewer.js";
 import { firstWhere } from "../find.js";
@@ -11,7 +10,10 @@ import { describeSum } from "../scope.js";
 import { remark } from "../widgets.js";
 
 /** @import { State } from "../../viewer/state.js" */
+/** @import { Tree } from "../../viewer/tree.js" */
 /** @import { Data, Profile, Weights } from "../../viewer/unpack.js" */
+/** @import { View } from "../../viewer/view.js" */
+/** @import { Model } from "../model.js" */
 /** @import { Call } from "../trace.js" */
 /** @import { Content, Page } from "../widgets.js" */
 
@@ -44,6 +46,32 @@ export function weighted(page, weights, changes = {}) {
 }
 
 /**
+ * One frame may stand for several functions, such as the addresses of code with no symbol. Then
+ * this lists them.
+ * @param {Page} page
+ * @param {View} view
+ * @param {number} node
+ */
+function openFunction(page, { tree, profile, state }, node) {
+  const { model } = page;
+  const [name, { module }] = [tree.nameOf(node), tree.frameOf(node)];
+  const named = [...model.functions.keys()].filter((id) => model.functions[id].name === name);
+  const merged = new Set();
+  // Deeper in a bottom-up graph, no stack ends in the function itself.
+  if (!profile.spans && (!state.bottomUp || tree.depth[node] === 1)) {
+    for (let stored = 1; stored < profile.nodeFrame.length; stored++) {
+      if (tree.endingOf(stored) === node) merged.add(model.functionAt(stored));
+    }
+  }
+  const inLibrary = named.filter((id) => [module, ""].includes(model.functions[id].library));
+  const ids =
+    [named.filter((id) => merged.has(id)), inLibrary].find((ids) => ids.length > 0) ?? named;
+  if (ids.length === 1) return page.go(page.routeTo(ids[0]));
+  const find = `^${name.replace(/[^\w ]/g, "\\$&")}( 0x|$)`;
+  page.go({ ...page.routeToView("functions"), library: "", package: "", find });
+}
+
+/**
  * A viewer with the report's theme, whose frames lead to their functions.
  * @param {Page} page
  * @param {Profile} profile
@@ -54,7 +82,7 @@ export function embed(page, profile, state, onChange = () => {}) {
   const theme = page.theme();
   /** @type {typeof onChange} */
   const hear = (state, isNewStep) =>
-    state.theme === theme ? onChange(state, isNewStep) : page.go({ theme: state.theme });
+    state.theme === theme ? onChange(state, isNewStep) : page.setTheme(state.theme);
   const viewer = new Viewer(profile, hear, {
     ...state,
     theme,
@@ -76,14 +104,9 @@ export function embed(page, profile, state, onChange = () => {}) {
     const node = viewer.targetFunction();
     if (node !== undefined) actions[key](node);
   };
-  addAction("f", "Function", "Open this function's page", (node) => {
-    const { tree } = viewer.view;
-    const [name, { module }] = [tree.nameOf(node), tree.frameOf(node)];
-    const id = page.model.functions.findIndex(
-      (known) => known.name === name && (known.library === module || !known.library),
-    );
-    if (id >= 0) page.go(page.routeTo(id));
-  });
+  addAction("f", "Function", "Open this function's page", (node) =>
+    openFunction(page, viewer.view, node),
+  );
   /** @param {KeyboardEvent} event */
   const hearKey = (event) => {
     const isTyped =
@@ -108,6 +131,7 @@ function embedWhole(page, profile, start) {
   const embedded = embed(page, profile, state, (state, isNewStep) =>
     page.note({ viewer: toFragment(state, initial) }, isNewStep),
   );
+  embedded.viewer.undoList = page.undoList;
   embedded.viewer.controls.buttons.prepend(
     button("Save SVG", "Save this view as a picture", () => saveSvg(embedded.viewer)),
   );
@@ -164,6 +188,29 @@ function narrowChart(page, chart) {
 }
 
 /**
+ * Whether a node of the chart shows a call. Two calls of one function may start together, so it
+ * has to be as deep in their recursion too.
+ * @param {Model} model
+ * @param {Call} call
+ * @param {Tree} tree
+ * @param {number} node
+ */
+function isCallAt({ functions, data }, call, tree, node) {
+  const isWithin =
+    tree.start[node] >= call.start &&
+    tree.start[node] + tree.width[node] <= call.start + call.duration;
+  if (!isWithin || !tree.isFunction(node) || functions[call.id].name !== tree.nameOf(node))
+    return false;
+  let difference = 0;
+  for (let caller = call.caller; caller; caller = caller.caller)
+    difference += Number(caller.id === call.id);
+  for (let above = tree.parent[node]; !tree.isBackdrop(above); above = tree.parent[above])
+    difference -= Number(tree.name[above] === tree.name[node]);
+  const lane = tree.laneOf(node);
+  return difference === 0 && (lane === 0 || data.lanes[call.thread].includes(tree.nameOf(lane)));
+}
+
+/**
  * @param {Page} page
  * @returns {Content}
  */
@@ -175,33 +222,26 @@ export function chartView(page) {
     narrowChart(page, page.chart()),
     { time },
   );
-  const { tree } = viewer.view;
-  /** @type {(call: Call | undefined, node: number) => boolean} */
-  const isCallAt = (call, node) => {
-    if (
-      call?.start !== tree.start[node] ||
-      model.functions[model.functionAt(call.node)].name !== tree.nameOf(node)
-    )
-      return false;
-    let lane = node;
-    while (tree.depth[lane] > 1) lane = tree.parent[lane];
-    return !tree.isBackdrop(lane) || model.data.lanes[call.thread].includes(tree.nameOf(lane));
-  };
+  const { tree, state } = viewer.view;
   if (trace) {
     addAction("l", "In the list", "Show this call in the list of calls", (node) => {
-      const call = trace.calls.find((call) => isCallAt(call, node));
-      if (call) page.go({ view: "calls", call: String(call.index), viewer: "" });
+      const call = trace.calls.find((call) => isCallAt(model, call, tree, node));
+      if (call) page.go(page.routeToCall(call));
       else viewer.tell("This call is not in the list");
     });
   }
-  let call = route.call ? trace?.calls[Number(route.call)] : undefined;
+  // The route keeps its call from view to view, but it is only sought on the way from the list.
+  let call = route.call && route.viewer && !state.at ? trace?.calls[Number(route.call)] : undefined;
   const fit = () => {
     viewer.fit();
-    const node = call ? tree.start.findIndex((_, node) => isCallAt(call, node)) : -1;
-    if (node > 0) viewer.moveCursor(spanOf(node));
+    const sought = call;
     call = undefined;
+    if (!sought) return;
+    const node = tree.start.findIndex((_, node) => isCallAt(model, sought, tree, node));
+    if (node > 0) viewer.change({ at: tree.anchorOf(node) }, false);
+    else viewer.tell("This call is too short for the chart to hold");
   };
-  const { metric } = page.chart().data;
+  const metric = model.data.chartedMetric;
   const remedy = trace ? "" : " For another, write the report with --metric.";
   const other = scope.metric.name === metric ? "" : remark(`The chart is of ${metric}.${remedy}`);
   return { element: html("div", { class: "panel" }, other, element), fit, hearKey };

@@ -13,6 +13,7 @@ import { factList, fileName, NONE, remark, section, swatch } from "../widgets.js
 /** @import { Content, Page } from "../widgets.js" */
 
 const LISTED_PARTS = 12;
+const OPENED_PARTS = 5_000;
 const LISTED_RECORDINGS = 12;
 
 /**
@@ -23,6 +24,7 @@ const LISTED_RECORDINGS = 12;
  * @property {Row[]} rows
  * @property {(row: Row) => Key} keyOf
  * @property {Key} [chosen]
+ * @property {Partial<Route>} [whole] The view that lists them all, if there is one.
  * @property {(key: Key) => { parts: (Node | string)[], title: string, changes: Partial<Route> }} describe
  */
 
@@ -31,7 +33,7 @@ const LISTED_RECORDINGS = 12;
  * @param {Page} page
  * @param {Level<Key>} level
  */
-function sharesColumn(page, { heading, rows, keyOf, chosen, describe }) {
+function sharesColumn(page, { heading, rows, keyOf, chosen, describe, whole }) {
   const { scope } = page;
   /** @type {Map<Key, Sides>} */
   const sums = new Map();
@@ -55,7 +57,8 @@ function sharesColumn(page, { heading, rows, keyOf, chosen, describe }) {
     ];
   };
   const ranked = [...sums].sort(([, a], [, b]) => b.after - a.after || b.before - a.before);
-  const isListed = ranked.map(([key], rank) => rank < LISTED_PARTS || key === chosen);
+  const listed = page.route.open === heading ? OPENED_PARTS : LISTED_PARTS;
+  const isListed = ranked.map(([key], rank) => rank < listed || key === chosen);
   const links = ranked
     .filter((_, rank) => isListed[rank])
     .map(([key, sides]) => {
@@ -74,7 +77,11 @@ function sharesColumn(page, { heading, rows, keyOf, chosen, describe }) {
   );
   const more =
     rest.length > 0
-      ? html("div", { class: "bar muted" }, ...bar(others, [`${formatCount(rest.length)} more`]))
+      ? page.link(
+          whole ?? { open: heading },
+          { class: "bar muted" },
+          ...bar(others, [`${formatCount(rest.length)} more`]),
+        )
       : "";
   return section(heading, ...links, more);
 }
@@ -131,6 +138,7 @@ function sharesChart(page) {
       heading: "Functions, by self weight",
       rows: ofLibrary,
       keyOf: functionOf,
+      whole: { ...page.routeToView("functions"), merged: "1" },
       describe: (id) => ({
         parts: [swatch(page.colorOf(id)), functions[id].label],
         title: functions[id].label,
@@ -148,7 +156,7 @@ function sharesChart(page) {
 function metricCard(page, metric) {
   const { name } = metric;
   const [value, note] = describeSum(
-    new Scope(page.model, page.trace, { ...page.route, metric: name }).total,
+    new Scope(page.recorded, page.trace, { ...page.route, metric: name }).total,
     metric,
   );
   const attributes = {
@@ -159,7 +167,13 @@ function metricCard(page, metric) {
   return page.link(
     { metric: name },
     attributes,
-    html("span", { class: "muted" }, [name, note].filter(Boolean).join(" · ")),
+    html(
+      "span",
+      { class: "muted" },
+      [name, note, page.route.during && !metric.isTimed && "at any time"]
+        .filter(Boolean)
+        .join(" · "),
+    ),
     html("b", {}, value),
   );
 }

@@ -5,7 +5,8 @@ import { formatCount, formatPosition, formatWeight } from "../../viewer/format.j
 import { findBox, finder } from "../find.js";
 import { NANOSECONDS } from "../model.js";
 import { Plot } from "../plot.js";
-import { Table } from "../table.js";
+import { Scope } from "../scope.js";
+import { Table, widthFor } from "../table.js";
 import { section } from "../widgets.js";
 import { leftOutRemark } from "./calls.js";
 import { functionLabel } from "./functions.js";
@@ -21,30 +22,48 @@ function formatDuration(nanoseconds) {
   return formatWeight(Math.round(nanoseconds), NANOSECONDS);
 }
 
-/** @param {Page} page */
-function timingsOf({ model, scope, trace }) {
-  /** @type {Map<number, Timing & { end: number }>} */
+/**
+ * How long a call took by the clock that is chosen.
+ * @param {Page} page
+ * @param {Call} call
+ */
+function durationOf({ scope }, call) {
+  return scope.metric.name === "thread_time" ? (call.cpu ?? 0) : call.duration;
+}
+
+/**
+ * Total and self time are those of the table of functions. A call counts, whole, where it starts.
+ * @param {Page} page
+ */
+function timingsOf(page) {
+  const { recorded, trace, route } = page;
+  const isTime = page.scope.metric.unit.plural === NANOSECONDS.plural;
+  const scope = isTime ? page.scope : new Scope(recorded, trace, { ...route, metric: "time" });
+  /** @type {Map<number, Timing>} */
   const timings = new Map();
-  for (const call of trace?.calls.filter((call) => scope.hasCall(call)) ?? []) {
-    const [id, { duration }] = [model.functionAt(call.node), call];
+  /** @param {number} id */
+  const timingOf = (id) => {
     const timing = timings.get(id) ?? {
       id,
       calls: 0,
       total: 0,
       self: 0,
       sum: 0,
-      least: duration,
+      least: Infinity,
       most: 0,
-      end: 0,
     };
     timings.set(id, timing);
+    return timing;
+  };
+  for (const { id, total, self } of scope.functionTable(false))
+    Object.assign(timingOf(id), { total: total.after, self: self.after });
+  for (const call of trace?.calls ?? []) {
+    if (!scope.hasCall(call) || call.wasOpen || call.start < (scope.during?.from ?? 0)) continue;
+    const [timing, duration] = [timingOf(call.id), durationOf(page, call)];
     timing.calls++;
-    timing.self += call.self;
     timing.sum += duration;
     timing.least = Math.min(timing.least, duration);
     timing.most = Math.max(timing.most, duration);
-    // A call inside another of the same function is already in the total.
-    if (call.index >= timing.end) [timing.total, timing.end] = [timing.total + duration, call.end];
   }
   return [...timings.values()];
 }
@@ -59,13 +78,16 @@ export function timingsView(page) {
     page.route.as === "count"
       ? (/** @type {number} */ time) => formatCount(Math.round(time))
       : formatDuration;
+  const timings = timingsOf(page);
+  const longest = timings.reduce((longest, { total, most }) => Math.max(longest, total, most), 0);
+  const width = widthFor(format(longest).length, 100);
   /** @type {(heading: string, value: (timing: Timing) => number, spell?: (value: number) => string) => Column<Timing>} */
   const column = (heading, value, spell = format) => ({
     heading,
     value,
-    width: "100px",
+    width,
     isNumber: true,
-    cell: (timing) => spell(value(timing)),
+    cell: (timing) => (value(timing) < 0 ? "" : spell(value(timing))),
   });
   /** @type {Table<Timing>} */
   const table = new Table({
@@ -74,12 +96,13 @@ export function timingsView(page) {
       column("Calls", (timing) => timing.calls, formatCount),
       column("Total", (timing) => timing.total),
       column("Self", (timing) => timing.self),
-      column("Shortest", (timing) => timing.least),
-      column("Mean", (timing) => timing.sum / timing.calls),
-      column("Longest", (timing) => timing.most),
+      column("Shortest", ({ calls, least }) => (calls ? least : -1)),
+      column("Mean", ({ calls, sum }) => (calls ? sum / calls : -1)),
+      column("Longest", ({ calls, most }) => (calls ? most : -1)),
       {
         heading: "Function",
         width: "minmax(260px, 1fr)",
+        isSubject: true,
         value: ({ id }) => functions[id].label,
         cell: ({ id }) => functionLabel(page, id),
       },
@@ -88,7 +111,6 @@ export function timingsView(page) {
     onSort: (sort) => page.note({ sort }),
     open: ({ id }) => page.go(page.routeTo(id)),
   });
-  const timings = timingsOf(page);
   const update = () => {
     const isMatch = finder(page.route.find);
     table.show(timings.filter(({ id }) => isMatch(functions[id].label)));
@@ -99,10 +121,15 @@ export function timingsView(page) {
     "div",
     { class: "tools" },
     input,
-    html("span", { class: "muted" }, "A function's page plots each of its calls"),
+    html(
+      "span",
+      { class: "muted" },
+      "A call counts, whole, where it starts. A function's page plots each one.",
+    ),
   );
   return {
     element: html("div", { class: "panel" }, leftOutRemark(page), tools, table.element),
+    table,
     hearKey,
     fit: () => table.draw(),
   };
@@ -116,22 +143,21 @@ export function timingsView(page) {
  */
 export function durationPlot(page, id) {
   const { model, scope, trace } = page;
-  const calls =
-    trace?.calls.filter((call) => model.functionAt(call.node) === id && scope.hasCall(call)) ?? [];
+  const calls = trace?.calls.filter((call) => call.id === id && scope.hasCall(call)) ?? [];
   if (calls.length === 0) return [];
   /** @param {Call} call */
   const point = (call) => {
     const series = call.object || model.threads[call.thread].thread;
     return {
       time: call.start,
-      value: call.duration,
+      value: durationOf(page, call),
       series,
       describe: () => [
-        formatDuration(call.duration),
+        formatDuration(durationOf(page, call)),
         `at ${formatPosition(call.start, NANOSECONDS)}`,
         series,
       ],
-      open: () => page.go({ view: "calls", call: String(call.index) }),
+      open: () => page.go(page.routeToCall(call)),
     };
   };
   const points = calls.map(point).sort((a, b) => a.time - b.time);
