@@ -24,6 +24,7 @@ async function viewer() {
     "100,000 nodes in Chromium",
     "File",
     "Load",
+    "First zoom",
     "Zoom",
     "Slowest",
     "Search",
@@ -33,7 +34,7 @@ async function viewer() {
     printRow(
       row.name,
       megabytes(row.bytes),
-      ...[row.load, ...row.zoom, ...row.search].map(milliseconds),
+      ...[row.load, row.firstZoom, ...row.zoom, ...row.search].map(milliseconds),
     );
 }
 

@@ -93,6 +93,7 @@ export async function measureViewers(flamesmith, workload, scratch) {
   const browser = await launchChromium();
   const commands = {
     flamesmith: [flamesmith, input],
+    ...(process.env.RELEASED ? { released: [process.env.RELEASED, input] } : {}),
     "inferno --minwidth 0": ["inferno-flamegraph", "--minwidth", "0", input],
   };
   const rows = [];
@@ -114,6 +115,7 @@ export async function measureViewers(flamesmith, workload, scratch) {
       name,
       bytes: statSync(output).size,
       load,
+      firstZoom: zoom[0],
       zoom: summary(zoom),
       search: summary(search),
     });

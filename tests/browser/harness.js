@@ -1,4 +1,4 @@
-// Drawing pictures with the command, and driving them in Chromium as a reader would.
+// Drawing pictures with the command, and driving them in a browser as a reader would.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
@@ -7,16 +7,24 @@ import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { after, test } from "node:test";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 const project = fileURLToPath(new URL("../..", import.meta.url));
 const flamesmith = process.env.FLAMESMITH ?? join(project, "target/debug/flamesmith");
 const folder = mkdtempSync(join(tmpdir(), "flamesmith-"));
-const onPath = process.env.PATH.split(delimiter).map((place) => join(place, "chromium"));
-const executablePath = process.env.CHROMIUM ?? onPath.find((path) => existsSync(path));
-assert(executablePath, "put chromium on PATH, or name it in CHROMIUM");
-const browser = await chromium.launch({ executablePath });
-
+/** With BROWSER=firefox, it is the system's own, driven through WebDriver BiDi. */
+export const isFirefox = process.env.BROWSER === "firefox";
+const [variable, ...programs] = isFirefox
+  ? ["FIREFOX", "firefox-esr", "firefox"]
+  : ["CHROMIUM", "chromium"];
+const onPath = process.env.PATH.split(delimiter).flatMap((place) =>
+  programs.map((name) => join(place, name)),
+);
+const executablePath = process.env[variable] ?? onPath.find((path) => existsSync(path));
+assert(executablePath, `put ${programs[0]} on PATH, or name it in ${variable}`);
+const browser = await (isFirefox
+  ? firefox.launch({ executablePath, channel: "moz-firefox" })
+  : chromium.launch({ executablePath }));
 after(async () => {
   await browser.close();
   rmSync(folder, { recursive: true });
@@ -55,8 +63,7 @@ export function browserTest(name, body, options = {}) {
     const permissions = ["clipboard-read", "clipboard-write"];
     const context = await browser.newContext({
       viewport: { width: 1020, height: 600 },
-      permissions,
-      offline: true,
+      ...(isFirefox ? {} : { permissions, offline: true }),
       ...options,
     });
     context.setDefaultTimeout(10_000);
@@ -171,4 +178,12 @@ export class Picture {
   address() {
     return this.page.evaluate(() => location.href);
   }
+}
+
+/** A test on a file of the corpus, which it gets the path of. */
+export function corpusTest(name, file, body, options) {
+  const corpus = process.env.FLAMESMITH_CORPUS;
+  if (corpus)
+    browserTest(name, (picture, page) => body(`${corpus}/${file}`, picture, page), options);
+  else test(name, { skip: "FLAMESMITH_CORPUS is not set" });
 }

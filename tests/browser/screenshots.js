@@ -5,6 +5,11 @@ import { Report } from "./report.js";
 
 const SHOTS = {
   overview: ["view=overview", "golden/shop.perf.xz", "--title=A Java shop"],
+  heat: [
+    "view=heat&find=compactCache&during=3200000000-5400000000",
+    "golden/gallery/periodic.cpuprofile.xz",
+    "--title=A server with a timer",
+  ],
   calls: ["view=calls&call=2&as=amount", "golden/queue/queue.ostra"],
   fields: ["view=fields&field=length&as=amount", "golden/queue/queue.ostra"],
 };

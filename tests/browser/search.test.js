@@ -32,7 +32,7 @@ browserTest("case matters only when asked", async (picture) => {
 browserTest("an invalid pattern gets a hint", async (picture) => {
   await picture.open();
   await picture.search("lex(");
-  assert.match(await status(picture), /^Not a pattern: Unterminated group\. Put \\ before/);
+  assert.match(await status(picture), /^Not a pattern: [Uu]nterminated \w+\. Put \\ before/);
   await picture.keys(")");
   assert.equal(await status(picture), "1 match: 20% of all");
 });

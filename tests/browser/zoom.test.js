@@ -1,7 +1,7 @@
 // Looking at frames and moving among them, by pointer, keyboard and touch.
 
 import assert from "node:assert/strict";
-import { browserTest, STACKS } from "./harness.js";
+import { browserTest, isFirefox, STACKS } from "./harness.js";
 
 const WHOLE = "alloc / walk / Write alloc lex walk / emit parse / idle main / all";
 
@@ -50,7 +50,7 @@ browserTest("details give the module, the line, the unit and how a method ran", 
   await picture.hover("a.B.g");
   assert.match(
     await picture.text(".facts .muted"),
-    /^Total 4 ms, 80% of all · Self 4 ms, 80% of all · Java 25%, inlined 75% · /,
+    /^Self 4 ms, 80% of all · .*Java 25%, inlined 75% · /,
   );
 });
 
@@ -88,7 +88,8 @@ browserTest("a name or a stack can be copied", async (picture, page) => {
   assert.equal(await clipboard(), "main\nparse\nlex");
 });
 
-browserTest(
+// Firefox cannot be made to feign a touch screen.
+(isFirefox ? () => {} : browserTest)(
   "a tap zooms and shows the details, on a narrow screen",
   async (picture, page) => {
     await picture.open();

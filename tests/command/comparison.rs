@@ -199,3 +199,11 @@ fn a_port_in_a_folded_name_is_no_line() {
     let outcome = compare(&before, "", &[HPROF, "--to=folded"]);
     assert_eq!(changed_lines(outcome.text()), ["connect db:5432 1 0"]);
 }
+
+#[test]
+fn the_share_that_is_gone_counts_omitted_stacks_too() {
+    let input = "main;big 50 90\nmain;old 25 0\nmain;small 25 1\n";
+    for flags in [&["--static"][..], &["--static", "--max-nodes=2"]] {
+        assert!(piped(input, flags).text().contains("25% of before is in stacks that are gone"));
+    }
+}
