@@ -15,6 +15,7 @@
 //! | Read a profile | [`Profile::read`], [`Profile::from_bytes`], [`ReadOptions`] |
 //! | Build one | [`Profile::add_sample`] |
 //! | Ask for its figures | [`Profile::summary`] |
+//! | Compare runs | [`ReadOptions::read_comparison`], [`ReadOptions::runs`], [`Summary::changes`] |
 //! | Filter it and write any [`Output`] | [`FlameGraph`] |
 //! | Paint it yourself | [`FlameGraph::scene`] |
 //!
@@ -51,6 +52,8 @@ mod tree;
 
 mod summary;
 
+mod compare;
+
 mod color;
 
 mod layout;
@@ -64,8 +67,8 @@ mod api;
 pub mod cli;
 
 pub use api::{
-    FlameGraph, FunctionSummary, Neighbor, Output, Patch, Rendered, StackSummary, Summary, Text,
-    Weight,
+    Change, FlameGraph, FunctionSummary, Growth, Neighbor, Output, Patch, Rendered, StackSummary,
+    Summary, Text, Weight,
 };
 pub use color::{Background, Color, Palette, Theme, Tint};
 pub use error::{Error, ErrorKind, Result, Warning};
@@ -73,3 +76,4 @@ pub use layout::{MinWidth, Rectangle, Scene};
 pub use model::{Amount, FrameKind, Grouping, Profile, Unit};
 pub use read::{Frame, Input, ReadOptions, Sample};
 pub use transform::{Leaf, Root};
+pub use tree::Widths;

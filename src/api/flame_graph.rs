@@ -5,11 +5,12 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use super::Output;
+use super::changes::Limit;
 use crate::error::{Error, Result, Warning};
 use crate::layout::Style;
 use crate::model::{Amount, Decimal, Profile};
 use crate::transform::Arrangement;
-use crate::tree::Side;
+use crate::tree::Widths;
 use crate::write::folded::Annotations;
 use crate::write::report;
 
@@ -23,8 +24,9 @@ pub struct FlameGraph {
     pub(super) reversed: bool,
     pub(super) max_nodes: Option<usize>,
     pub(super) is_chart: bool,
-    /// The side of a comparison that gives the widths.
-    pub(super) widths: Side,
+    /// Without any, they are what is usual for the input.
+    pub(super) widths: Option<Widths>,
+    pub(super) limits: Vec<Limit>,
     /// The amount of the whole width, if that is more than the sum.
     pub(super) total: Option<Decimal>,
     pub(super) style: Style,
@@ -45,7 +47,8 @@ impl Default for FlameGraph {
             reversed: false,
             max_nodes: None,
             is_chart: false,
-            widths: Side::After,
+            widths: None,
+            limits: Vec::new(),
             total: None,
             style: Style::default(),
             palette_file: None,
@@ -96,8 +99,15 @@ impl FlameGraph {
 
     /// Gives the frames of a comparison their widths in the baseline, which shows what is gone.
     #[must_use]
-    pub fn baseline_widths(mut self, of_baseline: bool) -> Self {
-        self.widths = if of_baseline { Side::Before } else { Side::After };
+    pub fn baseline_widths(self, of_baseline: bool) -> Self {
+        self.widths(if of_baseline { Widths::Before } else { Widths::After })
+    }
+
+    /// Chooses the widths of a comparison. The default is [`Widths::Both`], except that an input which
+    /// is a comparison by itself, such as folded stacks with two weights, has [`Widths::After`].
+    #[must_use]
+    pub fn widths(mut self, widths: Widths) -> Self {
+        self.widths = Some(widths);
         self
     }
 

@@ -1,5 +1,6 @@
 //! The stages joined up, as the public API. The command uses nothing else to read and to draw.
 
+mod changes;
 mod filters;
 mod flame_graph;
 mod looks;
@@ -9,6 +10,7 @@ mod rendered;
 mod scene;
 mod summary;
 
+pub use changes::{Change, Growth};
 pub use flame_graph::FlameGraph;
 pub use output::Output;
 pub use rendered::{Drawing, Rendered};

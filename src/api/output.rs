@@ -108,6 +108,14 @@ outputs! {
         needs: Needs { all_metrics: true, defaults: false, ..Needs::SUMS },
         draw: FlameGraph::draw_pprof,
     },
+    /// A short summary in Markdown, for a pull request.
+    Markdown => Row {
+        name: "markdown",
+        extensions: &["md", "markdown"],
+        is_text: true,
+        needs: Needs { addresses: true, ..Needs::SUMS },
+        draw: FlameGraph::draw_markdown,
+    },
 }
 
 impl Output {

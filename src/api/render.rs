@@ -4,6 +4,7 @@ use super::looks::read_palette_map;
 use super::rendered::Drawing;
 use super::{FlameGraph, Output, Rendered};
 use crate::color::Theme;
+use crate::compare::Changes;
 use crate::error::{Error, ErrorKind, Result, Warning};
 use crate::layout::{Content, Paints, Scene, Style};
 #[cfg(feature = "png")]
@@ -13,7 +14,7 @@ use crate::names::{printable, url};
 use crate::parallel;
 use crate::summary::{Shares, StackTree};
 use crate::transform::{self, Arranged};
-use crate::tree::{CallTree, Symbols};
+use crate::tree::{CallTree, Symbols, Widths};
 use crate::write::report::{Code, Contents};
 use crate::write::svg::Interactivity;
 use crate::write::{self, file};
@@ -99,8 +100,11 @@ impl FlameGraph {
         profile: Arranged,
         warnings: &mut Vec<Warning>,
     ) -> Result<Drawing> {
-        let interactivity =
-            if self.interactive { Interactivity::Interactive } else { Interactivity::Static };
+        let interactivity = if self.interactive && self.widths != Some(Widths::SideBySide) {
+            Interactivity::Interactive
+        } else {
+            Interactivity::Static
+        };
         let scene = self.picture(profile, interactivity, warnings)?;
         Ok(Box::new(move |out| write::svg::write(scene, interactivity, out)))
     }
@@ -140,10 +144,27 @@ impl FlameGraph {
 
     pub(super) fn draw_json(&self, profile: Arranged, _: &mut Vec<Warning>) -> Result<Drawing> {
         let budget = self.max_nodes.unwrap_or(usize::MAX);
-        let tree = CallTree::merge(&self.turned(profile.clone())?, budget, self.widths);
+        let tree = CallTree::merge(&self.turned(profile.clone())?, budget, Widths::After);
         let (profile, stacks, _) = listed_stacks(profile);
         let least_share = self.report.least_function_share;
         Ok(Box::new(move |out| write::json::write(&profile, &stacks, &tree, least_share, out)))
+    }
+
+    pub(super) fn draw_markdown(&self, profile: Arranged, _: &mut Vec<Warning>) -> Result<Drawing> {
+        let (profile, stacks, _) = listed_stacks(profile);
+        let (title, measure) =
+            (self.style.title_of(&profile, false), self.style.measure(profile.metric()));
+        let summary = self.summary_of(profile, stacks, Vec::new());
+        let breaches = summary.breaches()?;
+        Ok(Box::new(move |out| {
+            write::markdown::write(
+                &summary.profile,
+                &summary.stacks,
+                (&title, &measure),
+                &breaches,
+                out,
+            )
+        }))
     }
 
     pub(super) fn draw_report(
@@ -161,9 +182,22 @@ impl FlameGraph {
         style.theme = style.theme.or(style.background.mode().is_none().then_some(Theme::Auto));
         let shares = Vec::from_iter(profile.each_metric().map(|profile| Shares::of(&profile)));
         let paints = Paints::new(&shares, &stacks.tree, &style);
+        let changes = Vec::from_iter(
+            profile.each_metric().filter_map(|profile| Changes::of(&profile, &stacks)),
+        );
         let lay_out = |profile: &Arranged, tree| {
             let (shares, paints) = (&Shares::of(profile), paints.clone());
-            self.lay_out(Content { tree, shares, paints, profile, reversed: false }, style.clone())
+            self.lay_out(
+                Content {
+                    tree,
+                    shares,
+                    paints,
+                    profile,
+                    changes: changes.first(),
+                    reversed: false,
+                },
+                style.clone(),
+            )
         };
         let chart = profile.charted_metric().map(|metric| {
             let (profile, budget) =
@@ -173,6 +207,7 @@ impl FlameGraph {
         let contents = Contents {
             chart: chart.transpose()?,
             scene: lay_out(&profile, stacks.tree.clone())?,
+            widths: self.widths_of(&profile),
             profile,
             stacks,
             warnings: warnings.clone(),
@@ -180,7 +215,7 @@ impl FlameGraph {
             options: self.report.clone(),
             is_reversed: self.reversed,
             opens_at_chart: self.is_chart,
-            widths: self.widths,
+            changes,
         };
         Ok(Box::new(move |out| write::report::write(&contents, out)))
     }
@@ -192,6 +227,8 @@ impl FlameGraph {
         warnings: &mut Vec<Warning>,
     ) -> Result<Scene> {
         let upright_shares = self.reversed.then(|| Shares::of(&profile));
+        let changes = profile.is_comparison().then(|| listed_stacks(profile.clone()));
+        let changes = changes.and_then(|(profile, stacks, _)| Changes::of(&profile, &stacks));
         let profile = &self.turned(profile)?;
         // The budget bounds hidden data, of which a static picture has none.
         let budget =
@@ -199,7 +236,7 @@ impl FlameGraph {
         let budget = self.max_nodes.unwrap_or(budget);
         let build = || match self.is_chart {
             true => CallTree::chart(profile, &Symbols::new(profile), budget),
-            false => CallTree::merge(profile, budget, self.widths),
+            false => CallTree::merge(profile, budget, self.widths_of(profile)),
         };
         let (mut tree, shares) = match upright_shares {
             Some(shares) => (build(), shares),
@@ -209,7 +246,14 @@ impl FlameGraph {
         let (style, shares) = (self.style()?, [shares]);
         let paints = Paints::new(&shares, &tree, &style);
         let scene = self.lay_out(
-            Content { tree, shares: &shares[0], paints, profile, reversed: self.reversed },
+            Content {
+                tree,
+                shares: &shares[0],
+                paints,
+                profile,
+                changes: changes.as_ref(),
+                reversed: self.reversed,
+            },
             style,
         )?;
         if let Some(pattern) = &scene.style.highlight
@@ -217,11 +261,23 @@ impl FlameGraph {
         {
             warnings.push(Warning::advice(format!("no frame matches --highlight {pattern}")));
         }
+        if self.widths == Some(Widths::SideBySide) && !profile.is_comparison() {
+            warnings.push(
+                Warning::advice("--side-by-side has no baseline to draw")
+                    .with_hint("name one with --baseline"),
+            );
+        }
         if scene.is_bare() {
             let warning = Warning::advice("every frame is too narrow to draw");
             warnings.push(warning.with_hint("lower --minwidth or --total"));
         }
         Ok(scene)
+    }
+
+    /// An input that is a comparison by itself keeps the widths that flamegraph.pl gives it.
+    fn widths_of(&self, profile: &Arranged) -> Widths {
+        let has_baseline = profile.recordings.iter().any(|recording| recording.is_baseline);
+        self.widths.unwrap_or(if has_baseline { Widths::Both } else { Widths::After })
     }
 
     fn turned(&self, profile: Arranged) -> Result<Arranged> {

@@ -1,5 +1,6 @@
 //! Asking a profile for its figures.
 
+use super::changes::Limit;
 use super::render::listed_stacks;
 use super::{FlameGraph, Output};
 use crate::error::{Error, ErrorKind, Result, Warning};
@@ -27,15 +28,25 @@ impl FlameGraph {
     pub fn summarize(&self, profile: impl Into<Profile>) -> Result<Summary> {
         let (profile, warnings) = self.arrange(profile.into(), Output::Table.row().needs)?;
         let (profile, stacks, _) = listed_stacks(profile);
+        Ok(self.summary_of(profile, stacks, warnings))
+    }
+
+    pub(super) fn summary_of(
+        &self,
+        profile: Arranged,
+        stacks: StackTree,
+        warnings: Vec<Warning>,
+    ) -> Summary {
         let totals = profile.sum_by_side(profile.metric(), |row| row.weight);
-        Ok(Summary { profile, stacks, totals, warnings })
+        Summary { profile, stacks, totals, warnings, limits: self.limits.clone() }
     }
 }
 
 /// The exact figures of one metric of a profile.
 pub struct Summary {
-    profile: Arranged,
-    stacks: StackTree,
+    pub(super) profile: Arranged,
+    pub(super) stacks: StackTree,
+    pub(super) limits: Vec<Limit>,
     totals: Sides,
     warnings: Vec<Warning>,
 }
@@ -177,6 +188,10 @@ impl Summary {
     }
 
     fn neighborhood(&self, pattern: &str) -> Result<Neighborhood<'_>> {
+        Ok(Neighborhood::of(&self.profile, &self.stacks, &self.matching_frames(pattern)?))
+    }
+
+    pub(super) fn matching_frames(&self, pattern: &str) -> Result<Vec<bool>> {
         let (regex, tree) = (pattern::compile(pattern)?, &self.stacks.tree);
         let is_chosen = Vec::from_iter(tree.frames.iter().map(|frame| {
             !tree.is_synthetic(frame) && pattern::matches(&regex, tree.name_of(frame), frame.kind)
@@ -186,7 +201,7 @@ impl Summary {
             let message = format!("no function matches {pattern}");
             return Err(Error::new(ErrorKind::NoSamples, message).with_any_hint(hint));
         }
-        Ok(Neighborhood::of(&self.profile, &self.stacks, &is_chosen))
+        Ok(is_chosen)
     }
 
     fn neighbors<'a>(
@@ -204,8 +219,8 @@ impl Summary {
         neighbors.collect()
     }
 
-    fn weight(&self, sides: Sides) -> Weight {
-        let amount = |weight| Amount::new(self.profile.metric().amount(weight));
+    pub(super) fn weight(&self, sides: Sides) -> Weight {
+        let amount = |weight| Amount::new(self.profile.metric().shown_amount(weight));
         let baseline = self.profile.normalization().rounded(sides.before);
         Weight {
             amount: amount(sides.after),

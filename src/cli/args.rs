@@ -10,9 +10,8 @@ use clap_complete::Shell;
 
 use super::aliases::Aliases;
 use super::picture_args::PictureArgs;
-use super::values::{self, LEAVES, ROOTS, SIDES, folder, one_of, pattern, within};
-use crate::tree::Side;
-use crate::{Amount, Grouping, Leaf, Output, Root};
+use super::values::{self, LEAVES, ROOTS, WIDTHS, folder, one_of, pattern, within};
+use crate::{Amount, Grouping, Leaf, Output, Root, Widths};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -24,13 +23,13 @@ Examples:
 #[derive(Debug, Parser)]
 #[command(version, after_help = EXAMPLES, args_override_self = true, max_term_width = 100)]
 pub struct Args {
-    /// Profiles to add up; none, or -, reads standard input
+    /// Profiles or folders to add up; none, or -, reads standard input
     #[arg(value_name = "FILE")]
     pub files: Vec<PathBuf>,
 
-    /// Write to PATH, in the format of its extension
+    /// Write to PATH, in the format of its extension; may be repeated
     #[arg(short, long, alias = "report_path", value_name = "PATH")]
-    pub output: Option<PathBuf>,
+    pub output: Vec<PathBuf>,
 
     #[arg(long, help = values::output_names(), value_name = "FORMAT", value_parser = values::output(), ignore_case = true, hide_possible_values = true)]
     pub to: Option<Output>,
@@ -228,9 +227,18 @@ pub struct ComparisonArgs {
     #[arg(short = 'x', short_alias = 's', long, hide_short_help = true)]
     pub strip_hex: bool,
 
-    /// The side that gives frames their widths; before shows the stacks that are gone
-    #[arg(long, value_name = "SIDE", value_parser = one_of(SIDES), hide_short_help = true)]
-    pub widths: Option<Side>,
+    /// What gives frames their widths: both sides together, or one
+    #[arg(long, value_name = "SIDE", value_parser = one_of(WIDTHS), hide_short_help = true)]
+    pub widths: Option<Widths>,
+    /// Draw before and after as two panels on one scale, without the viewer
+    #[arg(long, conflicts_with = "widths", hide_short_help = true)]
+    pub side_by_side: bool,
+    /// Take each file as a run of the same job: show the means, and judge by the spread
+    #[arg(long, conflicts_with = "flamechart", hide_short_help = true)]
+    pub runs: bool,
+    /// Exit with 3 if the total, or the matching functions, grew by more; may be repeated
+    #[arg(long, value_name = "[RE=]N%", value_parser = values::growth_limit, allow_hyphen_values = true, hide_short_help = true)]
+    pub max_growth: Vec<(Option<String>, f64)>,
 }
 
 #[derive(Debug, clap::Args)]

@@ -7,6 +7,7 @@ mod options;
 mod output;
 mod picture_args;
 mod progress;
+mod run;
 mod setters;
 mod spelling;
 mod style;
@@ -16,18 +17,20 @@ use std::ffi::OsString;
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::Arc;
 
 use clap::{CommandFactory, FromArgMatches};
 
 use self::args::Args;
 use self::output::Destination;
+use self::run::run;
 use crate::api::Output;
-use crate::error::{Error, ErrorKind, Result, Warning};
+use crate::error::{Error, ErrorKind, Result};
 use crate::names::printable;
 
 const BAD_INPUT: u8 = 1;
 const BAD_USAGE: u8 = 2;
+/// All went well, but the answer to a check is no.
+const CHECK_FAILED: u8 = 3;
 
 /// The short help, which has no room for a heading over each group of flags.
 const ONE_SCREEN: &str =
@@ -49,7 +52,9 @@ pub fn main(words: impl Iterator<Item = OsString>) -> ExitCode {
         }
         // Clap's own `exit` would report success even if the help could not be written.
         Err(help) => {
-            return exit_code(Destination::Standard.write(Box::new(move |_| help.print())));
+            return exit_code(
+                Destination::Standard.write(Box::new(move |_| help.print())).map(|()| true),
+            );
         }
     };
     let is_about_us = args.man || args.completions.is_some();
@@ -61,13 +66,14 @@ pub fn main(words: impl Iterator<Item = OsString>) -> ExitCode {
         let _ = write!(io::stderr(), "{}", Args::command().help_template(ONE_SCREEN).render_help());
         return BAD_USAGE.into();
     }
-    exit_code(if is_about_us { describe(&args) } else { run(&args) })
+    exit_code(if is_about_us { describe(&args).map(|()| true) } else { run(&args) })
 }
 
 /// Tells of an error, and gives the code that goes with it.
-fn exit_code(outcome: Result<()>) -> ExitCode {
+fn exit_code(outcome: Result<bool>) -> ExitCode {
     match outcome {
-        Ok(()) => ExitCode::SUCCESS,
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => CHECK_FAILED.into(),
         // Whoever closed the pipe has seen enough.
         Err(error) if error.kind() == ErrorKind::Io(io::ErrorKind::BrokenPipe) => ExitCode::SUCCESS,
         Err(error) => {
@@ -93,46 +99,11 @@ fn describe(args: &Args) -> Result<()> {
     }))
 }
 
-fn run(args: &Args) -> Result<()> {
-    args.check()?;
-    let graph = args.flame_graph()?;
-    graph.check()?;
-    let (output, destination) = output::choose(args)?;
-    let bytes_read = Arc::default();
-    // `--info` is text about the sums, whatever the other flags ask for.
-    let options = args.read_options(if args.info { Output::Folded } else { output })?;
-    let options = options.progress(Arc::clone(&bytes_read));
-
-    let rendered = progress::watch(&bytes_read, args.quiet, || {
-        let profile = args.read(&options).map_err(|error| explain(error, args))?;
-        if args.info { Ok(profile.info()) } else { graph.render(profile, output) }
-    })?;
-    let mut warnings = rendered.warnings().to_vec();
-    if args.asks_for_report() && output != Output::Html {
-        let warning = Warning::advice("only a report shows source and machine code");
-        warnings.push(warning.with_hint("write one with -o report.html"));
-    }
-    for warning in warnings.iter().filter(|_| !args.quiet) {
-        tell("warning", &warning.to_string(), warning.hint());
-    }
-    destination.write(rendered.into_drawing())?;
-    if let (Destination::Default(path), false) = (&destination, args.quiet) {
-        tell("wrote", &path.display().to_string(), None);
-    }
-    match destination.path().filter(|_| args.open) {
-        Some(path) => open::that_detached(path).map_err(|cause| {
-            let message = "it is written, but no program could be started to show it";
-            Error::new(ErrorKind::Io(cause.kind()), message).in_file(path.display())
-        }),
-        None => Ok(()),
-    }
-}
-
 /// Points out the mistakes that come of taking the input for the output.
 fn explain(error: Error, args: &Args) -> Error {
     let is_output = |path: &&PathBuf| !path.exists() && Output::of_path(path).is_some();
     let last = args.files.iter().skip(1).next_back();
-    let stray = last.filter(|path| args.output.is_none() && is_output(path));
+    let stray = last.filter(|path| args.output.is_empty() && is_output(path));
     match (error.kind(), stray, args.input.format) {
         (ErrorKind::Io(io::ErrorKind::NotFound), Some(path), _) => {
             error.with_hint(format!("to write {0}, give it as -o {0}", path.display()))

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use super::aliases::Aliases;
 use super::args::Args;
 use super::setters::{Setters, first};
-use crate::tree::Side;
 use crate::{
     Amount, Error, FlameGraph, Grouping, Input, Leaf, Output, Profile, ReadOptions, Result, Root,
+    Widths,
 };
 
 /// The name that stands for standard input or output.
@@ -81,7 +81,7 @@ impl Args {
         Ok(())
     }
 
-    pub fn read_options(&self, output: Output) -> Result<ReadOptions> {
+    pub fn read_options(&self, outputs: impl IntoIterator<Item = Output>) -> Result<ReadOptions> {
         let (input, selection) = (&self.input, &self.selection);
         let Aliases { perf, art, .. } = &self.aliases;
         let metric = first([
@@ -90,7 +90,8 @@ impl Args {
             art.use_size.then_some("alloc_bytes"),
         ]);
         ReadOptions::new()
-            .for_output(output)
+            .each(outputs, ReadOptions::for_output)
+            .runs(self.comparison.runs)
             .keep_order(self.picture.flamechart)
             .each(metric, ReadOptions::metric)
             .each(&selection.state, ReadOptions::state)
@@ -119,7 +120,15 @@ impl Args {
             .each(self.picture.max_nodes, FlameGraph::max_nodes)
             .flame_chart(self.picture.flamechart)
             .interactive(!self.picture.is_static)
-            .baseline_widths(self.comparison.widths == Some(Side::Before))
+            .each(
+                self.comparison
+                    .widths
+                    .or(self.comparison.side_by_side.then_some(Widths::SideBySide)),
+                FlameGraph::widths,
+            )
+            .try_each(&self.comparison.max_growth, |graph, (pattern, share)| {
+                graph.max_growth(pattern.as_deref(), *share)
+            })?
             .each(self.total()?, FlameGraph::total)
             .annotate_kernel(perf.kernel || perf.all)
             .annotate_jit(perf.jit || perf.all)

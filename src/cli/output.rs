@@ -39,16 +39,24 @@ impl Destination {
     }
 }
 
-/// Settles the output before anything is read, so that a mistake costs no time.
-pub fn choose(args: &Args) -> Result<(Output, Destination)> {
+/// Settles the outputs before anything is read, so that a mistake costs no time.
+pub fn choose(args: &Args) -> Result<Vec<(Output, Destination)>> {
+    // With one format for all, the last file wins.
+    if args.to.is_some() || args.info || args.output.len() < 2 {
+        return Ok(vec![choose_one(args, args.output.last())?]);
+    }
+    args.output.iter().map(|path| choose_one(args, Some(path))).collect()
+}
+
+fn choose_one(args: &Args, path: Option<&PathBuf>) -> Result<(Output, Destination)> {
     let usual = if args.asks_for_report() { Output::Html } else { Output::Svg };
-    let output = match (args.to, &args.output) {
+    let output = match (args.to, path) {
         (Some(output), _) => output,
         (None, Some(path)) if !args.info && path.extension().is_some() => by_extension(path)?,
         (None, _) => usual,
     };
     let needs_file = args.open || !output.is_text() && io::stdout().is_terminal();
-    let destination = match &args.output {
+    let destination = match path {
         Some(path) if !is_standard(path) => Destination::Given(path.clone()),
         None if output == Output::Html && args.aliases.report.is_used() => {
             Destination::Default("report.html".into())

@@ -20,7 +20,7 @@ pub fn watch<T>(bytes: &AtomicU64, quiet: bool, work: impl FnOnce() -> T) -> T {
     let (running, stopped) = mpsc::channel::<()>();
     thread::scope(|scope| {
         scope.spawn(move || {
-            let measure = Measure { unit: Unit::Bytes, step: 1.into() };
+            let measure = Measure::whole(Unit::Bytes);
             let (mut wait, mut shown) = (DELAY, 0);
             while stopped.recv_timeout(wait) == Err(RecvTimeoutError::Timeout) {
                 let line =

@@ -12,7 +12,7 @@ use crate::color::{Color, Theme};
 use crate::model::{Amount, Decimal};
 use crate::read::format_names;
 use crate::transform::{self, Leaf, Root};
-use crate::tree::Side;
+use crate::tree::Widths;
 
 pub const ROOTS: &[(&str, Root)] = &[
     ("none", Root::None),
@@ -25,7 +25,8 @@ pub const LEAVES: &[(&str, Leaf)] =
     &[("type", Leaf::Type), ("thread", Leaf::Thread), ("none", Leaf::None)];
 pub const THEMES: &[(&str, Theme)] =
     &[("light", Theme::Light), ("dark", Theme::Dark), ("auto", Theme::Auto)];
-pub const SIDES: &[(&str, Side)] = &[("after", Side::After), ("before", Side::Before)];
+pub const WIDTHS: &[(&str, Widths)] =
+    &[("both", Widths::Both), ("after", Widths::After), ("before", Widths::Before)];
 
 /// Parses the name of one of `choices`.
 pub fn one_of<T: Copy + Send + Sync + 'static>(
@@ -87,6 +88,17 @@ pub fn renaming(text: &str) -> Result<(String, String), String> {
     let (from, to) =
         text.rsplit_once('=').filter(|(from, _)| !from.is_empty()).ok_or("expected RE=TEXT")?;
     Ok((pattern(from)?, to.to_owned()))
+}
+
+/// Parses `10%` or `RE=10%` to a pattern and a share.
+pub fn growth_limit(text: &str) -> Result<(Option<String>, f64), String> {
+    let (subject, limit) =
+        text.rsplit_once('=').map_or((None, text), |(subject, limit)| (Some(subject), limit));
+    let percent = limit.trim().trim_end_matches('%').trim_end().parse::<f64>().ok();
+    let percent = percent
+        .filter(|percent| percent.is_finite() && subject != Some(""))
+        .ok_or("expected N% or RE=N%")?;
+    Ok((subject.map(pattern).transpose()?, percent / 100.0))
 }
 
 /// A colour that `none` turns off.

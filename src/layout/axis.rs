@@ -40,7 +40,7 @@ mod tests {
 
     #[test]
     fn marks_are_round_and_have_the_digits_that_tell_them_apart() {
-        let measure = Measure { unit: Unit::Nanoseconds, step: 1.into() };
+        let measure = Measure::whole(Unit::Nanoseconds);
         let labels = |start, width| {
             Vec::from_iter(ticks(&measure, start, width, 400.0).into_iter().map(|tick| tick.label))
         };

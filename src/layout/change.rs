@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::values::share;
+use crate::compare::{Changes, deviations_of};
 use crate::model::Sides;
 use crate::transform::Arranged;
 
@@ -21,13 +22,15 @@ const NOISE_DEVIATIONS: f64 = 2.0;
 pub struct Yardstick {
     /// Multiplies the weights of the baseline.
     pub factor: f64,
-    /// The mean weight of a sample before and after, if both sides say how many they have.
+    /// The mean weight of a sample before and after, unless nothing is known of noise.
     pub sample_weights: Option<[f64; 2]>,
     pub noise_deviations: f64,
+    /// What the spread between runs adds to the variance of a change, as a share of the squared weight.
+    pub run_variance: f64,
 }
 
 impl Yardstick {
-    pub fn of(profile: &Arranged) -> Self {
+    pub fn of(profile: &Arranged, changes: &Changes) -> Self {
         let metric = profile.metric();
         let weights = profile.sum_by_side(metric, |row| row.weight);
         let samples = profile.sum_by_side(metric, |row| row.samples.into());
@@ -36,8 +39,16 @@ impl Yardstick {
         let means = [mean(weights.before, samples.before), mean(weights.after, samples.after)];
         Self {
             factor: profile.normalization().factor(),
-            sample_weights: metric.samples().map(|_| means),
-            noise_deviations: NOISE_DEVIATIONS,
+            sample_weights: changes.noise.is_known().then_some(if changes.noise.has_samples {
+                means
+            } else {
+                [0.0; 2]
+            }),
+            // A picture has no more colour than the ranking has causes.
+            noise_deviations: changes
+                .cutoff
+                .map_or(f64::from(u32::MAX), |cutoff| deviations_of(cutoff).max(NOISE_DEVIATIONS)),
+            run_variance: changes.run_variance,
         }
     }
 
@@ -58,13 +69,15 @@ impl Yardstick {
         if growth.is_nan() || growth.abs() < ROUNDING { 0.0 } else { growth }
     }
 
-    /// Whether sampling alone could well have made the change. The number of samples that land in a
+    /// Whether noise alone could well have made the change. The number of samples that land in a
     /// frame varies like a Poisson count.
     pub fn is_noise(self, sides: Sides) -> bool {
         let (before, after) = (sides.before as f64 * self.factor, sides.after as f64);
         self.growth(sides) != 0.0
             && self.sample_weights.is_some_and(|[earlier, later]| {
-                let variance = before * self.factor * earlier + after * later;
+                let variance = before * self.factor * earlier
+                    + after * later
+                    + self.run_variance * ((before + after) / 2.0).powi(2);
                 (after - before).abs() < self.noise_deviations * variance.sqrt()
             })
     }
@@ -112,8 +125,12 @@ mod tests {
     use super::*;
 
     fn levels(sample_weights: Option<[f64; 2]>, pairs: &[(u128, u128)]) -> Vec<i8> {
-        let yardstick =
-            Yardstick { factor: 1.0, sample_weights, noise_deviations: NOISE_DEVIATIONS };
+        let yardstick = Yardstick {
+            factor: 1.0,
+            sample_weights,
+            noise_deviations: NOISE_DEVIATIONS,
+            run_variance: 0.0,
+        };
         pairs.iter().map(|&(before, after)| yardstick.level(Sides { before, after })).collect()
     }
 

@@ -51,7 +51,13 @@ pub struct Header {
 
 impl Header {
     /// Lays out a header that is `span` wide between its margins.
-    pub fn new(span: f64, title: &str, subtitle: &str, notes: &str, legend: &[Section]) -> Self {
+    pub fn new(
+        span: f64,
+        title: &str,
+        subtitles: &[&str],
+        notes: &str,
+        legend: &[Section],
+    ) -> Self {
         let mut header = Self {
             texts: Vec::new(),
             swatches: Vec::new(),
@@ -60,7 +66,7 @@ impl Header {
             span,
         };
         header.paragraph(title, TITLE_SIZE, Emphasis::Title);
-        header.paragraph(subtitle, NOTE_SIZE + 1.0, Emphasis::Normal);
+        subtitles.iter().for_each(|text| header.paragraph(text, NOTE_SIZE + 1.0, Emphasis::Normal));
         header.paragraph(notes, NOTE_SIZE, Emphasis::Muted);
         header.legend(legend);
         header.height = (header.height + MARGIN + 4.0).ceil();

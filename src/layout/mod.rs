@@ -14,6 +14,7 @@ mod rectangle;
 mod style;
 mod title;
 pub mod values;
+pub mod verdict;
 
 use std::sync::Arc;
 
@@ -29,8 +30,10 @@ use self::change::Yardstick;
 use self::look::Look;
 use self::place::Placed;
 use self::values::Measure;
+use self::verdict::Verdict;
 use crate::codec::picture::Attributes;
 use crate::color::PaletteMap;
+use crate::compare::Changes;
 use crate::model::{Grouping, Recording, Unit, Weight};
 use crate::names::{self, CommonStarts};
 use crate::summary::Shares;
@@ -54,6 +57,8 @@ pub struct Content<'a> {
     pub shares: &'a Shares,
     pub paints: Paints,
     pub profile: &'a Arranged,
+    /// Only for a comparison.
+    pub changes: Option<&'a Changes>,
     /// Whether the tree starts from the innermost frames.
     pub reversed: bool,
 }
@@ -77,6 +82,8 @@ pub struct Scene {
     pub(crate) yardstick: Option<Yardstick>,
     /// The total weight and what it rests on, then whatever else a reader has to know.
     pub(crate) notes: Vec<String>,
+    /// The first causes of a comparison's difference.
+    pub(crate) verdict: String,
     pub(crate) legend: Vec<Section>,
     pub(crate) paints: Paints,
     pub(crate) common_starts: CommonStarts,
@@ -92,20 +99,27 @@ pub struct Scene {
 
 impl Scene {
     pub(crate) fn new(content: Content, style: Style) -> Self {
-        let Content { tree, shares, paints, profile, reversed } = content;
+        let Content { tree, shares, paints, profile, changes, reversed } = content;
         let mut metric =
             (names::printable(&profile.metric().name).into_owned(), profile.metric().unit.clone());
         let mut measure = style.measure(profile.metric());
-        let notes = notes::notes(&tree, profile, &measure);
+        let verdict = changes.map(|changes| Verdict::of(profile, changes, &measure));
+        let notes = notes::notes(&tree, profile, verdict.as_ref(), &measure);
+        let verdict = verdict.map(|verdict| verdict.caption()).unwrap_or_default();
         if let Shape::Chart { is_timed: true, .. } = tree.shape {
             metric = ("time".to_owned(), Unit::Nanoseconds);
-            measure = Measure { unit: Unit::Nanoseconds, step: 1.into() };
+            measure = Measure::whole(Unit::Nanoseconds);
         }
-        let yardstick = profile.is_comparison().then(|| Yardstick::of(profile));
+        let yardstick = changes.map(|changes| Yardstick::of(profile, changes));
         let legend = legend::sections(shares, &paints, yardstick, &style);
         let (looks, palette_map) = look::looks(&tree, &paints, &style);
         let span = f64::from(style.picture_width()) - 2.0 * MARGIN;
-        let placed = place::place(&tree, span, style.min_width);
+        let mut placed = place::place(&tree, span, style.min_width);
+        if tree.has_panels() {
+            // The root only holds the two together.
+            placed.remove(0);
+            placed.iter_mut().for_each(|item| item.row -= 1);
+        }
         let rows = placed.iter().map(|item| item.row + 1).max().unwrap_or(1);
 
         let mut shown_notes = notes.clone();
@@ -117,9 +131,14 @@ impl Scene {
                 .map(|pattern| notes::highlight(&tree, &looks, pattern.as_str())),
         );
         let is_chart = matches!(tree.shape, Shape::Chart { .. });
-        let title = style.title.clone().unwrap_or_else(|| title::usual(profile, is_chart));
-        let mut header =
-            Header::new(span, &title, &style.subtitle, &shown_notes.join(" · "), &legend);
+        let title = style.title_of(profile, is_chart);
+        let mut header = Header::new(
+            span,
+            &title,
+            &[&style.subtitle, &verdict],
+            &shown_notes.join(" · "),
+            &legend,
+        );
         if is_chart {
             header.add_axis(axis::ticks(&measure, tree.nodes[0].start, tree.total(), span));
         }
@@ -137,6 +156,7 @@ impl Scene {
             measure,
             yardstick,
             notes,
+            verdict,
             legend,
             paints,
             common_starts,

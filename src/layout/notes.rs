@@ -1,28 +1,33 @@
 //! The line under the title: the total and what it rests on, then whatever else a reader has to know.
 
-use super::change::Yardstick;
 use super::look::Look;
 use super::values::{Measure, percent, share};
-use crate::model::{Sides, Unit, Weight};
+use super::verdict::Verdict;
+use crate::model::{Recording, Sides, Unit, Weight};
 use crate::names::printable;
 use crate::transform::Arranged;
-use crate::tree::{CallTree, Shape, Side};
+use crate::tree::{CallTree, Shape, Widths};
 
 /// `measure` is that of the shown metric.
-pub fn notes(tree: &CallTree, profile: &Arranged, measure: &Measure) -> Vec<String> {
+pub fn notes(
+    tree: &CallTree,
+    profile: &Arranged,
+    verdict: Option<&Verdict>,
+    measure: &Measure,
+) -> Vec<String> {
     let metric = profile.metric();
     let name = match metric.unit.name().starts_with(&metric.name) {
         true => String::new(),
         false => format!(" ({})", printable(&metric.name)),
     };
     let total = format!("{}{name}", measure.format(metric.total()));
-    let samples = metric.samples().filter(|_| measure.unit.name() != "samples").map(|samples| {
-        Measure { unit: Unit::count("samples"), step: 1.into() }.format(samples.into())
-    });
+    let samples = metric
+        .samples()
+        .filter(|_| measure.unit.name() != "samples")
+        .map(|samples| Measure::whole(Unit::count("samples")).format(samples.into()));
     let mut notes = match &tree.shape {
-        Shape::Comparison { totals, shown, gone, .. } => {
-            comparison(Yardstick::of(profile), totals[0], *gone, *shown, measure, &name)
-        }
+        Shape::Comparison { totals, shown, gone, .. } => verdict
+            .map_or(Vec::new(), |verdict| comparison(verdict, totals[0].before, *gone, *shown)),
         Shape::Chart { is_timed: false, .. } => {
             vec![total, "the last line is at the left".to_owned()]
         }
@@ -31,6 +36,9 @@ pub fn notes(tree: &CallTree, profile: &Arranged, measure: &Measure) -> Vec<Stri
         }
         _ => [total].into_iter().chain(samples).collect(),
     };
+    if let ([_, runs @ (2..)], None) = (Recording::count_runs(&profile.recordings), verdict) {
+        notes.push(format!("the mean of {runs} runs"));
+    }
     notes.extend(metric.selected_share().map(|part| format!("{} of the profile", share(part))));
     notes.extend(profile.idle.map(|idle| {
         let measure =
@@ -46,35 +54,43 @@ pub fn notes(tree: &CallTree, profile: &Arranged, measure: &Measure) -> Vec<Stri
     notes
 }
 
-fn comparison(
-    yardstick: Yardstick,
-    totals: Sides,
-    gone: Weight,
-    shown: Side,
-    measure: &Measure,
-    metric: &str,
-) -> Vec<String> {
-    let Sides { before, after } = totals;
-    let mut change =
-        format!("before {}, after {}{metric}", measure.format(before), measure.format(after));
-    change += &match yardstick.factor {
-        1.0 => format!(": {}", yardstick.describe(totals)),
-        factor => format!("; before is scaled by {factor:.3}"),
-    };
+fn comparison(verdict: &Verdict, before: Weight, gone: Weight, shown: Widths) -> Vec<String> {
     let gone = (gone > 0)
         .then(|| format!("{} of before is in stacks that are gone", percent(gone, before)));
-    let widths = (shown == Side::Before).then(|| "widths are from before".to_owned());
-    [change].into_iter().chain(gone).chain(widths).collect()
+    let widths = match shown {
+        Widths::Before => Some("widths are from before"),
+        Widths::Both => Some("widths are before plus after"),
+        _ => None,
+    };
+    [verdict.whole.clone(), verdict.basis.clone()]
+        .into_iter()
+        .chain(gone)
+        .chain(widths.map(str::to_owned))
+        .collect()
 }
 
 pub fn highlight(tree: &CallTree, looks: &[Look], pattern: &str) -> String {
-    let (mut matched, mut index) = (0, 0);
-    while let Some(node) = tree.nodes.get(index) {
+    // Both panels have the same nodes.
+    let end = if tree.has_panels() { tree.nodes[1].end as usize } else { tree.nodes.len() };
+    let (mut matches, mut index) = (Vec::new(), 0);
+    while let Some(node) = tree.nodes[..end].get(index) {
         // A match inside another is already counted.
         let is_match = looks[node.frame as usize].highlighted && !tree.is_backdrop(index);
-        matched += if is_match { node.width } else { 0 };
+        matches.extend(is_match.then_some(index));
         index = if is_match { node.end as usize } else { index + 1 };
     }
+    let share = match &tree.shape {
+        Shape::Comparison { totals, .. } => {
+            let mut sum = Sides::default();
+            matches.iter().for_each(|&index| sum += totals[index]);
+            format!(
+                "{} of before, {} of after",
+                percent(sum.before, totals[0].before),
+                percent(sum.after, totals[0].after)
+            )
+        }
+        _ => percent(matches.iter().map(|&index| tree.nodes[index].width).sum(), tree.whole()),
+    };
     let bound = if tree.omitted().is_some() { "at least " } else { "" };
-    format!("{} matches {bound}{}", printable(pattern), percent(matched, tree.whole()))
+    format!("{} matches {bound}{share}", printable(pattern))
 }

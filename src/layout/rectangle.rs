@@ -65,8 +65,11 @@ impl Scene {
             (
                 Shade::MARKER,
                 label,
-                format!("{name}, each too narrow to draw ({})", self.value(item.weight)),
+                format!("{name}, each too narrow to draw ({})", self.block_value(item)),
             )
+        } else if let Some(name) = self.panel_name(item) {
+            let tooltip = format!("{name} ({})", self.details(item.node, wording));
+            (Shade::MARKER, room.map(|room| label::cut(&name, room)), tooltip)
         } else {
             let name = &*self.tree.full_name_of(frame);
             let label = room.and_then(|room| {
@@ -110,6 +113,30 @@ impl Scene {
         }
     }
 
+    /// What the root of a panel is called.
+    fn panel_name(&self, item: &Placed) -> Option<String> {
+        let side = if item.node == 1 { "before" } else { "after" };
+        (self.tree.has_panels() && item.row == 0)
+            .then(|| format!("{side}: {}", self.measure.format(item.weight)))
+    }
+
+    fn block_value(&self, item: &Placed) -> String {
+        let (Shape::Comparison { totals, .. }, Some(yardstick)) =
+            (&self.tree.shape, self.yardstick)
+        else {
+            return self.value(item.weight);
+        };
+        let (mut sum, mut index) = (Sides::default(), item.node);
+        for _ in 0..item.count {
+            while self.tree.nodes[index].width == 0 {
+                index = self.tree.nodes[index].end as usize;
+            }
+            sum += totals[index];
+            index = self.tree.nodes[index].end as usize;
+        }
+        self.change(yardstick, sum)
+    }
+
     fn value(&self, weight: Weight) -> String {
         format!("{}, {}", self.measure.format(weight), percent(weight, self.whole))
     }
@@ -117,8 +144,8 @@ impl Scene {
     fn details(&self, index: usize, wording: &mut Wording) -> Rc<str> {
         let (tree, node) = (&self.tree, &self.tree.nodes[index]);
         // Where stacks start at their innermost frame, only that one has a weight of its own.
-        let has_self =
-            !tree.is_synthetic(tree.frame_at(index)) && (!self.reversed || node.depth == 1);
+        let has_self = !tree.is_synthetic(tree.frame_at(index))
+            && (!self.reversed || node.depth == 1 + u32::from(tree.has_panels()));
         if let (Shape::Comparison { own, totals, .. }, Some(yardstick)) =
             (&tree.shape, self.yardstick)
         {

@@ -14,6 +14,7 @@ use crate::color::{Background, Color, Mode, Page, Palette, PaletteMap, Shade, Th
 use crate::error::{Error, Result};
 use crate::limits::{FONT_SIZES, FRAME_HEIGHTS, GLYPH_WIDTHS, PICTURE_WIDTHS};
 use crate::model::{Metric, Unit};
+use crate::transform::Arranged;
 use crate::tree::Description;
 
 const DEFAULT_WIDTH: u32 = 1200;
@@ -142,6 +143,10 @@ impl Style {
             (least, most) => format!("{least} to {most}"),
         };
         Err(Error::invalid_option(format!("the {what} must be {range}{unit}, not {value}")))
+    }
+
+    pub fn title_of(&self, profile: &Arranged, is_chart: bool) -> String {
+        self.title.clone().unwrap_or_else(|| super::title::usual(profile, is_chart))
     }
 
     /// How the weights of `metric` are put in words.

@@ -9,6 +9,7 @@ pub struct Measure {
     pub unit: Unit,
     /// The amount that a weight of 1 stands for.
     pub step: Decimal,
+    pub sure_decimals: Option<u8>,
 }
 
 impl Measure {
@@ -17,7 +18,12 @@ impl Measure {
             Unit::Count(things) => Unit::count(&printable(things)),
             unit => unit.clone(),
         };
-        Self { unit, step: metric.amount(1) }
+        Self { unit, step: metric.amount(1), sure_decimals: metric.sure_decimals }
+    }
+
+    /// That of whole units.
+    pub fn whole(unit: Unit) -> Self {
+        Self { unit, step: 1.into(), sure_decimals: None }
     }
 
     /// The multiples in which amounts are shown, smallest first. Counts have none.
@@ -59,7 +65,8 @@ impl Measure {
 
     /// The same, but a count is only its number.
     pub fn format_bare(&self, weight: Weight) -> String {
-        let amount = Decimal { digits: weight, ..self.step };
+        let amount =
+            Decimal { digits: weight, ..self.step }.rounded(self.sure_decimals.unwrap_or(u8::MAX));
         let (multiples, value) = (self.multiples(), amount.to_f64());
         match multiples.iter().rfind(|(size, _)| value >= *size).or(multiples.first()) {
             Some((size, name)) => format!("{} {name}", three_digits(value / size)),
@@ -133,7 +140,7 @@ mod tests {
 
     #[test]
     fn values_carry_their_unit() {
-        let format = |unit, weight| Measure { unit, step: 1.into() }.format(weight);
+        let format = |unit, weight| Measure::whole(unit).format(weight);
         assert_eq!(format(Unit::Nanoseconds, 1_200_000_000), "1.2 s");
         assert_eq!(format(Unit::Nanoseconds, 250_000), "250 µs");
         assert_eq!(format(Unit::Nanoseconds, 7_200_000_000_000), "7,200 s");

@@ -24,6 +24,8 @@ pub struct Context {
     pub recording: u32,
     /// Whether the sample is on the earlier side of a comparison.
     pub is_baseline: bool,
+    /// The index of its run on that side, if inputs are runs of one job.
+    pub run: u32,
     pub applied: Applied,
 }
 
@@ -41,6 +43,7 @@ impl Context {
             usual_leaf: self.usual_leaf.map(&mut map),
             recording: self.recording,
             is_baseline: self.is_baseline,
+            run: self.run,
             applied: self.applied,
         }
     }

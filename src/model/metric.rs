@@ -83,6 +83,8 @@ pub struct Metric {
     pub timing: Timing,
     /// Empty unless the order is kept. Those of one thread of a trace are in the order of time.
     pub moments: Vec<Moment>,
+    /// How many decimals of an amount are sure, if it is a mean that had to be rounded.
+    pub sure_decimals: Option<u8>,
     /// The amount that filters have rejected. It only ever becomes a percentage.
     left_out: f64,
     /// A weight is a count of `10^-scale` units.
@@ -104,6 +106,7 @@ impl Metric {
             timing: Timing::None,
             moments: Vec::new(),
 
+            sure_decimals: None,
             left_out: 0.0,
             scale: 0,
             total: Some(0),
@@ -217,6 +220,7 @@ impl Metric {
             unit: _,
             timing,
             moments,
+            sure_decimals,
             left_out,
             scale,
             total,
@@ -246,6 +250,7 @@ impl Metric {
             })
         }));
         self.left_out += left_out;
+        self.sure_decimals = self.sure_decimals.or(*sure_decimals);
         self.partly_uncounted |= partly_uncounted;
         self.total = total.and(self.total);
     }
@@ -283,6 +288,34 @@ impl Metric {
     pub fn scale_by(&mut self, factor: Decimal) {
         self.multiply(factor);
         self.left_out *= factor.to_f64();
+    }
+
+    /// Divides each row by its number of runs, which is one of `counts`. It loses the order of samples.
+    pub fn average(&mut self, counts: [usize; 2], count_of: impl Fn(&Row) -> usize) {
+        // A browser adds up this many digits exactly.
+        const DIGITS: u32 = 15;
+        let is_exact = |decimals: &u8| {
+            counts.iter().all(|&count| power_of_ten(*decimals).is_multiple_of(count as Weight))
+        };
+        let room = DIGITS.saturating_sub(self.total().max(1).ilog10() + 1) as u8;
+        let exact = (0..=2).find(is_exact);
+        let decimals = exact.unwrap_or(room.min(9));
+        self.sure_decimals =
+            exact.is_none().then(|| self.scale + decimals.saturating_sub(4).min(2));
+        let before = self.amount(self.total()).to_f64();
+        self.multiply(Decimal { digits: power_of_ten(decimals), scale: decimals });
+        for row in &mut self.rows {
+            let count = count_of(row) as Weight;
+            row.weight = (row.weight + count / 2) / count;
+        }
+        self.total = self.total.map(|_| self.rows.iter().map(|row| row.weight).sum());
+        self.left_out *= self.amount(self.total()).to_f64() / before.max(f64::MIN_POSITIVE);
+        self.moments = Vec::new();
+    }
+
+    /// The same as [`Self::amount`], with only the decimals that are sure.
+    pub fn shown_amount(&self, weight: Weight) -> Decimal {
+        self.amount(weight).rounded(self.sure_decimals.unwrap_or(u8::MAX))
     }
 
     /// The share of all that was recorded which filters have left, unless that is everything.

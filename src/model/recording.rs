@@ -24,6 +24,8 @@ pub struct Recording {
     /// Whether it was read as sums, though it may have had the order of its samples.
     pub lost_order: bool,
     pub is_baseline: bool,
+    /// Whether it is one of several runs of a job, which are averaged and not added up.
+    pub is_run: bool,
     /// Whether functions of one name were merged before it was stored, so that their files mislead.
     pub merges_namesakes: bool,
 }
@@ -40,6 +42,7 @@ impl Recording {
             applied_grouping: None,
             lost_order: false,
             is_baseline: false,
+            is_run: false,
             merges_namesakes: false,
         }
     }
@@ -53,6 +56,13 @@ impl Recording {
     pub fn first_format_of(recordings: &[Self]) -> Option<&str> {
         let format = recordings.first()?.first_format();
         recordings.iter().all(|recording| recording.first_format() == format).then_some(format)
+    }
+
+    /// How many runs these are, before and after. Inputs that add up are one.
+    pub fn count_runs(recordings: &[Self]) -> [usize; 2] {
+        let runs =
+            |side| recordings.iter().filter(|it| it.is_run && it.is_baseline == side).count();
+        [true, false].map(|is_baseline| runs(is_baseline).max(1))
     }
 
     pub fn file_name(&self) -> &str {

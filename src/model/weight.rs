@@ -72,6 +72,15 @@ impl Decimal {
         })
     }
 
+    /// The nearest number with at most so many decimals.
+    pub fn rounded(self, decimals: u8) -> Self {
+        let step = Weight::pow(10, self.scale.saturating_sub(decimals).into());
+        Self {
+            digits: self.digits.saturating_add(step / 2) / step,
+            scale: self.scale.min(decimals),
+        }
+    }
+
     pub fn to_f64(self) -> f64 {
         self.digits as f64 / 10_f64.powi(self.scale.into())
     }

@@ -54,8 +54,9 @@ impl Profile {
                 .map(|side| format!("{} in {}", side.metric().name, side.metric().unit.name()));
             let message =
                 format!("the baseline has {before}, which cannot be compared with {after}");
-            let hint = shared_metrics(&self, &baseline);
-            return Err(Error::new(ErrorKind::Mismatch, message).with_any_hint(hint));
+            let hint = shared_metrics(&self, &baseline)
+                .unwrap_or("record both sides in the same way".to_owned());
+            return Err(Error::new(ErrorKind::Mismatch, message).with_hint(hint));
         }
         self.retain_metrics(|metric| has_metric(&baseline, metric));
         // Its own default may be one that only it has.

@@ -26,7 +26,7 @@ pub use options::ReadOptions;
 
 use self::formats::{Detected, Feature};
 use crate::error::{Error, ErrorKind, Result, Warning};
-use crate::model::{Profile, Unit};
+use crate::model::{Context, Profile, Unit};
 
 impl Profile {
     /// Reads the profile at `path`. Its format and compression are recognised by content.
@@ -76,7 +76,15 @@ impl ReadOptions {
         let profile = options.read_sum(inputs, false)?;
         let has_recording = profile.recordings.iter().any(|it| !formats::is_final(it.format));
         let baseline = options.read_sum(baselines, has_recording)?;
-        self.check_metric(profile.compare_with(baseline)?)
+        let counts = [&baseline, &profile].map(|side| side.recordings.len());
+        let mut comparison = profile.compare_with(baseline)?;
+        if !self.are_runs && counts[0] != counts[1] {
+            let message =
+                format!("files add up, and there are {} before but {} after", counts[0], counts[1]);
+            let hint = "if each file is a run of the same job, --runs compares their means";
+            comparison.warnings.push(Warning::advice(message).with_hint(hint));
+        }
+        self.check_metric(comparison)
     }
 
     fn read_sum<'a>(
@@ -85,9 +93,12 @@ impl ReadOptions {
         is_baseline_of_recording: bool,
     ) -> Result<Profile> {
         let (mut sum, mut comparisons) = (None::<Profile>, 0);
-        for input in inputs {
+        let inputs = inputs.into_iter().map(Input::expand).collect::<Result<Vec<_>>>()?;
+        for (run, input) in (0..).zip(inputs.into_iter().flatten()) {
             let name = input.name();
-            let total = self.read_one(input, is_baseline_of_recording).and_then(|next| {
+            let next = self.read_one(input, is_baseline_of_recording);
+            let next = if self.are_runs { as_run(next, run) } else { next };
+            let total = next.and_then(|next| {
                 comparisons += usize::from(next.tables.is_comparison());
                 match sum.take() {
                     Some(sum) => sum.merge(next),
@@ -138,4 +149,21 @@ impl ReadOptions {
         profile.check_weights()?;
         Ok(profile)
     }
+}
+
+fn as_run(profile: Result<Profile>, run: u32) -> Result<Profile> {
+    let mut profile = profile.map_err(|error| match error.kind() {
+        ErrorKind::NoSamples => error.with_hint(
+            "a run with no samples would lower the mean; record it again, or leave it out",
+        ),
+        _ => error,
+    })?;
+    if profile.tables.is_comparison() {
+        let error =
+            Error::new(ErrorKind::Mismatch, "it is a comparison already, and no single run");
+        return Err(error.with_hint("leave out --runs, or pass the recordings"));
+    }
+    profile.tables_mut().contexts.mark(|context| Context { run, ..context });
+    profile.recordings.iter_mut().for_each(|recording| recording.is_run = true);
+    Ok(profile)
 }

@@ -32,6 +32,7 @@ pub struct ReadOptions {
     /// The name or path of a trace's side files.
     pub(super) class: Option<PathBuf>,
     pub(super) strict: bool,
+    pub(super) are_runs: bool,
     pub(super) raw_names: bool,
     /// Whether frames with no symbol have their address in their name.
     pub(super) addresses: bool,
@@ -70,6 +71,14 @@ impl ReadOptions {
     #[must_use]
     pub fn strict(mut self, strict: bool) -> Self {
         self.strict = strict;
+        self
+    }
+
+    /// Takes each input, and each baseline, as one run of the same job. Outputs then show the means,
+    /// and a comparison judges its changes by the spread between runs.
+    #[must_use]
+    pub fn runs(mut self, are_runs: bool) -> Self {
+        self.are_runs = are_runs;
         self
     }
 

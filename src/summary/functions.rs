@@ -45,7 +45,8 @@ impl StackTree {
         totals
     }
 
-    fn weigh(&self, profile: &Arranged, row: &Row) -> (u32, Sides, u64) {
+    /// A row as a [`Tally`] takes it.
+    pub fn weigh(&self, profile: &Arranged, row: &Row) -> (u32, Sides, u64) {
         let is_baseline = profile.contexts[row.context].is_baseline;
         (self.node_of(row.stack), profile.sides_of(row), if is_baseline { 0 } else { row.samples })
     }

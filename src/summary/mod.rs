@@ -15,4 +15,5 @@ pub use functions::{
 pub use neighbors::Neighborhood;
 pub use shares::{Holder, Shares};
 pub use source::Sources;
+pub use tally::Tally;
 pub use threads::{Runner, Threads};

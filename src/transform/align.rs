@@ -7,7 +7,7 @@ use ahash::AHashMap;
 use super::restack::{change_contexts, replace_functions};
 use super::{Arranged, Normalization};
 use crate::error::Warning;
-use crate::model::{Context, FrameKind, Function, Notation, Tables, TextId};
+use crate::model::{Context, FrameKind, Function, Notation, Recording, Tables, TextId};
 use crate::names::generated::{without_addresses, without_serials, without_tier};
 
 /// Gives names that differ only in generated numbers one spelling. A name that is alone in its kind
@@ -97,4 +97,17 @@ pub fn normalize(profile: &mut Arranged, warnings: &mut Vec<Warning>) {
         Normalization(Some(totals).filter(|_| totals.before > 0 && totals.after > 0))
     };
     profile.normalizations = profile.metrics.iter().map(normalization).collect();
+}
+
+/// Makes the weights of each side those of its mean run.
+pub fn average_runs(profile: &mut Arranged) {
+    let counts = Recording::count_runs(&profile.recordings);
+    if counts == [1, 1] {
+        return;
+    }
+    let Tables { metrics, contexts, trace, .. } = profile.edit();
+    *trace = Default::default();
+    for metric in metrics {
+        metric.average(counts, |row| counts[usize::from(!contexts[row.context].is_baseline)]);
+    }
 }

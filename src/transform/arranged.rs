@@ -139,6 +139,10 @@ impl Deref for Arranged {
 pub struct Normalization(pub(super) Option<Sides>);
 
 impl Normalization {
+    pub fn is_applied(self) -> bool {
+        self.0.is_some()
+    }
+
     /// What the weights of the baseline are multiplied by before they are shown.
     pub fn factor(self) -> f64 {
         self.0.map_or(1.0, |totals| totals.after as f64 / totals.before as f64)

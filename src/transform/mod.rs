@@ -73,6 +73,7 @@ impl Arrangement {
         warnings: &mut Vec<Warning>,
     ) -> Result<Arranged> {
         prune::keep_needed(&mut profile, needs);
+        align::average_runs(&mut profile);
         if self.normalize {
             align::normalize(&mut profile, warnings);
         }

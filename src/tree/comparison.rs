@@ -1,19 +1,28 @@
-//! A tree that has the stacks of two profiles, and is as wide as one of them.
+//! A tree that has the stacks of two profiles, and is as wide as either or both.
 
 use ahash::AHashMap;
 
 use super::symbols::{Symbol, Symbols};
-use super::{CallTree, Shape};
+use super::{CallTree, Node, Shape};
 use crate::model::{Sides, Weight};
 use crate::transform::Arranged;
 
-/// One of the two profiles of a comparison.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Side {
+/// What gives the frames of a comparison their widths.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Widths {
+    /// The weight in the baseline, which shows what is gone.
     Before,
-    #[default]
+    /// The weight in the profile, which shows what is new.
     After,
+    /// The sum of the two, so that a gain is as wide as a loss of the same size.
+    Both,
+    /// Each in a panel of its own, on one scale. Such a picture has no viewer.
+    SideBySide,
 }
+
+/// The space between two panels, as a part of their widths together.
+const PANEL_GAP_DIVISOR: Weight = 60;
 
 impl CallTree {
     /// Divides the weights of a tree that was merged from both sides, and gives it the widths of
@@ -22,7 +31,7 @@ impl CallTree {
         &mut self,
         profile: &Arranged,
         symbols: &Symbols,
-        wanted: Side,
+        wanted: Widths,
         gone: Weight,
     ) {
         let parents = self.parents();
@@ -50,13 +59,48 @@ impl CallTree {
         }
 
         let shown = match totals[0] {
-            Sides { after: 0, .. } => Side::Before,
-            Sides { before: 0, .. } => Side::After,
+            Sides { after: 0, .. } => Widths::Before,
+            Sides { before: 0, .. } => Widths::After,
             _ => wanted,
         };
-        let pick = |sides: Sides| if shown == Side::Before { sides.before } else { sides.after };
-        self.set_widths(&parents, &Vec::from_iter(own.iter().map(|&own| pick(own))));
+        let scaled = |sides: &Sides| profile.normalization().rounded(sides.before);
+        let width = |sides: &Sides| match shown {
+            Widths::Before => sides.before,
+            Widths::After => sides.after,
+            Widths::Both => scaled(sides) + sides.after,
+            Widths::SideBySide => scaled(sides),
+        };
+        self.set_widths(&parents, &Vec::from_iter(own.iter().map(width)));
+        if shown == Widths::SideBySide {
+            let before = self.nodes.clone();
+            self.set_widths(&parents, &Vec::from_iter(own.iter().map(|sides| sides.after)));
+            self.put_beside(before);
+            own = [&[Sides::default()], &own[..], &own].concat();
+            totals = [&totals[..1], &totals, &totals].concat();
+        }
         self.splits.clear();
         self.shape = Shape::Comparison { shown, own, totals, gone };
+    }
+
+    /// Makes these nodes and its own the two children of a new root.
+    fn put_beside(&mut self, left: Vec<Node>) {
+        let right = std::mem::take(&mut self.nodes);
+        let offset = left[0].width + (left[0].width + right[0].width) / PANEL_GAP_DIVISOR;
+        let end = (1 + left.len() + right.len()) as u32;
+        self.nodes.push(Node { end, width: offset + right[0].width, ..left[0] });
+        for (panel, start) in [(left, 0), (right, offset)] {
+            let first = self.nodes.len() as u32;
+            let moved = |node: Node| Node {
+                depth: node.depth + 1,
+                end: node.end + first,
+                start: node.start + start,
+                ..node
+            };
+            self.nodes.extend(panel.into_iter().map(moved));
+        }
+    }
+
+    pub fn has_panels(&self) -> bool {
+        matches!(self.shape, Shape::Comparison { shown: Widths::SideBySide, .. })
     }
 }

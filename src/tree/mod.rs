@@ -13,7 +13,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 pub use catalog::Description;
-pub use comparison::Side;
+pub use comparison::Widths;
 pub use symbols::Symbols;
 
 use self::catalog::Sorted;
@@ -42,9 +42,9 @@ pub struct Node {
 pub enum Shape {
     /// Siblings are in the order of their names.
     Merged,
-    /// The same, and each node has weights on two sides, of which one gives its width. That may be 0.
+    /// The same, and each node has weights on two sides, which give its width. That may be 0.
     Comparison {
-        shown: Side,
+        shown: Widths,
         own: Vec<Sides>,
         totals: Vec<Sides>,
         /// The weight before of the stacks that only that side has, whether or not they are omitted.
@@ -81,7 +81,7 @@ pub struct CallTree {
 impl CallTree {
     /// Merges the shown metric. Beyond `max_nodes`, the lightest subtrees of each parent
     /// become one child called "omitted". A comparison gets the widths of `side`.
-    pub fn merge(profile: &Arranged, max_nodes: usize, side: Side) -> Self {
+    pub fn merge(profile: &Arranged, max_nodes: usize, side: Widths) -> Self {
         let representatives = Representatives::new(profile);
         let branches = Branches::new(profile, &representatives, max_nodes);
         let symbols = &Symbols::of_some(profile, &representatives, branches.functions());

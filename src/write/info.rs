@@ -15,8 +15,7 @@ pub fn write(profile: &Profile, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, "{label}: {}", printable(value))?;
     }
     if let Some(span) = TimeSpan::of(&profile.recordings) {
-        let length =
-            Measure { unit: Unit::Nanoseconds, step: 1.into() }.format(span.nanoseconds().into());
+        let length = Measure::whole(Unit::Nanoseconds).format(span.nanoseconds().into());
         writeln!(out, "Time span: {length}")?;
     }
     writeln!(out, "Metrics (the first is drawn):")?;

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;
 
+use crate::compare::{Cause, Changes, Estimate, Subject};
 use crate::model::{Decimal, Sides};
 use crate::names::printable;
 use crate::summary::{Runner, StackTree, Threads, function_table, line_table};
@@ -24,10 +25,47 @@ struct Document<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     total_before: Option<Amount>,
     samples: Option<u64>,
+    #[serde(flatten)]
+    comparison: Option<Comparison<'a>>,
     selected_share: f64,
     functions: Vec<Function<'a>>,
     lines: Vec<Line<'a>>,
     tree: Vec<Node<'a>>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Comparison<'a> {
+    samples_before: Option<u64>,
+    runs: usize,
+    runs_before: usize,
+    /// These two are about the total.
+    is_noise: bool,
+    interval: Option<(f64, f64)>,
+    changes: Vec<Change<'a>>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Change<'a> {
+    name: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    qualifier: Option<&'a str>,
+    is_function: bool,
+    total_before: Option<Amount>,
+    total: Amount,
+    /// The parts of those that no other cause has.
+    explained_before: Option<Amount>,
+    explained: Amount,
+    is_noise: bool,
+    interval: Option<(f64, f64)>,
+    path: &'a [String],
+}
+
+/// Its last digits would depend on the machine's logarithms.
+fn interval(estimate: &Estimate) -> Option<(f64, f64)> {
+    let rounded = |share: f64| (share * 1e4).round() / 1e4;
+    estimate.interval.map(|(low, high)| (rounded(low), rounded(high)))
 }
 
 #[derive(Serialize)]
@@ -102,11 +140,12 @@ pub fn write(
 ) -> io::Result<()> {
     let (metric, is_comparison) = (profile.metric(), profile.is_comparison());
     let before = |sides: Sides| {
-        is_comparison.then(|| Amount(metric.amount(profile.normalization().rounded(sides.before))))
+        is_comparison
+            .then(|| Amount(metric.shown_amount(profile.normalization().rounded(sides.before))))
     };
     let weights = |total: Sides, own: Sides| Weights {
-        total: Amount(metric.amount(total.after)),
-        own: Amount(metric.amount(own.after)),
+        total: Amount(metric.shown_amount(total.after)),
+        own: Amount(metric.shown_amount(own.after)),
         total_before: before(total),
         self_before: before(own),
     };
@@ -151,14 +190,42 @@ pub fn write(
         },
     });
     let totals = profile.sum_by_side(metric, |row| row.weight);
-    let samples = profile.sum_by_side(metric, |row| row.samples.into()).after;
+    let samples = profile.sum_by_side(metric, |row| row.samples.into());
+    let count = |samples: u128| has_samples.then(|| samples.try_into().unwrap_or(u64::MAX));
+    let changes = Changes::of(profile, stacks);
+    let comparison = changes.as_ref().map(|Changes { noise, whole, causes, .. }| {
+        let changes = causes.iter().map(|cause: &Cause| Change {
+            name: cause.name(),
+            qualifier: match &cause.subject {
+                Subject::Function { qualifier, .. } => qualifier.as_deref(),
+                _ => None,
+            },
+            is_function: matches!(cause.subject, Subject::Function { .. }),
+            total_before: before(cause.total),
+            total: Amount(metric.shown_amount(cause.total.after)),
+            explained_before: before(cause.estimate.sides),
+            explained: Amount(metric.shown_amount(cause.estimate.sides.after)),
+            is_noise: cause.is_noise,
+            interval: interval(&cause.estimate),
+            path: &cause.path,
+        });
+        Comparison {
+            samples_before: count(samples.before),
+            runs_before: noise.runs[0],
+            runs: noise.runs[1],
+            is_noise: whole.is_noise(),
+            interval: interval(whole),
+            changes: changes.collect(),
+        }
+    });
     let document = Document {
         version: VERSION,
         metric: &printable(&metric.name),
         unit: &printable(metric.unit.name()),
-        total: Amount(metric.amount(totals.after)),
+        total: Amount(metric.shown_amount(totals.after)),
         total_before: before(totals),
-        samples: has_samples.then(|| samples.try_into().unwrap_or(u64::MAX)),
+        samples: count(samples.after),
+        comparison,
         selected_share: metric.stored_share().unwrap_or(1.0),
         functions: functions.collect(),
         lines: lines.collect(),

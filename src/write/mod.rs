@@ -4,6 +4,7 @@ pub mod file;
 pub mod folded;
 pub mod info;
 pub mod json;
+pub mod markdown;
 #[cfg(feature = "png")]
 pub mod png;
 pub mod pprof;

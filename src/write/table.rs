@@ -2,16 +2,14 @@
 
 use std::io::{self, Write};
 
-use crate::layout::change::Yardstick;
+use crate::compare::Changes;
 use crate::layout::label::columns;
 use crate::layout::values::{self, Measure, count};
-use crate::model::{FrameKind, Sides};
+use crate::layout::verdict::{Finding, Verdict};
+use crate::model::FrameKind;
 use crate::names::module;
 use crate::summary::{FunctionRow, Runner, StackTree, Threads, function_table};
 use crate::transform::Arranged;
-
-/// A comparison lists this many functions that grew, and as many that shrank.
-const LISTED_CHANGES: usize = 20;
 
 /// A heading, whether it has numbers, and its cells.
 type Column = (&'static str, bool, Vec<String>);
@@ -24,27 +22,18 @@ pub fn write(
     least_share: f64,
     out: &mut dyn Write,
 ) -> io::Result<()> {
+    if let Some(changes) = Changes::of(profile, stacks) {
+        return write_changes(profile, &Verdict::of(profile, &changes, measure), out);
+    }
     let metric = profile.metric();
     // The table parts threads where the picture does.
     let has_roots =
         stacks.tree.children(0).any(|root| stacks.tree.frame_at(root).kind == FrameKind::Thread);
-    let threads = (has_roots && !profile.is_comparison()).then(|| Threads::of(profile));
+    let threads = has_roots.then(|| Threads::of(profile));
     let rows = function_table(profile, stacks, threads.as_ref(), least_share);
     let selection =
         metric.selected_share().map(|share| format!(", {} of the profile", values::share(share)));
     let (name, selection) = (crate::names::printable(&metric.name), selection.unwrap_or_default());
-    if profile.is_comparison() {
-        let (yardstick, totals) =
-            (Yardstick::of(profile), profile.sum_by_side(metric, |row| row.weight));
-        let [before, after] = [totals.before, totals.after].map(|weight| measure.format(weight));
-        let change = match yardstick.factor {
-            1.0 => format!(": {}", yardstick.describe(totals).replace('−', "-")),
-            _ => "; below, before is scaled to match".to_owned(),
-        };
-        writeln!(out, "{name}: before {before}, after {after}{selection}{change}")?;
-        return write_changes(rows, yardstick, measure, out);
-    }
-
     writeln!(out, "{name}: {}{selection}\n", measure.format(metric.total()))?;
     let cells = |cell: &dyn Fn(&FunctionRow) -> String| rows.iter().map(cell).collect();
     let runner = |part: fn(&Runner) -> (&Option<String>, Option<i64>)| {
@@ -89,73 +78,50 @@ fn named((name, id): (&Option<String>, Option<i64>)) -> String {
     }
 }
 
-/// Self weight says where the change was made, so it decides the order. A function with no change
-/// of its own follows by the change of its total, and changes within noise come last.
-fn write_changes(
-    rows: Vec<FunctionRow>,
-    yardstick: Yardstick,
-    measure: &Measure,
-    out: &mut dyn Write,
-) -> io::Result<()> {
-    let change = |sides| {
-        let Sides { before, after } = yardstick.scaled(sides);
-        (after.cmp(&before), after.abs_diff(before))
-    };
-    let signed = |sides| match change(sides) {
-        (_, 0) => "0".to_owned(),
-        (sign, size) => {
-            format!("{}{}", if sign.is_lt() { '-' } else { '+' }, measure.format_bare(size))
-        }
-    };
-    let relative = |sides| {
-        format!(
-            "{}{}",
-            if yardstick.is_noise(sides) { "~" } else { "" },
-            yardstick.describe(sides).replace('−', "-")
-        )
-    };
-    for (heading, direction) in
-        [("Regressions", std::cmp::Ordering::Greater), ("Gains", std::cmp::Ordering::Less)]
-    {
-        let real = |sides| if yardstick.is_noise(sides) { Sides::default() } else { sides };
-        let changes = |&FunctionRow { sums, .. }: &FunctionRow| {
-            [real(sums.own), real(sums.total), sums.own, sums.total].map(change)
-        };
-        let leaning =
-            |row| changes(row).into_iter().map(|(sign, _)| sign).find(|sign| sign.is_ne());
-        let mut listed = Vec::from_iter(rows.iter().filter(|&row| leaning(row) == Some(direction)));
-        listed.sort_by_key(|row| std::cmp::Reverse(changes(row).map(|(_, size)| size)));
-        match listed.len() {
-            0 => writeln!(out, "\n{heading}: none")?,
-            1..=LISTED_CHANGES => writeln!(out, "\n{heading}")?,
-            all => {
-                writeln!(out, "\n{heading}: the largest {LISTED_CHANGES} of {}", count(all as u64))?
-            }
-        }
-        listed.truncate(LISTED_CHANGES);
-        let cells =
-            |cell: &dyn Fn(&FunctionRow) -> String| listed.iter().map(|row| cell(row)).collect();
-        let group = |[before, after]: [&'static str; 2], part: fn(&FunctionRow) -> Sides| {
-            [
-                (
-                    before,
-                    true,
-                    cells(&|row| measure.format_bare(yardstick.scaled(part(row)).before)),
-                ),
-                (after, true, cells(&|row| measure.format_bare(part(row).after))),
-                ("change", true, cells(&|row| signed(part(row)))),
-                ("%", true, cells(&|row| relative(part(row)))),
-            ]
-        };
-        let mut columns = Vec::from(group(["Self before", "after"], |row| row.sums.own));
-        columns.extend(group(["Total before", "after"], |row| row.sums.total));
-        columns.push(("Function", false, cells(&|row| row.function.label())));
-        write_columns(columns, out)?;
+/// Under each cause stand the path to it, and where within it the weight went.
+fn write_changes(profile: &Arranged, verdict: &Verdict, out: &mut dyn Write) -> io::Result<()> {
+    // Scripts and old terminals know only the hyphen.
+    let plain = |text: &str| text.replace('−', "-");
+    let selection = profile
+        .metric()
+        .selected_share()
+        .map(|share| format!("; {} of the profile", values::share(share)));
+    writeln!(
+        out,
+        "{}\n{}{}\n",
+        plain(&verdict.whole),
+        verdict.basis,
+        selection.unwrap_or_default()
+    )?;
+    if verdict.causes.is_empty() {
+        return writeln!(out, "{}", verdict.none);
     }
-    if yardstick.sample_weights.is_some() {
-        writeln!(out, "\n~ marks a change that is within sampling noise")?;
-    }
-    Ok(())
+    let lines = |cause: &Finding| {
+        let remark =
+            if cause.remark.is_empty() { String::new() } else { format!(", {}", cause.remark) };
+        let path =
+            (!cause.path.is_empty()).then(|| format!("  from {}", cause.short_path().join(" > ")));
+        let inside = cause
+            .inside
+            .iter()
+            .map(|(label, difference)| format!("  {} in {label}", plain(difference)));
+        Vec::from_iter([cause.label.clone() + &remark].into_iter().chain(path).chain(inside))
+    };
+    let cells = |cell: fn(&Finding) -> &String| {
+        let padded = |cause| {
+            [plain(cell(cause))].into_iter().chain(vec![String::new(); lines(cause).len() - 1])
+        };
+        verdict.causes.iter().flat_map(padded).collect()
+    };
+    let columns = vec![
+        ("Change", true, cells(|cause| &cause.difference)),
+        ("%", true, cells(|cause| &cause.growth)),
+        ("95% interval", true, cells(|cause| &cause.interval)),
+        ("Before", true, cells(|cause| &cause.before)),
+        ("After", true, cells(|cause| &cause.after)),
+        ("Cause", false, verdict.causes.iter().flat_map(lines).collect()),
+    ];
+    write_columns(columns, out)
 }
 
 /// Empty columns are left out, and the last is not padded.

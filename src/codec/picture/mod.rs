@@ -37,6 +37,9 @@ pub struct Data {
     pub subtitle: String,
     #[serde(skip_deserializing)]
     pub notes: Vec<String>,
+    /// The first causes of a comparison's difference.
+    #[serde(skip_deserializing)]
+    pub verdict: String,
     #[serde(skip_deserializing)]
     pub theme: String,
     #[serde(skip_deserializing)]
@@ -122,6 +125,7 @@ impl Data {
 }
 
 #[derive(Deserialize, Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Unit {
     pub plural: String,
     #[serde(skip_deserializing)]
@@ -132,6 +136,9 @@ pub struct Unit {
     /// Every weight is a multiple of `quantum / 10^scale` units. It is text, to be exact.
     pub quantum: String,
     pub scale: u8,
+    /// How many decimals are shown, if weights are rounded means.
+    #[serde(default)]
+    pub decimals: Option<u8>,
 }
 
 #[derive(Deserialize, Serialize)]
@@ -146,12 +153,16 @@ pub struct Comparison {
     #[serde(skip_deserializing)]
     pub noise_deviations: f64,
     #[serde(skip_deserializing)]
+    pub run_variance: f64,
+    #[serde(skip_deserializing)]
     pub thresholds: [f64; 3],
     /// The shade of each level of change, from the lowest.
     #[serde(skip_deserializing)]
     pub shades: Vec<usize>,
     #[serde(skip_deserializing)]
     pub shows_before: bool,
+    #[serde(skip_deserializing)]
+    pub shows_both: bool,
     /// Each node's own weight in the baseline.
     pub before: Packed,
 }

@@ -21,6 +21,7 @@ import { Numbers, Profile } from "../viewer/unpack.js";
  * @property {boolean} hasSamples
  * @property {number | null} selectedShare
  * @property {Yardstick | null} yardstick
+ * @property {import("./views/changes.js").Verdict | null} verdict
  * @property {string} rows
  */
 
@@ -53,6 +54,7 @@ import { Numbers, Profile } from "../viewer/unpack.js";
  * @property {boolean} opensAtChart
  * @property {string | null} chartedMetric
  * @property {boolean} showsBefore
+ * @property {boolean} showsBoth
  * @property {boolean} isNegated
  */
 

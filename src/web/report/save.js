@@ -82,14 +82,19 @@ function wrapText(text, room) {
  */
 function savedHeader({ profile, view, graph, width }) {
   const { colors, marks, geometry } = graph;
-  const { title, subtitle, notes } = profile.data;
+  const { title, subtitle, verdict, notes } = profile.data;
   const left = geometry.margin;
   /** @type {(x: number, y: number, size: number, fill: string, text: string) => Element} */
   const line = (x, y, size, fill, text) => shape("text", { x, y, fill, "font-size": size }, text);
   const parts = [line(left, 28, 17, colors.text, title)];
   const room = Math.max(Math.floor((width - 2 * left) / (12 * geometry.glyphWidth)), 10);
   const whole = (view.zoom.first > 0 || view.isNarrowed ? "all: " : "") + notes.join(" · ");
-  const texts = [subtitle, describeChoices(view), whole, view.bound && explainBound(profile)];
+  const texts = [
+    [subtitle, verdict].filter(Boolean).join(" · "),
+    describeChoices(view),
+    whole,
+    view.bound && explainBound(profile),
+  ];
   let y = 30;
   for (const [rank, text] of texts.entries()) {
     for (const part of wrapText(text, room)) {

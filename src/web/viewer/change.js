@@ -6,7 +6,7 @@ import { formatPercent, formatWeight } from "./format.js";
 
 /**
  * @typedef {{ before: number, after: number }} Sides
- * @typedef {{ factor: number, sampleWeights: [number, number] | null, noiseDeviations: number }} Yardstick
+ * @typedef {{ factor: number, sampleWeights: [number, number] | null, noiseDeviations: number, runVariance: number }} Yardstick
  */
 
 /**
@@ -24,10 +24,13 @@ function growthOf({ before, after }, { factor }) {
  * @param {Yardstick} yardstick
  */
 export function isNoise(sides, yardstick) {
-  const { factor, sampleWeights, noiseDeviations } = yardstick;
+  const { factor, sampleWeights, noiseDeviations, runVariance } = yardstick;
   if (!sampleWeights || growthOf(sides, yardstick) === 0) return false;
   const [before, after] = [sides.before * factor, sides.after];
-  const variance = before * factor * sampleWeights[0] + after * sampleWeights[1];
+  const variance =
+    before * factor * sampleWeights[0] +
+    after * sampleWeights[1] +
+    runVariance * ((before + after) / 2) ** 2;
   return Math.abs(after - before) < noiseDeviations * Math.sqrt(variance);
 }
 

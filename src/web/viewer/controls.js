@@ -8,7 +8,7 @@ import { formatCount, formatPercent, isLess } from "./format.js";
 /** @import { View } from "./view.js" */
 /** @import { Viewer } from "./viewer.js" */
 
-/** @typedef {{ field: "showsBefore" | "bySelf", value: boolean, element: HTMLElement }} Choice */
+/** @typedef {{ isOn: (view: View) => boolean, element: HTMLElement }} Choice */
 
 class SearchBox {
   /** @param {Viewer} viewer */
@@ -64,8 +64,14 @@ export function describeMatches(view, current) {
     current < 0
       ? `${formatCount(count)} ${count === 1 ? "match" : "matches"}`
       : `${formatCount(current + 1)} of ${formatCount(count)}`;
-  const shares = [`${formatPercent(matches.covered[0], total)} of all`];
-  if (isLess(zoomed, total) && !view.bound) {
+  const sides = profile.data.comparison && view.tree.sidesNamed(matches.names);
+  const shares = sides
+    ? [
+        `${formatPercent(sides.before, view.sides.before)} of before`,
+        `${formatPercent(sides.after, view.sides.after)} of after`,
+      ]
+    : [`${formatPercent(matches.covered[0], total)} of all`];
+  if (isLess(zoomed, total) && !view.bound && !view.showsBoth) {
     shares.push(
       `${formatPercent(view.matchedInZoom(), zoomed)} of ${zoom.first > 0 ? "zoomed" : "shown"}`,
     );
@@ -96,7 +102,7 @@ class Legend {
   item(entry) {
     const { viewer } = this;
     const choose = () =>
-      viewer.change({ legend: viewer.view.state.legend === entry.label ? "" : entry.label });
+      viewer.seek({ legend: viewer.view.state.legend === entry.label ? "" : entry.label });
     const [element, swatch] = [
       button(`${entry.label} `, "Highlight these frames", choose),
       html("i"),
@@ -187,7 +193,7 @@ class Filters {
 export class Controls {
   /** @param {Viewer} viewer */
   constructor(viewer) {
-    const { title, subtitle, notes, chart, comparison } = viewer.profile.data;
+    const { title, subtitle, verdict, notes, chart, comparison } = viewer.profile.data;
     this.searchBox = new SearchBox(viewer);
     this.legend = new Legend(viewer);
     this.coloring = new Coloring(viewer);
@@ -202,22 +208,42 @@ export class Controls {
         viewer.toggle("byWeight"),
       ),
     };
-    /** @type {(field: "showsBefore" | "bySelf", value: boolean, text: string, help: string) => Choice} */
-    const choice = (field, value, text, help) => ({
-      field,
-      value,
-      element: button(text, help, () => viewer.view.state[field] !== value && viewer.toggle(field)),
+    /** @type {(text: string, help: string, changes: Partial<View["state"]>, isOn: Choice["isOn"]) => Choice} */
+    const choice = (text, help, changes, isOn) => ({
+      isOn,
+      element: button(text, help, () => isOn(viewer.view) || viewer.change(changes)),
     });
     this.choices = [
       choice(
-        "showsBefore",
-        true,
         "Before",
         "Widths from the baseline, which show what is gone (x)",
+        { showsBefore: true },
+        (view) => view.state.showsBefore,
       ),
-      choice("showsBefore", false, "After", "Widths from the profile, which show what is new (x)"),
-      choice("bySelf", false, "Total", "Colour by the change of the total weight (s)"),
-      choice("bySelf", true, "Self", "Colour by the change of the self weight (s)"),
+      choice(
+        "Both",
+        "Widths from both sides together (x)",
+        { showsBefore: false, showsBoth: true },
+        (view) => view.showsBoth,
+      ),
+      choice(
+        "After",
+        "Widths from the profile, which show what is new (x)",
+        { showsBefore: false, showsBoth: false },
+        (view) => !view.showsBoth && !view.state.showsBefore,
+      ),
+      choice(
+        "Total",
+        "Colour by the change of the total weight (s)",
+        { bySelf: false },
+        (view) => !view.state.bySelf,
+      ),
+      choice(
+        "Self",
+        "Colour by the change of the self weight (s)",
+        { bySelf: true },
+        (view) => view.state.bySelf,
+      ),
     ];
     /** @type {(text: string, choices: Choice[]) => HTMLElement[]} */
     const group = (text, choices) => [
@@ -227,8 +253,8 @@ export class Controls {
     const sides = html(
       "div",
       { class: "sides" },
-      ...group("Width", this.choices.slice(0, 2)),
-      ...group("Colour", this.choices.slice(2)),
+      ...group("Width", this.choices.slice(0, 3)),
+      ...group("Colour", this.choices.slice(3)),
     );
     const themeButton = signButton("◐", "Light or dark (t)", () => viewer.toggleTheme());
     themeButton.classList.add("theme");
@@ -244,11 +270,13 @@ export class Controls {
       signButton("?", "Help (?)", () => viewer.toggleHelp()),
     ];
     this.buttons = html("div", { class: "buttons" }, ...buttons);
+    this.notes = html("span", { class: "muted" }, notes.join(" · "));
     const summary = html(
       "div",
       { class: "summary" },
       html("span", {}, subtitle),
-      html("span", { class: "muted" }, notes.join(" · ")),
+      html("b", {}, verdict),
+      this.notes,
     );
     this.element = html(
       "header",
@@ -275,6 +303,15 @@ export class Controls {
     const { state } = view;
     this.searchBox.show(view, currentMatch);
     this.legend.show(view, colors);
+    if (view.profile.data.comparison) {
+      const notes = view.profile.data.notes.filter((note) => !note.startsWith("widths are"));
+      const widths = view.showsBoth
+        ? ["widths are before plus after"]
+        : state.showsBefore
+          ? ["widths are from before"]
+          : [];
+      this.notes.textContent = [...notes, ...widths].join(" · ");
+    }
     this.coloring.show(view);
     this.filters.show(view);
     const caveat = view.missing() || (view.bound && explainBound(view.profile));
@@ -282,8 +319,7 @@ export class Controls {
     setPressed(this.switches.icicle, state.icicle);
     setPressed(this.switches.bottomUp, state.bottomUp);
     setPressed(this.switches.byWeight, state.byWeight);
-    for (const { field, value, element } of this.choices)
-      setPressed(element, state[field] === value);
+    for (const { isOn, element } of this.choices) setPressed(element, isOn(view));
     this.reset.disabled = !(
       state.time ||
       state.zoom ||

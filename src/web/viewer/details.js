@@ -35,10 +35,12 @@ function valuesOf(view, span, part) {
   const values = [
     bound + amount,
     ...change.map((text) => (bound && "about ") + text),
-    `${bound}${formatPercent(weight, total)} of all`,
+    view.showsBoth
+      ? `${bound}${formatPercent(sides.before, view.sides.before)} → ${formatPercent(sides.after, view.sides.after)} of all`
+      : `${bound}${formatPercent(weight, total)} of all`,
   ];
   // A share of a bound is bounded neither way.
-  if (!bound && isLess(zoomedWeight, total) && span.first >= zoom.first)
+  if (!bound && !view.showsBoth && isLess(zoomedWeight, total) && span.first >= zoom.first)
     values.push(`${formatPercent(weight, zoomedWeight)} of ${zoom.first > 0 ? "zoomed" : "shown"}`);
   return values;
 }

@@ -28,7 +28,8 @@ export function formatWeight(weight, unit) {
  */
 export function formatExact(weight, unit) {
   const digits = BigInt(weight) * BigInt(unit.quantum);
-  const step = Number.isSafeInteger(weight) ? 1n : 10n ** BigInt(`${digits}`.length - SURE_DIGITS);
+  const unsure = Number.isSafeInteger(weight) ? 0 : `${digits}`.length - SURE_DIGITS;
+  const step = 10n ** BigInt(Math.max(unsure, unit.scale - (unit.decimals ?? unit.scale)));
   return withSeparators(decimal(((digits + step / 2n) / step) * step, unit.scale));
 }
 

@@ -83,8 +83,8 @@ const BINDINGS = [
     only: "chart",
   },
   {
-    keys: { x: (viewer) => viewer.toggle("showsBefore") },
-    help: "Widths after, or before",
+    keys: { x: (viewer) => viewer.nextWidths() },
+    help: "Widths of both sides, after or before",
     only: "comparison",
   },
   {

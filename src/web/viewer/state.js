@@ -23,6 +23,7 @@
  * @property {boolean} bottomUp
  * @property {boolean} byWeight
  * @property {boolean} showsBefore Whether a comparison has the widths of its baseline.
+ * @property {boolean} showsBoth Whether it has otherwise those of both sides together.
  * @property {boolean} bySelf Whether its colours follow self weight.
  * @property {string} pivot
  * @property {string} theme
@@ -46,6 +47,7 @@ const FLAG_KEYS = /** @type {const} */ ({
   bottomUp: "up",
   byWeight: "weight",
   showsBefore: "before",
+  showsBoth: "both",
   bySelf: "self",
 });
 
@@ -68,6 +70,7 @@ export function initialState(data) {
     bottomUp: data.reversed,
     byWeight: false,
     showsBefore: data.comparison?.showsBefore ?? false,
+    showsBoth: data.comparison?.showsBoth ?? false,
     bySelf: false,
     pivot: "",
     theme: data.theme,

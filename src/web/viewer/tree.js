@@ -5,12 +5,26 @@ import { gather, merge, totalsOf } from "./merge.js";
 /** @import { Perspective } from "./merge.js" */
 /** @import { Profile, Weights } from "./unpack.js" */
 
+/**
+ * The own weights that give the stored nodes their widths.
+ * @param {Profile} profile
+ * @param {Weights} weights
+ * @param {{ showsBefore?: boolean, showsBoth?: boolean }} choices
+ */
+export function widthsOf({ data }, { after, before }, { showsBefore, showsBoth }) {
+  if (!before || !(showsBefore || showsBoth)) return after;
+  const factor = data.comparison?.factor ?? 1;
+  return showsBefore
+    ? before
+    : after.map((weight, stored) => weight + Math.round(before[stored] * factor));
+}
+
 /** Flat arrays in preorder. It has no node of weight 0 but the root. */
 export class Tree {
   /**
    * @param {Profile} profile
    * @param {Weights} weights
-   * @param {Perspective & { byWeight?: boolean, showsBefore?: boolean }} choices
+   * @param {Perspective & { byWeight?: boolean, showsBefore?: boolean, showsBoth?: boolean }} choices
    */
   constructor(profile, { after, before }, choices) {
     this.profile = profile;
@@ -25,7 +39,8 @@ export class Tree {
     /** These weights are by the indices of `merged`. */
     this.after = weigh(after);
     this.before = before && weigh(before);
-    this.shown = (choices.showsBefore && this.before) || this.after;
+    const widths = widthsOf(profile, { after, before }, choices);
+    this.shown = widths === after ? this.after : weigh(widths);
     const totals = profile.spans?.width ?? this.shown.totals;
     this.count = totals.reduce((count, total) => count + Number(total > 0), 0) || 1;
     this.frame = new Int32Array(this.count);
@@ -141,6 +156,26 @@ export class Tree {
     const sum = (weights) =>
       nodes.reduce((sum, node) => sum + (weights?.[this.origin[node]] ?? 0), 0);
     return { before: sum(this.before?.[part]), after: sum(this.after[part]) };
+  }
+
+  /**
+   * The weight on each side of the stacks that have one of these names, whether or not they are drawn.
+   * @param {Uint8Array} names
+   */
+  sidesNamed(names) {
+    const [{ frame, parent }, { frames }] = [this.merged, this.profile];
+    const isWithin = new Uint8Array(frame.length);
+    const sides = { before: 0, after: 0, isAnyHidden: false };
+    for (let node = 1; node < frame.length; node++) {
+      const isNamed = names[frames[frame[node]].name];
+      isWithin[node] = isWithin[parent[node]] | isNamed;
+      if (!isNamed || isWithin[parent[node]]) continue;
+      const [before, after] = [this.before?.totals[node] ?? 0, this.after.totals[node]];
+      sides.before += before;
+      sides.after += after;
+      sides.isAnyHidden ||= before + after > 0 && this.position[node] < 0;
+    }
+    return sides;
   }
 
   /**

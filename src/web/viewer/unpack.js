@@ -27,13 +27,13 @@
  */
 
 /**
- * @typedef {{ plural: string, singular: string, multiples: [number, string][], quantum: string, scale: number }} Unit
+ * @typedef {{ plural: string, singular: string, multiples: [number, string][], quantum: string, scale: number, decimals?: number | null }} Unit
  * @typedef {{ background: string, text: string, muted: string, fills: string[], inks: string[] }} Colors
  * @typedef {{ label: string, share: string, shade: number, kind: number | null, package: number | null, level: number | null }} LegendEntry
  * @typedef {{ heading: string, entries: LegendEntry[] }} LegendSection
  * @typedef {{ name: string, origin: string, shade: number }} Package
  * @typedef {{ title: string | null, frame: Record<string, string>, link: Record<string, string> }} Given
- * @typedef {Yardstick & { thresholds: number[], shades: number[], showsBefore: boolean, before: string }} Comparison
+ * @typedef {Yardstick & { thresholds: number[], shades: number[], showsBefore: boolean, showsBoth: boolean, before: string }} Comparison
  */
 
 /**
@@ -57,6 +57,7 @@
  * @property {string} subtitle
  * @property {string} metric
  * @property {string[]} notes
+ * @property {string} verdict
  * @property {string} theme
  * @property {boolean} transparent
  * @property {boolean} inverted

@@ -6,7 +6,7 @@ import { isLess } from "./format.js";
 import { packageOf, Shares } from "./legend.js";
 import { siblingsIn, spanOf, weightOf } from "./place.js";
 import { Matches, matchNames } from "./search.js";
-import { Tree } from "./tree.js";
+import { Tree, widthsOf } from "./tree.js";
 
 /** @import { Span } from "./place.js" */
 /** @import { Drop, Keep, State } from "./state.js" */
@@ -108,7 +108,14 @@ export class View {
       earlier && agree(earlier.state, state, fields) ? earlier : undefined;
     const sameStacks = ifSame(previous, "filters");
     const sameShares = ifSame(sameStacks, "hidesPlatform");
-    const sameTree = ifSame(sameShares, "bottomUp", "pivot", "byWeight", "showsBefore");
+    const sameTree = ifSame(
+      sameShares,
+      "bottomUp",
+      "pivot",
+      "byWeight",
+      "showsBefore",
+      "showsBoth",
+    );
 
     /** @type {Selection} */
     this.selection =
@@ -117,9 +124,16 @@ export class View {
     this.tree =
       sameTree?.tree ??
       new Tree(profile, this.selection.weights, { ...state, hidesPlatform: this.hidesPlatform });
-    const stored = (state.showsBefore && profile.weights.before) || profile.weights.after;
+    /** @param {Float64Array | undefined} weights */
+    const sum = (weights) => weights?.reduce((sum, weight) => sum + weight, 0) ?? 0;
+    /** @type {{ before: number, after: number }} */
+    this.sides = {
+      before: sum(profile.weights.before),
+      after: sum(profile.weights.after),
+    };
+    this.showsBoth = state.showsBoth && !state.showsBefore && profile.data.comparison !== null;
     /** The weight of which shares are given. @type {number} */
-    this.total = sameTree?.total ?? stored.reduce((sum, weight) => sum + weight, 0);
+    this.total = sameTree?.total ?? sum(widthsOf(profile, profile.weights, state));
     /** @type {{ names: Uint8Array | undefined, problem: string }} */
     this.search =
       ifSame(previous, "search", "matchCase")?.search ??
@@ -252,6 +266,17 @@ export class View {
     return first === last
       ? this.tree.idOf(first)
       : `${this.tree.idOf(first)}-${this.tree.idOf(last)}`;
+  }
+
+  /** Whether the reader is looking for frames that only the other side of a comparison has. */
+  seeksOtherSide() {
+    const { state, search, tree, profile } = this;
+    if (!profile.data.comparison || this.showsBoth) return false;
+    const hidden = state.showsBefore ? "new" : "gone";
+    return (
+      state.legend === hidden ||
+      (search.names !== undefined && tree.sidesNamed(search.names).isAnyHidden)
+    );
   }
 
   /** The matched weight within the zoom. */

@@ -239,7 +239,26 @@ export class Viewer {
   /** @param {string} pattern */
   search(pattern) {
     // Back undoes a whole search, not each of its letters.
-    this.change({ search: pattern }, !pattern || !this.view.state.search);
+    this.seek({ search: pattern }, !pattern || !this.view.state.search);
+  }
+
+  /**
+   * Marks some frames, and shows both sides of a comparison if that is what it takes to see them.
+   * @param {Partial<State>} changes
+   * @param {boolean} isNewStep
+   */
+  seek(changes, isNewStep = true) {
+    this.change(changes, isNewStep);
+    if (this.view.seeksOtherSide()) this.change({ showsBefore: false, showsBoth: true }, false);
+  }
+
+  /** Goes from the widths of both sides to those after, and on to those before. */
+  nextWidths() {
+    const { showsBoth, state } = this.view;
+    this.change({
+      showsBefore: !showsBoth && !state.showsBefore,
+      showsBoth: state.showsBefore && this.profile.data.comparison?.showsBoth === true,
+    });
   }
 
   leaveSearch() {

@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 
 use super::code::Code;
+use crate::compare::Changes;
 use crate::error::Warning;
 use crate::layout::Scene;
 use crate::summary::StackTree;
 use crate::transform::Arranged;
-use crate::tree::Side;
+use crate::tree::Widths;
 
 /// The choices that only shape a report or a table.
 #[derive(Clone, Debug, Default)]
@@ -36,5 +37,7 @@ pub struct Contents {
     pub is_reversed: bool,
     pub opens_at_chart: bool,
     /// The side of a comparison whose widths it shows at first.
-    pub widths: Side,
+    pub widths: Widths,
+    /// Those of each metric of a comparison, in the order of [`Arranged::each_metric`].
+    pub changes: Vec<Changes>,
 }

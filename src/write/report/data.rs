@@ -16,7 +16,7 @@ use crate::codec::picture;
 use crate::model::TimeSpan;
 use crate::names::printable;
 use crate::summary::{ListedFunctions, Runner, Threads};
-use crate::tree::Side;
+use crate::tree::Widths;
 use crate::write::viewer;
 
 #[derive(Serialize)]
@@ -45,6 +45,7 @@ pub struct Data<'a> {
     /// The name of the metric that the chart shows.
     charted_metric: Option<Cow<'a, str>>,
     shows_before: bool,
+    shows_both: bool,
     is_negated: bool,
 }
 
@@ -74,8 +75,9 @@ impl<'a> Data<'a> {
         }
         let unnamed =
             functions.all.iter().enumerate().filter(|(_, function)| function.address.is_some());
-        let metrics =
-            profile.each_metric().map(|showing| Rows::of(contents, &showing, &threads, buckets));
+        let metrics = profile.each_metric().enumerate().map(|(index, showing)| {
+            Rows::of(contents, &showing, contents.changes.get(index), &threads, buckets)
+        });
         Self {
             picture: viewer::data(scene),
             recordings: profile.recordings.iter().map(Recording::of).collect(),
@@ -98,7 +100,8 @@ impl<'a> Data<'a> {
             is_reversed: contents.is_reversed,
             opens_at_chart: contents.opens_at_chart,
             charted_metric: profile.charted_metric().map(|id| printable(&profile.metrics[id].name)),
-            shows_before: contents.widths == Side::Before,
+            shows_before: contents.widths == Widths::Before,
+            shows_both: matches!(contents.widths, Widths::Both | Widths::SideBySide),
             is_negated: scene.style.negate,
         }
     }

@@ -16,7 +16,7 @@ use self::data::Data;
 use super::{script, viewer};
 
 /// The report's modules, each after those that it imports.
-pub const MODULES: [&str; 25] = [
+pub const MODULES: [&str; 26] = [
     include_str!("../../web/report/route.js"),
     include_str!("../../web/report/model.js"),
     include_str!("../../web/report/stretch.js"),
@@ -31,6 +31,7 @@ pub const MODULES: [&str; 25] = [
     include_str!("../../web/report/save.js"),
     include_str!("../../web/report/strip.js"),
     include_str!("../../web/report/header.js"),
+    include_str!("../../web/report/views/changes.js"),
     include_str!("../../web/report/views/overview.js"),
     include_str!("../../web/report/views/functions.js"),
     include_str!("../../web/report/views/graphs.js"),

@@ -6,7 +6,9 @@ use super::buckets::{Buckets, is_timed};
 use super::contents::Contents;
 use crate::codec::packed::Packed;
 use crate::codec::picture::Unit;
+use crate::compare::Changes;
 use crate::layout::change::Yardstick;
+use crate::layout::verdict::Verdict;
 use crate::model::{Moment, Weight};
 use crate::names::printable;
 use crate::summary::Threads;
@@ -23,6 +25,7 @@ pub struct Rows {
     /// The share of the recording that filters have left.
     selected_share: Option<f64>,
     yardstick: Option<Yardstick>,
+    verdict: Option<Verdict>,
     /// For each row: its node less that of the row before, `thread * 2 + is baseline`,
     /// `bucket * 2 + lasts`, weight in quanta, and samples. One that lasts beyond its bucket then has
     /// the nanoseconds from the start of that to its own, and its length.
@@ -63,6 +66,7 @@ impl Rows {
     pub fn of(
         contents: &Contents,
         profile: &Arranged,
+        changes: Option<&Changes>,
         threads: &Threads,
         buckets: Option<Buckets>,
     ) -> Self {
@@ -104,7 +108,8 @@ impl Rows {
             is_timed: buckets.is_some(),
             has_samples: metric.samples().is_some(),
             selected_share: metric.stored_share(),
-            yardstick: profile.is_comparison().then(|| Yardstick::of(profile)),
+            yardstick: changes.map(|changes| Yardstick::of(profile, changes)),
+            verdict: changes.map(|changes| Verdict::of(profile, changes, &measure)),
             rows,
         }
     }

@@ -84,6 +84,9 @@ fn element(name: &str, text: impl Into<String>) -> Element {
 /// What a screen reader says of the picture.
 fn description(scene: &Scene) -> String {
     let mut text = format!("A flame graph of {}.", scene.notes.join("; "));
+    if !scene.verdict.is_empty() {
+        text += &format!(" Changes: {}.", scene.verdict);
+    }
     if !scene.style.subtitle.is_empty() {
         text = format!("{}. {text}", scene.style.subtitle.trim_end_matches('.'));
     }

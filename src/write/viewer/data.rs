@@ -23,7 +23,7 @@ use crate::model::{FrameKind, Origin, Recording, Unit, Weight};
 use crate::names::printable;
 use crate::parallel;
 use crate::summary::Holder;
-use crate::tree::{CallTree, Shape, Side};
+use crate::tree::{CallTree, Shape, Widths};
 
 /// How weights that are multiples of `quantum` are put in words.
 pub fn unit(measure: &Measure, quantum: Weight) -> picture::Unit {
@@ -33,6 +33,7 @@ pub fn unit(measure: &Measure, quantum: Weight) -> picture::Unit {
         multiples: measure.multiples().iter().map(|&(size, name)| (size, name.into())).collect(),
         quantum: quantum.to_string(),
         scale: measure.step.scale,
+        decimals: measure.sure_decimals,
     }
 }
 
@@ -76,6 +77,7 @@ pub fn data(scene: &Scene) -> Data {
         title: scene.title.clone(),
         subtitle: style.subtitle.clone(),
         notes: scene.notes.clone(),
+        verdict: scene.verdict.clone(),
         theme: match style.theme() {
             Theme::Light => "light",
             Theme::Dark => "dark",
@@ -164,13 +166,14 @@ impl<'a> Lists<'a> {
     }
 
     fn comparison(&mut self, scene: &Scene) -> Option<Comparison> {
-        let Yardstick { factor, sample_weights, noise_deviations } = scene.yardstick?;
+        let Yardstick { factor, sample_weights, noise_deviations, run_variance } =
+            scene.yardstick?;
         let shades = (-HIGHEST_LEVEL..=HIGHEST_LEVEL).map(|level| scene.style.change_shade(level));
         let shades = shades.map(|shade| self.shades.insert_full(shade).0).collect();
-        let (mut before, mut shows_before) = (Packed::default(), false);
+        let (mut before, mut widths) = (Packed::default(), Widths::After);
         if let Shape::Comparison { own, shown, .. } = &scene.tree.shape {
             own.iter().for_each(|own| before.push_weight(own.before));
-            shows_before = *shown == Side::Before;
+            widths = *shown;
         }
         Some(Comparison {
             factor,
@@ -178,7 +181,9 @@ impl<'a> Lists<'a> {
             noise_deviations,
             thresholds: THRESHOLDS,
             shades,
-            shows_before,
+            shows_before: widths == Widths::Before,
+            shows_both: widths == Widths::Both,
+            run_variance,
             before,
         })
     }

@@ -7,6 +7,7 @@ import { findBox, finder } from "../find.js";
 import { saveCsv } from "../save.js";
 import { Table, widthFor } from "../table.js";
 import { fileName, meter, swatch } from "../widgets.js";
+import { rankChanges } from "./changes.js";
 
 /** @import { FunctionRow } from "../scope.js" */
 /** @import { Column } from "../table.js" */
@@ -43,8 +44,10 @@ function weightColumns({ scope, model }, part, heading) {
         : change > 0 !== model.data.isNegated
           ? "warm"
           : "cool";
-    const title = tone === "muted" && !isPlain ? "Within sampling noise" : "";
-    const size = isPlain ? "" : `${change > 0 ? "+" : "−"}${scope.format(Math.abs(change))} `;
+    const title = tone === "muted" && !isPlain ? "Within noise" : "";
+    const size = isPlain
+      ? ""
+      : `${change > 0 ? "+" : "−"}${scope.format(Math.abs(change), scope.scaledBefore(scope.total) || undefined)} `;
     return html(
       "span",
       { class: tone, title },
@@ -57,7 +60,7 @@ function weightColumns({ scope, model }, part, heading) {
       `${heading} before`,
       scope.columnWidth(104),
       (row) => scope.scaledBefore(row[part]),
-      (weight) => scope.format(weight),
+      (weight) => scope.format(weight, scope.scaledBefore(scope.total)),
     ),
     { ...after, heading: `${heading} after`, width: scope.columnWidth(94) },
     column(
@@ -142,11 +145,12 @@ export function functionsView(page) {
     .functionTable(byThread)
     .filter(({ id, total }) => total.before + total.after >= least && page.isListed(id))
     .sort((a, b) => b.total.after - a.total.after || a.id - b.id);
+  if (scope.metric.verdict) rankChanges(page, rows);
   const columns = functionColumns(page, byThread);
   const table = new Table({
     label: "Functions",
     columns,
-    sort: route.sort || (scope.metric.yardstick ? "Self change" : "Self"),
+    sort: route.sort || (scope.metric.yardstick ? "" : "Self"),
     onSort: (sort) => page.note({ sort }),
     open: (row) => page.go(page.routeTo(row.id)),
   });

@@ -31,6 +31,7 @@ export function weighted(page, weights, changes = {}) {
   const comparison = data.comparison && {
     ...data.comparison,
     ...yardstick,
+    showsBoth: model.data.showsBoth,
     showsBefore: scope.total.after === 0 || (model.data.showsBefore && scope.total.before > 0),
   };
   const notes = [
@@ -41,7 +42,7 @@ export function weighted(page, weights, changes = {}) {
   return model.profile.with({
     weights,
     isReweighed: true,
-    data: { ...data, unit, notes, comparison, ...changes },
+    data: { ...data, unit, notes, comparison, verdict: "", ...changes },
   });
 }
 

@@ -6,6 +6,7 @@ import { formatCount, formatWeight } from "../../viewer/format.js";
 import { NANOSECONDS } from "../model.js";
 import { describeSum, Scope, sumRows } from "../scope.js";
 import { factList, fileName, NONE, remark, section, swatch } from "../widgets.js";
+import { changesSection } from "./changes.js";
 
 /** @import { Sides } from "../../viewer/change.js" */
 /** @import { Metric, Recording, Row } from "../model.js" */
@@ -199,6 +200,7 @@ export function overviewView(page) {
     "div",
     { class: "document" },
     html("div", { class: "cards" }, ...metrics.map((metric) => metricCard(page, metric))),
+    changesSection(page),
     sharesChart(page),
     html(
       "div",

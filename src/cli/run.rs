@@ -1,0 +1,95 @@
+//! One command's work: reading once, writing each output, and checking any limits.
+
+use std::sync::Arc;
+
+use super::args::Args;
+use super::output::{self, Destination};
+use super::{explain, progress, tell};
+use crate::model::Recording;
+use crate::{Error, ErrorKind, FlameGraph, Output, Profile, Rendered, Result, Warning};
+
+/// Returns whether every check has passed.
+pub fn run(args: &Args) -> Result<bool> {
+    args.check()?;
+    let graph = args.flame_graph()?;
+    graph.check()?;
+    let (outputs, destinations): (Vec<_>, Vec<_>) = output::choose(args)?.into_iter().unzip();
+    let bytes_read = Arc::default();
+    // `--info` is text about the sums, whatever the other flags ask for.
+    let options =
+        args.read_options(if args.info { vec![Output::Folded] } else { outputs.clone() })?;
+    let options = options.progress(Arc::clone(&bytes_read));
+    let mut warnings = Vec::new();
+    let (breaches, rendered) = progress::watch(&bytes_read, args.quiet, || {
+        let profile = args.read(&options).map_err(|error| explain(error, args))?;
+        let breaches = breaches(args, &graph, &profile, &mut warnings)?;
+        Result::Ok((
+            breaches,
+            if args.info { vec![profile.info()] } else { render(&graph, profile, &outputs)? },
+        ))
+    })?;
+
+    warnings.splice(0..0, rendered.iter().flat_map(Rendered::warnings).cloned());
+    if args.asks_for_report() && !outputs.contains(&Output::Html) {
+        let warning = Warning::advice("only a report shows source and machine code");
+        warnings.push(warning.with_hint("write one with -o report.html"));
+    }
+    let mut told = ahash::AHashSet::new();
+    for warning in warnings.iter().filter(|warning| !args.quiet && told.insert(warning.to_string()))
+    {
+        tell("warning", &warning.to_string(), warning.hint());
+    }
+    let written = rendered
+        .into_iter()
+        .zip(&destinations)
+        .try_for_each(|(rendered, destination)| deliver(args, rendered, destination));
+    breaches.iter().for_each(|breach| tell("failed", breach, None));
+    match written {
+        // A reader that has seen enough must not turn a failure into a pass.
+        Err(error)
+            if !breaches.is_empty()
+                && error.kind() == ErrorKind::Io(std::io::ErrorKind::BrokenPipe) =>
+        {
+            Ok(false)
+        }
+        written => written.map(|()| breaches.is_empty()),
+    }
+}
+
+/// The last output takes the profile, so that its filters need no copy.
+fn render(graph: &FlameGraph, profile: Profile, outputs: &[Output]) -> Result<Vec<Rendered>> {
+    let profiles = std::iter::repeat_n(profile, outputs.len());
+    profiles.zip(outputs).map(|(profile, &output)| graph.render(profile, output)).collect()
+}
+
+fn breaches(
+    args: &Args,
+    graph: &FlameGraph,
+    profile: &Profile,
+    warnings: &mut Vec<Warning>,
+) -> Result<Vec<String>> {
+    if args.comparison.max_growth.is_empty() {
+        return Ok(Vec::new());
+    }
+    if Recording::count_runs(&profile.recordings) == [1, 1] {
+        let warning = Warning::advice(
+            "one run a side cannot show run-to-run noise, so --max-growth may fail by chance",
+        );
+        warnings.push(warning.with_hint("record several runs of each side, and add --runs"));
+    }
+    graph.summarize(profile)?.breaches()
+}
+
+fn deliver(args: &Args, rendered: Rendered, destination: &Destination) -> Result<()> {
+    destination.write(rendered.into_drawing())?;
+    if let (Destination::Default(path), false) = (destination, args.quiet) {
+        tell("wrote", &path.display().to_string(), None);
+    }
+    match destination.path().filter(|_| args.open) {
+        Some(path) => open::that_detached(path).map_err(|cause| {
+            let message = "it is written, but no program could be started to show it";
+            Error::new(ErrorKind::Io(cause.kind()), message).in_file(path.display())
+        }),
+        None => Ok(()),
+    }
+}
