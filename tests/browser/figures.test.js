@@ -87,3 +87,21 @@ browserTest("a plot ends at its last value, and keeps addresses apart", async (_
   assert.equal(new Set(await heights("capacity")).size, 3);
   assert.equal(await page.locator(".plot text").first().textContent(), "0xffff888003a1c000");
 });
+
+browserTest("a search, or a click on gone, finds the frames of the other side", async (picture) => {
+  for (const seek of [() => picture.search("old"), () => picture.press("gone")]) {
+    await picture.open("main;new 0 30\nmain;old 20 0\n");
+    assert.equal(await picture.rows(), "new / main / all");
+    await seek();
+    assert.equal(await picture.rows(), "new old / main / all");
+  }
+  await picture.search("old");
+  assert.equal(await picture.text("[role=status]"), "1 match: 100% of before, 0% of after");
+});
+
+browserTest("a report opens with the causes, and before is a share of before", async (_, page) => {
+  const report = await Report.open(page, "main;gain 60 0\nmain;loss 10 20\nmain;same 30 30\n");
+  assert.deepEqual(await page.locator(".cause b .code").allTextContents(), ["gain", "loss"]);
+  await report.tab("Functions");
+  assert.match((await report.rows())[0], /^60\.00%\|0\.00%\|−60\.00% \(gone\).*gain$/);
+});

@@ -39,6 +39,7 @@ mod properties;
 mod provenance;
 mod round_trip;
 mod run;
+mod runs;
 mod saved;
 mod selection;
 mod speedscope;

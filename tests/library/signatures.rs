@@ -323,3 +323,12 @@ const _: Grouping = Grouping::File;
 const _: fn(FlameGraph, &str) -> Result<FlameGraph> = FlameGraph::own;
 const _: fn(FlameGraph, bool) -> FlameGraph = FlameGraph::keep_label_starts;
 const _: fn(flamesmith::FunctionSummary) -> [Option<&str>; 2] = |it| [it.file, it.package];
+
+const _: fn(ReadOptions, bool) -> ReadOptions = ReadOptions::runs;
+const _: fn(FlameGraph, flamesmith::Widths) -> FlameGraph = FlameGraph::widths;
+const _: fn(FlameGraph, Option<&str>, f64) -> Result<FlameGraph> = FlameGraph::max_growth;
+const _: fn(&flamesmith::Summary) -> Vec<flamesmith::Change> = flamesmith::Summary::changes;
+const _: fn(&flamesmith::Summary, Option<&str>) -> Result<flamesmith::Growth> =
+    flamesmith::Summary::growth;
+const _: fn(&flamesmith::Summary) -> Result<Vec<String>> = flamesmith::Summary::breaches;
+const _: Output = Output::Markdown;
