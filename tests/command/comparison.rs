@@ -37,7 +37,10 @@ pub fn changed_lines(folded: &str) -> Vec<&str> {
 fn two_files_are_the_same_as_two_columns() {
     let columns = "main;cache 0 5\nmain;emit;write 50 90\nmain;parse 100 100\nmain;retry 20 0\n";
     assert_eq!(compare(BEFORE, AFTER, &["--to=folded"]).clean_text(), columns);
-    assert_eq!(compare(BEFORE, AFTER, &["--widths=after"]).clean_text(), piped(columns, &["-q"]).text());
+    assert_eq!(
+        compare(BEFORE, AFTER, &["--widths=after"]).clean_text(),
+        piped(columns, &["-q"]).text()
+    );
 }
 
 #[test]
@@ -61,7 +64,7 @@ fn negate_swaps_the_colours_and_not_the_widths() {
 #[test]
 fn what_is_gone_can_be_seen() {
     let outcome = compare(BEFORE, AFTER, &["--widths=after"]);
-assert!(outcome.text().contains("11.76% of before is in stacks that are gone"));
+    assert!(outcome.text().contains("11.76% of before is in stacks that are gone"));
     assert!(frames(outcome.text()).iter().all(|frame| frame.name != "retry"));
     for args in [["--widths=before"], ["--focus=retry"]] {
         let frames = frames(compare(BEFORE, AFTER, &args).text());
@@ -121,7 +124,6 @@ fn a_frame_is_the_same_in_two_formats() {
     assert!(frame(&frames, "schedule").tooltip.contains("3 cycles → 3 cycles, no change"));
 }
 
-
 #[test]
 fn what_cannot_be_compared_is_refused() {
     let clock = "app 1 1.000000: 5 cpu-clock:\n\t1 f (/bin/app)\n\n";
@@ -145,7 +147,6 @@ fn a_function_with_the_name_of_its_thread_is_in_the_table() {
     let first = &json["functions"][0];
     assert_eq!((&first["name"], &first["self"]), (&"worker".into(), &10.into()));
 }
-
 
 #[test]
 fn inputs_that_can_hardly_belong_together_give_a_warning() {
@@ -193,14 +194,20 @@ fn the_share_that_is_gone_counts_omitted_stacks_too() {
 #[test]
 fn the_table_ranks_gains_and_losses_together() {
     let outcome = compare(BEFORE, AFTER, &["--to=table"]);
-    let lines = Vec::from_iter(outcome.text().lines().map(|line| Vec::from_iter(line.split_whitespace()).join(" ")));
+    let lines = Vec::from_iter(
+        outcome.text().lines().map(|line| Vec::from_iter(line.split_whitespace()).join(" ")),
+    );
     assert_eq!(lines[0], "samples: before 170 samples, after 195 samples: +14.71%");
-    assert_eq!(lines[4..7], ["+40 samples +80% 50 90 write", "from main > emit", "-20 samples gone 20 0 retry"]);
+    assert_eq!(
+        lines[4..7],
+        ["+40 samples +80% 50 90 write", "from main > emit", "-20 samples gone 20 0 retry"]
+    );
 }
 
 #[test]
 fn the_table_has_a_real_change_and_not_a_larger_one_within_noise() {
-    let [before, after] = [[2000, 1], [2060, 31]].map(|[a, b]| samples(&[("big", a), ("small", b)]));
+    let [before, after] =
+        [[2000, 1], [2060, 31]].map(|[a, b]| samples(&[("big", a), ("small", b)]));
     let table = compare(&before, &after, &["--to=table"]);
     assert!(table.text().contains(" small\n") && !table.text().contains(" big\n"));
 }
