@@ -23,10 +23,13 @@
 //! [`Error`] and [`Profile::warnings`].
 //!
 //! The default features are `cli`, for the `flamesmith` command, `native`, for `perf.data`
-//! files and their symbols, and `png`.
+//! files and their symbols, `png` and `pdf`.
 
 // Some code is only reached from the command line, or from perf.data.
-#![cfg_attr(not(all(feature = "cli", feature = "native")), allow(dead_code, unused_imports))]
+#![cfg_attr(
+    not(all(feature = "cli", feature = "native", feature = "png", feature = "pdf")),
+    allow(dead_code, unused_imports)
+)]
 
 // Each module imports only from those before it.
 mod limits;
@@ -67,12 +70,12 @@ mod api;
 pub mod cli;
 
 pub use api::{
-    Change, FlameGraph, FunctionSummary, Growth, Neighbor, Output, Patch, Rendered, StackSummary,
-    Summary, Text, Weight,
+    Change, FlameGraph, FunctionSummary, Growth, Neighbor, Output, Rendered, StackSummary, Summary,
+    Weight,
 };
 pub use color::{Background, Color, Palette, Theme, Tint};
 pub use error::{Error, ErrorKind, Result, Warning};
-pub use layout::{MinWidth, Rectangle, Scene};
+pub use layout::{MinWidth, Patch, Rectangle, Scene, Text};
 pub use model::{Amount, FrameKind, Grouping, Profile, Unit};
 pub use read::{Frame, Input, ReadOptions, Sample};
 pub use transform::{Leaf, Root};

@@ -44,6 +44,9 @@ pub const GLYPH_WIDTHS: std::ops::RangeInclusive<f64> = 0.05..=5.0;
 #[cfg(feature = "png")]
 pub const PNG_SCALES: std::ops::RangeInclusive<f32> = 0.1..=16.0;
 
+/// The most marks of one picture, and the most call-outs.
+pub const MAX_REMARKS: usize = 50;
+
 /// The most calls of a trace that a report lists, and the most changes of fields.
 pub const MAX_LISTED_CALLS: usize = 200_000;
 

@@ -35,6 +35,8 @@ pub struct FlameGraph {
     pub(super) annotations: Annotations,
     pub(super) report: report::Options,
     pub(super) interactive: bool,
+    pub(super) is_strict: bool,
+    pub(super) spares_palette_file: bool,
     /// A PNG's pixels for each of the picture's.
     #[cfg(feature = "png")]
     pub(super) scale: f32,
@@ -55,6 +57,8 @@ impl Default for FlameGraph {
             annotations: Annotations::default(),
             report: report::Options::default(),
             interactive: true,
+            is_strict: false,
+            spares_palette_file: false,
             #[cfg(feature = "png")]
             scale: 1.0,
         }

@@ -230,7 +230,7 @@ impl FlameGraph {
     }
 }
 
-fn clean(text: impl Into<String>) -> String {
+pub(super) fn clean(text: impl Into<String>) -> String {
     printable(&text.into()).into_owned()
 }
 

@@ -1,6 +1,7 @@
 //! The stages joined up, as the public API. The command uses nothing else to read and to draw.
 
 mod changes;
+mod figures;
 mod filters;
 mod flame_graph;
 mod looks;
@@ -14,5 +15,4 @@ pub use changes::{Change, Growth};
 pub use flame_graph::FlameGraph;
 pub use output::Output;
 pub use rendered::{Drawing, Rendered};
-pub use scene::{Patch, Text};
 pub use summary::{FunctionSummary, Neighbor, StackSummary, Summary, Weight};

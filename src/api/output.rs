@@ -116,6 +116,15 @@ outputs! {
         needs: Needs { addresses: true, ..Needs::SUMS },
         draw: FlameGraph::draw_markdown,
     },
+    /// The picture for print, with text that can be selected.
+    #[cfg(feature = "pdf")]
+    Pdf => Row {
+        name: "pdf",
+        extensions: &["pdf"],
+        is_text: false,
+        needs: Needs { chart: true, ..Needs::SUMS },
+        draw: FlameGraph::draw_pdf,
+    },
 }
 
 impl Output {

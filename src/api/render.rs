@@ -43,6 +43,12 @@ impl FlameGraph {
         if !shares.iter().all(|share| (0.0..=1.0).contains(share)) {
             return Err(Error::invalid_option("a share must be 0 to 1"));
         }
+        if self.style.zoom.is_some() && (self.is_chart || self.widths == Some(Widths::SideBySide)) {
+            let error =
+                Error::invalid_option("--zoom cannot enlarge a frame of a chart or of two panels");
+            return Err(error
+                .with_hint("--time narrows a chart, and --from starts both panels at a function"));
+        }
         self.style.validate()
     }
 
@@ -116,7 +122,20 @@ impl FlameGraph {
         warnings: &mut Vec<Warning>,
     ) -> Result<Drawing> {
         let scene = self.picture(profile, Interactivity::Static, warnings)?;
+        warnings.extend(write::fonts::lacking(&scene));
         let bytes = write::png::render(scene, self.scale)?;
+        Ok(Box::new(move |out| out.write_all(&bytes)))
+    }
+
+    #[cfg(feature = "pdf")]
+    pub(super) fn draw_pdf(
+        &self,
+        profile: Arranged,
+        warnings: &mut Vec<Warning>,
+    ) -> Result<Drawing> {
+        let scene = self.picture(profile, Interactivity::Static, warnings)?;
+        warnings.extend(write::fonts::lacking(&scene));
+        let bytes = write::pdf::render(&scene)?;
         Ok(Box::new(move |out| out.write_all(&bytes)))
     }
 
@@ -177,7 +196,14 @@ impl FlameGraph {
         let code = Code::find(&profile, &stacks.tree, &self.report.source_folders);
         warnings.extend(code.warning(&stacks.tree));
 
-        let mut style = self.style()?;
+        // A report has many pictures, and none is a figure.
+        let mut style = Style {
+            callouts: Vec::new(),
+            marks: Vec::new(),
+            zoom: None,
+            max_height: None,
+            ..self.style()?
+        };
         style.title.get_or_insert_with(|| report_title(&profile));
         style.theme = style.theme.or(style.background.mode().is_none().then_some(Theme::Auto));
         let shares = Vec::from_iter(profile.each_metric().map(|profile| Shares::of(&profile)));
@@ -267,6 +293,13 @@ impl FlameGraph {
                     .with_hint("name one with --baseline"),
             );
         }
+        for flag in &scene.unmatched {
+            let message = format!("no frame matches {flag}");
+            if self.is_strict {
+                return Err(Error::new(ErrorKind::NoSamples, message));
+            }
+            warnings.push(Warning::advice(message));
+        }
         if scene.is_bare() {
             let warning = Warning::advice("every frame is too narrow to draw");
             warnings.push(warning.with_hint("lower --minwidth or --total"));
@@ -304,8 +337,10 @@ impl FlameGraph {
 
     /// Makes a scene, and keeps any palette map up to date.
     fn lay_out(&self, content: Content, style: Style) -> Result<Scene> {
-        let scene = Scene::new(content, style);
-        if let (Some(map), Some(path)) = (&scene.palette_map, &self.palette_file) {
+        let scene = Scene::new(content, style)?;
+        if let (Some(map), Some(path)) = (&scene.palette_map, &self.palette_file)
+            && !self.spares_palette_file
+        {
             file::replace(path, |out| map.write(out))?;
         }
         Ok(scene)

@@ -42,6 +42,12 @@ pub struct Args {
     #[arg(long, conflicts_with_all = ["to", "baseline"])]
     pub info: bool,
 
+    /// Draw every figure that this TOML file lists
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["files", "output"], hide_short_help = true)]
+    pub figures: Option<PathBuf>,
+    /// Write nothing, and exit with 3 if an output would change
+    #[arg(long, conflicts_with = "open", hide_short_help = true)]
+    pub check: bool,
     /// Print errors only
     #[arg(short, long, hide_short_help = true)]
     pub quiet: bool,
@@ -114,7 +120,7 @@ pub struct InputArgs {
     #[arg(long, value_name = "NAME", hide_short_help = true)]
     pub class: Option<PathBuf>,
 
-    /// Fail if any input has to be skipped
+    /// Fail if any input has to be skipped, or a mark, call-out or zoom matches nothing
     #[arg(long, hide_short_help = true)]
     pub strict: bool,
 

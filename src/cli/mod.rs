@@ -2,6 +2,7 @@
 
 mod aliases;
 mod args;
+mod figures;
 mod interrupt;
 mod options;
 mod output;
@@ -43,7 +44,7 @@ pub fn main(words: impl Iterator<Item = OsString>) -> ExitCode {
     if words.iter().any(|word| word == "-h") {
         command = command.help_template(ONE_SCREEN);
     }
-    let args = match command.try_get_matches_from(words).and_then(|it| Args::from_arg_matches(&it))
+    let args = match command.try_get_matches_from(&words).and_then(|it| Args::from_arg_matches(&it))
     {
         Ok(args) => args,
         Err(mistake) if mistake.use_stderr() => {
@@ -57,9 +58,12 @@ pub fn main(words: impl Iterator<Item = OsString>) -> ExitCode {
             );
         }
     };
+    if let Some(list) = &args.figures {
+        return exit_code(figures::draw(list, &words));
+    }
     let is_about_us = args.man || args.completions.is_some();
     if !is_about_us
-        && args.check().is_ok()
+        && args.validate().is_ok()
         && args.named_inputs().next().is_none()
         && io::stdin().is_terminal()
     {

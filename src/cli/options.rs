@@ -66,7 +66,13 @@ impl Args {
     }
 
     /// Refuses what clap can't tell is wrong.
-    pub fn check(&self) -> Result<()> {
+    pub fn validate(&self) -> Result<()> {
+        if self.check
+            && (self.output.is_empty() || self.output.iter().any(|path| is_standard(path)))
+        {
+            return Err(Error::invalid_option("--check needs a file to compare with")
+                .with_hint("name it with -o, or use --figures"));
+        }
         if self.aliases.report.record_file.as_ref().is_some_and(Vec::is_empty) {
             return Err(Error::invalid_option("-i needs the name of an input")
                 .with_hint("inferno's -i is --inverted here"));

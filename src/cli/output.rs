@@ -70,7 +70,7 @@ fn choose_one(args: &Args, path: Option<&PathBuf>) -> Result<(Output, Destinatio
         let error = Error::new(ErrorKind::InvalidOption, "the output would replace an input");
         return Err(error.in_file(path.display()).with_hint("name another file with -o"));
     }
-    destination.path().map_or(Ok(()), file::check_writable)?;
+    destination.path().filter(|_| !args.check).map_or(Ok(()), file::check_writable)?;
     Ok((output, destination))
 }
 

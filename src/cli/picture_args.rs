@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use super::values::{Stroke, THEMES, count, one_of, pattern, positive, stroke, within};
+use super::values::{Stroke, THEMES, count, one_of, pattern, positive, remark, stroke, within};
 use crate::limits::{FONT_SIZES, GLYPH_WIDTHS};
 use crate::{Amount, Background, Color, MinWidth, Palette, Theme};
 
@@ -107,7 +107,29 @@ pub struct PictureArgs {
 
     /// Mark the frames that match a regular expression
     #[arg(long, value_name = "RE", value_parser = pattern, hide_short_help = true)]
-    pub highlight: Option<String>,
+    pub highlight: Vec<String>,
+    /// Give the matching frames a colour, and this text in the legend; may be repeated
+    #[arg(long, value_name = "RE=TEXT", value_parser = remark, hide_short_help = true)]
+    pub mark: Vec<(String, String)>,
+    /// Put a note beside the widest match; {share} and {value} are filled in; may be repeated
+    #[arg(long, value_name = "RE=TEXT", value_parser = remark, hide_short_help = true)]
+    pub callout: Vec<(String, String)>,
+    /// Draw the widest match at full width
+    #[arg(long, value_name = "RE", value_parser = pattern, hide_short_help = true)]
+    pub zoom: Option<String>,
+    /// Fold and cut the frames until the picture is no higher
+    #[arg(long, value_name = "PIXELS", hide_short_help = true)]
+    pub max_height: Option<u32>,
+    /// Replace the line that gives the total; '' leaves it out
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, hide_short_help = true)]
+    pub caption: Option<String>,
+    /// Keep only these lines of the legend
+    #[arg(long, value_name = "LINE", value_delimiter = ',', value_parser = ["self", "packages", "types", "change"], ignore_case = true, hide_short_help = true)]
+    pub legend: Vec<String>,
+    /// A TrueType or OpenType font for a PNG or a PDF
+    #[cfg(any(feature = "pdf", feature = "png"))]
+    #[arg(long, value_name = "FILE", hide_short_help = true)]
+    pub font: Option<PathBuf>,
 
     /// Leave out the legend
     #[arg(long, hide_short_help = true)]

@@ -10,7 +10,7 @@ use crate::{Error, ErrorKind, FlameGraph, Output, Profile, Rendered, Result, War
 
 /// Returns whether every check has passed.
 pub fn run(args: &Args) -> Result<bool> {
-    args.check()?;
+    args.validate()?;
     let graph = args.flame_graph()?;
     graph.check()?;
     let (outputs, destinations): (Vec<_>, Vec<_>) = output::choose(args)?.into_iter().unzip();
@@ -20,7 +20,7 @@ pub fn run(args: &Args) -> Result<bool> {
         args.read_options(if args.info { vec![Output::Folded] } else { outputs.clone() })?;
     let options = options.progress(Arc::clone(&bytes_read));
     let mut warnings = Vec::new();
-    let (breaches, rendered) = progress::watch(&bytes_read, args.quiet, || {
+    let (mut failures, rendered) = progress::watch(&bytes_read, args.quiet, || {
         let profile = args.read(&options).map_err(|error| explain(error, args))?;
         let breaches = breaches(args, &graph, &profile, &mut warnings)?;
         Result::Ok((
@@ -34,25 +34,35 @@ pub fn run(args: &Args) -> Result<bool> {
         let warning = Warning::advice("only a report shows source and machine code");
         warnings.push(warning.with_hint("write one with -o report.html"));
     }
+    if let [.., replaced, _] = &args.picture.highlight[..] {
+        let warning = Warning::advice(format!("--highlight {replaced} is replaced by a later one"));
+        warnings.push(warning.with_hint("join them with |, or give each a colour with --mark"));
+    }
     let mut told = ahash::AHashSet::new();
     for warning in warnings.iter().filter(|warning| !args.quiet && told.insert(warning.to_string()))
     {
         tell("warning", &warning.to_string(), warning.hint());
     }
-    let written = rendered
-        .into_iter()
-        .zip(&destinations)
-        .try_for_each(|(rendered, destination)| deliver(args, rendered, destination));
-    breaches.iter().for_each(|breach| tell("failed", breach, None));
+    let written =
+        rendered.into_iter().zip(&destinations).try_for_each(|(rendered, destination)| {
+            let Some(path) = destination.path().filter(|_| args.check) else {
+                return deliver(args, rendered, destination);
+            };
+            failures.extend(
+                (!rendered.is_current(path)?).then(|| format!("{} is out of date", path.display())),
+            );
+            Ok(())
+        });
+    failures.iter().for_each(|failure| tell("failed", failure, None));
     match written {
         // A reader that has seen enough must not turn a failure into a pass.
         Err(error)
-            if !breaches.is_empty()
+            if !failures.is_empty()
                 && error.kind() == ErrorKind::Io(std::io::ErrorKind::BrokenPipe) =>
         {
             Ok(false)
         }
-        written => written.map(|()| breaches.is_empty()),
+        written => written.map(|()| failures.is_empty()),
     }
 }
 

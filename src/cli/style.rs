@@ -17,6 +17,8 @@ impl Args {
         ]);
         #[cfg(feature = "png")]
         let graph = graph.scale(picture.scale);
+        #[cfg(any(feature = "pdf", feature = "png"))]
+        let graph = graph.try_each(&picture.font, FlameGraph::font_file)?;
         graph
             .each(&picture.title, FlameGraph::title)
             .each(&picture.subtitle, FlameGraph::subtitle)
@@ -40,7 +42,15 @@ impl Args {
             .each(picture.uicolor, FlameGraph::text_color)
             .each(picture.stroke_color.and_then(|stroke| stroke.0), FlameGraph::stroke_color)
             .negate(self.comparison.negate)
-            .try_each(picture.highlight.as_deref(), FlameGraph::highlight)?
+            .each(picture.max_height, FlameGraph::max_height)
+            .each(&picture.caption, FlameGraph::caption)
+            .each(&picture.legend, FlameGraph::legend_line)
+            .strict(self.input.strict)
+            .spare_palette_file(self.check)
+            .try_each(&picture.mark, |graph, (pattern, text)| graph.mark(pattern, text))?
+            .try_each(&picture.callout, |graph, (pattern, text)| graph.callout(pattern, text))?
+            .try_each(picture.zoom.as_deref(), FlameGraph::zoom)?
+            .try_each(picture.highlight.last(), |graph, pattern| graph.highlight(pattern))?
             .try_each(picture.cp.then_some(PALETTE_FILE), FlameGraph::palette_file)?
             .try_each(&picture.nameattr, FlameGraph::name_attributes)
     }

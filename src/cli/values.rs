@@ -90,6 +90,16 @@ pub fn renaming(text: &str) -> Result<(String, String), String> {
     Ok((pattern(from)?, to.to_owned()))
 }
 
+/// A sentence is likelier to hold an `=` than a pattern, so the first one that has no `\` parts them.
+pub fn remark(text: &str) -> Result<(String, String), String> {
+    let at = text
+        .match_indices('=')
+        .map(|(at, _)| at)
+        .find(|&at| at > 0 && !text[..at].ends_with('\\'))
+        .ok_or("expected RE=TEXT")?;
+    Ok((pattern(&text[..at])?, text[at + 1..].to_owned()))
+}
+
 /// Parses `10%` or `RE=10%` to a pattern and a share.
 pub fn growth_limit(text: &str) -> Result<(Option<String>, f64), String> {
     let (subject, limit) =

@@ -1,10 +1,11 @@
 //! The palettes of flamegraph.pl and inferno, in colours of our own from the same families.
 
+use super::Color;
 use super::scheme::{Family, Shade, pick};
-use crate::model::FrameKind;
+use crate::model::{FrameKind, Origin};
 use crate::names;
 
-/// How frames get their colours. All but the first are those of flamegraph.pl and inferno, and have
+/// How frames get their colours. All but the first and the last are those of flamegraph.pl and inferno, and have
 /// no legend.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -28,6 +29,8 @@ pub enum Palette {
     Rust,
     /// Redder the wider a function's widest frame is.
     Heat,
+    /// For print: the user's code is the darkest, then the kernel and dependencies, and the platform is pale.
+    Grey,
 }
 
 /// A family of colours that says nothing by itself.
@@ -78,6 +81,8 @@ impl Palette {
     /// The names that `--colors` takes.
     pub(crate) const NAMES: &[(&str, Self)] = &[
         ("kind", Self::Kind),
+        ("grey", Self::Grey),
+        ("gray", Self::Grey),
         ("hot", Self::Plain(Tint::Hot)),
         ("mem", Self::Plain(Tint::Mem)),
         ("io", Self::Plain(Tint::Io)),
@@ -115,13 +120,35 @@ impl Palette {
         })
     }
 
+    /// The shade of the mark with this index. They stay apart for colour-blind readers.
+    pub(crate) fn mark(self, index: usize) -> Shade {
+        const COLORS: [u32; 7] =
+            [0xf28e3c, 0x1668c9, 0x00735a, 0xb0449c, 0xe8b400, 0x56b4e9, 0x44464c];
+        const GREYS: [f64; 4] = [0.15, 0.52, 0.33, 0.7];
+        Shade::exact(match self {
+            Self::Grey => Color::grey(GREYS[index % GREYS.len()]),
+            _ => Color::hex(COLORS[index % COLORS.len()]),
+        })
+    }
+
+    /// The shade of a frame in [`Self::Grey`]. Neighbours differ a little, so that their edges print.
+    pub(crate) fn grey(origin: Option<Origin>, name: &str) -> Shade {
+        let lightness = match origin {
+            Some(Origin::Own) => 0.62,
+            Some(Origin::Kernel) => 0.71,
+            Some(Origin::Dependency) => 0.8,
+            Some(Origin::Platform) | None => 0.89,
+        };
+        Shade::exact(Color::grey(lightness + (f64::from(pick(name, 3)) - 1.0) * 0.02))
+    }
+
     fn tint(self, kind: FrameKind, name: &str, file: &str) -> Option<Tint> {
         use FrameKind::{Cpp, Inlined, InlinedNative, Jit, Kernel, Script, Waker};
         let mentions =
             |parts: &[&str]| parts.iter().any(|part| name.contains(part) || file.contains(part));
         let is_standard = names::is_standard(names::namespace(name));
         Some(match (self, kind) {
-            (Self::Kind | Self::Heat, _) => return None,
+            (Self::Kind | Self::Heat | Self::Grey, _) => return None,
             (Self::Plain(tint), _) => tint,
             (Self::Chain, Waker) => Tint::Aqua,
             (Self::Chain, _) => Tint::Blue,

@@ -49,6 +49,9 @@ const MIN_CONTRAST: f32 = 4.5;
 /// How much of its fill a frame keeps while others are highlighted.
 pub const FADED_OPACITY: f32 = 0.3;
 
+/// It has the most contrast that one colour can have with both white and nearly black.
+pub const INK_FOR_ANY_PAGE: Color = Color::hex(0x757a83);
+
 /// An sRGB colour. It displays as `#rrggbb`, the one notation that every renderer knows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Color(Srgb<u8>);
@@ -91,6 +94,21 @@ impl Color {
     fn legible(self, choices: &[Self]) -> Self {
         let mut choices = choices.iter().chain(&[Self::BLACK]);
         *choices.find(|&&ink| self.contrast(ink) >= MIN_CONTRAST).unwrap_or(&Self::WHITE)
+    }
+
+    /// A grey of this perceived lightness, from 0 to 1.
+    pub(crate) fn grey(lightness: f64) -> Self {
+        Self::okhsl(0.0, 0.0, lightness)
+    }
+
+    /// What it looks like when it is faded over another.
+    pub(crate) fn faded_on(self, page: Self) -> Self {
+        let [own, page] = [self, page].map(|color| color.rgb().map(f32::from));
+        Self(
+            [0, 1, 2]
+                .map(|part| (page[part] + (own[part] - page[part]) * FADED_OPACITY).round() as u8)
+                .into(),
+        )
     }
 
     /// The colour of a label on this fill.

@@ -1,7 +1,7 @@
 //! Setting the title, the notes and the legend above the frames.
 
 use super::axis::Tick;
-use super::legend::Section;
+use super::legend::{Section, Subject};
 use super::{GLYPH_WIDTH, MARGIN, label};
 use crate::color::Shade;
 
@@ -9,6 +9,9 @@ const TITLE_SIZE: f64 = 17.0;
 const NOTE_SIZE: f64 = 12.0;
 const LEGEND_SIZE: f64 = 11.0;
 const LEGEND_LINE: f64 = 18.0;
+
+/// Between narrower margins, as on a page of text, the header leaves more room for the frames.
+const COMPACT_SPAN: f64 = 800.0;
 pub const AXIS_HEIGHT: f64 = 18.0;
 pub const RULE_OPACITY: f32 = 0.2;
 pub const SWATCH_SIZE: f64 = 10.0;
@@ -65,9 +68,12 @@ impl Header {
             height: MARGIN - 2.0,
             span,
         };
-        header.paragraph(title, TITLE_SIZE, Emphasis::Title);
-        subtitles.iter().for_each(|text| header.paragraph(text, NOTE_SIZE + 1.0, Emphasis::Normal));
-        header.paragraph(notes, NOTE_SIZE, Emphasis::Muted);
+        let smaller = f64::from(u8::from(span < COMPACT_SPAN));
+        header.paragraph(title, TITLE_SIZE - 2.0 * smaller, Emphasis::Title);
+        subtitles
+            .iter()
+            .for_each(|text| header.paragraph(text, NOTE_SIZE + 1.0 - smaller, Emphasis::Normal));
+        header.paragraph(notes, NOTE_SIZE - smaller, Emphasis::Muted);
         header.legend(legend);
         header.height = (header.height + MARGIN + 4.0).ceil();
         header
@@ -104,11 +110,18 @@ impl Header {
         for section in sections {
             self.height += LEGEND_LINE;
             self.legend_text(MARGIN, section.heading.to_owned(), Emphasis::Muted);
+            let left = if section.heading.is_empty() { MARGIN } else { left };
             let mut x = left;
             for entry in &section.entries {
                 let fixed = SWATCH_SIZE + 2.0 * column + width(&entry.share);
                 let name = label::cut(&entry.label, ((right - left - fixed) / column) as usize);
                 if x > left && x + fixed + width(&name) > right {
+                    // Its lightest names can go, but every colour of a scale or a mark has to be told.
+                    if self.span < COMPACT_SPAN
+                        && matches!(entry.subject, Subject::Package(_) | Subject::Type)
+                    {
+                        break;
+                    }
                     (x, self.height) = (left, self.height + LEGEND_LINE);
                 }
                 self.swatches.push(Swatch {
@@ -129,6 +142,8 @@ impl Header {
     }
 
     fn legend_text(&mut self, x: f64, text: String, emphasis: Emphasis) {
-        self.texts.push(Text { x, y: self.height - 3.0, size: LEGEND_SIZE, emphasis, text });
+        if !text.is_empty() {
+            self.texts.push(Text { x, y: self.height - 3.0, size: LEGEND_SIZE, emphasis, text });
+        }
     }
 }

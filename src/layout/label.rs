@@ -72,6 +72,20 @@ pub fn wrap(text: &str, room: usize) -> Vec<String> {
     lines
 }
 
+/// The same, but a word that is too long goes on in the next line.
+pub fn wrap_whole(text: &str, room: usize) -> Vec<String> {
+    let (mut broken, mut used) = (String::new(), 0);
+    for character in text.chars() {
+        used = if character == ' ' { 0 } else { used + width_of(character) };
+        if used > room {
+            broken.push(' ');
+            used = width_of(character);
+        }
+        broken.push(character);
+    }
+    wrap(&broken, room)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -19,6 +19,7 @@ pub enum Subject {
     /// An index into the packages of the [`Paints`].
     Package(usize),
     Type,
+    Mark,
     /// A level of a comparison.
     Change(i8),
 }
@@ -45,12 +46,17 @@ pub fn sections(
     yardstick: Option<Yardstick>,
     style: &Style,
 ) -> Vec<Section> {
-    match yardstick {
+    let mut sections = match yardstick {
         _ if !style.legend => Vec::new(),
         Some(yardstick) => vec![scale(yardstick, style)],
         None if style.colors_by_kind() => self_shares(shares, paints),
         None => Vec::new(),
-    }
+    };
+    let is_chosen = |section: &Section| {
+        style.legend_sections.iter().any(|name| name.eq_ignore_ascii_case(section.heading))
+    };
+    sections.retain(|section| style.legend_sections.is_empty() || is_chosen(section));
+    sections
 }
 
 fn scale(yardstick: Yardstick, style: &Style) -> Section {

@@ -1,5 +1,7 @@
 //! How each of a tree's frames is shown, whichever nodes have it.
 
+use regex::Regex;
+
 use super::Style;
 use super::paints::{Paints, map_key};
 use crate::color::{Palette, PaletteMap, Shade};
@@ -14,6 +16,8 @@ pub struct Look {
     /// An index into the packages of the [`Paints`].
     pub package: Option<usize>,
     pub highlighted: bool,
+    /// The first of the style's marks that matches it.
+    pub mark: Option<u8>,
 }
 
 /// One for each frame, and the style's palette map with the names that it lacked.
@@ -25,7 +29,14 @@ pub fn looks(tree: &CallTree, paints: &Paints, style: &Style) -> (Vec<Look>, Opt
         Look {
             shade: shade(tree, frame, package, paints, style),
             package,
-            highlighted: is_highlighted(tree, frame, style),
+            highlighted: style
+                .highlight
+                .as_ref()
+                .is_some_and(|pattern| is_match(tree, frame, pattern)),
+            mark: (0..=u8::MAX)
+                .zip(&style.marks)
+                .find(|(_, mark)| is_match(tree, frame, &mark.pattern))
+                .map(|it| it.0),
         }
     };
     let mut looks = Vec::from_iter(tree.frames.iter().map(look));
@@ -68,6 +79,9 @@ pub fn looks(tree: &CallTree, paints: &Paints, style: &Style) -> (Vec<Look>, Opt
                 ));
         }
     }
+    for look in &mut looks {
+        look.shade = look.mark.map_or(look.shade, |mark| style.palette.mark(mark.into()));
+    }
     (looks, learnt)
 }
 
@@ -83,6 +97,9 @@ fn shade(
         return classic;
     }
     let package = package.and_then(|index| paints.packages.get_index(index));
+    if style.palette == Palette::Grey {
+        return Palette::grey(package.map(|(it, _)| it.origin), name);
+    }
     let base = match (Holder::of(frame.kind, package.map(|it| it.0)), package) {
         (Holder::Kind(FrameKind::AllocationType), _) => {
             return paints.types.get(name).copied().unwrap_or(Shade::of_kind(frame.kind));
@@ -98,10 +115,10 @@ fn shade(
 }
 
 /// A name is also found with its qualifier, and a Java name by the spelling of its label.
-fn is_highlighted(tree: &CallTree, frame: &Description, style: &Style) -> bool {
-    let Some(pattern) = style.highlight.as_ref().filter(|_| !tree.is_synthetic(frame)) else {
+pub fn is_match(tree: &CallTree, frame: &Description, pattern: &Regex) -> bool {
+    if tree.is_synthetic(frame) {
         return false;
-    };
+    }
     let name = tree.name_of(frame);
     pattern.is_match(name)
         || pattern.is_match(&tree.full_name_of(frame))

@@ -2,15 +2,20 @@
 
 pub mod attributes;
 mod axis;
+mod callouts;
 pub mod change;
+mod figure;
+mod fit;
 mod header;
 pub mod label;
 mod legend;
 mod look;
 mod notes;
+mod painting;
 mod paints;
 mod place;
 mod rectangle;
+mod remarks;
 mod style;
 mod title;
 pub mod values;
@@ -19,21 +24,26 @@ pub mod verdict;
 use std::sync::Arc;
 
 pub use axis::TICK_SPACING;
-pub use header::{AXIS_HEIGHT, Emphasis, Header, RULE_OPACITY, SWATCH_SIZE, Text};
+pub use figure::Stroke;
+pub use header::{AXIS_HEIGHT, Emphasis, Header, RULE_OPACITY, SWATCH_SIZE, Text as Line};
 pub use legend::{LEAST_SHARE, MAX_NAMES, Section, Subject};
+pub use painting::{Patch, Text};
 pub use paints::Paints;
-pub use place::{MAX_BLOCK_SHARE, MinWidth};
+pub use place::{MAX_BLOCK_SHARE, MinWidth, Role};
 pub use rectangle::Rectangle;
-pub use style::{OwnColors, Style};
+pub use style::{FontFile, OwnColors, Remark, Style};
 
 use self::change::Yardstick;
+use self::figure::Overlay;
 use self::look::Look;
 use self::place::Placed;
+use self::remarks::Targets;
 use self::values::Measure;
 use self::verdict::Verdict;
 use crate::codec::picture::Attributes;
 use crate::color::PaletteMap;
 use crate::compare::Changes;
+use crate::error::Result;
 use crate::model::{Grouping, Recording, Unit, Weight};
 use crate::names::{self, CommonStarts};
 use crate::summary::Shares;
@@ -92,60 +102,94 @@ pub struct Scene {
     /// That of the style, with this picture's names added.
     pub(crate) palette_map: Option<PaletteMap>,
     pub(crate) header: Header,
+    pub(crate) overlay: Overlay,
+    /// The node that has the whole width.
+    pub(crate) root: usize,
+    /// Nodes, and what is said of them.
+    pub(crate) callouts: Vec<(usize, String)>,
+    /// The flags, with their patterns, that have found no frame.
+    pub(crate) unmatched: Vec<String>,
+    /// That of the frames and their call-outs.
+    body_height: f64,
     whole: Weight,
     placed: Vec<Placed>,
     rows: u32,
 }
 
 impl Scene {
-    pub(crate) fn new(content: Content, style: Style) -> Self {
+    pub(crate) fn new(content: Content, style: Style) -> Result<Self> {
         let Content { tree, shares, paints, profile, changes, reversed } = content;
         let mut metric =
             (names::printable(&profile.metric().name).into_owned(), profile.metric().unit.clone());
         let mut measure = style.measure(profile.metric());
         let verdict = changes.map(|changes| Verdict::of(profile, changes, &measure));
-        let notes = notes::notes(&tree, profile, verdict.as_ref(), &measure);
-        let verdict = verdict.map(|verdict| verdict.caption()).unwrap_or_default();
+        let mut notes = notes::notes(&tree, profile, verdict.as_ref(), &measure);
+        let mut verdict = verdict.map(|verdict| verdict.caption()).unwrap_or_default();
         if let Shape::Chart { is_timed: true, .. } = tree.shape {
             metric = ("time".to_owned(), Unit::Nanoseconds);
             measure = Measure::whole(Unit::Nanoseconds);
         }
         let yardstick = changes.map(|changes| Yardstick::of(profile, changes));
-        let legend = legend::sections(shares, &paints, yardstick, &style);
+        let mut legend = legend::sections(shares, &paints, yardstick, &style);
         let (looks, palette_map) = look::looks(&tree, &paints, &style);
         let span = f64::from(style.picture_width()) - 2.0 * MARGIN;
-        let mut placed = place::place(&tree, span, style.min_width);
+        legend.splice(
+            0..0,
+            remarks::marked(&tree, &looks, &style, &measure).filter(|_| style.legend),
+        );
+        let Targets { root, callouts, unmatched } = Targets::find(&tree, &looks, &style, &measure);
+        let mut placed = place::place(&tree, root, span, style.min_width);
         if tree.has_panels() {
             // The root only holds the two together.
             placed.remove(0);
             placed.iter_mut().for_each(|item| item.row -= 1);
         }
-        let rows = placed.iter().map(|item| item.row + 1).max().unwrap_or(1);
-
         let mut shown_notes = notes.clone();
         shown_notes.extend(reversed.then(|| "bottom-up".to_owned()));
+        shown_notes.extend(
+            (root > 0)
+                .then(|| format!("zoomed to {}", remarks::figures(&tree, &[root], &measure)[1])),
+        );
         shown_notes.extend(
             style
                 .highlight
                 .as_ref()
                 .map(|pattern| notes::highlight(&tree, &looks, pattern.as_str())),
         );
+        if let Some(caption) = &style.caption {
+            (notes, shown_notes, verdict) =
+                (vec![caption.clone()], vec![caption.clone()], String::new());
+        }
         let is_chart = matches!(tree.shape, Shape::Chart { .. });
         let title = style.title_of(profile, is_chart);
-        let mut header = Header::new(
-            span,
-            &title,
-            &[&style.subtitle, &verdict],
-            &shown_notes.join(" · "),
-            &legend,
+        let ticks =
+            is_chart.then(|| axis::ticks(&measure, tree.nodes[0].start, tree.total(), span));
+        let heading = (
+            title.clone(),
+            [style.subtitle.clone(), verdict.clone()],
+            legend.clone(),
+            style.caption.is_none(),
         );
-        if is_chart {
-            header.add_axis(axis::ticks(&measure, tree.nodes[0].start, tree.total(), span));
-        }
+        let header = |note: &str| {
+            let (title, [subtitle, verdict], legend, takes_notes) = &heading;
+            let notes = shown_notes
+                .iter()
+                .map(String::as_str)
+                .chain((*takes_notes && !note.is_empty()).then_some(note));
+            let mut header = Header::new(
+                span,
+                title,
+                &[subtitle, verdict],
+                &Vec::from_iter(notes).join(" · "),
+                legend,
+            );
+            ticks.iter().for_each(|ticks| header.add_axis(ticks.clone()));
+            header
+        };
         let whole = tree.whole();
         let common_starts =
             if style.keeps_label_starts { CommonStarts::default() } else { common_starts(&tree) };
-        Self {
+        let mut scene = Self {
             tree,
             style,
             title,
@@ -162,11 +206,18 @@ impl Scene {
             common_starts,
             looks,
             palette_map,
-            header,
+            header: header(""),
+            overlay: Overlay::default(),
+            root,
+            callouts,
+            unmatched,
+            body_height: 0.0,
             whole,
             placed,
-            rows,
-        }
+            rows: 0,
+        };
+        scene.arrange(header)?;
+        Ok(scene)
     }
 
     /// Whether even the widest frame is too narrow to draw.
@@ -181,7 +232,7 @@ impl Scene {
 
     /// The height of the whole picture.
     pub fn height(&self) -> f64 {
-        self.header.height + f64::from(self.rows) * f64::from(self.style.frame_height()) + MARGIN
+        self.header.height + self.body_height + MARGIN
     }
 
     /// What `--nameattr` gives a frame.

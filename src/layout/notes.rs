@@ -70,15 +70,7 @@ fn comparison(verdict: &Verdict, before: Weight, gone: Weight, shown: Widths) ->
 }
 
 pub fn highlight(tree: &CallTree, looks: &[Look], pattern: &str) -> String {
-    // Both panels have the same nodes.
-    let end = if tree.has_panels() { tree.nodes[1].end as usize } else { tree.nodes.len() };
-    let (mut matches, mut index) = (Vec::new(), 0);
-    while let Some(node) = tree.nodes[..end].get(index) {
-        // A match inside another is already counted.
-        let is_match = looks[node.frame as usize].highlighted && !tree.is_backdrop(index);
-        matches.extend(is_match.then_some(index));
-        index = if is_match { node.end as usize } else { index + 1 };
-    }
+    let matches = super::remarks::outermost(tree, |frame| looks[frame].highlighted);
     let share = match &tree.shape {
         Shape::Comparison { totals, .. } => {
             let mut sum = Sides::default();

@@ -61,16 +61,49 @@ pub struct Placed {
     pub weight: Weight,
     /// Counted from the root's. A chart's lanes follow one another.
     pub row: u32,
+    pub role: Role,
 }
 
-/// What to draw of `tree`, in preorder, when its root is `span` pixels wide.
-pub fn place(tree: &CallTree, span: f64, min_width: MinWidth) -> Vec<Placed> {
-    let (scale, min_width) = (span / tree.total() as f64, min_width.pixels(span));
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Frame,
+    /// A caller of the frame that fills the width.
+    Trail,
+    /// So many frames, one above the other, from this one on.
+    Folded(u32),
+}
+
+impl Placed {
+    fn whole(tree: &CallTree, node: usize, row: u32, role: Role) -> Self {
+        let width = tree.nodes[node].width;
+        Self { node, count: 1, width, weight: width, row, role }
+    }
+}
+
+/// The root and the last callers of a node, with any others folded into one row.
+fn trail(tree: &CallTree, root: usize) -> Vec<Placed> {
+    const LAST_CALLERS: usize = 1;
+    let mut callers = Vec::from_iter(
+        (0..root)
+            .filter(|&index| tree.nodes[index].end as usize > root)
+            .map(|index| (index, Role::Trail)),
+    );
+    if callers.len() > LAST_CALLERS + 2 {
+        let folded = 1..callers.len() - LAST_CALLERS;
+        callers.splice(folded.clone(), [(callers[1].0, Role::Folded(folded.len() as u32))]);
+    }
+    (0..).zip(callers).map(|(row, (node, role))| Placed::whole(tree, node, row, role)).collect()
+}
+
+/// What to draw of `tree`, in preorder, when the node `root` is `span` pixels wide.
+pub fn place(tree: &CallTree, root: usize, span: f64, min_width: MinWidth) -> Vec<Placed> {
+    let (scale, min_width) = (span / tree.nodes[root].width as f64, min_width.pixels(span));
     let pixels = |weight: Weight| weight as f64 * scale;
-    let mut placed =
-        vec![Placed { node: 0, count: 1, width: tree.total(), weight: tree.total(), row: 0 }];
-    let (mut index, mut rows_before_lane, mut last_row) = (1, 0, 0);
-    while let Some(node) = tree.nodes.get(index) {
+    let mut placed = trail(tree, root);
+    let (first_row, nodes) = (placed.len() as u32, &tree.nodes[..tree.nodes[root].end as usize]);
+    placed.push(Placed::whole(tree, root, first_row, Role::Frame));
+    let (mut index, mut rows_before_lane, mut last_row) = (root + 1, first_row, 0);
+    while let Some(node) = nodes.get(index) {
         if tree.is_backdrop(index) {
             rows_before_lane = last_row;
         }
@@ -79,7 +112,8 @@ pub fn place(tree: &CallTree, span: f64, min_width: MinWidth) -> Vec<Placed> {
             count: 1,
             width: node.width,
             weight: tree.weight(index),
-            row: rows_before_lane + node.depth,
+            row: rows_before_lane + node.depth - nodes[root].depth,
+            role: Role::Frame,
         };
         if node.width == 0 {
             index = node.end as usize;
@@ -88,7 +122,7 @@ pub fn place(tree: &CallTree, span: f64, min_width: MinWidth) -> Vec<Placed> {
             index += 1;
         } else {
             index = node.end as usize;
-            while let Some(next) = tree.nodes.get(index)
+            while let Some(next) = nodes.get(index)
                 && next.depth == node.depth
                 && pixels(next.width) < min_width
                 && pixels(next.start - node.start - item.width) < min_width

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use ahash::AHashMap;
 
 use super::change::Yardstick;
-use super::place::Placed;
+use super::place::{Placed, Role};
 use super::values::{self, percent};
 use super::{GAP, LABEL_INSET, MARGIN, Scene, label};
 use crate::codec::picture::Attributes;
@@ -46,19 +46,39 @@ impl Scene {
         self.placed.iter().map(move |item| self.rectangle(item, &mut wording))
     }
 
+    /// The pixels that a weight of 1 has.
+    pub(super) fn scale(&self) -> f64 {
+        (self.width() - 2.0 * MARGIN) / self.tree.nodes[self.root].width as f64
+    }
+
+    /// Its left edge and its width.
+    pub(super) fn extent(&self, item: &Placed) -> (f64, f64) {
+        let span = self.width() - 2.0 * MARGIN;
+        if item.node < self.root {
+            return (MARGIN, span);
+        }
+        let start = self.tree.nodes[item.node].start - self.tree.nodes[self.root].start;
+        // Only a chart draws what is narrower, so that a short burst is not taken for a gap.
+        let least = self.style.min_width.pixels(span).min(1.0);
+        (MARGIN + start as f64 * self.scale(), (item.width as f64 * self.scale()).max(least))
+    }
+
     fn rectangle<'a>(&'a self, item: &'a Placed, wording: &mut Wording) -> Rectangle<'a> {
         let (node, frame) = (&self.tree.nodes[item.node], self.tree.frame_at(item.node));
-        let span = self.width() - 2.0 * MARGIN;
-        let scale = span / self.tree.total() as f64;
-        // Only a chart draws what is narrower, so that a short burst is not taken for a gap.
-        let width = (item.width as f64 * scale).max(self.style.min_width.pixels(span).min(1.0));
-        let row = if self.style.inverted { item.row } else { self.rows - 1 - item.row };
+        let (x, width) = self.extent(item);
+        let row_height = f64::from(self.style.frame_height());
         let column = self.style.font_size().map(|size| size * self.style.glyph_width);
         let room = column.map(|column| ((width - 2.0 * LABEL_INSET) / column) as usize);
         let room = room.filter(|&room| room >= label::MIN_COLUMNS);
-        let is_highlighted = item.count == 1 && self.looks[node.frame as usize].highlighted;
+        let look = Some(&self.looks[node.frame as usize])
+            .filter(|_| item.count == 1 && !matches!(item.role, Role::Folded(_)));
+        let is_highlighted = look.is_some_and(|look| look.highlighted);
+        let is_marked = look.is_some_and(|look| look.mark.is_some());
+        let steps_back = self.style.highlight.is_some()
+            || !self.style.marks.is_empty()
+            || item.role == Role::Trail;
 
-        let attributes = self.attributes_of(frame).filter(|_| item.count == 1);
+        let attributes = self.attributes_of(frame).filter(|_| look.is_some());
         let (shade, label, tooltip) = if item.count > 1 {
             let name = format!("{} frames", values::count(item.count as u64));
             let label = room.filter(|&room| name.len() <= room).map(|_| name.clone());
@@ -66,6 +86,24 @@ impl Scene {
                 Shade::MARKER,
                 label,
                 format!("{name}, each too narrow to draw ({})", self.block_value(item)),
+            )
+        } else if let Role::Folded(count) = item.role {
+            let labels = [
+                format!("… {count} nested calls"),
+                format!("… {count} calls"),
+                format!("+{count}"),
+            ];
+            let label = labels
+                .into_iter()
+                .find(|label| room.is_some_and(|room| label::columns(label) <= room));
+            (
+                Shade::MARKER,
+                label,
+                format!(
+                    "{count} nested calls, from {} on ({})",
+                    self.tree.full_name_of(frame),
+                    self.block_value(item)
+                ),
             )
         } else if let Some(name) = self.panel_name(item) {
             let tooltip = format!("{name} ({})", self.details(item.node, wording));
@@ -80,8 +118,13 @@ impl Scene {
                 label::fit(name, shortening, &self.common_starts, room)
             });
             let title = attributes.and_then(|attributes| attributes.title.clone());
-            let shade =
-                if is_highlighted { self.style.highlight_shade() } else { self.shade(item.node) };
+            let shade = if is_highlighted {
+                self.style.highlight_shade()
+            } else if is_marked {
+                self.looks[node.frame as usize].shade
+            } else {
+                self.shade(item.node)
+            };
             (
                 shade,
                 label,
@@ -93,11 +136,11 @@ impl Scene {
         Rectangle {
             scene: self,
             placed: item,
-            x: MARGIN + (node.start - self.tree.nodes[0].start) as f64 * scale,
-            y: self.header.height + f64::from(row) * f64::from(self.style.frame_height()),
+            x,
+            y: self.top_of(f64::from(item.row) * row_height, row_height),
             width: if width >= 4.0 * GAP { width - GAP } else { width },
             shade,
-            faded: self.style.highlight.is_some() && !is_highlighted,
+            faded: steps_back && !is_highlighted && !is_marked,
             label,
             tooltip,
             attributes,

@@ -10,7 +10,10 @@ use regex::Regex;
 use super::values::Measure;
 use super::{FONT_FAMILY, GLYPH_WIDTH, MinWidth};
 use crate::codec::picture::Attributes;
-use crate::color::{Background, Color, Mode, Page, Palette, PaletteMap, Shade, Theme};
+use crate::color::{
+    Background, Color, FADED_OPACITY, INK_FOR_ANY_PAGE, Mode, Page, Palette, PaletteMap, Shade,
+    Theme,
+};
 use crate::error::{Error, Result};
 use crate::limits::{FONT_SIZES, FRAME_HEIGHTS, GLYPH_WIDTHS, PICTURE_WIDTHS};
 use crate::model::{Metric, Unit};
@@ -37,12 +40,38 @@ impl std::fmt::Debug for OwnColors {
     }
 }
 
+/// What an author says of the frames whose names match.
+#[derive(Clone, Debug)]
+pub struct Remark {
+    pub pattern: Regex,
+    pub text: String,
+}
+
+#[derive(Clone)]
+pub struct FontFile(pub Arc<Vec<u8>>);
+
+impl std::fmt::Debug for FontFile {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("FontFile")
+    }
+}
+
 /// How a picture looks. Its texts hold no character that an output can't.
 #[derive(Clone, Debug)]
 pub struct Style {
     /// Without one, it says what sort of picture this is.
     pub title: Option<String>,
     pub subtitle: String,
+    /// Replaces the lines that give the total, and what a comparison comes to.
+    pub caption: Option<String>,
+    pub marks: Vec<Remark>,
+    pub callouts: Vec<Remark>,
+    pub zoom: Option<Regex>,
+    pub max_height: Option<u32>,
+    /// If there are any, the legend has only the sections with these headings.
+    pub legend_sections: Vec<String>,
+    /// The font of a PNG or a PDF.
+    pub font: Option<FontFile>,
     /// Text that is stored and not drawn.
     pub remarks: String,
     /// The word before a name in the details.
@@ -90,6 +119,13 @@ impl Default for Style {
         Self {
             title: None,
             subtitle: String::new(),
+            caption: None,
+            marks: Vec::new(),
+            callouts: Vec::new(),
+            zoom: None,
+            max_height: None,
+            legend_sections: Vec::new(),
+            font: None,
             remarks: String::new(),
             name_type: String::new(),
             font_family: None,
@@ -158,7 +194,26 @@ impl Style {
 
     pub fn page(&self, mode: Mode) -> Page {
         let page = Page::new(mode, self.background);
-        self.text_color.map_or(page, |color| Page { text: color, muted: color, ..page })
+        let fits_any_page = self.background == Background::Transparent && self.theme.is_none();
+        let color = self.text_color.or(fits_any_page.then_some(INK_FOR_ANY_PAGE));
+        color.map_or(page, |color| Page { text: color, muted: color, ..page })
+    }
+
+    /// The fill of a frame, and the ink of its label. On an unknown page, fading must not rely on it.
+    pub fn colors(&self, shade: Shade, is_faded: bool, mode: Mode) -> [Color; 2] {
+        let (fill, page) = (shade.fill(mode), Page::new(mode, self.background));
+        match is_faded {
+            false => [fill, fill.ink()],
+            true if self.background == Background::Transparent => {
+                [fill.faded_on(page.background), page.text]
+            }
+            true => [fill, self.page(mode).text],
+        }
+    }
+
+    /// How much of that fill shows.
+    pub fn opacity(&self, is_faded: bool) -> f32 {
+        if is_faded && self.background != Background::Transparent { FADED_OPACITY } else { 1.0 }
     }
 
     pub fn highlight_shade(&self) -> Shade {
@@ -175,7 +230,7 @@ impl Style {
 
     /// Whether any label may be wider than its columns, and so has to be clipped.
     pub fn clips_labels(&self) -> bool {
-        self.font_family.is_some() || self.glyph_width < GLYPH_WIDTH
+        self.font_family.is_some() || self.font.is_some() || self.glyph_width < GLYPH_WIDTH
     }
 
     pub fn frame_height(&self) -> u32 {
@@ -190,7 +245,10 @@ impl Style {
 
     /// Whether colours tell kinds and packages, so that a legend can explain them.
     pub fn colors_by_kind(&self) -> bool {
-        self.palette == Palette::Kind && self.palette_map.is_none() && self.own_colors.is_none()
+        self.palette == Palette::Kind
+            && self.marks.is_empty()
+            && self.palette_map.is_none()
+            && self.own_colors.is_none()
     }
 
     pub fn picture_width(&self) -> u32 {

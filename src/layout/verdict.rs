@@ -167,8 +167,12 @@ fn growth(estimate: &Estimate) -> String {
         Sides { before: 0, .. } => "new".to_owned(),
         Sides { after: 0, .. } => "gone".to_owned(),
         // With no noise to blur it, it has the digits that a tooltip gives.
-_ if estimate.interval.is_none() => format!("{}{}", sign(estimate.growth), share(estimate.growth.abs()).trim_start_matches('>')),
-_ => signed_percent(estimate.growth),
+        _ if estimate.interval.is_none() => format!(
+            "{}{}",
+            sign(estimate.growth),
+            share(estimate.growth.abs()).trim_start_matches('>')
+        ),
+        _ => signed_percent(estimate.growth),
     }
 }
 

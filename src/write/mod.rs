@@ -2,9 +2,13 @@
 
 pub mod file;
 pub mod folded;
+#[cfg(any(feature = "pdf", feature = "png"))]
+pub mod fonts;
 pub mod info;
 pub mod json;
 pub mod markdown;
+#[cfg(feature = "pdf")]
+pub mod pdf;
 #[cfg(feature = "png")]
 pub mod png;
 pub mod pprof;

@@ -7,7 +7,7 @@ use resvg::usvg::{self, Font, FontData, FontKey, FontResolver};
 
 use super::svg;
 use crate::error::{Error, ErrorKind, Result};
-use crate::layout::Scene;
+use crate::layout::{FontFile, Scene};
 use crate::limits::MAX_PNG_PIXELS;
 
 /// Draws `scene` with `scale` pixels for each of its own, and returns the file's bytes.
@@ -24,31 +24,43 @@ pub fn render(scene: Scene, scale: f32) -> Result<Vec<u8>> {
     if u64::from(width) * u64::from(height) > MAX_PNG_PIXELS {
         return Err(too_large(&format!("the limit is {} million", MAX_PNG_PIXELS / 1_000_000)));
     }
+    let fonts = Fonts(scene.style.font.clone());
     let document = svg::document(scene.into()).to_string();
-    let resolvers = usvg::Resolvers { font: &BuiltInFont, ..Default::default() };
+    let resolvers = usvg::Resolvers { font: &fonts, ..Default::default() };
     let tree = usvg::Tree::from_str(&document, &usvg::Options::default(), &resolvers)
         .map_err(|cause| too_large(&cause))?;
+    drop(document);
     let mut pixels = Pixmap::new(width, height).ok_or_else(|| too_large(&"it is too wide"))?;
     resvg::render(&tree, Transform::from_scale(scale, scale), &mut pixels.as_mut());
     pixels.encode_png().map_err(|cause| too_large(&cause))
 }
 
-/// DejaVu Sans Mono, whichever family is asked for.
-struct BuiltInFont;
+/// The user's font or else DejaVu Sans Mono, whichever family is asked for.
+struct Fonts(Option<FontFile>);
 
 const REGULAR: FontKey = FontKey(0);
 const BOLD: FontKey = FontKey(1);
+const OWN: FontKey = FontKey(2);
 
-impl FontResolver for BuiltInFont {
+impl FontResolver for Fonts {
     fn select_font(&self, font: &Font) -> Option<FontKey> {
-        Some(if font.weight() > 500 { BOLD } else { REGULAR })
+        Some(if self.0.is_some() {
+            OWN
+        } else if font.weight() > 500 {
+            BOLD
+        } else {
+            REGULAR
+        })
     }
 
-    fn select_fallback(&self, _: char, _: &Font, _: &[FontKey]) -> Option<FontKey> {
-        None
+    fn select_fallback(&self, _: char, _: &Font, used: &[FontKey]) -> Option<FontKey> {
+        (!used.contains(&REGULAR)).then_some(REGULAR)
     }
 
     fn load(&self, key: FontKey) -> Option<FontData> {
+        if let Some(own) = self.0.as_ref().filter(|_| key == OWN) {
+            return Some(FontData { data: own.0.clone(), index: 0 });
+        }
         let file =
             if key == BOLD { dejavu::sans_mono::bold() } else { dejavu::sans_mono::regular() };
         Some(FontData { data: Arc::new(file), index: 0 })

@@ -70,3 +70,24 @@ browserTest("functions that share a name stay apart, and are found by it", async
   await picture.keys("p");
   assert.equal(await picture.rows(), "main / parse (b.py) / shown");
 });
+
+browserTest("marks and call-outs show in the viewer too", async (picture) => {
+  await picture.open(undefined, "--mark=alloc=Allocation", "--callout=lex=<b>{share}</b> lexing");
+  const bright = (await picture.frames()).filter((frame) => !frame.faded);
+  assert.deepEqual(
+    bright.map((frame) => frame.label),
+    ["alloc", "alloc"],
+  );
+  assert.match((await legendOf(picture))[0], /Allocation 35%/);
+  assert.equal(await picture.text(".badges"), "1");
+  await picture.click("emit");
+  assert.equal(await picture.text(".badges"), "");
+  await picture.press("<b>20%</b> lexing");
+  assert.equal(await picture.text(".badges"), "1");
+
+  await picture.open(undefined, "--zoom=parse");
+  assert.doesNotMatch(await picture.rows(), /emit/);
+  await picture.click("main");
+  await picture.page.reload();
+  assert.match(await picture.rows(), /emit/);
+});

@@ -12,6 +12,7 @@ mod comparison;
 mod corpus;
 mod drop_in;
 mod dtrace;
+mod figures;
 mod firefox;
 mod folded;
 mod golden;

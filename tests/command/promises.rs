@@ -14,7 +14,7 @@ const FLAGS: &str = "\
     discard-lineno discard-thread include-tid shorten-pkgs use_size type_only thread_only ignore_type \
     reverse_stack depth_limit record_file source_dirs add_source_code no_browser ndk_path base hash encoding \
     no-sort pretty-xml truncate-text-right verbose \
-    own side-by-side runs max-growth";
+    own side-by-side runs max-growth mark callout zoom max-height caption legend figures check";
 
 #[test]
 fn every_flag_is_on_record_and_still_there() {
@@ -22,8 +22,11 @@ fn every_flag_is_on_record_and_still_there() {
     let flag =
         |line: &str| Some(line.get(6..)?.strip_prefix("--")?.split([' ', '.']).next()?.to_owned());
     let mut flags = Vec::from_iter(help.text().lines().filter_map(flag));
-    let mut recorded =
-        Vec::from_iter(FLAGS.split(' ').chain(cfg!(feature = "png").then_some("scale")));
+    let optional = [
+        cfg!(feature = "png").then_some("scale"),
+        cfg!(any(feature = "pdf", feature = "png")).then_some("font"),
+    ];
+    let mut recorded = Vec::from_iter(FLAGS.split(' ').chain(optional.into_iter().flatten()));
     flags.sort();
     recorded.sort_unstable();
     assert_eq!(flags, recorded);

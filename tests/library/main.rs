@@ -2,6 +2,7 @@
 
 mod building;
 mod compression;
+mod figures;
 mod painting;
 mod signatures;
 mod summary;
@@ -30,7 +31,7 @@ fn a_picture_goes_to_a_file_or_a_writer() {
     graph.save(profile.clone(), folder.path().join("graph.svg")).unwrap();
     assert_eq!(fs::read_to_string(folder.path().join("graph.svg")).unwrap(), svg);
     assert_eq!(
-        graph.save(profile, folder.path().join("graph.pdf")).unwrap_err().kind(),
+        graph.save(profile, folder.path().join("graph.gif")).unwrap_err().kind(),
         ErrorKind::InvalidOption
     );
 }

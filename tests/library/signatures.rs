@@ -332,3 +332,24 @@ const _: fn(&flamesmith::Summary, Option<&str>) -> Result<flamesmith::Growth> =
     flamesmith::Summary::growth;
 const _: fn(&flamesmith::Summary) -> Result<Vec<String>> = flamesmith::Summary::breaches;
 const _: Output = Output::Markdown;
+
+mod figures {
+    use flamesmith::{Palette, Patch, Rendered, Scene};
+
+    use super::*;
+
+    type Remark = fn(FlameGraph, &str, String) -> Result<FlameGraph>;
+
+    const _: [Remark; 2] = [FlameGraph::mark, FlameGraph::callout];
+    const _: Checked<FlameGraph> = FlameGraph::zoom;
+    const _: Setter<FlameGraph, u32> = FlameGraph::max_height;
+    const _: [Setter<FlameGraph, String>; 2] = [FlameGraph::caption, FlameGraph::legend_line];
+    const _: Setter<FlameGraph, bool> = FlameGraph::strict;
+    const _: fn(Rendered, PathBuf) -> Result<bool> = Rendered::is_current;
+    const _: fn(&Scene) -> Option<Patch> = |scene| scene.leaders().next();
+    const _: Palette = Palette::Grey;
+    #[cfg(feature = "pdf")]
+    const _: Output = Output::Pdf;
+    #[cfg(any(feature = "pdf", feature = "png"))]
+    const _: fn(FlameGraph, PathBuf) -> Result<FlameGraph> = FlameGraph::font_file;
+}

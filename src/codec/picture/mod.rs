@@ -40,6 +40,14 @@ pub struct Data {
     /// The first causes of a comparison's difference.
     #[serde(skip_deserializing)]
     pub verdict: String,
+    /// The node that it opens zoomed to, and the nodes that have notes.
+    #[serde(skip_deserializing)]
+    pub zoom: usize,
+    #[serde(skip_deserializing)]
+    pub callouts: Vec<(usize, String)>,
+    /// The shades of the frames that have marks.
+    #[serde(skip_deserializing)]
+    pub marks: Vec<usize>,
     #[serde(skip_deserializing)]
     pub theme: String,
     #[serde(skip_deserializing)]
@@ -213,6 +221,10 @@ pub struct Colors {
     /// For each shade; the first two are the marker's and the highlight's.
     pub fills: Vec<String>,
     pub inks: Vec<String>,
+    /// The ink of faded frames, and their fills if those cannot be left to opacity.
+    #[serde(rename = "fadedInk")]
+    pub faded_ink: String,
+    pub faded: Vec<String>,
 }
 
 #[derive(Serialize)]

@@ -130,8 +130,8 @@ function savedHeader({ profile, view, graph, width }) {
  * @param {Placed} item
  */
 function savedFrame({ view, graph }, item) {
-  const { rowHeight, barHeight: height, gap, fadedOpacity } = graph.geometry;
-  const { fills, inks, text: fadedInk } = graph.colors;
+  const { rowHeight, barHeight: height, gap } = graph.geometry;
+  const { inks, fadedInk } = graph.colors;
   const [x, width] = [item.x, item.width >= 4 * gap ? item.width - gap : item.width].map((length) =>
     Number(length.toFixed(2)),
   );
@@ -152,8 +152,7 @@ function savedFrame({ view, graph }, item) {
       width,
       height,
       rx: 2,
-      fill: fills[shade],
-      "fill-opacity": isFaded ? fadedOpacity : 1,
+      ...graph.fillOf(shade, isFaded),
     }),
     label.textContent ? label : "",
   );

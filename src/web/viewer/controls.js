@@ -289,6 +289,17 @@ export class Controls {
         this.legend.element,
         comparison ? sides : this.coloring.element,
       ),
+      html(
+        "ol",
+        { class: "callouts" },
+        ...viewer.profile.data.callouts.map(([, text], index) =>
+          html(
+            "li",
+            {},
+            button(text, "Show its frame", () => viewer.showCallout(index)),
+          ),
+        ),
+      ),
       this.filters.element,
       this.caveat,
     );

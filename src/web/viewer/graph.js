@@ -45,6 +45,7 @@ export class Graph {
     // Whole numbers are much quicker to print and to parse.
     this.paths = shape("g", { class: "unlabelled", transform: `scale(${1 / GRID} 1)` });
     this.ticks = shape("path", { class: "ticks" });
+    this.badges = shape("g", { class: "badges" });
     this.rules = shape("path", { class: "rules" });
     this.hoverOutline = shape("rect", { class: "outline hover", rx: 2 });
     this.cursorOutline = shape("rect", { class: "outline cursor", rx: 2 });
@@ -57,6 +58,7 @@ export class Graph {
       this.paths,
       this.labels,
       this.ticks,
+      this.badges,
       this.hoverOutline,
       this.cursorOutline,
     ];
@@ -288,11 +290,11 @@ export class Graph {
   }
 
   paint() {
-    const { fills, inks, text: fadedInk } = this.colors;
-    const { rowHeight, barHeight, fadedOpacity } = this.geometry;
+    const { fills, inks, fadedInk } = this.colors;
+    const { rowHeight, barHeight } = this.geometry;
     for (const { item, rect, text } of this.labelled) {
       const { shade, isFaded } = this.paintOf(item);
-      setAttributes(rect, { fill: fills[shade], "fill-opacity": isFaded ? fadedOpacity : 1 });
+      setAttributes(rect, this.fillOf(shade, isFaded));
       text.setAttribute("fill", isFaded ? fadedInk : inks[shade]);
     }
 
@@ -306,7 +308,7 @@ export class Graph {
       outlines.set(key, (outlines.get(key) ?? "") + outline);
     }
     const paths = Array.from(outlines, ([key, d]) =>
-      shape("path", { d, fill: fills[key >> 1], "fill-opacity": key & 1 ? fadedOpacity : 1 }),
+      shape("path", { d, ...this.fillOf(key >> 1, (key & 1) === 1) }),
     );
     this.paths.replaceChildren(...paths);
 
@@ -316,15 +318,55 @@ export class Graph {
       for (const x of this.placement.ticks[row] ?? []) ticks += `M${x}${rest}`;
     }
     setAttributes(this.ticks, { d: ticks, fill: fills[HIGHLIGHT_SHADE] });
+    this.badges.replaceChildren(
+      ...this.view.calloutNodes().flatMap((node, index) => this.badge(node, index + 1)),
+    );
+  }
+
+  /**
+   * @param {number} shade
+   * @param {boolean} isFaded
+   */
+  fillOf(shade, isFaded) {
+    const { fills, faded } = this.colors;
+    const opaque = isFaded ? faded[shade] : fills[shade];
+    return {
+      fill: opaque ?? fills[shade],
+      "fill-opacity": opaque ? 1 : this.geometry.fadedOpacity,
+    };
+  }
+
+  /**
+   * The number of a call-out, at the end of its frame.
+   * @param {number} node
+   * @param {number} number
+   */
+  badge(node, number) {
+    const item = node > 0 ? this.itemOf({ first: node, last: node }) : undefined;
+    if (!item) return [];
+    const { rowHeight, barHeight } = this.geometry;
+    const [x, y] = [
+      item.x + Math.max(item.width - 9, item.width / 2),
+      this.flip(item.row) * rowHeight + barHeight / 2,
+    ];
+    return [
+      shape("circle", { cx: x, cy: y, r: 7.5 }),
+      shape("text", { x, y: y + 3.5 }, String(number)),
+    ];
   }
 
   /** @param {Placed} item */
   paintOf(item) {
     const { matches, isInLegendEntry, zoom } = this.view;
-    const isOne = item.count === 1;
+    const [isOne, { marks }] = [item.count === 1, this.view.profile.data];
     const isMatch = isOne && matches?.has(item.first);
     const isSingledOut = isMatch || (isOne && isInLegendEntry?.(item.first));
-    const isFaded = matches || isInLegendEntry ? !isSingledOut : item.first < zoom.first;
+    const isFaded =
+      matches || isInLegendEntry
+        ? !isSingledOut
+        : marks.length > 0
+          ? !(isOne && this.view.isMarked(item.first))
+          : item.first < zoom.first;
     const shade = isOne ? this.view.shadeOf(item.first) : MARKER_SHADE;
     return { shade: isMatch ? HIGHLIGHT_SHADE : shade, isFaded };
   }

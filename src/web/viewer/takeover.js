@@ -24,6 +24,10 @@ export function takeOver(script, css) {
     (state, isNewStep) => isDocument && remember(toFragment(state, initial), isNewStep),
   );
 
+  if (profile.data.zoom > 0) {
+    initial.zoom = viewer.view.tree.idOf(viewer.view.tree.endingOf(profile.data.zoom));
+    viewer.show({ ...initial });
+  }
   const host = viewer.host(css);
   const holder = shape("foreignObject", { width: "100%", height: "100%" }, host);
   const showViewer = viewerSwitch(svg, holder, isDocument, profile.data.geometry.fixedWidth);

@@ -28,7 +28,7 @@
 
 /**
  * @typedef {{ plural: string, singular: string, multiples: [number, string][], quantum: string, scale: number, decimals?: number | null }} Unit
- * @typedef {{ background: string, text: string, muted: string, fills: string[], inks: string[] }} Colors
+ * @typedef {{ background: string, text: string, muted: string, fills: string[], inks: string[], fadedInk: string, faded: string[] }} Colors
  * @typedef {{ label: string, share: string, shade: number, kind: number | null, package: number | null, level: number | null }} LegendEntry
  * @typedef {{ heading: string, entries: LegendEntry[] }} LegendSection
  * @typedef {{ name: string, origin: string, shade: number }} Package
@@ -58,6 +58,9 @@
  * @property {string} metric
  * @property {string[]} notes
  * @property {string} verdict
+ * @property {number} zoom
+ * @property {[node: number, text: string][]} callouts
+ * @property {number[]} marks
  * @property {string} theme
  * @property {boolean} transparent
  * @property {boolean} inverted

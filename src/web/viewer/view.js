@@ -224,6 +224,8 @@ export class View {
     // Older links name a kind.
     const kind = entry ? entry.kind : profile.data.kinds.indexOf(state.legend);
     if (kind !== null) return kind < 0 ? undefined : (node) => tree.frameOf(node).kind === kind;
+    if (entry && profile.data.marks.includes(entry.shade))
+      return (node) => tree.frameOf(node).shade === entry.shade;
     if (entry?.level !== null) return (node) => this.levelOf(node) === entry?.level;
     if (entry.package !== null) return (node) => tree.frameOf(node).package === entry.package;
     return (node) =>
@@ -243,8 +245,22 @@ export class View {
   }
 
   /** @param {number} node */
+  isMarked(node) {
+    return this.profile.data.marks.includes(this.tree.frameOf(node).shade);
+  }
+
+  /** The node of each call-out, or -1. They are about stacks as they were drawn. */
+  calloutNodes() {
+    const { callouts, reversed } = this.profile.data;
+    return callouts.map(([stored]) =>
+      this.state.bottomUp === reversed ? this.tree.endingOf(stored) : -1,
+    );
+  }
+
+  /** @param {number} node */
   shadeOf(node) {
     const [{ comparison, colorings }, frame] = [this.profile.data, this.tree.frameOf(node)];
+    if (this.isMarked(node)) return frame.shade;
     if (comparison)
       return comparison.shades[this.levelOf(node) + (comparison.shades.length - 1) / 2];
     if (!colorings || !this.tree.isFunction(node)) return frame.shade;

@@ -198,6 +198,14 @@ export class Viewer {
     this.showTarget();
   }
 
+  /** @param {number} index */
+  showCallout(index) {
+    const node = this.view.calloutNodes()[index];
+    if (!(node > 0)) return this.tell("Its frame is not in this view");
+    if (!this.graph.itemOf(spanOf(node))) this.zoomTo(spanOf(node));
+    this.moveCursor(spanOf(node));
+  }
+
   /** @param {Span} span */
   zoomTo(span) {
     const { tree } = this.view;

@@ -20,14 +20,13 @@ impl fmt::Display for Frames {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let style = &self.0.style;
         let painter = Painter::new(style);
-        let faded_ink = format!(" {}", painter.page(|page| page.text));
         let stroke =
             style.stroke_color.map(|color| format!(r#" stroke="{color}""#)).unwrap_or_default();
         let (mut paints, mut ids, mut line) = (AHashMap::new(), AHashSet::new(), Line::default());
         for frame in self.0.rectangles() {
-            let (fill, ink) = paints.entry(frame.shade).or_insert_with(|| {
-                let fill = painter.fill(frame.shade);
-                (format!(" {fill}{stroke}"), format!(" {}", fill.ink()))
+            let (fill, ink) = paints.entry((frame.shade, frame.faded)).or_insert_with(|| {
+                let [fill, ink] = painter.frame(frame.shade, frame.faded);
+                (format!(" {fill}{stroke}"), format!(" {ink}"))
             });
             let link = frame.attributes.map(|given| &given.link).filter(|link| !link.is_empty());
             // Only the first frame of a name can have its id.
@@ -38,7 +37,7 @@ impl fmt::Display for Frames {
             if let Some(link) = link {
                 line.markup("<a").attributes(link.iter()).markup(">");
             }
-            line.shapes(&frame, style, fill, if frame.faded { &faded_ink } else { ink });
+            line.shapes(&frame, style, fill, ink);
             f.write_str(&line.markup(if link.is_some() { "</a></g>\n" } else { "</g>\n" }).0)?;
             line.0.clear();
         }
@@ -83,13 +82,14 @@ impl Line {
     fn shapes(&mut self, frame: &Rectangle, style: &Style, fill: &str, ink: &str) -> &mut Self {
         let place = [frame.x, frame.y, frame.width, style.bar_height()];
         self.markup("<rect").lengths(&place).markup(fill);
-        if frame.faded {
+        if style.opacity(frame.faded) < 1.0 {
             self.markup(&format!(r#" fill-opacity="{FADED_OPACITY}""#));
         }
         let Some(label) = &frame.label else { return self.markup("/>") };
         self.markup(r#" rx="2"/>"#);
         // A fallback font can be wider than its columns, so such a label is clipped as well.
-        let is_clipped = !label.trim_end_matches('…').is_ascii() || style.clips_labels();
+        let is_clipped =
+            !label.trim_end_matches('…').trim_start_matches('⋮').is_ascii() || style.clips_labels();
         let (x, y) = if is_clipped { (0.0, 0.0) } else { (frame.x, frame.y) };
         if is_clipped {
             self.markup("<svg").lengths(&place).markup(">");

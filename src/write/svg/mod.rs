@@ -18,7 +18,7 @@ use self::paint::{AUTO_CLASS, AUTO_STYLE, Painter};
 use super::viewer;
 use crate::codec::picture::{DATA_CLASS, PICTURE_CLASS};
 use crate::color::{Background, Theme};
-use crate::layout::{AXIS_HEIGHT, Emphasis, FONT_FAMILY, MARGIN, RULE_OPACITY, SWATCH_SIZE, Scene};
+use crate::layout::{Emphasis, FONT_FAMILY, Line, SWATCH_SIZE, Scene, Stroke};
 use crate::parallel;
 
 /// Whether a picture carries the viewer and its data.
@@ -82,8 +82,11 @@ fn element(name: &str, text: impl Into<String>) -> Element {
 }
 
 /// What a screen reader says of the picture.
-fn description(scene: &Scene) -> String {
-    let mut text = format!("A flame graph of {}.", scene.notes.join("; "));
+pub(super) fn description(scene: &Scene) -> String {
+    let mut text = match &scene.style.caption {
+        Some(caption) => format!("A flame graph. {caption}"),
+        None => format!("A flame graph of {}.", scene.notes.join("; ")),
+    };
     if !scene.verdict.is_empty() {
         text += &format!(" Changes: {}.", scene.verdict);
     }
@@ -96,7 +99,15 @@ fn description(scene: &Scene) -> String {
             .iter()
             .map(|entry| format!("{} {}", entry.label, entry.share).trim_end().to_owned())
             .collect();
-        text += &format!(" {}: {}.", section.heading, entries.join(", "));
+        text += &format!(
+            " {}: {}.",
+            if section.heading.is_empty() { "Marked" } else { section.heading },
+            entries.join(", ")
+        );
+    }
+    for (node, note) in &scene.callouts {
+        let name = scene.tree.full_name_of(scene.tree.frame_at(*node));
+        text += &format!(" Note on {name}: {}.", note.trim_end_matches('.'));
     }
     text
 }
@@ -108,37 +119,44 @@ fn picture(scene: &Arc<Scene>) -> Group {
         let page = Rectangle::new().set("width", "100%").set("height", "100%");
         group.append(painter.page(|page| page.background).apply(page));
     }
-    for text in &scene.header.texts {
-        let mut line = element("text", &text.text);
-        line.assign("x", frames::pixels(text.x));
-        line.assign("y", text.y);
-        line.assign("font-size", text.size);
-        if text.emphasis == Emphasis::Title {
-            line.assign("font-weight", "bold");
-        }
-        let ink = painter
-            .page(|page| if text.emphasis == Emphasis::Muted { page.muted } else { page.text });
-        group.append(ink.apply(line));
-    }
+    scene.header.texts.iter().for_each(|text| group.append(line(&painter, text)));
     for swatch in &scene.header.swatches {
         let square = Rectangle::new().set("x", frames::pixels(swatch.x)).set("y", swatch.y);
         let square = square.set("width", SWATCH_SIZE).set("height", SWATCH_SIZE).set("rx", 2);
         group.append(painter.fill(swatch.shade).apply(square));
     }
-    let top = scene.header.height - AXIS_HEIGHT;
-    for &x in &scene.header.rules {
-        let rule = Rectangle::new().set("x", frames::pixels(x)).set("y", top);
-        let rule = rule
-            .set("width", 1)
-            .set("height", scene.height() - MARGIN - top)
-            .set("fill-opacity", RULE_OPACITY);
-        group.append(painter.page(|page| page.muted).apply(rule));
-    }
+    scene.rules().for_each(|rule| group.append(stroke(&painter, &rule)));
     let mut frames = Group::new()
         .set("class", "flamesmith-frames")
         .set("font-size", scene.style.font_size().unwrap_or(0.0));
     if let Some(family) = &scene.style.font_family {
         frames.assign("font-family", family.as_str());
     }
-    group.add(frames.add(Frames(Arc::clone(scene))))
+    group.append(frames.add(Frames(Arc::clone(scene))));
+    scene.overlay.strokes.iter().for_each(|it| group.append(stroke(&painter, it)));
+    scene.overlay.texts.iter().for_each(|text| group.append(line(&painter, text)));
+    group
+}
+
+fn line(painter: &Painter, text: &Line) -> Element {
+    let mut line = element("text", &text.text);
+    line.assign("x", frames::pixels(text.x));
+    line.assign("y", text.y);
+    line.assign("font-size", text.size);
+    if text.emphasis == Emphasis::Title {
+        line.assign("font-weight", "bold");
+    }
+    painter.ink(text.emphasis).apply(line)
+}
+
+fn stroke(painter: &Painter, stroke: &Stroke) -> Rectangle {
+    let lengths =
+        [("x", stroke.x), ("y", stroke.y), ("width", stroke.width), ("height", stroke.height)];
+    let mut shape = lengths
+        .into_iter()
+        .fold(Rectangle::new(), |shape, (name, length)| shape.set(name, frames::pixels(length)));
+    if stroke.opacity < 1.0 {
+        shape.assign("fill-opacity", stroke.opacity);
+    }
+    painter.ink(stroke.emphasis).apply(shape)
 }

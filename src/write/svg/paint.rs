@@ -5,7 +5,7 @@ use std::fmt;
 use svg::Node;
 
 use crate::color::{Color, Mode, Page, Shade, Theme};
-use crate::layout::Style;
+use crate::layout::{Emphasis, Style};
 
 /// With the `auto` theme, each element holds its light colour as a plain fill, which is all that
 /// simple renderers see, and its dark one as a variable that this rule applies.
@@ -27,11 +27,6 @@ impl Paint {
         }
         node
     }
-
-    /// The colour of a label on this one.
-    pub fn ink(self) -> Self {
-        Self { fill: self.fill.ink(), dark: self.dark.map(Color::ink) }
-    }
 }
 
 impl fmt::Display for Paint {
@@ -51,6 +46,15 @@ impl<'a> Painter<'a> {
 
     pub fn fill(&self, shade: Shade) -> Paint {
         self.paint(|mode| shade.fill(mode))
+    }
+
+    /// The fill of a frame, and the ink of its label.
+    pub fn frame(&self, shade: Shade, is_faded: bool) -> [Paint; 2] {
+        [0, 1].map(|part| self.paint(|mode| self.0.colors(shade, is_faded, mode)[part]))
+    }
+
+    pub fn ink(&self, emphasis: Emphasis) -> Paint {
+        self.page(|page| if emphasis == Emphasis::Muted { page.muted } else { page.text })
     }
 
     pub fn page(&self, choose: impl Fn(Page) -> Color) -> Paint {

@@ -78,6 +78,11 @@ pub fn data(scene: &Scene) -> Data {
         subtitle: style.subtitle.clone(),
         notes: scene.notes.clone(),
         verdict: scene.verdict.clone(),
+        zoom: scene.root,
+        callouts: scene.callouts.clone(),
+        marks: (0..style.marks.len())
+            .filter_map(|mark| lists.shades.get_index_of(&style.palette.mark(mark)))
+            .collect(),
         theme: match style.theme() {
             Theme::Light => "light",
             Theme::Dark => "dark",
@@ -240,7 +245,10 @@ impl<'a> Lists<'a> {
         let (fills, inks) = fills.map(|fill| (fill.to_string(), fill.ink().to_string())).unzip();
         let [background, text, muted] =
             [page.background, page.text, page.muted].map(|color| color.to_string());
-        Colors { background, text, muted, fills, inks }
+        let opaque = self.shades.iter().filter(|_| style.opacity(true) == 1.0);
+        let faded = opaque.map(|&shade| style.colors(shade, true, mode)[0].to_string()).collect();
+        let faded_ink = style.colors(Shade::MARKER, true, mode)[1].to_string();
+        Colors { background, text, muted, fills, inks, faded_ink, faded }
     }
 }
 
