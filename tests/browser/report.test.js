@@ -230,7 +230,7 @@ browserTest("a report compares, with the functions that are gone", async (pictur
   await report.go("view=functions&as=count");
   assert.deepEqual(
     (await report.rows()).map((row) => row.split("|").slice(3).join("|")),
-    ["0|30|+30 (new)|new", "0|0|no change|main", "10|10|no change|same", "20|0|−20 (gone)|old"],
+    ["0|30|+30 (new)|new", "20|0|−20 (gone)|old", "0|0|no change|main", "10|10|no change|same"],
   );
   await report.tab("Flame graph");
   await picture.press("Before");

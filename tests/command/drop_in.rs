@@ -241,6 +241,6 @@ fn options_may_be_cut_short_and_in_any_case() {
     assert!(usual == svg(&["--color=java", "--inv", "-title", "-inv", "-w", "800"]));
     assert!(usual == svg(&["-COLORS", "JAVA", "-Inverted", "--TITLE=-inv", "--wid=800"]));
     assert_eq!(piped("a 1\n", &["--to", "folded"]).text(), "a 1\n");
-    piped(STACKS, &["--font=1"]).assert_fails(2, "unexpected argument");
+    piped(STACKS, &["--fon=1"]).assert_fails(2, "unexpected argument");
     piped(STACKS, &["-i"]).assert_fails(2, "--inverted");
 }

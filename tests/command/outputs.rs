@@ -22,7 +22,7 @@ fn the_extension_chooses_the_output() {
     assert_eq!(written("graph.folded", &[]), STACKS);
     assert_eq!(written("graph.txt", &["--to=folded"]), STACKS);
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 3);
-    piped(STACKS, &["-o", "graph.pdf"]).assert_fails(2, "no output has the extension .pdf");
+    piped(STACKS, &["-o", "graph.gif"]).assert_fails(2, "no output has the extension .gif");
 }
 
 #[test]

@@ -16,6 +16,8 @@ import { HIGHLIGHT_SHADE, MARKER_SHADE } from "./unpack.js";
 /** Positions are rounded to this part of a pixel, as in the static picture. */
 const GRID = 100;
 
+const BADGE_WIDTH = 15;
+
 export class Graph {
   /** @param {View} view */
   constructor(view) {
@@ -346,11 +348,11 @@ export class Graph {
     if (!item) return [];
     const { rowHeight, barHeight } = this.geometry;
     const [x, y] = [
-      item.x + Math.max(item.width - 9, item.width / 2),
+      item.x + Math.max(item.width - BADGE_WIDTH / 2 - 1, item.width / 2),
       this.flip(item.row) * rowHeight + barHeight / 2,
     ];
     return [
-      shape("circle", { cx: x, cy: y, r: 7.5 }),
+      shape("circle", { cx: x, cy: y, r: BADGE_WIDTH / 2 }),
       shape("text", { x, y: y + 3.5 }, String(number)),
     ];
   }
@@ -384,7 +386,9 @@ export class Graph {
   /** @param {Placed} item */
   labelOf(item) {
     const { fontSize, glyphWidth, labelInset, minColumns } = this.geometry;
-    const room = fontSize ? Math.floor((item.width - 2 * labelInset) / (fontSize * glyphWidth)) : 0;
+    const badge = this.view.calloutNodes().includes(item.first) ? BADGE_WIDTH : 0;
+    const width = item.width - 2 * labelInset - badge;
+    const room = fontSize ? Math.floor(width / (fontSize * glyphWidth)) : 0;
     if (room < minColumns) return "";
     if (item.count > 1) {
       const label = `${formatCount(item.count)} frames`;
