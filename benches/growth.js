@@ -38,7 +38,11 @@ function printGrowth(name, small, large, runs) {
 export function growth() {
   printHeadings("Ten times the input", "Time", "Then", "Factor", "Memory", "Then");
   for (const name of ["perf-script.txt", "stacks.folded", "wide.folded"]) {
-    execFileSync(process.env.MAKE_WORKLOADS ?? "", [scratch, "--scale", "10", "--only", name]);
+    execFileSync("bash", [
+      "-c",
+      `${process.env.MAKE_WORKLOADS} "$0" --scale 10 --only ${name}`,
+      scratch,
+    ]);
     printGrowth(name, ours(workload(name)), ours(join(scratch, name)), 3);
     rmSync(join(scratch, name));
   }

@@ -13,8 +13,9 @@ import {
 } from "./bench.js";
 import { growth } from "./growth.js";
 import { limits } from "./limits.js";
-import { jfr, perfData, profilers } from "./recordings.js";
+import { jfr, json, perfData, profilers } from "./recordings.js";
 import { report } from "./report.js";
+import { shapes } from "./shapes.js";
 import { stages } from "./stages.js";
 import { FILES, fewRepeats, files, options, streams } from "./text.js";
 import { measureViewers } from "./viewer.js";
@@ -48,6 +49,8 @@ const CASES = {
   report,
   profilers,
   jfr,
+  json,
+  shapes,
   "perf.data": perfData,
   viewer,
 };

@@ -2,7 +2,7 @@
 
 import { closeSync, openSync, readFileSync, writeSync } from "node:fs";
 
-const JSON_BYTES = 500e6;
+const JSON_BYTES = 150e6;
 
 /**
  * @typedef {{ frames: string[], weight: number }} Stack
@@ -21,9 +21,17 @@ export function convert(format, folded, path) {
     const space = line.lastIndexOf(" ");
     return { frames: line.slice(0, space).split(";"), weight: Number(line.slice(space)) };
   });
+  return writePieces(format(stacks), path);
+}
+
+/**
+ * @param {Iterable<string>} pieces
+ * @param {string} path
+ */
+export function writePieces(pieces, path) {
   const file = openSync(path, "w");
   let text = "";
-  for (const piece of format(stacks)) {
+  for (const piece of pieces) {
     text += piece;
     if (text.length < 1e6) continue;
     writeSync(file, text);
@@ -110,6 +118,7 @@ export function* traceEvents(stacks) {
       yield frames.map(event("B")).join("") + frames.toReversed().map(event("E")).join("");
     }
   });
+  yield "{}]";
 }
 
 /** @type {Format} */
@@ -145,4 +154,38 @@ export function* speedscope(stacks) {
   });
   yield `],"weights":[${Array(count).fill(0.01)}]}],`;
   yield `"shared":${JSON.stringify({ frames: names.map((name) => ({ name })) })}}`;
+}
+
+/** @type {Format} */
+export function* firefox(stacks) {
+  const names = [...new Set(stacks.flatMap(({ frames }) => frames))];
+  const indices = new Map(names.map((name, index) => [name, index]));
+  /** @type {Record<string, (number | null | undefined)[]>} */
+  const [stackTable, { path, sampled }] = [
+    { frame: [], prefix: [] },
+    { path: [], sampled: [] },
+  ];
+  for (const [{ name, own }, depth] of calls(stacks)) {
+    if (depth === 0) continue;
+    path[depth] = stackTable.frame.push(indices.get(name)) - 1;
+    stackTable.prefix.push(path[depth - 1] ?? null);
+    if (own > 0) sampled.push(path[depth]);
+  }
+  const each = [...indices.values()];
+  const tables = {
+    stackTable,
+    frameTable: { func: each },
+    funcTable: { name: each },
+    stringArray: names,
+  };
+  yield `{"meta":{"preprocessedProfileVersion":55},"threads":[${JSON.stringify(tables).slice(0, -1)}`;
+  const columns = {
+    stack: sampled.join(),
+    timeDeltas: sampled.map((_, n) => (950 + (n % 100)) / 1000).join(),
+  };
+  const repeats = Math.ceil(JSON_BYTES / (columns.stack.length + columns.timeDeltas.length));
+  yield ',"samples":{"weightType":"samples"';
+  for (const [key, numbers] of Object.entries(columns))
+    yield `,"${key}":[${Array(repeats).fill(numbers)}]`;
+  yield "}}]}";
 }

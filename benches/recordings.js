@@ -1,73 +1,69 @@
-// Recordings and the formats of other profilers, each beside the usual way to read it.
+// Recordings and the formats of other profilers, each beside the fastest other way to read it.
 
-import { readFileSync, statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import * as bench from "./bench.js";
-import { flightRecording } from "./flight-recording.js";
 import * as formats from "./other-profilers.js";
-import { withFramePointers, withStackCopies } from "./perf-recording.js";
 import { cost } from "./processes.js";
+import * as recorded from "./recorded.js";
 
-const { megabytes, milliseconds, ours, theirs, printHeadings, printRow, race, scratch, workload } =
-  bench;
+const { megabytes, ours, theirs, printHeadings, printRow, race, scratch, workload } = bench;
+
+/** @type {(name: string, path: string, ...peer: string[][]) => void} */
+const against = (name, path, ...peer) =>
+  printRow(name, megabytes(statSync(path).size), ...race(ours(path), theirs(...peer), 5));
 
 export function jfr() {
-  const recording = flightRecording(workload("shop.jfr"), scratch);
-  const [, , a] = Array.from({ length: 5 }, () => cost(ours(recording))).toSorted(
-    (a, b) => a.time - b.time,
-  );
-  // It takes minutes, so it runs once.
-  const b = cost({ pipeline: [["jfr", "print", recording]], output: "/dev/null" });
-  printHeadings("Flight recording", "Time", "jfr print", "Times as fast", "Memory", "jfr print");
-  const times = [milliseconds(a.time), milliseconds(b.time), (b.time / a.time).toFixed(0)];
-  printRow(megabytes(statSync(recording).size), ...times, megabytes(a.memory), megabytes(b.memory));
+  const converter = process.env.JFR_CONVERTER ?? "";
+  if (!existsSync(converter))
+    return console.log("\nJFR is left out, as JFR_CONVERTER names no file");
+  printHeadings("JFR", "File", ...bench.RACE_HEADINGS);
+  const recordings = { "many chunks": recorded.manyChunks(), javac: recorded.javacFlight() };
+  for (const [name, path] of Object.entries(recordings))
+    against(name, path, [
+      "java",
+      "-jar",
+      converter,
+      "--cpu",
+      "-o",
+      "html",
+      path,
+      join(scratch, "out.html"),
+    ]);
 }
 
 export function perfData() {
-  printHeadings(
-    "perf.data",
-    "Samples",
-    ...bench.RACE_HEADINGS,
-    "Memory for a quarter of the samples",
-  );
-  const path = join(scratch, "perf.data");
-  /** @type {Record<string, (seconds: number) => void>} */
-  const recorders = {
-    "frame pointers": (seconds) => withFramePointers(path, seconds, scratch),
-    DWARF: (seconds) =>
-      withStackCopies(path, seconds, [bench.FLAMESMITH, workload("perf-script.txt")]),
-  };
-  const peer = theirs(
-    ["perf", "script", "-i", path],
-    ["inferno-collapse-perf"],
-    ["inferno-flamegraph"],
-  );
-  for (const [name, record] of Object.entries(recorders)) {
-    record(2);
-    const short = cost(ours(path));
-    record(8);
-    // With stack copies the peer takes a minute.
-    const cells = race(ours(path), peer, name === "DWARF" ? 1 : 5);
-    const samples = readFileSync(bench.ourPicture, "utf8").match(/([\d,]+) samples/)?.[1] ?? "";
-    printRow(name, samples, ...cells, megabytes(short.memory));
+  printHeadings("perf.data", "File", ...bench.RACE_HEADINGS);
+  const recordings = { "frame pointers": recorded.framePointers(), DWARF: recorded.stackCopies() };
+  const flags = ["--save-only", "-o", join(scratch, "out.json.gz"), "--unstable-presymbolicate"];
+  for (const [name, path] of Object.entries(recordings))
+    against(name, path, ["samply", "import", path, ...flags]);
+}
+
+export function json() {
+  printHeadings("JSON", "File", ...bench.RACE_HEADINGS);
+  const parse = ["node", "-e", 'JSON.parse(require("fs").readFileSync(process.argv[1], "utf8"))'];
+  against("compiler trace", recorded.traceEvents(), [...parse, recorded.traceEvents()]);
+  for (const format of [
+    formats.traceEvents,
+    formats.cpuProfile,
+    formats.speedscope,
+    formats.firefox,
+  ]) {
+    const path = recorded.once(`${format.name}.json`, (path) =>
+      formats.convert(format, workload("stacks.folded"), path),
+    );
+    against(format.name, path, [...parse, path]);
   }
 }
 
 export function profilers() {
   printHeadings("Format", "File", ...bench.RACE_HEADINGS);
   const [folded, path] = [workload("stacks.folded"), join(scratch, "profile")];
-  /** @type {(name: string, ...peer: string[][]) => void} */
-  const against = (name, ...peer) =>
-    printRow(name, megabytes(statSync(path).size), ...race(ours(path), theirs(...peer), 5));
   formats.convert(formats.dtrace, folded, path);
-  against("DTrace", ["inferno-collapse-dtrace", path], ["inferno-flamegraph"]);
+  against("DTrace", path, ["inferno-collapse-dtrace", path], ["inferno-flamegraph"]);
   formats.convert(formats.macosSample, folded, path);
-  against("sample", ["inferno-collapse-sample", path], ["inferno-flamegraph"]);
+  against("sample", path, ["inferno-collapse-sample", path], ["inferno-flamegraph"]);
   cost({ ...ours(folded, "--to=pprof"), output: path });
-  against("pprof", ["go", "tool", "pprof", "-top", path]);
-  for (const format of [formats.traceEvents, formats.cpuProfile, formats.speedscope]) {
-    const { size } = statSync(formats.convert(format, folded, path));
-    const { time, memory } = cost(ours(path));
-    printRow(format.name, megabytes(size), milliseconds(time), "", "", megabytes(memory), "", "");
-  }
+  against("pprof", path, ["go", "tool", "pprof", "-top", path]);
 }

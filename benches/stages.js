@@ -1,7 +1,7 @@
 // Where the time goes, by flamesmith's own reading of a perf recording of itself.
 
 import { execFileSync } from "node:child_process";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import {
   FLAMESMITH,
   milliseconds,
@@ -11,24 +11,31 @@ import {
   scratch,
   workload,
 } from "./bench.js";
-import { cost, median } from "./processes.js";
+import { cost } from "./processes.js";
+import { framePointers, manyChunks, stackCopies, traceEvents } from "./recorded.js";
 
-const REPEATS = 5;
+const REPEATS = 3;
 
-/** A stack belongs to the first stage of which it has a frame. */
+/** A stack belongs to the first stage of which it has a frame. Only the first uses every core. */
 const STAGES = {
+  Parse: /parallel::stage::work/,
+  Fetch: /parallel::stage::fetch/,
+  Wait: /parallel::Board.*(yield_now|Condvar|sched_yield)/,
   Merge: /absorb|flamesmith::(tree|summary)::(?!CallTree::own_weight)/,
   Transform: /flamesmith::transform::/,
-  Read: /flamesmith::read::/,
-  Write: /flamesmith::write::/,
-  Layout: /flamesmith::layout::/,
+  Collect: /flamesmith::(read|binary)::/,
+  Draw: /flamesmith::(write|layout)::/,
   Other: /^/,
 };
 
 export function stages() {
-  printHeadings("CPU time", ...Object.keys(STAGES), "cat");
+  printHeadings("CPU time", ...Object.keys(STAGES), "Serial share");
   const recording = join(scratch, "self.data");
-  for (const name of ["small.folded", "wide.folded", "stacks.folded", "perf-script.txt"]) {
+  const recordings = [manyChunks(), framePointers(), stackCopies(), traceEvents()];
+  for (const path of [
+    ...recordings,
+    ...["wide.folded", "stacks.folded", "perf-script.txt"].map(workload),
+  ]) {
     const loop = `for _ in $(seq ${REPEATS}); do "$@" > /dev/null; done`;
     const perf = [
       "record",
@@ -42,7 +49,7 @@ export function stages() {
       "-o",
       recording,
     ];
-    execFileSync("perf", [...perf, "bash", "-c", loop, "bash", FLAMESMITH, workload(name)], {
+    execFileSync("perf", [...perf, "bash", "-c", loop, "bash", FLAMESMITH, path], {
       stdio: "ignore",
     });
     const folded = execFileSync(
@@ -55,11 +62,13 @@ export function stages() {
       const stage = Object.values(STAGES).findIndex((pattern) => pattern.test(line));
       times[stage] += Number(line.slice(line.lastIndexOf(" "))) / 1e6 / REPEATS;
     }
-    const cat = Array.from(
-      { length: 5 },
-      () => cost({ pipeline: [["cat", workload(name)]], output: "/dev/null" }).time,
+    const [parse, , wait] = times;
+    const busy = times.reduce((sum, time) => sum + time) - wait;
+    printRow(
+      basename(path),
+      ...times.map(milliseconds),
+      `${(100 - (100 * parse) / busy).toFixed(0)}%`,
     );
-    printRow(name, ...[...times, median(cat)].map(milliseconds));
   }
   const picture = [
     "--static",
