@@ -90,10 +90,6 @@ impl Error {
         self
     }
 
-    pub(crate) fn position(&self) -> Option<Position> {
-        self.0.position
-    }
-
     pub(crate) fn with_hint(mut self, hint: impl Into<String>) -> Self {
         self.0.hint = Some(hint.into());
         self

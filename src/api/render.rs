@@ -22,6 +22,9 @@ use crate::write::{self, file};
 /// How many nodes an interactive picture holds unless told otherwise.
 const DEFAULT_MAX_NODES: usize = 100_000;
 
+/// A chart can have a call for each frame of each sample, which is far more than it has pixels.
+const STATIC_CHART_NODES: usize = 300_000;
+
 impl FlameGraph {
     /// Fails if an option is out of its range. Drawing checks that too, but only once a profile
     /// has been read.
@@ -257,8 +260,11 @@ impl FlameGraph {
         let changes = changes.and_then(|(profile, stacks, _)| Changes::of(&profile, &stacks));
         let profile = &self.turned(profile)?;
         // The budget bounds hidden data, of which a static picture has none.
-        let budget =
-            if interactivity == Interactivity::Static { usize::MAX } else { DEFAULT_MAX_NODES };
+        let budget = match interactivity {
+            Interactivity::Interactive => DEFAULT_MAX_NODES,
+            Interactivity::Static if self.is_chart => STATIC_CHART_NODES,
+            Interactivity::Static => usize::MAX,
+        };
         let budget = self.max_nodes.unwrap_or(budget);
         let build = || match self.is_chart {
             true => CallTree::chart(profile, &Symbols::new(profile), budget),

@@ -127,6 +127,11 @@ impl Binary {
         calls
     }
 
+    /// Does ahead of time what the first address would have to wait for.
+    pub fn load_lines(&self) {
+        self.dwarf();
+    }
+
     fn dwarf(&self) -> Option<&addr2line::Loader> {
         self.dwarf.get_or_init(|| addr2line::Loader::new(self.dwarf_path.as_ref()?).ok()).as_ref()
     }

@@ -1,5 +1,7 @@
 //! Finding the callers in a copy of a thread's stack, as `--call-graph dwarf` records it.
 
+use std::array::from_fn;
+
 use framehop::aarch64::{CacheAarch64, PtrAuthMask, UnwindRegsAarch64, UnwinderAarch64};
 use framehop::x86_64::{CacheX86_64, UnwindRegsX86_64, UnwinderX86_64};
 use framehop::{ExplicitModuleSectionInfo, FrameAddress, Module, Unwinder as _};
@@ -75,18 +77,21 @@ fn is_sound(index: &[u8], address: u64) -> bool {
 
 /// The registers of a walk up a stack, and the rules that earlier walks have worked out.
 pub enum Walk {
-    X86_64(UnwindRegsX86_64, CacheX86_64),
-    Aarch64(UnwindRegsAarch64, CacheAarch64),
+    X86_64(UnwindRegsX86_64, [CacheX86_64; CACHES]),
+    Aarch64(UnwindRegsAarch64, [CacheAarch64; CACHES]),
 }
+
+/// Each holds about 500 rules, and a compiler's stacks have many times as many addresses.
+const CACHES: usize = 32;
 
 impl Walk {
     pub fn new(architecture: Architecture) -> Self {
         match architecture {
             Architecture::X86_64 => {
-                Self::X86_64(UnwindRegsX86_64::new(0, 0, 0), CacheX86_64::new())
+                Self::X86_64(UnwindRegsX86_64::new(0, 0, 0), from_fn(|_| CacheX86_64::new()))
             }
             Architecture::Aarch64 => {
-                Self::Aarch64(UnwindRegsAarch64::new(0, 0, 0), CacheAarch64::new())
+                Self::Aarch64(UnwindRegsAarch64::new(0, 0, 0), from_fn(|_| CacheAarch64::new()))
             }
         }
     }
@@ -149,6 +154,7 @@ impl Walk {
         is_return: bool,
         read: impl Fn(u64) -> Option<u64>,
     ) -> Option<u64> {
+        let cache = address as usize % CACHES;
         let address = if is_return {
             FrameAddress::from_return_address(address)?
         } else {
@@ -156,11 +162,11 @@ impl Walk {
         };
         let mut read = |address| read(address).ok_or(());
         let caller = match (self, unwinder) {
-            (Self::X86_64(registers, cache), Unwinder::X86_64(unwinder)) => {
-                unwinder.unwind_frame(address, registers, cache, &mut read)
+            (Self::X86_64(registers, caches), Unwinder::X86_64(unwinder)) => {
+                unwinder.unwind_frame(address, registers, &mut caches[cache], &mut read)
             }
-            (Self::Aarch64(registers, cache), Unwinder::Aarch64(unwinder)) => {
-                unwinder.unwind_frame(address, registers, cache, &mut read)
+            (Self::Aarch64(registers, caches), Unwinder::Aarch64(unwinder)) => {
+                unwinder.unwind_frame(address, registers, &mut caches[cache], &mut read)
             }
             _ => return None,
         };

@@ -139,7 +139,7 @@ pub struct PictureArgs {
     #[arg(long = "static", alias = "no-javascript")]
     pub is_static: bool,
 
-    /// Keep only the N heaviest frames [default: 100000 if interactive, else all]
+    /// Keep only the N heaviest frames [default: 100000 if interactive, 300000 in a static chart, else all]
     #[arg(long, value_name = "N", value_parser = count, hide_short_help = true)]
     pub max_nodes: Option<NonZeroUsize>,
 

@@ -17,7 +17,7 @@ pub fn run(args: &Args) -> Result<bool> {
     let bytes_read = Arc::default();
     // `--info` is text about the sums, whatever the other flags ask for.
     let options =
-        args.read_options(if args.info { vec![Output::Folded] } else { outputs.clone() })?;
+        args.read_options(if args.info { vec![Output::Pprof] } else { outputs.clone() })?;
     let options = options.progress(Arc::clone(&bytes_read));
     let mut warnings = Vec::new();
     let (mut failures, rendered) = progress::watch(&bytes_read, args.quiet, || {

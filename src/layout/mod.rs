@@ -220,6 +220,11 @@ impl Scene {
         Ok(scene)
     }
 
+    /// Whether it is a chart with so many frames that most have to be slivers.
+    pub(crate) fn is_crowded_chart(&self) -> bool {
+        matches!(self.tree.shape, Shape::Chart { .. }) && self.placed.len() > 5_000
+    }
+
     /// Whether even the widest frame is too narrow to draw.
     pub(crate) fn is_bare(&self) -> bool {
         self.placed.len() == 1 && self.tree.nodes.len() > 1

@@ -3,7 +3,7 @@
 //! Every struct with a handle is taken apart without `..`, here and in its `map_texts`, so a new
 //! field does not compile until it is merged.
 
-use super::{ContextId, Frame, FunctionId, Tables, TextId};
+use super::{ContextId, Frame, FunctionId, MetricFinder, Tables, TextId};
 
 impl Tables {
     /// Adds all of `other`. Metrics are matched by name and unit, and new ones go last.
@@ -30,11 +30,12 @@ impl Tables {
 
         let earlier_calls = self.trace.calls.len();
         self.trace.absorb(trace, text);
+        let mut finder = MetricFinder::default();
         for mut metric in metrics {
             for moment in &mut metric.moments {
                 moment.call = moment.call.map(|call| call.after(earlier_calls));
             }
-            let id = self.metric_id(&metric.name, &metric.unit);
+            let id = finder.id(self, &metric.name, &metric.unit);
             self.metrics[id].add_all(&metric, |row| {
                 Some((new_stacks[row.stack.index()], new_contexts[row.context.index()]))
             });

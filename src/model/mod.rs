@@ -33,7 +33,7 @@ pub use recording::{Fact, Recording, TimeSpan};
 pub use sides::Sides;
 pub use size::{check_depth, too_deep, too_many};
 pub use stacks::{Callees, Frame, StackId, Stacks};
-pub use tables::Tables;
+pub use tables::{MetricFinder, Tables};
 pub use texts::{TextId, Texts};
 pub use trace::{Call, CallId, Change, Field, Plot, Trace};
 pub use weight::{Decimal, DecimalError, Weight};

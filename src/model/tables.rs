@@ -1,5 +1,7 @@
 //! The samples of a profile, as flat tables that are joined by handles.
 
+use ahash::AHashMap;
+
 use super::{
     Contexts, FrameKind, Function, FunctionId, Functions, Listing, Metric, MetricId, StackId,
     Stacks, Texts, Trace, Unit,
@@ -94,5 +96,25 @@ impl Tables {
     pub fn shrink(&mut self) {
         self.stacks.shrink();
         self.metrics.iter_mut().for_each(Metric::shrink);
+    }
+}
+
+/// Finds metrics without a search, for an input that may have thousands.
+#[derive(Default)]
+pub struct MetricFinder {
+    by_name: AHashMap<String, Vec<MetricId>>,
+    seen: usize,
+}
+
+impl MetricFinder {
+    /// The same as [`Tables::metric_id`], as long as metrics are only ever added to `tables`.
+    pub fn id(&mut self, tables: &mut Tables, name: &str, unit: &Unit) -> MetricId {
+        for (index, metric) in tables.metrics.iter().enumerate().skip(self.seen) {
+            self.by_name.entry(metric.name.clone()).or_default().push(MetricId(index));
+        }
+        self.seen = tables.metrics.len();
+        let mut namesakes = self.by_name.get(name).into_iter().flatten().copied();
+        let known = namesakes.find(|&id| tables.metrics[id].unit == *unit);
+        known.unwrap_or_else(|| tables.add_metric(Metric::new(name, unit.clone())))
     }
 }

@@ -30,6 +30,7 @@ pub fn profile(
         merges_namesakes,
         stored_from,
         clock: _,
+        needs_only_first_metric: _,
         origin: _,
     } = builder;
     tables.check_size()?;
@@ -76,6 +77,9 @@ pub fn profile(
         return Err(no_samples(&profile, format));
     }
     drop_other_comparisons(&mut profile);
+    if !options.needs_all_metrics() {
+        profile.retain_metrics(|_| false);
+    }
     if let Some(factor) = options.factor {
         scale(profile.tables_mut(), factor)?;
     }

@@ -94,9 +94,11 @@ impl ReadOptions {
     ) -> Result<Profile> {
         let (mut sum, mut comparisons) = (None::<Profile>, 0);
         let inputs = inputs.into_iter().map(Input::expand).collect::<Result<Vec<_>>>()?;
-        for (run, input) in (0..).zip(inputs.into_iter().flatten()) {
+        let inputs = Vec::from_iter(inputs.into_iter().flatten());
+        let several = (inputs.len() > 1).then(|| self.clone().for_one_of_several());
+        for (run, input) in (0..).zip(inputs) {
             let name = input.name();
-            let next = self.read_one(input, is_baseline_of_recording);
+            let next = several.as_ref().unwrap_or(self).read_one(input, is_baseline_of_recording);
             let next = if self.are_runs { as_run(next, run) } else { next };
             let total = next.and_then(|next| {
                 comparisons += usize::from(next.tables.is_comparison());

@@ -14,6 +14,7 @@ use crate::model::{Amount, Decimal, Needs};
 
 /// Each thread keeps a tree of its own, and beyond this many they wait for the input anyway.
 const MAX_DEFAULT_JOBS: usize = 8;
+const MAX_JOBS: usize = 64;
 
 /// How to read a [`Profile`](crate::Profile).
 #[derive(Clone, Debug, Default)]
@@ -195,7 +196,18 @@ impl ReadOptions {
 
     /// The same options for one side of a comparison, which has no time to show.
     pub(super) fn for_comparison(&self) -> Self {
-        Self { needs: self.needs.map(|needs| Needs { timeline: false, ..needs }), ..self.clone() }
+        let needs = self.needs.map(|needs| Needs { timeline: false, ..needs });
+        Self { needs, ..self.clone() }.for_one_of_several()
+    }
+
+    /// The same options for an input that has to match others, which it may do by any of its metrics.
+    pub(super) fn for_one_of_several(self) -> Self {
+        Self { needs: self.needs.map(|needs| Needs { all_metrics: true, ..needs }), ..self }
+    }
+
+    /// Unless this holds, a reader may neglect the stacks of the metrics that are not drawn.
+    pub(super) fn needs_all_metrics(&self) -> bool {
+        self.keeps_sequence() || self.needs.is_none_or(|needs| needs.all_metrics)
     }
 
     /// The same options without those that choose or scale samples.
@@ -225,11 +237,12 @@ impl ReadOptions {
 
     /// What a reader fills.
     pub(super) fn builder(&self) -> Builder {
-        Builder { clock: self.clock(), ..Builder::default() }
+        let needs_only_first_metric = self.metric.is_none() && !self.needs_all_metrics();
+        Builder { clock: self.clock(), needs_only_first_metric, ..Builder::default() }
     }
 
     pub(super) fn job_count(&self) -> usize {
         let cores = || std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
-        self.jobs.map_or_else(|| cores().min(MAX_DEFAULT_JOBS), NonZeroUsize::get)
+        self.jobs.map_or_else(|| cores().min(MAX_DEFAULT_JOBS), |jobs| jobs.get().min(MAX_JOBS))
     }
 }

@@ -195,7 +195,7 @@ fn native_parts(
     let within = format!("{package}.");
     let member = name
         .strip_prefix(&within)
-        .or_else(|| Some(name.rsplit_once(['!', ' '])?.1.strip_prefix(&within)?));
+        .or_else(|| name.rsplit_once(['!', ' '])?.1.strip_prefix(&within));
     let (mut parts, mut levels) = (Vec::new(), names::levels(name));
     let is_plain = |text: &str| text.chars().all(|c| c.is_alphanumeric() || c == '_');
     if let Some(member) = member.filter(|member| {

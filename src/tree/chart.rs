@@ -1,9 +1,9 @@
 //! A flame chart: the samples in their order, merged only where neighbours start alike.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::catalog::Catalog;
-use super::merge::Cutoff;
 use super::symbols::{Symbol, Symbols};
 use super::timeline::{self, Stretch};
 use super::{CallTree, Node, Shape};
@@ -28,25 +28,15 @@ pub fn build(profile: &Arranged, symbols: &Symbols, budget: usize) -> CallTree {
     let walker = Walker::new(profile, symbols, has_lanes);
 
     // The first walk only measures, so that the second can leave out the shortest calls at once.
-    let (mut widths, mut open) = (Vec::new(), Vec::new());
-    for lane in &lanes {
-        walker.walk(&lane.stretches, |step| match step {
-            Step::Open { .. } => {
-                open.push(widths.len());
-                widths.push(0);
-            }
-            Step::Close { width } => open.pop().into_iter().for_each(|call| widths[call] = width),
-        });
-    }
+    let mut kept = longest_calls(&walker, &lanes, budget).into_iter().peekable();
     let mut builder = Builder {
-        cutoff: Cutoff::new(&widths, budget),
         widest_gap: width / OMITTED_GAPS_PER_CHART,
         nodes: Vec::new(),
         open: Vec::new(),
         open_omitted: 0,
         bridged: BTreeMap::new(),
     };
-    let mut widths = widths.into_iter();
+    let mut count = 0;
     builder.open(Item::Marker(Symbol::ROOT), start);
     for lane in &lanes {
         if has_lanes {
@@ -57,19 +47,52 @@ pub fn build(profile: &Arranged, symbols: &Symbols, budget: usize) -> CallTree {
         }
         walker.walk(&lane.stretches, |step| match step {
             Step::Open { frame, start } => {
-                builder.open_call(frame, start, widths.next().unwrap_or(0))
+                count += 1;
+                builder.open_call(frame, start, kept.next_if_eq(&count).is_some());
             }
-            Step::Close { width } => builder.close_call(width),
+            Step::Close { start, width } => builder.close_call(start, width),
         });
         if has_lanes {
             builder.close(width);
         }
     }
     builder.close(width);
+    drop(lanes);
     let is_timed = profile.metric().timing >= Timing::Sampled;
-    drop(widths);
     let shape = Shape::Chart { is_timed, has_lanes, bridged: std::mem::take(&mut builder.bridged) };
     builder.finish(Catalog::new(profile, symbols), shape)
+}
+
+/// The numbers of the longest calls, counted from 1 as they open, in order. Of equals the first stay,
+/// so every call's caller is among them. Memory follows the budget, and not the number of calls.
+fn longest_calls(walker: &Walker, lanes: &[Lane], budget: usize) -> Vec<u64> {
+    let (mut calls, mut open, mut count) = (Vec::new(), Vec::new(), 0);
+    let mut first_out = (Reverse(0), 0);
+    let trim = |calls: &mut Vec<_>| {
+        let out = (calls.len() > budget).then(|| *calls.select_nth_unstable(budget).1);
+        calls.truncate(budget);
+        out
+    };
+    for lane in lanes {
+        walker.walk(&lane.stretches, |step| match step {
+            Step::Open { .. } => {
+                count += 1;
+                open.push(count);
+            }
+            Step::Close { width, .. } => {
+                calls.extend(
+                    open.pop().map(|call| (Reverse(width), call)).filter(|&it| it < first_out),
+                );
+                if calls.len() / 2 > budget {
+                    first_out = trim(&mut calls).unwrap_or(first_out);
+                }
+            }
+        });
+    }
+    trim(&mut calls);
+    let mut numbers = Vec::from_iter(calls.iter().map(|&(_, number)| number));
+    numbers.sort_unstable();
+    numbers
 }
 
 /// The busiest lane comes first.
@@ -86,16 +109,14 @@ fn lanes(profile: &Arranged, symbols: &Symbols) -> Vec<Lane> {
         labels.into_iter().zip(stretches).map(|(label, stretches)| Lane { label, stretches }),
     );
     lanes.sort_by_cached_key(|lane| {
-        std::cmp::Reverse(
-            lane.stretches.iter().map(|stretch| stretch.end - stretch.start).sum::<Weight>(),
-        )
+        Reverse(lane.stretches.iter().map(|stretch| stretch.end - stretch.start).sum::<Weight>())
     });
     lanes
 }
 
 enum Step {
     Open { frame: Frame, start: Weight },
-    Close { width: Weight },
+    Close { start: Weight, width: Weight },
 }
 
 /// Turns a lane's stretches into the entries and exits of its calls.
@@ -138,14 +159,18 @@ impl<'a> Walker<'a> {
             {
                 (call.0, shared) = (stack, shared + 1);
             }
-            open.drain(shared..).rev().for_each(|call| visit(Step::Close { width: now - call.2 }));
+            open.drain(shared..)
+                .rev()
+                .for_each(|call| visit(Step::Close { start: call.2, width: now - call.2 }));
             for (stack, symbol, frame) in unopened.drain(..).rev() {
                 open.push((stack, symbol, stretch.start));
                 visit(Step::Open { frame, start: stretch.start });
             }
             now = stretch.end;
         }
-        open.into_iter().rev().for_each(|call| visit(Step::Close { width: now - call.2 }));
+        open.into_iter()
+            .rev()
+            .for_each(|call| visit(Step::Close { start: call.2, width: now - call.2 }));
     }
 }
 
@@ -157,7 +182,6 @@ enum Item {
 }
 
 struct Builder {
-    cutoff: Cutoff,
     widest_gap: Weight,
     nodes: Vec<(Item, Node)>,
     /// The index of each open node, and that of its last child.
@@ -184,21 +208,17 @@ impl Builder {
     }
 
     /// A call that is too short goes, with its callees.
-    fn open_call(&mut self, frame: Frame, start: Weight, width: Weight) {
-        if self.open_omitted == 0 && self.cutoff.admit(width) {
-            return self.open(Item::Call(frame), start);
-        }
-        if self.open_omitted == 0 && width > 0 {
-            self.omit(start, width);
-        }
-        self.open_omitted += 1;
+    fn open_call(&mut self, frame: Frame, start: Weight, is_kept: bool) {
+        if is_kept { self.open(Item::Call(frame), start) } else { self.open_omitted += 1 }
     }
 
-    fn close_call(&mut self, width: Weight) {
+    fn close_call(&mut self, start: Weight, width: Weight) {
         match self.open_omitted {
             0 => self.close(width),
-            _ => self.open_omitted -= 1,
+            1 if width > 0 => self.omit(start, width),
+            _ => {}
         }
+        self.open_omitted = self.open_omitted.saturating_sub(1);
     }
 
     /// Adds a call to the omitted ones just before it, or starts a run of them.

@@ -157,7 +157,7 @@ fn totals(stacks: &Stacks, own_weights: impl Iterator<Item = (StackId, Weight)>)
 
 /// The least total that a budget has room for. No callee outweighs its caller, so the stacks that
 /// reach it form a tree.
-pub struct Cutoff {
+struct Cutoff {
     total: Weight,
     /// How many stacks reach it, and for how many of those that are exactly at it there is room.
     candidates: usize,
@@ -165,7 +165,7 @@ pub struct Cutoff {
 }
 
 impl Cutoff {
-    pub fn new(totals: &[Weight], budget: usize) -> Self {
+    fn new(totals: &[Weight], budget: usize) -> Self {
         // Counting by class narrows the search without a copy of all totals. Light ones, which are
         // the most, each have a class of their own.
         const EXACT: usize = 1024;
@@ -199,13 +199,6 @@ impl Cutoff {
             heavier += count;
         }
         Self { total: 1, candidates: heavier, room: usize::MAX }
-    }
-
-    /// Whether a total is within the budget. One that is exactly at the cutoff uses up room.
-    pub fn admit(&mut self, total: Weight) -> bool {
-        total > self.total
-            || total == self.total
-                && self.room.checked_sub(1).map(|left| self.room = left).is_some()
     }
 
     fn compare(&self, total: Weight) -> std::cmp::Ordering {

@@ -32,7 +32,17 @@ pub fn render(scene: Scene, scale: f32) -> Result<Vec<u8>> {
     drop(document);
     let mut pixels = Pixmap::new(width, height).ok_or_else(|| too_large(&"it is too wide"))?;
     resvg::render(&tree, Transform::from_scale(scale, scale), &mut pixels.as_mut());
-    pixels.encode_png().map_err(|cause| too_large(&cause))
+    encode(pixels).map_err(|cause| too_large(&cause))
+}
+
+/// The pixmap's own method would work on a copy.
+fn encode(pixels: Pixmap) -> Result<Vec<u8>, png::EncodingError> {
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, pixels.width(), pixels.height());
+    encoder.set_color(png::ColorType::Rgba);
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(&pixels.take_demultiplied())?;
+    writer.finish().map(|()| file)
 }
 
 /// The user's font or else DejaVu Sans Mono, whichever family is asked for.

@@ -21,6 +21,7 @@ mod hostile;
 mod hprof;
 mod inputs;
 mod jfr;
+mod jobs;
 mod joined;
 mod library;
 mod limits;

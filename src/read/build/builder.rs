@@ -39,6 +39,8 @@ pub struct Builder {
     pub merges_namesakes: bool,
     pub stored_from: Option<String>,
     pub clock: Clock,
+    /// Whether the other metrics are going to be dropped, so that a reader may neglect them.
+    pub needs_only_first_metric: bool,
     /// The time stamp from which the times of its samples count.
     pub origin: Option<u64>,
 }
@@ -64,6 +66,7 @@ impl Builder {
             merges_namesakes: _,
             stored_from: _,
             clock: _,
+            needs_only_first_metric: _,
             origin: _,
         } = other;
         self.tables.absorb(tables);

@@ -142,7 +142,14 @@ impl<K: Copy + Eq + Hash> Calls<K> {
         }
         let caller = thread.open.last().map_or(StackId::EMPTY, |open| open.stack);
         let (stack, since) = (builder.tables.stacks.call(caller, frame), thread.now);
-        builder.add_sample(self.count, (stack, thread.context), (1.into(), 0), Some(since.wall));
+        if !builder.needs_only_first_metric || builder.tables.metrics[self.time].is_unused() {
+            builder.add_sample(
+                self.count,
+                (stack, thread.context),
+                (1.into(), 0),
+                Some(since.wall),
+            );
+        }
         let start = builder.elapsed(since.wall);
         let call = (builder.clock.keeps_order && builder.is_in_window(start)).then(|| {
             builder.tables.trace.add_call(Call {

@@ -94,9 +94,11 @@ impl<'a> Scope<'a> {
 
 /// Tells someone who recorded several events, and chose none, that only one is drawn.
 pub fn other_events(tables: &Tables) -> Option<Warning> {
+    const MOST_NAMED: usize = 12;
     let (first, others) = tables.metrics.split_first().filter(|(_, others)| !others.is_empty())?;
-    let others: Vec<_> = others.iter().map(|metric| metric.name.as_str()).collect();
-    let message = format!("showing {}; the input also has {}", first.name, others.join(", "));
+    let names = Vec::from_iter(others.iter().take(MOST_NAMED).map(|metric| metric.name.as_str()));
+    let more = if others.len() > MOST_NAMED { " and more, which --info lists" } else { "" };
+    let message = format!("showing {}; the input also has {}{more}", first.name, names.join(", "));
     Some(Warning::advice(message).with_hint("--metric NAME chooses one"))
 }
 

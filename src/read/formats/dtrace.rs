@@ -13,7 +13,7 @@ use crate::names;
 use crate::read::ReadOptions;
 use crate::read::build::Builder;
 use crate::read::build::site::Site;
-use crate::read::input::blocks::{Block, Blocks};
+use crate::read::input::blocks::{self, Block, Blocks};
 use crate::read::input::memo::Memo;
 use crate::read::input::skipped::Skipped;
 use crate::read::input::source::Source;
@@ -88,14 +88,8 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
         known: Memo::default(),
         skipped: Skipped::default(),
     };
-    let Parser { mut builder, skipped, .. } = Blocks::new(source, after_a_record)
-        .parse_in_parallel(
-            options.job_count(),
-            new_parser,
-            Parser::parse,
-            |parser| &parser.builder.tables,
-            Parser::merge,
-        )?;
+    let Parser { mut builder, skipped, .. } =
+        Blocks::new(source, after_a_record).parse_in_parallel(options.job_count(), new_parser)?;
     builder.warnings.extend(skipped.into_warning());
     Ok(builder)
 }
@@ -108,7 +102,7 @@ struct Parser {
     skipped: Skipped,
 }
 
-impl Parser {
+impl blocks::Parser for Parser {
     fn parse(&mut self, block: &Block) -> Result<()> {
         // The lines of the record so far, with their indentation.
         let (mut pending, mut first) = (Vec::<(usize, &[u8])>::new(), 0);
@@ -144,13 +138,19 @@ impl Parser {
         Ok(())
     }
 
+    fn tables(&self) -> &Tables {
+        &self.builder.tables
+    }
+
     fn merge(mut self, other: Self) -> Self {
         drop(other.known);
         self.builder.absorb(other.builder);
         self.skipped.absorb(other.skipped);
         self
     }
+}
 
+impl Parser {
     fn abandon(&mut self, pending: &mut Vec<(usize, &[u8])>, first: u64) {
         let bytes = pending.iter().map(|(indent, text)| indent + text.len() + 1).sum();
         if pending.drain(..).any(|(_, text)| is_frame(text)) {

@@ -47,13 +47,7 @@ pub fn read(mut source: Source, options: &ReadOptions) -> Result<Builder> {
     let mark = Mark::at_start(source.head(HEAD_BYTES).map_err(Error::reading)?);
     let blocks = Blocks::new(source, blocks::after_any_line);
     let new_parser = || Parser::new(keeps_order, mark);
-    let parser = blocks.parse_in_parallel(
-        jobs,
-        new_parser,
-        Parser::parse,
-        |parser| &parser.builder.tables,
-        Parser::merge,
-    )?;
+    let parser = blocks.parse_in_parallel(jobs, new_parser)?;
     Ok(parser.finish())
 }
 
@@ -116,22 +110,7 @@ struct Parser {
     first_pairs: Vec<u64>,
 }
 
-impl Parser {
-    fn new(keeps_order: bool, mark: Option<Mark>) -> Self {
-        let metrics = READINGS.map(|name| Metric::new(name, Unit::Unstated));
-        Self {
-            builder: Builder::default().with_metrics(metrics),
-            functions: Callees::default(),
-            last_frames: Vec::new(),
-            last_stacks: Vec::new(),
-            keeps_order,
-            skipped: Skipped::default(),
-            has_comments: mark.is_none(),
-            first_single: (mark == Some(Mark::OneWeight)).then_some(0),
-            first_pairs: Vec::new(),
-        }
-    }
-
+impl blocks::Parser for Parser {
     fn parse(&mut self, block: &Block) -> Result<()> {
         for (number, whole) in block.lines() {
             let line = content(whole);
@@ -155,6 +134,36 @@ impl Parser {
             }
         }
         Ok(())
+    }
+
+    fn tables(&self) -> &Tables {
+        &self.builder.tables
+    }
+
+    fn merge(mut self, other: Self) -> Self {
+        (self.functions, _) = (Callees::default(), other.functions);
+        self.builder.absorb(other.builder);
+        self.skipped.absorb(other.skipped);
+        self.first_single = self.first_single.into_iter().chain(other.first_single).min();
+        self.first_pairs.extend(other.first_pairs);
+        self
+    }
+}
+
+impl Parser {
+    fn new(keeps_order: bool, mark: Option<Mark>) -> Self {
+        let metrics = READINGS.map(|name| Metric::new(name, Unit::Unstated));
+        Self {
+            builder: Builder::default().with_metrics(metrics),
+            functions: Callees::default(),
+            last_frames: Vec::new(),
+            last_stacks: Vec::new(),
+            keeps_order,
+            skipped: Skipped::default(),
+            has_comments: mark.is_none(),
+            first_single: (mark == Some(Mark::OneWeight)).then_some(0),
+            first_pairs: Vec::new(),
+        }
     }
 
     fn skips_as_comment(&mut self, number: u64, line: &[u8]) -> bool {
@@ -208,15 +217,6 @@ impl Parser {
         }
         frames.clone_into(&mut self.last_frames);
         stack
-    }
-
-    fn merge(mut self, other: Self) -> Self {
-        (self.functions, _) = (Callees::default(), other.functions);
-        self.builder.absorb(other.builder);
-        self.skipped.absorb(other.skipped);
-        self.first_single = self.first_single.into_iter().chain(other.first_single).min();
-        self.first_pairs.extend(other.first_pairs);
-        self
     }
 
     fn finish(mut self) -> Builder {

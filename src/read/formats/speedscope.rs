@@ -12,6 +12,7 @@ use crate::read::build::Builder;
 use crate::read::build::calls::Calls;
 use crate::read::build::site::Site;
 use crate::read::input::json::{self, Column, Exact, Scalar, Text};
+use crate::read::input::memo::Memo;
 use crate::read::input::source::Source;
 
 pub fn sniff(head: &[u8]) -> bool {
@@ -52,7 +53,7 @@ struct Thread {
     unit: Measure,
     start_value: Exact,
     /// Each stack's frames, outermost first, and then a null.
-    #[serde(deserialize_with = "samples")]
+    #[serde(deserialize_with = "Column::of_rows")]
     samples: Column,
     weights: Column,
     #[serde(deserialize_with = "events")]
@@ -84,18 +85,6 @@ impl Measure {
             Self::Seconds => time(1e9),
         }
     }
-}
-
-fn samples<'de, D: Deserializer<'de>>(parser: D) -> Result<Column, D::Error> {
-    let mut column = Column::default();
-    let add = |stack: Vec<u32>| {
-        stack
-            .into_iter()
-            .map(|frame| Some(frame.into()))
-            .chain([None])
-            .for_each(|cell| column.push(cell));
-    };
-    json::each(add).deserialize(parser).map(|()| column)
 }
 
 #[derive(Default)]
@@ -171,13 +160,14 @@ fn play(mut builder: Builder, shared: &Shared, threads: &[&Thread]) -> Result<Bu
     let (is_time, axis) = (unit == Unit::Nanoseconds, Axis::of(threads)?);
     builder.saw_time(0);
 
+    let mut known = Memo::default();
     let mut calls = Calls::new(&mut builder.tables);
     (builder.tables.metrics[0].name, builder.tables.metrics[0].unit) = (name.to_owned(), unit);
     for thread in threads {
         let name = thread.name.as_ref().map(|name| builder.tables.texts.intern(&name.0));
         let context =
             builder.tables.contexts.intern(Context { thread: name, ..Context::default() });
-        thread.add_samples(&mut builder, context, axis, frame)?;
+        thread.add_samples(&mut builder, context, axis, &mut known, frame)?;
         let (id, Events { actions, times, .. }) = (calls.add_thread(context), &thread.events);
         for (action, time) in actions.iter().flatten().zip(times.iter().flatten()) {
             let at = axis.position(thread, time)?.into();
@@ -255,23 +245,27 @@ impl Thread {
         builder: &mut Builder,
         context: ContextId,
         axis: Axis,
+        known: &mut Memo<StackId>,
         frame: impl Fn(usize) -> Result<Frame>,
     ) -> Result<()> {
         let malformed = |message: &str| Error::new(ErrorKind::Malformed, message);
-        let (mut stack, mut time) = (StackId::EMPTY, axis.position(self, self.start())?);
-        let (mut weights, mut depth) = (self.weights.iter(), 0);
-        let is_time = self.unit.metric().1 == Unit::Nanoseconds;
-        for cell in self.samples.iter() {
-            if let Some(index) = cell {
-                (stack, depth) =
-                    (builder.tables.stacks.call(stack, frame(index as usize)?), depth + 1);
-                check_depth(depth)?;
-                continue;
-            }
+        let (mut time, mut weights) = (axis.position(self, self.start())?, self.weights.iter());
+        let (is_time, step) = (self.unit.metric().1 == Unit::Nanoseconds, axis.steps(self, 1.0));
+        for row in self.samples.rows() {
+            let (key, mut outcome) = (row.bytes.0, Ok(()));
+            let stack = known.get([key, &[]], || {
+                let mut stack = StackId::EMPTY;
+                outcome = (1..).zip(row.flatten()).try_for_each(|(depth, index)| {
+                    stack = builder.tables.stacks.call(stack, frame(index as usize)?);
+                    check_depth(depth)
+                });
+                stack
+            });
+            outcome?;
             builder.tables.check_size()?;
             let weight =
                 weights.next().ok_or_else(|| malformed("it has more samples than weights"))?;
-            let weight = match weight.map(|weight| axis.steps(self, weight)) {
+            let weight = match weight.map(|weight| weight * step) {
                 Some(steps) if is_time => Some(json::rounded(steps)? as f64),
                 steps => steps,
             };
@@ -285,7 +279,7 @@ impl Thread {
             } else {
                 builder.add_sample(MetricId::FIRST, (stack, context), (amount, 1), Some(time));
             }
-            (stack, depth, time) = (StackId::EMPTY, 0, end);
+            time = end;
         }
         if self.samples.len() > 0 {
             builder.saw_time(time);

@@ -1,20 +1,18 @@
 //! Text in blocks of whole records, which several threads can parse at once.
 
-use std::sync::{Mutex, MutexGuard};
-use std::thread;
-
 use super::source::{Source, read_fully};
 use super::text::lines;
 use crate::error::{Error, ErrorKind, Position, Result};
 use crate::limits::{MAX_DEPTH, MAX_RECORD_BYTES};
 use crate::model::Tables;
 use crate::model::too_deep;
+use crate::parallel::{self, Worker};
 
 /// Small enough to still be in the core's cache when it is parsed.
 const BLOCK_BYTES: usize = 128 << 10;
 
 /// Starting a thread, and merging what it found, only pays for input longer than this.
-const BLOCKS_PER_NEW_THREAD: usize = 6;
+const BLOCKS_BEFORE_THREADS: usize = 6;
 
 /// A frame can come with its source line, and the code on that line.
 const LINES_PER_FRAME: usize = 4;
@@ -108,52 +106,66 @@ impl<'a> Blocks<'a> {
         Ok(())
     }
 
-    /// Shares the blocks among up to `jobs` parsers, each on a thread of its own, and merges the
-    /// parsers. Which blocks each one saw is a matter of chance.
-    pub fn parse_in_parallel<P: Send>(
-        self,
+    /// Shares the blocks among up to `jobs` parsers, and merges those. Which blocks each one saw is a
+    /// matter of chance.
+    pub fn parse_in_parallel<P: Parser>(
+        mut self,
         jobs: usize,
-        new_parser: impl Fn() -> P + Sync,
-        parse: impl Fn(&mut P, &Block) -> Result<()> + Sync,
-        tables_of: impl Fn(&P) -> &Tables + Sync,
-        merge: impl Fn(P, P) -> P,
+        new_parser: impl Fn() -> P,
     ) -> Result<P> {
-        let blocks = Mutex::new(self);
-        let work = |goes_on: &mut dyn FnMut(&Tables) -> bool| {
-            let (mut parser, mut block) = (new_parser(), Block::default());
-            // Reading and decompressing happen under the lock, while other threads parse.
-            while lock(&blocks).next_into(&mut block)? {
-                (parse(&mut parser, &block).and_then(|()| tables_of(&parser).check_size()))
-                    .inspect_err(|_| lock(&blocks).finished = true)?;
-                if !goes_on(tables_of(&parser)) {
-                    break;
-                }
+        let reader =
+            || Reader { parser: new_parser(), block: Block::default(), fetched: Ok(true), jobs };
+        let mut readers = vec![reader()];
+        for parsed in 1.. {
+            if !readers[0].fetch(&mut self) {
+                break;
             }
-            Ok(parser)
-        };
-        // Each thread has tables of its own, which must not multiply what the limits allow.
-        let help = || work(&mut |tables| tables.fits(jobs.saturating_mul(2)));
-        thread::scope(|scope| {
-            let (mut helpers, mut parsed) = (Vec::new(), 0);
-            let own = work(&mut |tables| {
-                parsed += 1;
-                // Where most names are new, merging a helper's would take as long as parsing them.
-                let repeats = || 3 * tables.texts.joined().len() < parsed * BLOCK_BYTES;
-                if parsed % BLOCKS_PER_NEW_THREAD == 0 && helpers.len() + 1 < jobs && repeats() {
-                    // If the system refuses a thread, the others do its share.
-                    helpers.extend(thread::Builder::new().spawn_scoped(scope, help));
-                }
-                true
-            });
-            let others =
-                helpers.into_iter().map(|helper| helper.join().expect("a parser panicked"));
-            Vec::from_iter(others).into_iter().fold(own, |sum, other| match (sum, other) {
-                (Ok(sum), Ok(other)) => Ok(merge(sum, other)),
-                // The first in the text is told, whichever thread met it.
-                (Err(one), Err(other)) => Err(std::cmp::min_by_key(one, other, Error::position)),
-                (Err(error), _) | (_, Err(error)) => Err(error),
-            })
-        })
+            readers[0].work()?;
+            // Where most names are new, merging a helper's would take as long as parsing them.
+            let repeats =
+                3 * readers[0].parser.tables().texts.joined().len() < parsed * BLOCK_BYTES;
+            if parsed >= BLOCKS_BEFORE_THREADS && repeats {
+                readers.resize_with(jobs, reader);
+                parallel::share(&mut self, &mut readers, |outcome| outcome)?;
+            }
+        }
+        Ok(readers.into_iter().map(|it| it.parser).reduce(P::merge).expect("there is a reader"))
+    }
+}
+
+/// The parser of a format whose blocks can be read in any order.
+pub trait Parser: Send {
+    fn parse(&mut self, block: &Block) -> Result<()>;
+
+    fn tables(&self) -> &Tables;
+
+    fn merge(self, other: Self) -> Self;
+}
+
+struct Reader<P> {
+    parser: P,
+    block: Block,
+    fetched: Result<bool>,
+    jobs: usize,
+}
+
+impl<P: Parser> Worker<Blocks<'_>> for Reader<P> {
+    type Outcome = Result<()>;
+
+    fn fetch(&mut self, blocks: &mut Blocks) -> bool {
+        self.fetched = blocks.next_into(&mut self.block);
+        !matches!(self.fetched, Ok(false))
+    }
+
+    fn work(&mut self) -> Result<()> {
+        std::mem::replace(&mut self.fetched, Ok(true))?;
+        self.parser.parse(&self.block)?;
+        self.parser.tables().check_size()
+    }
+
+    /// Each has tables of its own, which must not multiply what the limits allow.
+    fn may_help(&self) -> bool {
+        self.parser.tables().fits(self.jobs.saturating_mul(2))
     }
 }
 
@@ -193,13 +205,4 @@ pub fn visit_all_lines(
 ) -> Result<()> {
     let unterminated = for_each_line(source, &mut visit)?;
     unterminated.map_or(Ok(()), |(number, line)| visit(number, line.trim_ascii_end()))
-}
-
-/// Waking a thread that has gone to sleep takes longer than reading a block, so this waits awake
-/// for about that long first.
-fn lock<T>(blocks: &Mutex<T>) -> MutexGuard<'_, T> {
-    const TRIES: usize = 100;
-    let awake =
-        (0..TRIES).find_map(|_| blocks.try_lock().inspect_err(|_| thread::yield_now()).ok());
-    awake.unwrap_or_else(|| blocks.lock().expect("a reader panicked"))
 }

@@ -78,9 +78,7 @@ impl<'a> Source<'a> {
             self.length.store(file.metadata().map_err(Error::reading)?.len(), Ordering::Relaxed);
             return Ok(file);
         }
-        let mut file = tempfile::tempfile().map_err(temporary_file_failed)?;
-        copy_to_temporary_file(&mut self, &mut file)?;
-        Ok(file)
+        temporary_copy(&mut self).map(|(file, _)| file)
     }
 
     /// Reads on to the end, so that the share of what a reader leaves is known.
@@ -179,15 +177,16 @@ pub fn read_fully(stream: &mut impl Read, buffer: &mut [u8]) -> io::Result<usize
     Ok(filled)
 }
 
-/// Copies all of `stream`, and returns the number of bytes. An error names the side that failed.
-pub fn copy_to_temporary_file(stream: &mut impl Read, file: &mut impl Write) -> Result<u64> {
+/// A file with all of `stream`, and its length. An error names the side that failed.
+pub fn temporary_copy(stream: &mut impl Read) -> Result<(File, u64)> {
+    let mut file = tempfile::tempfile().map_err(temporary_file_failed)?;
     let (mut buffer, mut copied) = (vec![0; 256 << 10], 0);
     loop {
         let length = read_fully(stream, &mut buffer).map_err(Error::reading)?;
         file.write_all(&buffer[..length]).map_err(temporary_file_failed)?;
         copied += length as u64;
         if length < buffer.len() {
-            return Ok(copied);
+            return Ok((file, copied));
         }
     }
 }

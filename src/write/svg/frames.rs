@@ -1,5 +1,6 @@
 //! The frames of a picture, streamed out one by one instead of being built as elements.
 
+use std::collections::BTreeMap;
 use std::collections::hash_map::DefaultHasher;
 use std::fmt;
 use std::hash::Hash;
@@ -9,12 +10,17 @@ use ahash::{AHashMap, AHashSet};
 use quick_xml::escape::{escape, partial_escape};
 use svg::node::{Node, NodeDefaultHash};
 
+use super::Interactivity;
 use super::paint::Painter;
 use crate::color::FADED_OPACITY;
 use crate::layout::{LABEL_INSET, Rectangle, Scene, Style};
 
+/// In a crowded chart, the picture that the viewer replaces has the narrower frames as one path for
+/// each colour. They look the same, and only lack their tooltips.
+const SLIVER_PIXELS: f64 = 12.0;
+
 #[derive(Clone, Debug)]
-pub struct Frames(pub Arc<Scene>);
+pub struct Frames(pub Arc<Scene>, pub Interactivity);
 
 impl fmt::Display for Frames {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -23,11 +29,27 @@ impl fmt::Display for Frames {
         let stroke =
             style.stroke_color.map(|color| format!(r#" stroke="{color}""#)).unwrap_or_default();
         let (mut paints, mut ids, mut line) = (AHashMap::new(), AHashSet::new(), Line::default());
+        let is_crowded = self.1 == Interactivity::Interactive && self.0.is_crowded_chart();
+        let mut slivers = BTreeMap::<String, Outline>::new();
         for frame in self.0.rectangles() {
             let (fill, ink) = paints.entry((frame.shade, frame.faded)).or_insert_with(|| {
                 let [fill, ink] = painter.frame(frame.shade, frame.faded);
-                (format!(" {fill}{stroke}"), format!(" {ink}"))
+                let is_sheer = style.opacity(frame.faded) < 1.0;
+                let opacity = if is_sheer {
+                    format!(r#" fill-opacity="{FADED_OPACITY}""#)
+                } else {
+                    String::new()
+                };
+                (format!(" {fill}{stroke}{opacity}"), format!(" {ink}"))
             });
+            if is_crowded
+                && frame.width < SLIVER_PIXELS
+                && frame.label.is_none()
+                && frame.attributes.is_none()
+            {
+                slivers.entry(fill.clone()).or_default().add(&frame, style.bar_height());
+                continue;
+            }
             let link = frame.attributes.map(|given| &given.link).filter(|link| !link.is_empty());
             // Only the first frame of a name can have its id.
             let given = frame.attributes.into_iter().flat_map(|given| &given.frame);
@@ -41,7 +63,30 @@ impl fmt::Display for Frames {
             f.write_str(&line.markup(if link.is_some() { "</a></g>\n" } else { "</g>\n" }).0)?;
             line.0.clear();
         }
-        Ok(())
+        slivers
+            .iter()
+            .try_for_each(|(fill, outline)| writeln!(f, r#"<path d="{}"{fill}/>"#, outline.0))
+    }
+}
+
+/// The path data of some rectangles.
+#[derive(Default)]
+struct Outline(String);
+
+impl Outline {
+    fn add(&mut self, frame: &Rectangle, height: f64) {
+        let steps = [
+            ("M", frame.x),
+            (" ", frame.y),
+            ("h", frame.width),
+            ("v", height),
+            ("h-", frame.width),
+        ];
+        for (command, length) in steps {
+            self.0.push_str(command);
+            push_pixels(&mut self.0, length);
+        }
+        self.0.push('z');
     }
 }
 
@@ -82,14 +127,10 @@ impl Line {
     fn shapes(&mut self, frame: &Rectangle, style: &Style, fill: &str, ink: &str) -> &mut Self {
         let place = [frame.x, frame.y, frame.width, style.bar_height()];
         self.markup("<rect").lengths(&place).markup(fill);
-        if style.opacity(frame.faded) < 1.0 {
-            self.markup(&format!(r#" fill-opacity="{FADED_OPACITY}""#));
-        }
         let Some(label) = &frame.label else { return self.markup("/>") };
         self.markup(r#" rx="2"/>"#);
         // A fallback font can be wider than its columns, so such a label is clipped as well.
-        let is_clipped =
-            !label.trim_end_matches('…').trim_start_matches('⋮').is_ascii() || style.clips_labels();
+        let is_clipped = !label.trim_end_matches('…').is_ascii() || style.clips_labels();
         let (x, y) = if is_clipped { (0.0, 0.0) } else { (frame.x, frame.y) };
         if is_clipped {
             self.markup("<svg").lengths(&place).markup(">");

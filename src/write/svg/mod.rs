@@ -37,7 +37,12 @@ pub fn write(scene: Scene, interactivity: Interactivity, out: &mut dyn Write) ->
     // The frames stream out while the data is packed, so the document is closed by hand.
     let draw = || {
         let frame = surroundings(&scene).to_string();
-        writeln!(out, "{}{}", frame.strip_suffix(END).unwrap_or(&frame), picture(&scene))?;
+        writeln!(
+            out,
+            "{}{}",
+            frame.strip_suffix(END).unwrap_or(&frame),
+            picture(&scene, interactivity)
+        )?;
         io::Result::Ok(viewer::picture_script())
     };
     let pack = || partial_escape(viewer::data(&scene).to_json()).into_owned();
@@ -49,7 +54,7 @@ pub fn write(scene: Scene, interactivity: Interactivity, out: &mut dyn Write) ->
 
 /// The picture with no script.
 pub(super) fn document(scene: Arc<Scene>) -> Document {
-    surroundings(&scene).add(picture(&scene))
+    surroundings(&scene).add(picture(&scene, Interactivity::Static))
 }
 
 /// The root element, and what it says of the picture.
@@ -112,7 +117,7 @@ pub(super) fn description(scene: &Scene) -> String {
     text
 }
 
-fn picture(scene: &Arc<Scene>) -> Group {
+fn picture(scene: &Arc<Scene>, interactivity: Interactivity) -> Group {
     let painter = Painter::new(&scene.style);
     let mut group = Group::new().set("class", PICTURE_CLASS).set("font-family", FONT_FAMILY);
     if scene.style.background != Background::Transparent {
@@ -132,7 +137,7 @@ fn picture(scene: &Arc<Scene>) -> Group {
     if let Some(family) = &scene.style.font_family {
         frames.assign("font-family", family.as_str());
     }
-    group.append(frames.add(Frames(Arc::clone(scene))));
+    group.append(frames.add(Frames(Arc::clone(scene), interactivity)));
     scene.overlay.strokes.iter().for_each(|it| group.append(stroke(&painter, it)));
     scene.overlay.texts.iter().for_each(|text| group.append(line(&painter, text)));
     group

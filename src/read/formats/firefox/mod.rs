@@ -134,7 +134,9 @@ fn add_samples(
             builder.tables.contexts.intern(Context { is_baseline, ..context })
         });
         let place = (*stack, *side);
-        let time = time.zip(offset).map(|(time, offset)| ((time + offset) * 1e6).round() as u64);
+        let time = time
+            .zip(offset)
+            .map(|(time, offset)| json::nearest((time + offset) * 1e6).max(0) as u64);
         let weight = factor.map_or(weight, |factor| (weight * factor).round()).abs();
         let too_large =
             || Error::new(ErrorKind::TooLarge, format!("the weight {weight:e} is too large"));
@@ -144,7 +146,8 @@ fn add_samples(
             builder.add_sample(metric, place, (amount, counted), time);
         }
         let spent = spent.zip(cpu).map(|(spent, factor)| json::rounded((spent * factor).trunc()));
-        if let Some(spent @ 1..) = spent.transpose()? {
+        let is_needed = !builder.needs_only_first_metric;
+        if let Some(spent @ 1..) = spent.transpose()?.filter(|_| is_needed) {
             let metric = builder.tables.metric_id("cpu", &Unit::Nanoseconds);
             builder.add_sample(metric, place, (spent.unsigned_abs().into(), counted), time);
         }

@@ -2,9 +2,9 @@
 
 use ahash::AHashMap;
 
-use super::chunk::Chunk;
-use super::events::{Events, Reference};
-use super::resolve::TRUNCATED;
+use super::constants::Reference;
+use super::digest::Digest;
+use super::intern::TRUNCATED;
 use crate::error::{Warning, rough_share};
 use crate::model::Weight;
 use crate::read::build::Builder;
@@ -24,11 +24,11 @@ pub struct Doubts {
 }
 
 impl Doubts {
-    pub fn add_chunk(&mut self, events: &Events, chunk: &Chunk) {
-        self.has_rate_limit |= events.settings.has_rate_limit;
+    pub fn add_chunk(&mut self, Digest { chunk, settings, first_allocations, .. }: &Digest) {
+        self.has_rate_limit |= settings.has_rate_limit;
         let uptime = chunk.start_nanoseconds.saturating_sub(chunk.time_of(0));
         self.started_late.get_or_insert(uptime > LATE_START_NANOSECONDS);
-        for (&thread, &(_, weight)) in &events.first_allocations {
+        for (&thread, &(_, weight)) in first_allocations {
             self.first_allocations.entry(thread).or_insert(weight);
         }
     }

@@ -1,47 +1,37 @@
 //! A recording is a series of chunks, each with its own types, constants and events.
 
-use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
+use std::io::Read;
 
-use tempfile::SpooledTempFile;
-
-use super::schema::Schema;
-use super::values::{Damage, Parsed, Values};
-use crate::codec::cursor::Cursor;
+use super::body::Body;
+use super::values::Damage;
 use crate::error::{Error, ErrorKind, Position, Result};
-use crate::limits::MAX_RECORD_BYTES;
-use crate::read::input::source::{copy_to_temporary_file, read_fully};
+use crate::read::input::source::read_fully;
 
 pub const MAGIC: &[u8] = b"FLR\0";
 pub const NEWEST_VERSION: (u64, u64) = (2, 1);
-const HEADER_BYTES: usize = 68;
-const METADATA_TYPE: u64 = 0;
-
-/// The types come after the events that need them, so a chunk is read twice. The JDK's are about
-/// 12 MB; a larger one waits in a temporary file, so that memory doesn't follow its size.
-const MAX_BYTES_IN_MEMORY: usize = 16 << 20;
+pub const HEADER_BYTES: usize = 68;
 
 /// What comes next in a recording.
 pub enum Next {
-    Chunk(Box<Chunk>),
+    Chunk(Chunk),
     End,
     /// Why the rest can't be read.
     Unfinished(&'static str),
 }
 
+#[derive(Clone, Copy)]
 pub struct Chunk {
     /// Its place in the file, and its length.
-    start: u64,
+    pub start: u64,
     pub size: u64,
     /// The major and the minor one.
     pub version: (u64, u64),
-    metadata_offset: u64,
+    pub metadata_offset: u64,
     pub start_nanoseconds: u64,
     pub nanoseconds: u64,
     /// The same moment as its events count time.
     start_ticks: u64,
     ticks_per_second: u64,
-    /// All that follows the header.
-    body: BufReader<SpooledTempFile>,
 }
 
 impl Chunk {
@@ -60,8 +50,8 @@ impl Chunk {
         }
     }
 
-    /// Takes the chunk that begins at byte `start` from the stream.
-    pub fn next(stream: &mut impl Read, start: u64) -> Result<Next> {
+    /// Takes the chunk that begins at byte `start` from the stream, and puts its records in `body`.
+    pub fn next(stream: &mut impl Read, start: u64, body: &mut Body) -> Result<Next> {
         let mut header = [0; HEADER_BYTES];
         let length = read_fully(stream, &mut header).map_err(Error::reading)?;
         if length == 0 {
@@ -90,19 +80,13 @@ impl Chunk {
             return Err(damaged(start, Damage("the chunk's header contradicts itself")));
         }
 
-        let body_bytes = size - HEADER_BYTES as u64;
-        let mut body = SpooledTempFile::new(if body_bytes <= MAX_BYTES_IN_MEMORY as u64 {
-            usize::MAX
-        } else {
-            0
-        });
-        if copy_to_temporary_file(&mut stream.take(body_bytes), &mut body)? < body_bytes {
+        if !body.fill(stream, size - HEADER_BYTES as u64)? {
             return Ok(Next::Unfinished("the file ends inside this chunk"));
         }
         let (start_nanoseconds, nanoseconds, start_ticks) =
             (field(32, 8), field(40, 8), field(48, 8));
-        let body = BufReader::with_capacity(256 << 10, body);
-        Ok(Next::Chunk(Box::new(Self {
+
+        Ok(Next::Chunk(Self {
             start,
             size,
             version: (field(4, 2), field(6, 2)),
@@ -111,86 +95,11 @@ impl Chunk {
             nanoseconds,
             start_ticks,
             ticks_per_second,
-            body,
-        })))
-    }
-
-    pub fn schema(&mut self) -> Result<Schema> {
-        let mut schema = Schema::default();
-        self.seek(self.metadata_offset)?;
-        self.record(self.metadata_offset, |type_id, cursor| match type_id {
-            METADATA_TYPE => Schema::parse(cursor).map(|parsed| schema = parsed),
-            _ => Err(Damage("the metadata is not where the header says")),
-        })?;
-        Ok(schema)
-    }
-
-    /// Calls `visit` with the type id and the rest of each record.
-    pub fn for_each_record(
-        &mut self,
-        mut visit: impl FnMut(u64, Cursor) -> Parsed<()>,
-    ) -> Result<()> {
-        let mut offset = HEADER_BYTES as u64;
-        self.seek(offset)?;
-        while offset < self.size {
-            offset += self.record(offset, &mut visit)?;
-        }
-        Ok(())
-    }
-
-    fn seek(&mut self, offset: u64) -> Result<()> {
-        self.body
-            .seek(SeekFrom::Start(offset - HEADER_BYTES as u64))
-            .map(drop)
-            .map_err(Error::reading)
-    }
-
-    /// Visits the record that the body stands at, and returns its size.
-    #[inline]
-    fn record(
-        &mut self,
-        offset: u64,
-        visit: impl FnOnce(u64, Cursor) -> Parsed<()>,
-    ) -> Result<u64> {
-        let (position, room) = (self.start + offset, self.size - offset);
-        let parse = |record: &[u8]| {
-            let mut cursor = Cursor(record);
-            let (_size, type_id) = (cursor.number()?, cursor.number()?);
-            visit(type_id, cursor)
-        };
-        let buffered = self.body.fill_buf().map_err(Error::reading)?;
-        let size = Cursor(buffered).number().ok().and_then(|size| usize::try_from(size).ok());
-        if let Some(record) = size.and_then(|size| buffered.get(..size)) {
-            let size = record.len();
-            parse(record).map_err(|damage| damaged(position, damage))?;
-            self.body.consume(size);
-            return Ok(size as u64);
-        }
-        let record = self.copy_record(offset, room)?;
-        parse(&record).map_err(|damage| damaged(position, damage))?;
-        Ok(record.len() as u64)
-    }
-
-    /// Reads a record that runs past the end of the buffer.
-    #[cold]
-    fn copy_record(&mut self, offset: u64, room: u64) -> Result<Vec<u8>> {
-        let mut longest_size = [0; 9];
-        read_fully(&mut self.body, &mut longest_size).map_err(Error::reading)?;
-        let size = Cursor(&longest_size).number().unwrap_or(u64::MAX);
-        if size > room.min(MAX_RECORD_BYTES as u64) {
-            return Err(damaged(
-                self.start + offset,
-                Damage("a record is longer than its chunk, or than the limit"),
-            ));
-        }
-        self.seek(offset)?;
-        let mut record = vec![0; size as usize];
-        self.body.read_exact(&mut record).map_err(Error::reading)?;
-        Ok(record)
+        }))
     }
 }
 
-fn damaged(position: u64, Damage(what): Damage) -> Error {
+pub fn damaged(position: u64, Damage(what): Damage) -> Error {
     Error::malformed(Position::Byte(position), format!("the recording is damaged: {what}"))
         .with_hint("copy the file again in binary mode, or record again")
 }

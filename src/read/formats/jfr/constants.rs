@@ -7,18 +7,25 @@ use ahash::AHashMap;
 use super::schema::{Field, Schema, Type};
 use super::values::{Parsed, Text, Values};
 use crate::codec::cursor::Cursor;
+use crate::read::input::text::decoded;
+
+/// A constant, by the index of its type and its key. Key 0 stands for null.
+pub type Reference = (usize, u64);
+
+/// What stands for a field that a type lacks.
+pub const ABSENT: Reference = (usize::MAX, 0);
 
 /// The constants stay as they were stored, and only those that a sample needs are ever decoded.
 pub struct Constants<'a> {
     pub schema: &'a Schema,
     bytes: Vec<u8>,
-    /// Where each one starts, by type id and key.
-    starts: AHashMap<(u64, u64), usize>,
+    /// For each type, where each one starts, by its key.
+    pools: Vec<AHashMap<u64, usize>>,
 }
 
 impl<'a> Constants<'a> {
     pub fn new(schema: &'a Schema) -> Self {
-        Self { schema, bytes: Vec::new(), starts: AHashMap::new() }
+        Self { schema, bytes: Vec::new(), pools: vec![AHashMap::new(); schema.types.len()] }
     }
 
     /// Adds the pools of a checkpoint event, from after its type id.
@@ -26,26 +33,25 @@ impl<'a> Constants<'a> {
         let _start_duration_and_link = [cursor.number()?, cursor.number()?, cursor.number()?];
         // A byte says what the checkpoint is for.
         cursor.skip(1)?;
+        self.bytes.extend_from_slice(cursor.0);
         for _ in 0..cursor.count()? {
-            let type_id = cursor.number()?;
-            let of = self.schema.get(type_id)?;
-            for _ in 0..cursor.count()? {
-                let (key, value) = (cursor.number()?, cursor.0);
-                self.schema.skip_value(of, &mut cursor)?;
+            let index = self.schema.index_of(cursor.number()?)?;
+            let (of, pool, count) =
+                (&self.schema.types[index], &mut self.pools[index], cursor.count()?);
+            pool.reserve(count.min(1 << 20) as usize);
+            for _ in 0..count {
                 // A key can be defined again. As in the JDK's parser, the first definition holds.
-                self.starts.entry((type_id, key)).or_insert_with(|| {
-                    let start = self.bytes.len();
-                    self.bytes.extend_from_slice(&value[..value.len() - cursor.0.len()]);
-                    start
-                });
+                pool.entry(cursor.number()?).or_insert(self.bytes.len() - cursor.0.len());
+                self.schema.skip_value(of, &mut cursor)?;
             }
         }
         Ok(())
     }
 
-    pub fn get(&self, type_id: u64, key: u64) -> Option<Object<'_>> {
-        let start = *self.starts.get(&(type_id, key))?;
-        Some(self.object(self.schema.types.get(&type_id)?, Cursor(&self.bytes[start..])))
+    #[inline]
+    pub fn get(&self, (of, key): Reference) -> Option<Object<'_>> {
+        let start = *self.pools.get(of)?.get(&key)?;
+        Some(self.object(&self.schema.types[of], Cursor(&self.bytes[start..])))
     }
 
     /// The value of a type that starts at `cursor`.
@@ -64,6 +70,7 @@ pub struct Object<'a> {
 
 impl<'a> Object<'a> {
     /// A field, and a cursor at its value.
+    #[inline]
     pub fn field(self, name: &str) -> Option<(&'a Field, Cursor<'a>)> {
         let (before, rest) = self.of.fields.split_at(self.of.position(name)?);
         let mut cursor = self.cursor;
@@ -79,25 +86,32 @@ impl<'a> Object<'a> {
     }
 
     /// The constant that a field refers to.
+    #[inline]
     pub fn object(self, name: &str) -> Option<Self> {
         let (field, mut cursor) = self.field(name)?;
-        self.constants.get(field.type_id, cursor.number().ok()?)
+        self.constants.get((field.of, cursor.number().ok()?))
     }
 
     /// A field that is a string, or that refers to a constant which only wraps one, like a symbol.
-    pub fn text(self, name: &str) -> Option<Cow<'a, str>> {
+    pub fn text(self, name: &str) -> Option<String> {
+        Some(decoded(&self.text_bytes(name)?).into_owned())
+    }
+
+    #[inline]
+    pub fn text_bytes(self, name: &str) -> Option<Cow<'a, [u8]>> {
         let (field, mut cursor) = self.field(name)?;
         if !field.is_text() {
-            return self.object(name)?.wrapped_text();
+            return self.constants.get((field.of, cursor.number().ok()?))?.wrapped_text();
         }
         match cursor.text().ok()? {
             Text::Inline(text) => Some(text).filter(|text| !text.is_empty()),
-            Text::Constant(key) => self.constants.get(field.type_id, key)?.wrapped_text(),
+            Text::Constant(key) => self.constants.get((field.of, key))?.wrapped_text(),
         }
     }
 
     /// The string that this value starts with.
-    pub fn wrapped_text(mut self) -> Option<Cow<'a, str>> {
+    #[inline]
+    pub fn wrapped_text(mut self) -> Option<Cow<'a, [u8]>> {
         match self.cursor.text().ok()? {
             Text::Inline(text) => Some(text).filter(|text| !text.is_empty()),
             Text::Constant(_) => None,

@@ -1,11 +1,12 @@
 //! Summing the events of one chunk by the keys that they hold, before any key is looked up.
 
 use std::collections::hash_map::Entry;
+use std::hash::{Hash, Hasher};
 
 use ahash::{AHashMap, RandomState};
 use indexmap::IndexMap;
 
-use super::constants::Constants;
+use super::constants::{ABSENT, Constants, Reference};
 use super::schema::{Schema, Type};
 use super::settings::Settings;
 use super::values::Parsed;
@@ -38,6 +39,23 @@ pub enum Quantity {
 }
 
 impl Quantity {
+    /// The metrics that it can be in, apart from async-profiler's main event.
+    pub fn metrics(self) -> &'static [&'static str] {
+        match self {
+            Self::Execution => &["cpu", "wall"],
+            Self::Wall => &["wall"],
+            Self::CpuTime | Self::LostCpuTime => &["cpu_time"],
+            Self::Native => &["native"],
+            Self::SampledAllocation => &["alloc"],
+            Self::BufferAllocation => &["alloc", "alloc_tlab"],
+            Self::OldObject | Self::Live => &["live_bytes", "live_objects"],
+            Self::Malloc | Self::Free => &["native_alloc", "native_leak"],
+            Self::Monitor => &["monitor"],
+            Self::Park => &["park"],
+            Self::NativeLock => &["native_lock"],
+        }
+    }
+
     /// Whether its amount is the time from its start to its end.
     pub fn lasts(self) -> bool {
         matches!(self, Self::Monitor | Self::Park | Self::NativeLock)
@@ -63,11 +81,8 @@ const EVENTS: &[(&str, Quantity, &str)] = &[
     ("profiler.NativeLock", Quantity::NativeLock, "duration"),
 ];
 
-/// A constant, by type id and key. Key 0 stands for null.
-pub type Reference = (u64, u64);
-
 /// What a group of events have in common.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Site {
     pub quantity: Quantity,
     pub stack: Reference,
@@ -79,6 +94,19 @@ pub struct Site {
     pub ticks: Option<u64>,
     /// For a batch of wall-clock samples with such a time: from the first to the last.
     pub span_ticks: Option<u64>,
+}
+
+/// Most sites differ in these, and hashing all would take longer than reading the event.
+impl Hash for Site {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (
+            self.stack.1,
+            self.thread.1,
+            self.class.1,
+            self.state.1 ^ self.ticks.unwrap_or(0) ^ self.span_ticks.unwrap_or(0).rotate_left(32),
+        )
+            .hash(hasher);
+    }
 }
 
 #[derive(Clone, Copy, Default)]
@@ -146,7 +174,7 @@ pub struct Events<'a> {
     pub settings: Settings,
     schema: &'a Schema,
     plans: AHashMap<u64, Plan<'a>>,
-    setting_type: Option<u64>,
+    setting_type: Option<&'a Type>,
     numbers: Vec<u64>,
     needs_times: bool,
 }
@@ -161,11 +189,10 @@ impl<'a> Events<'a> {
             first_allocations: AHashMap::new(),
             settings: Settings::default(),
             schema,
-            plans: types().filter_map(|(&id, of)| Some((id, Plan::new(of)?))).collect(),
+            plans: types().filter_map(|of| Some((of.id, Plan::new(of)?))).collect(),
             setting_type: types()
-                .filter(|(_, of)| of.name == "jdk.ActiveSetting")
-                .map(|(&id, _)| id)
-                .min(),
+                .find(|of| of.name == "jdk.ActiveSetting")
+                .filter(|_| schema.is_async_profiler()),
             numbers: Vec::new(),
             needs_times,
         }
@@ -185,7 +212,7 @@ impl<'a> Events<'a> {
         let mut allocated = None;
         if plan.quantity != Quantity::Free {
             let reference = |field: Option<usize>| {
-                (field.map_or(0, |field| plan.of.fields[field].type_id), number(field))
+                field.map_or(ABSENT, |field| (plan.of.fields[field].of, self.numbers[field]))
             };
             let [stack, thread, class, state] = plan.references.map(reference);
             if plan.quantity == Quantity::SampledAllocation {
@@ -224,8 +251,8 @@ impl<'a> Events<'a> {
     fn add_other_record(&mut self, type_id: u64, cursor: Cursor) -> Parsed<()> {
         if type_id == CHECKPOINT_TYPE {
             self.constants.add_checkpoint(cursor)?;
-        } else if Some(type_id) == self.setting_type {
-            let setting = self.constants.object(self.schema.get(type_id)?, cursor);
+        } else if let Some(of) = self.setting_type.filter(|of| of.id == type_id) {
+            let setting = self.constants.object(of, cursor);
             if let Some(name) = setting.text("name") {
                 self.settings.set(&name, &setting.text("value").unwrap_or_default());
             }

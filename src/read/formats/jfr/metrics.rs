@@ -4,9 +4,10 @@ use ahash::AHashMap;
 
 use super::advice::Doubts;
 use super::chunk::Chunk;
-use super::events::{Events, Quantity, Site, Sum};
+use super::digest::Digest;
+use super::events::{Quantity, Site, Sum};
+use super::intern::Interner;
 use super::old_objects::OldObjects;
-use super::resolve::Resolver;
 use super::settings::{DEFAULT_WALL_NANOSECONDS, Settings};
 use crate::error::rough_share;
 use crate::error::{Error, ErrorKind, Position, Result, Warning};
@@ -16,7 +17,7 @@ use crate::read::build::Builder;
 use crate::read::build::states::StateFilter;
 
 /// The metrics' names, in the order in which they are preferred.
-const ORDER: [&str; 13] = [
+pub const ORDER: [&str; 13] = [
     "cpu",
     "wall",
     "cpu_time",
@@ -42,6 +43,7 @@ type Allocation = ((StackId, ContextId), Option<u64>, u64);
 pub struct Metrics<'a> {
     options: &'a ReadOptions,
     states: StateFilter,
+    interner: Interner,
     /// The last that async-profiler has stated.
     settings: Settings,
     old_objects: OldObjects,
@@ -60,6 +62,7 @@ impl<'a> Metrics<'a> {
         Self {
             options,
             states,
+            interner: Interner::new(options.raw_names),
             settings: Settings::default(),
             old_objects: OldObjects::default(),
             doubts: Doubts::default(),
@@ -70,38 +73,36 @@ impl<'a> Metrics<'a> {
         }
     }
 
-    pub fn add_chunk(
-        &mut self,
-        builder: &mut Builder,
-        events: &Events,
-        chunk: &Chunk,
-        position: Position,
-    ) {
-        let is_async_profiler = events.constants.schema.is_async_profiler();
-        if is_async_profiler && events.settings.are_stated() {
-            self.settings = events.settings.clone();
+    pub fn add_chunk(&mut self, builder: &mut Builder, digest: &Digest) {
+        let Digest { chunk, is_async_profiler, resolved, .. } = digest;
+        if *is_async_profiler && digest.settings.are_stated() {
+            self.settings = digest.settings.clone();
         }
-        let settings = if is_async_profiler { self.settings.clone() } else { Settings::default() };
+        let settings = if *is_async_profiler { self.settings.clone() } else { Settings::default() };
         if !is_async_profiler {
             self.old_objects.begin_chunk(chunk);
         }
-        self.doubts.add_chunk(events, chunk);
-        let mut resolver = Resolver::new(&events.constants, self.options.raw_names);
-        let mut places = Vec::with_capacity(events.sums.len());
-        for (site, &sum) in &events.sums {
-            self.events += sum.events;
-            let stack = resolver.stack(&mut builder.tables, site).unwrap_or_else(|| {
-                self.undefined.get_or_insert((position, 0)).1 += sum.events;
+        self.doubts.add_chunk(digest);
+        let stacks = self.interner.stacks(&mut builder.tables, resolved);
+        let owners = resolved.owners.iter();
+        let contexts =
+            Vec::from_iter(owners.map(|it| self.interner.context(&mut builder.tables, it)));
+        let mut places = Vec::with_capacity(digest.sums.len());
+        for &(ref site, sum, whereabouts) in &digest.sums {
+            self.events += whereabouts.map_or(0, |_| sum.events);
+            let stack = whereabouts.map_or(Some(StackId::EMPTY), |it| stacks[it.stack]);
+            let stack = stack.unwrap_or_else(|| {
+                self.undefined.get_or_insert((Position::Byte(chunk.start), 0)).1 += sum.events;
                 builder.tables.unknown_stack()
             });
-            let context = resolver.context(&mut builder.tables, site);
+            let context = whereabouts.map_or(ContextId::NONE, |it| contexts[it.owner]);
             let time = site.ticks.map(|ticks| chunk.time_of(ticks));
             places.push(((stack, context), time));
             if site.quantity == Quantity::OldObject {
                 self.old_objects.add(((stack, context), time.unwrap_or(0), sum));
                 continue;
             }
-            let state = resolver.state(site);
+            let state = whereabouts.and_then(|it| resolved.states[it.state].as_deref());
             for (sum, time) in spread(site, sum, time, chunk, &settings) {
                 let add = |name: &str, unit, digits, samples| {
                     let metric = builder.tables.metric_id(name, &unit);
@@ -122,10 +123,10 @@ impl<'a> Metrics<'a> {
                         None => builder.add_sample(metric, place, quantity, time),
                     }
                 };
-                self.weigh((site.quantity, state.as_deref()), sum, chunk, &settings, add);
+                self.weigh((site.quantity, state), sum, chunk, &settings, add);
             }
         }
-        for (&address, fate) in &events.addresses {
+        for (&address, fate) in &digest.addresses {
             match fate.allocated {
                 Some((site, bytes)) => {
                     self.unfreed.insert(address, (places[site].0, places[site].1, bytes))

@@ -3,9 +3,12 @@
 //! The format has no specification but the JDK's parser, `jdk.jfr.internal.consumer`.
 
 mod advice;
+mod body;
 mod chunk;
 mod constants;
+mod digest;
 mod events;
+mod intern;
 mod metrics;
 mod old_objects;
 mod resolve;
@@ -13,10 +16,11 @@ mod schema;
 mod settings;
 mod values;
 
-use self::chunk::{Chunk, MAGIC, NEWEST_VERSION, Next};
-use self::events::Events;
+use self::chunk::{MAGIC, NEWEST_VERSION};
+use self::digest::{Chunks, Digester};
 use self::metrics::Metrics;
 use crate::error::{Error, Position, Result, Warning};
+use crate::parallel;
 use crate::read::ReadOptions;
 use crate::read::build::Builder;
 use crate::read::build::cautions::newer_version;
@@ -26,27 +30,15 @@ pub fn sniff(head: &[u8]) -> bool {
     head.starts_with(MAGIC)
 }
 
-pub fn read(mut source: Source, options: &ReadOptions) -> Result<Builder> {
+pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
     const HINT: &str = "stop the recording, or use `jcmd PID JFR.dump`, before copying the file";
     let (mut builder, mut metrics) = (options.builder(), Metrics::new(options));
-    let mut start = 0;
-    loop {
-        let position = Position::Byte(start);
-        let mut chunk = match Chunk::next(&mut source, start)? {
-            Next::Chunk(chunk) => chunk,
-            Next::End => break,
-            Next::Unfinished(reason) if start == 0 => {
-                let message = format!("{reason}, and only a whole chunk can be read");
-                return Err(Error::malformed(position, message).with_hint(HINT));
-            }
-            Next::Unfinished(reason) => {
-                let message = format!("{reason}, so only the chunks before it are read");
-                builder.warnings.push(Warning::skipped_rest(start, message).with_hint(HINT));
-                source.skip_rest();
-                break;
-            }
-        };
-        if start == 0 && chunk.version > NEWEST_VERSION {
+    let mut chunks = Chunks { source, start: 0, end: Ok(None) };
+    let mut digesters = Vec::from_iter((0..options.job_count()).map(|_| Digester::new(options)));
+    parallel::share(&mut chunks, &mut digesters, |digest| {
+        let digest = digest?;
+        let chunk = &digest.chunk;
+        if chunk.start == 0 && chunk.version > NEWEST_VERSION {
             let spell = |(major, minor)| format!("{major}.{minor}");
             builder.warnings.push(newer_version(
                 "JFR",
@@ -54,14 +46,22 @@ pub fn read(mut source: Source, options: &ReadOptions) -> Result<Builder> {
                 spell(NEWEST_VERSION),
             ));
         }
-        let schema = chunk.schema()?;
-        let mut events = Events::new(&schema, options.clock().is_needed());
-        chunk.for_each_record(|type_id, cursor| events.add_record(type_id, cursor))?;
         builder.saw_time(chunk.start_nanoseconds);
         builder.saw_time(chunk.start_nanoseconds.saturating_add(chunk.nanoseconds));
-        metrics.add_chunk(&mut builder, &events, &chunk, position);
-        builder.tables.check_size()?;
-        start += chunk.size;
+        metrics.add_chunk(&mut builder, &digest);
+        builder.tables.check_size()
+    })?;
+    match chunks.end? {
+        Some(reason) if chunks.start == 0 => {
+            let message = format!("{reason}, and only a whole chunk can be read");
+            return Err(Error::malformed(Position::Byte(0), message).with_hint(HINT));
+        }
+        Some(reason) => {
+            let message = format!("{reason}, so only the chunks before it are read");
+            builder.warnings.push(Warning::skipped_rest(chunks.start, message).with_hint(HINT));
+            chunks.source.skip_rest();
+        }
+        None => {}
     }
     metrics.finish(builder)
 }

@@ -1,160 +1,161 @@
-//! Turning the constants of a chunk into the stacks and contexts of a profile.
+//! Following a chunk's keys to its stacks, methods and threads. `intern` then adds those to a profile.
+
+use std::ops::Range;
 
 use ahash::AHashMap;
 
-use super::constants::{Constants, Object};
-use super::events::{Reference, Site};
+use super::constants::{ABSENT, Constants, Object, Reference};
+use super::events::Site;
 use super::values::Values;
-use crate::model::{Context, ContextId, Frame, FrameKind, Function, FunctionId, StackId, Tables};
-use crate::names::{self, java_type};
+use crate::model::FrameKind;
+use crate::read::input::text::decoded;
+
+/// What ends each part of a method's spelling. UTF-8 never has it.
+pub const END: u8 = 0xff;
+
+/// The types of frame, as async-profiler means them. Any other is the first.
+pub const KINDS: [(&str, FrameKind); 8] = [
+    ("JIT compiled", FrameKind::Java),
+    ("Interpreted", FrameKind::Interpreted),
+    ("Inlined", FrameKind::Inlined),
+    ("C1 compiled", FrameKind::C1Compiled),
+    ("C++", FrameKind::Cpp),
+    ("Kernel", FrameKind::Kernel),
+    ("Native", FrameKind::Native),
+    // The JDK's native frames are no C functions, but Java methods that are declared `native`.
+    ("Native", FrameKind::NativeMethod),
+];
+
+/// What the sites of one chunk refer to.
+#[derive(Default)]
+pub struct Resolved {
+    /// `None` is one that the chunk doesn't define.
+    pub stacks: Vec<Option<Stack>>,
+    /// The index of a method, and a line.
+    pub frames: Vec<(u32, u32)>,
+    /// Each is spelled as the index of its kind, then its class, name and descriptor. It is empty if
+    /// the chunk doesn't define it.
+    pub methods: Vec<Range<usize>>,
+    pub spellings: Vec<u8>,
+    pub owners: Vec<Owner>,
+    pub states: Vec<Option<String>>,
+}
+
+#[derive(Default)]
+pub struct Stack {
+    /// Innermost first.
+    pub frames: Range<usize>,
+    pub is_truncated: bool,
+}
+
+/// A thread, and any class that it allocated or waited for.
+pub struct Owner {
+    pub thread: Option<String>,
+    pub tid: Option<u64>,
+    pub class: Option<String>,
+}
+
+/// The indices of a site's stack, owner and state.
+#[derive(Clone, Copy)]
+pub struct Whereabouts {
+    pub stack: usize,
+    pub owner: usize,
+    pub state: usize,
+}
 
 pub struct Resolver<'a> {
     constants: &'a Constants<'a>,
-    raw_names: bool,
-    /// async-profiler's native frames are C functions; the JDK's are Java methods declared `native`.
+    pub resolved: Resolved,
     is_async_profiler: bool,
-    stacks: AHashMap<Reference, Option<StackId>>,
-    /// By method and frame type.
-    functions: AHashMap<[Reference; 2], FunctionId>,
-    /// By thread and class.
-    contexts: AHashMap<[Reference; 2], ContextId>,
+    stacks: AHashMap<Reference, usize>,
+    /// By the keys of a method and of a type of frame.
+    methods: AHashMap<(u64, u64), u32>,
+    owners: AHashMap<[Reference; 2], usize>,
+    states: AHashMap<Reference, usize>,
+    numbers: Vec<u64>,
+}
+
+/// Adds an item, and returns its index.
+fn push<T>(list: &mut Vec<T>, item: T) -> usize {
+    list.push(item);
+    list.len() - 1
 }
 
 impl<'a> Resolver<'a> {
-    pub fn new(constants: &'a Constants<'a>, raw_names: bool) -> Self {
-        let is_async_profiler = constants.schema.is_async_profiler();
+    pub fn new(constants: &'a Constants<'a>) -> Self {
         Self {
             constants,
-            raw_names,
-            is_async_profiler,
+            resolved: Resolved::default(),
+            is_async_profiler: constants.schema.is_async_profiler(),
             stacks: AHashMap::new(),
-            functions: AHashMap::new(),
-            contexts: AHashMap::new(),
+            methods: AHashMap::with_capacity(4_000),
+            owners: AHashMap::new(),
+            states: AHashMap::new(),
+            numbers: Vec::new(),
         }
     }
 
-    fn get(&self, (type_id, key): Reference) -> Option<Object<'a>> {
-        self.constants.get(type_id, key)
-    }
-
-    pub fn state(&self, site: &Site) -> Option<String> {
-        Some(self.get(site.state)?.wrapped_text()?.into_owned())
-    }
-
-    pub fn context(&mut self, tables: &mut Tables, site: &Site) -> ContextId {
-        if let Some(&context) = self.contexts.get(&[site.thread, site.class]) {
-            return context;
-        }
-        let thread = self.get(site.thread);
-        let name =
-            thread.and_then(|thread| thread.text("javaName").or_else(|| thread.text("osName")));
-        let class = self
-            .get(site.class)
-            .and_then(|class| class.object("type").unwrap_or(class).text("name"));
-        let class = class.map(|class| {
-            if self.raw_names { class.into_owned() } else { java_type::from_descriptor(&class) }
+    pub fn resolve(&mut self, site: &Site) -> Whereabouts {
+        let stack = self.stacks.get(&site.stack).copied().unwrap_or_else(|| {
+            let stack = self.constants.get(site.stack).and_then(|trace| self.stack(trace));
+            let stack = stack.or((site.stack.1 == 0).then(Stack::default));
+            *self.stacks.entry(site.stack).or_insert(push(&mut self.resolved.stacks, stack))
         });
-        let context = Context {
-            thread: name.map(|name| tables.texts.intern(&name)),
-            // A virtual thread has no id of the system's.
-            tid: thread
-                .and_then(|thread| thread.number("osThreadId"))
-                .filter(|&id| id != 0)
-                .map(u64::cast_signed),
-            allocated: class.map(|class| tables.texts.intern(&class)),
-            ..Context::default()
-        };
-        *self.contexts.entry([site.thread, site.class]).or_insert(tables.contexts.intern(context))
+        let Self { constants, resolved, owners, states, .. } = self;
+        let owner = *owners.entry([site.thread, site.class]).or_insert_with(|| {
+            let (thread, class) = (constants.get(site.thread), constants.get(site.class));
+            let owner = Owner {
+                thread: thread.and_then(|it| it.text("javaName").or_else(|| it.text("osName"))),
+                // A virtual thread has no id of the system's.
+                tid: thread.and_then(|it| it.number("osThreadId")).filter(|&id| id != 0),
+                class: class.and_then(|it| it.object("type").unwrap_or(it).text("name")),
+            };
+            push(&mut resolved.owners, owner)
+        });
+        let state = *states.entry(site.state).or_insert_with(|| {
+            let state = constants.get(site.state).and_then(Object::wrapped_text);
+            push(&mut resolved.states, state.map(|state| decoded(&state).into_owned()))
+        });
+        Whereabouts { stack, owner, state }
     }
 
-    /// A site's stack, or `None` if the chunk doesn't define it.
-    pub fn stack(&mut self, tables: &mut Tables, site: &Site) -> Option<StackId> {
-        if let Some(&stack) = self.stacks.get(&site.stack) {
-            return stack;
-        }
-        let stack = self.get(site.stack).and_then(|trace| self.decode_stack(tables, trace));
-        let stack = stack.or((site.stack.1 == 0).then_some(StackId::EMPTY));
-        let stack =
-            stack.map(|stack| if stack == StackId::EMPTY { tables.unknown_stack() } else { stack });
-        *self.stacks.entry(site.stack).or_insert(stack)
-    }
-
-    fn decode_stack(&mut self, tables: &mut Tables, trace: Object) -> Option<StackId> {
+    fn stack(&mut self, trace: Object) -> Option<Stack> {
         let schema = self.constants.schema;
         let (field, mut cursor) = trace.field("frames")?;
-        let of = schema.get(field.type_id).ok()?;
+        let of = &schema.types[field.of];
         let (method, kind, line) =
             (of.position("method")?, of.position("type"), of.position("lineNumber"));
-        let (mut frames, mut numbers) = (Vec::new(), Vec::new());
+        let start = self.resolved.frames.len();
         for _ in 0..cursor.count().ok()? {
-            schema.read_numbers(of, &mut cursor, &mut numbers).ok()?;
-            let reference = |field: usize| (of.fields[field].type_id, numbers[field]);
-            let function =
-                self.function(tables, [reference(method), kind.map_or((0, 0), reference)]);
+            schema.read_numbers(of, &mut cursor, &mut self.numbers).ok()?;
+            let reference = |field: usize| (of.fields[field].of, self.numbers[field]);
+            let (method, kind) = (reference(method), kind.map_or(ABSENT, reference));
             // An unknown line is -1.
-            let line = line.and_then(|line| u32::try_from(numbers[line] as i32).ok());
-            frames.push(function.at_line(line.unwrap_or(0)));
+            let line = line.and_then(|line| u32::try_from(self.numbers[line] as i32).ok());
+            let known = self.methods.get(&(method.1, kind.1)).copied();
+            let method = known.unwrap_or_else(|| self.add_method(method, kind));
+            self.resolved.frames.push((method, line.unwrap_or(0)));
         }
-        // The recorder keeps the innermost frames, so it is the callers that are missing.
-        if trace.number("truncated").is_some_and(|truncated| truncated != 0) {
-            frames.push(Frame::from(tables.function(TRUNCATED, FrameKind::Marker)));
-        }
-        Some(tables.stacks.extend(StackId::EMPTY, frames.into_iter().rev()))
+        let is_truncated = trace.number("truncated").is_some_and(|truncated| truncated != 0);
+        Some(Stack { frames: start..self.resolved.frames.len(), is_truncated })
     }
 
-    fn function(&mut self, tables: &mut Tables, key: [Reference; 2]) -> FunctionId {
-        if let Some(&function) = self.functions.get(&key) {
-            return function;
+    fn add_method(&mut self, method: Reference, kind: Reference) -> u32 {
+        let Resolved { methods, spellings, .. } = &mut self.resolved;
+        let start = spellings.len();
+        if let Some(method) = self.constants.get(method) {
+            let kind = self.constants.get(kind).and_then(Object::wrapped_text).unwrap_or_default();
+            let kind = KINDS.iter().position(|&(name, known)| {
+                *name.as_bytes() == *kind && (self.is_async_profiler || known != FrameKind::Native)
+            });
+            spellings.push(kind.unwrap_or(0) as u8);
+            let class = method.object("type").and_then(|class| class.text_bytes("name"));
+            for part in [class, method.text_bytes("name"), method.text_bytes("descriptor")] {
+                spellings.extend_from_slice(&part.unwrap_or_default());
+                spellings.push(END);
+            }
         }
-        let function = self.decode_function(tables, key);
-        let function = function.unwrap_or_else(|| tables.function("[unknown]", FrameKind::Unknown));
-        *self.functions.entry(key).or_insert(function)
-    }
-
-    fn decode_function(
-        &self,
-        tables: &mut Tables,
-        [method, frame_type]: [Reference; 2],
-    ) -> Option<FunctionId> {
-        let method = self.get(method)?;
-        let name = method.text("name")?;
-        let class = method.object("type").and_then(|class| class.text("name"));
-        let kind = match self.get(frame_type).and_then(Object::wrapped_text).as_deref() {
-            Some("Interpreted") => FrameKind::Interpreted,
-            Some("Inlined") => FrameKind::Inlined,
-            Some("C1 compiled") => FrameKind::C1Compiled,
-            Some("Native") if self.is_async_profiler => FrameKind::Native,
-            Some("Native") => FrameKind::NativeMethod,
-            Some("C++") => FrameKind::Cpp,
-            Some("Kernel") => FrameKind::Kernel,
-            _ => FrameKind::Java,
-        };
-        let mut intern = |text: &str| tables.texts.intern(text);
-        let function = match class {
-            Some(class) if kind.is_java() => {
-                let descriptor = method.text("descriptor");
-                let shown = descriptor.as_deref().filter(|_| self.raw_names).unwrap_or_default();
-                let class =
-                    if self.raw_names { class } else { java_type::from_descriptor(&class).into() };
-                let name = intern(&format!("{class}.{name}{shown}"));
-                Function {
-                    descriptor: descriptor.map(|descriptor| intern(&descriptor)),
-                    ..Function::new(name, kind)
-                }
-            }
-            // For native code, async-profiler puts the library in the place of the class.
-            library => {
-                let name = intern(&names::tidy_unless(self.raw_names, &name));
-                let kind = if kind.is_java() { FrameKind::Jit } else { kind };
-                Function {
-                    module: library.map(|library| intern(&library)),
-                    ..Function::new(name, kind)
-                }
-            }
-        };
-        Some(tables.functions.intern(function))
+        let index = push(methods, start..spellings.len()) as u32;
+        *self.methods.entry((method.1, kind.1)).or_insert(index)
     }
 }
-
-/// The outermost frame of a stack that was deeper than the recorder keeps.
-pub const TRUNCATED: &str = "[truncated]";

@@ -18,30 +18,44 @@ enum Storage {
         bytes: u64,
     },
     Text,
-    /// The fields of the type with this id.
-    Fields(u64),
+    /// So many fields that are all integers, like those of a frame.
+    Numbers(u64),
+    /// The fields of the type with this index.
+    Fields(usize),
 }
 
 pub struct Field {
     pub name: String,
-    pub type_id: u64,
+    /// The index of its type.
+    pub of: usize,
     is_array: bool,
     storage: Storage,
 }
 
 impl Field {
+    fn is_number(&self) -> bool {
+        self.storage == Storage::Number && !self.is_array
+    }
+
     pub fn is_text(&self) -> bool {
         self.storage == Storage::Text
     }
 }
 
 pub struct Type {
+    pub id: u64,
     pub name: String,
     pub fields: Vec<Field>,
     storage: Storage,
 }
 
 impl Type {
+    fn flat_storage(&self) -> Storage {
+        let is_flat = self.fields.iter().all(Field::is_number) && !self.fields.is_empty();
+        if is_flat { Storage::Numbers(self.fields.len() as u64) } else { self.storage }
+    }
+
+    #[inline]
     pub fn position(&self, field: &str) -> Option<usize> {
         self.fields.iter().position(|known| known.name == field)
     }
@@ -49,15 +63,16 @@ impl Type {
 
 #[derive(Default)]
 pub struct Schema {
-    pub types: AHashMap<u64, Type>,
+    pub types: Vec<Type>,
+    /// By id.
+    indices: AHashMap<u64, usize>,
 }
 
 impl Schema {
-    /// Parses a metadata event, from after its type id: a table of strings, then a tree of elements.
+    /// Parses the body of a metadata event: a table of strings, then a tree of elements.
     pub fn parse(mut cursor: Cursor) -> Parsed<Self> {
-        let _start_duration_and_id = [cursor.number()?, cursor.number()?, cursor.number()?];
         let strings = (0..cursor.count()?).map(|_| match cursor.text()? {
-            Text::Inline(text) => Ok(text),
+            Text::Inline(text) => Ok(String::from_utf8_lossy(&text).into_owned()),
             Text::Constant(_) => Err(Damage("the metadata refers to a constant")),
         });
         let strings = strings.collect::<Parsed<Vec<_>>>()?;
@@ -65,49 +80,56 @@ impl Schema {
         let root = Element::parse(&mut cursor, &strings, 0)?;
 
         let classes = || root.children("metadata").flat_map(|metadata| metadata.children("class"));
-        let storages = classes().map(|class| Ok((class.id("id")?, storage_of(class)?)));
-        let storages = storages.collect::<Parsed<AHashMap<_, _>>>()?;
         let mut schema = Self::default();
-        for class in classes() {
+        for (index, class) in classes().enumerate() {
+            let (id, name) = (class.id("id")?, class.name()?);
+            schema.indices.insert(id, index);
+            schema.types.push(Type {
+                id,
+                storage: storage_of(&name, index),
+                name,
+                fields: Vec::new(),
+            });
+        }
+        for (index, class) in classes().enumerate() {
             let fields = class.children("field").map(|field| {
-                let type_id = field.id("class")?;
-                let inline =
-                    storages.get(&type_id).ok_or(Damage("a field has an undefined type"))?;
+                let of = schema.index_of(field.id("class")?)?;
+                let is_key = field.attribute("constantPool").is_some();
                 Ok(Field {
                     name: field.name()?,
-                    type_id,
+                    of,
                     is_array: field
                         .attribute("dimension")
                         .is_some_and(|dimension| dimension != "0"),
-                    storage: if field.attribute("constantPool").is_some() {
-                        Storage::Number
-                    } else {
-                        *inline
-                    },
+                    storage: if is_key { Storage::Number } else { schema.types[of].storage },
                 })
             });
-            let (id, name) = (class.id("id")?, class.name()?);
-            schema.types.insert(
-                id,
-                Type { name, fields: fields.collect::<Parsed<_>>()?, storage: storages[&id] },
-            );
+            schema.types[index].fields = fields.collect::<Parsed<_>>()?;
+        }
+        let flat = Vec::from_iter(schema.types.iter().map(Type::flat_storage));
+        for field in schema.types.iter_mut().flat_map(|of| &mut of.fields) {
+            if let Storage::Fields(of) = field.storage {
+                field.storage = flat[of];
+            }
         }
         Ok(schema)
     }
 
     pub fn is_async_profiler(&self) -> bool {
-        self.types.values().any(|of| of.name.starts_with("profiler."))
+        self.types.iter().any(|of| of.name.starts_with("profiler."))
     }
 
-    pub fn get(&self, id: u64) -> Parsed<&Type> {
-        self.types.get(&id).ok_or(Damage("a value has an undefined type"))
+    pub fn index_of(&self, id: u64) -> Parsed<usize> {
+        self.indices.get(&id).copied().ok_or(Damage("a value has an undefined type"))
     }
 
     /// Passes over one value of a type.
+    #[inline]
     pub fn skip_value(&self, of: &Type, cursor: &mut Cursor) -> Parsed<()> {
         self.skip(of.storage, cursor, 0)
     }
 
+    #[inline]
     pub fn skip_field(&self, field: &Field, cursor: &mut Cursor) -> Parsed<()> {
         self.skip_nested_field(field, cursor, 0)
     }
@@ -122,48 +144,54 @@ impl Schema {
     ) -> Parsed<()> {
         numbers.clear();
         for field in &of.fields {
-            numbers.push(match field.storage {
-                Storage::Number if !field.is_array => cursor.number()?,
-                _ => self.skip_field(field, cursor).map(|()| 0)?,
+            numbers.push(match field.is_number() {
+                true => cursor.number()?,
+                false => self.skip_field(field, cursor).map(|()| 0)?,
             });
         }
         Ok(())
     }
 
+    #[inline(always)]
     fn skip_nested_field(&self, field: &Field, cursor: &mut Cursor, nesting: usize) -> Parsed<()> {
         let count = if field.is_array { cursor.count()? } else { 1 };
-        (0..count).try_for_each(|_| self.skip(field.storage, cursor, nesting))
+        match field.storage {
+            Storage::Number => cursor.skip_numbers(count),
+            Storage::Numbers(each) => cursor.skip_numbers(count * each),
+            storage => (0..count).try_for_each(|_| self.skip(storage, cursor, nesting)),
+        }
     }
 
+    #[inline(always)]
     fn skip(&self, storage: Storage, cursor: &mut Cursor, nesting: usize) -> Parsed<()> {
         match storage {
             Storage::Number => cursor.number().map(drop),
+            Storage::Numbers(count) => cursor.skip_numbers(count),
             Storage::Byte => cursor.skip(1),
             Storage::Float { bytes } => cursor.skip(bytes),
             Storage::Text => cursor.text().map(drop),
-            Storage::Fields(id) => {
-                let fields = &self.get(id)?.fields;
-                // Every value has to take a byte, or a count could make reading endless.
-                if fields.is_empty() || nesting > MAX_NESTING {
-                    return Err(Damage("a type has no fields, or contains itself"));
-                }
-                fields
-                    .iter()
-                    .try_for_each(|field| self.skip_nested_field(field, cursor, nesting + 1))
-            }
+            Storage::Fields(of) => self.skip_fields(&self.types[of].fields, cursor, nesting + 1),
         }
+    }
+
+    fn skip_fields(&self, fields: &[Field], cursor: &mut Cursor, nesting: usize) -> Parsed<()> {
+        // Every value has to take a byte, or a count could make reading endless.
+        if fields.is_empty() || nesting > MAX_NESTING {
+            return Err(Damage("a type has no fields, or contains itself"));
+        }
+        fields.iter().try_for_each(|field| self.skip_nested_field(field, cursor, nesting))
     }
 }
 
-fn storage_of(class: &Element) -> Parsed<Storage> {
-    Ok(match class.attribute("name").unwrap_or_default() {
+fn storage_of(name: &str, index: usize) -> Storage {
+    match name {
         "long" | "int" | "short" | "char" => Storage::Number,
         "byte" | "boolean" => Storage::Byte,
         "float" => Storage::Float { bytes: 4 },
         "double" => Storage::Float { bytes: 8 },
         "java.lang.String" => Storage::Text,
-        _ => Storage::Fields(class.id("id")?),
-    })
+        _ => Storage::Fields(index),
+    }
 }
 
 /// A node of the metadata, which is shaped like XML.

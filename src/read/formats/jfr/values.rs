@@ -12,7 +12,8 @@ pub type Parsed<T> = Result<T, Damage>;
 
 /// A string, or the key of one in the constant pool.
 pub enum Text<'a> {
-    Inline(Cow<'a, str>),
+    /// It is meant to be UTF-8.
+    Inline(Cow<'a, [u8]>),
     Constant(u64),
 }
 
@@ -25,6 +26,8 @@ pub trait Values<'a> {
     /// Any integer: seven bits a byte, lowest first, except that a ninth byte has eight.
     fn number(&mut self) -> Parsed<u64>;
 
+    fn skip_numbers(&mut self, count: u64) -> Parsed<()>;
+
     /// The number of items that follow. Each takes at least a byte, so the record bounds it.
     fn count(&mut self) -> Parsed<u64>;
 
@@ -32,11 +35,12 @@ pub trait Values<'a> {
 }
 
 impl<'a> Values<'a> for Cursor<'a> {
+    #[inline]
     fn skip(&mut self, length: u64) -> Parsed<()> {
         self.bytes(length).map(drop).ok_or(CUT_SHORT)
     }
 
-    #[inline]
+    #[inline(always)]
     fn number(&mut self) -> Parsed<u64> {
         let mut number = 0;
         for shift in (0..56).step_by(7) {
@@ -49,32 +53,49 @@ impl<'a> Values<'a> for Cursor<'a> {
         Ok(number | u64::from(self.u8().ok_or(CUT_SHORT)?) << 56)
     }
 
+    /// Most of a recording is stacks, so this looks at eight bytes at once.
+    #[inline]
+    fn skip_numbers(&mut self, mut count: u64) -> Parsed<()> {
+        const HIGH_BITS: u64 = 0x8080_8080_8080_8080;
+        while count >= 8
+            && let Some(word) = self.u64_at(0)
+        {
+            let ends = !word & HIGH_BITS;
+            let (bytes, numbers) = match ends {
+                0 => (9, 1),
+                _ => (8 - ends.leading_zeros() / 8, ends.count_ones()),
+            };
+            self.skip(bytes.into())?;
+            count -= u64::from(numbers);
+        }
+        (0..count).try_for_each(|_| self.number().map(drop))
+    }
+
+    #[inline]
     fn count(&mut self) -> Parsed<u64> {
         let count = Some(self.number()?).filter(|&count| count <= self.0.len() as u64);
         count.ok_or(Damage("a length is greater than its record"))
     }
 
+    #[inline]
     fn text(&mut self) -> Parsed<Text<'a>> {
         let encoding = self.u8().ok_or(CUT_SHORT)?;
         Ok(Text::Inline(match encoding {
             // Null, and the empty string.
-            0 | 1 => "".into(),
+            0 | 1 => Cow::default(),
             2 => return self.number().map(Text::Constant),
             3 => {
                 let length = self.count()?;
-                String::from_utf8_lossy(self.bytes(length).ok_or(CUT_SHORT)?)
+                self.bytes(length).ok_or(CUT_SHORT)?.into()
             }
             4 => {
                 let units = (0..self.count()?).map(|_| Ok(self.number()? as u16));
-                String::from_utf16_lossy(&units.collect::<Parsed<Vec<_>>>()?).into()
+                String::from_utf16_lossy(&units.collect::<Parsed<Vec<_>>>()?).into_bytes().into()
             }
             5 => {
                 let length = self.count()?;
-                self.bytes(length)
-                    .ok_or(CUT_SHORT)?
-                    .iter()
-                    .map(|&latin1| char::from(latin1))
-                    .collect()
+                let latin1 = self.bytes(length).ok_or(CUT_SHORT)?.iter().copied();
+                String::from_iter(latin1.map(char::from)).into_bytes().into()
             }
             _ => return Err(Damage("a string has an unknown encoding")),
         }))

@@ -27,6 +27,7 @@ mod field {
 const FREQUENCY: u64 = 1 << 10;
 
 /// One `perf_event_attr`.
+#[derive(Clone)]
 pub struct Event {
     /// As the recorder spelled it, or else as its type and number suggest.
     pub name: String,
@@ -236,7 +237,7 @@ fn user_stack<'a>(body: &mut Cursor<'a>) -> Option<Cursor<'a>> {
 }
 
 /// All the events, and the ids by which records name them.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Events {
     pub all: Vec<Event>,
     by_id: AHashMap<u64, usize>,
@@ -246,6 +247,14 @@ impl Events {
     pub fn add(&mut self, event: Event, ids: impl Iterator<Item = u64>) {
         self.by_id.extend(ids.map(|id| (id, self.all.len())));
         self.all.push(event);
+    }
+
+    /// Adds the event that a pipe describes in a record.
+    pub fn add_record(&mut self, mut body: Cursor) -> Option<()> {
+        let size = Cursor(body.0.get(4..)?).u32()?;
+        let event = Event::parse(Cursor(body.bytes(size.into())?))?;
+        self.add(event, body.all_words());
+        Some(())
     }
 
     pub fn add_id(&mut self, id: u64, index: u64) {

@@ -6,6 +6,7 @@ mod addresses;
 mod advice;
 mod deferred;
 mod events;
+mod feed;
 mod header;
 mod modules;
 mod order;
@@ -19,13 +20,14 @@ mod weights;
 
 use std::io::{BufReader, Read, Seek, SeekFrom};
 
+use self::feed::{Batch, Feed};
 use self::header::Header;
 use self::modules::Modules;
-use self::order::Sorter;
 use self::session::Session;
-use self::stream::{Record, Stop, Stream, kind};
+use self::stream::{Stop, Stream};
 use crate::codec::cursor::Cursor;
 use crate::error::{Error, ErrorKind, Position, Result, Warning};
+use crate::parallel;
 use crate::read::ReadOptions;
 use crate::read::build::Builder;
 use crate::read::build::cautions::after_the_end;
@@ -50,7 +52,7 @@ pub fn read(mut source: Source, options: &ReadOptions) -> Result<Builder> {
     }
     let mut early_end = None;
     // In a pipe, what a file has in sections comes first among the records.
-    let (header, start, is_finished, records): (_, _, _, Box<dyn Read>) =
+    let (header, start, is_finished, records): (_, _, _, Box<dyn Read + Send>) =
         if Cursor(head).u64_at(8) == Some(PIPE_HEADER_BYTES) {
             source.read_exact(&mut [0; PIPE_HEADER_BYTES as usize]).map_err(Error::reading)?;
             (Header::default(), PIPE_HEADER_BYTES, true, Box::new(source))
@@ -70,13 +72,18 @@ pub fn read(mut source: Source, options: &ReadOptions) -> Result<Builder> {
         };
 
     let modules = Modules::new(options, path.as_deref(), header.is_simpleperf);
+    let stream = Stream::new(BufReader::with_capacity(256 << 10, records), start);
+    // simpleperf has put its records in order.
+    let mut feed = Feed::new(stream, header.events.clone(), header.is_simpleperf);
     let mut session = Session::new(header, modules, options);
-    let mut stream = Stream::new(BufReader::with_capacity(256 << 10, records), start);
-    let mut sorter = Sorter::default();
-    let outcome = stream.for_each(&mut |record| route(record, &mut sorter, &mut session));
-    sorter.finish(|record| session.play(record));
+    let workers = &mut [Batch::default(), Batch::default()][..options.job_count().min(2)];
+    parallel::share(&mut feed, workers, |batch| {
+        batch.records().for_each(|record| session.play(record));
+        Result::Ok(())
+    })?;
+    let Feed { stream, end, .. } = feed;
 
-    let problem = match outcome {
+    let problem = match end.unwrap_or(Ok(())) {
         Err(Stop::Io(cause)) => return Err(Error::reading(cause)),
         Err(Stop::NextRecording) => {
             early_end = Some(stream.position);
@@ -111,17 +118,4 @@ pub fn read(mut source: Source, options: &ReadOptions) -> Result<Builder> {
         builder.warnings.extend(perf_event::other_events(&builder.tables));
     }
     Ok(builder)
-}
-
-/// Plays a record at once, or holds it until its turn. simpleperf's are already in order.
-fn route(record: Record, sorter: &mut Sorter, session: &mut Session) {
-    let events = &session.header.events;
-    let is_sample = record.kind == kind::SAMPLE;
-    let time =
-        || events.all[events.of_record(record.body, is_sample)?].time_of(record.body, is_sample);
-    match (record.kind < kind::ATTRIBUTE && !session.header.is_simpleperf).then(time).flatten() {
-        Some(time @ 1..) => sorter.add(time, record, |record| session.play(record)),
-        _ if record.kind == kind::FINISHED_ROUND => sorter.end_round(|record| session.play(record)),
-        _ => session.play(record),
-    }
 }

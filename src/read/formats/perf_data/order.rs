@@ -3,6 +3,8 @@
 //! perf empties one CPU's buffer after another, and marks the end of each such round. No record is
 //! older than the newest of the round before the last, so only two rounds ever have to be held.
 
+use std::collections::VecDeque;
+
 use super::stream::Record;
 use crate::codec::cursor::Cursor;
 
@@ -20,6 +22,8 @@ struct Held {
 pub struct Sorter {
     held: Vec<Held>,
     held_bytes: usize,
+    /// Those whose turn has come.
+    ready: VecDeque<Held>,
     /// The newest time so far, and at the end of the last round.
     newest: u64,
     settled: u64,
@@ -28,34 +32,51 @@ pub struct Sorter {
 }
 
 impl Sorter {
-    pub fn add(&mut self, time: u64, record: Record, visit: impl FnMut(Record)) {
-        let mut body = self.spare.pop().unwrap_or_default();
-        body.clear();
-        body.extend_from_slice(record.body.0);
-        self.held_bytes += body.len() + size_of::<Held>();
-        self.held.push(Held { time, kind: record.kind, misc: record.misc, body });
+    pub fn add(&mut self, time: u64, record: Record) {
+        let held = self.copy(time, record);
+        self.held_bytes += held.body.len() + size_of::<Held>();
+        self.held.push(held);
         self.newest = self.newest.max(time);
         if self.held_bytes > MAX_HELD_BYTES {
-            self.hand_on(self.newest, visit);
+            self.release(self.newest);
         }
     }
 
-    pub fn end_round(&mut self, visit: impl FnMut(Record)) {
+    /// Adds a record that has no time, and doesn't wait for those that are held.
+    pub fn add_now(&mut self, record: Record) {
+        let held = self.copy(0, record);
+        self.ready.push_back(held);
+    }
+
+    fn copy(&mut self, time: u64, Record { kind, misc, body: bytes }: Record) -> Held {
+        let mut body = self.spare.pop().unwrap_or_default();
+        bytes.0.clone_into(&mut body);
+        Held { time, kind, misc, body }
+    }
+
+    pub fn end_round(&mut self) {
         let settled = std::mem::replace(&mut self.settled, self.newest);
-        self.hand_on(settled, visit);
+        self.release(settled);
     }
 
-    pub fn finish(mut self, visit: impl FnMut(Record)) {
-        self.hand_on(u64::MAX, visit);
+    pub fn finish(&mut self) {
+        self.release(u64::MAX);
     }
 
-    fn hand_on(&mut self, until: u64, mut visit: impl FnMut(Record)) {
+    fn release(&mut self, until: u64) {
         self.held.sort_by_key(|held| held.time);
         let ready = self.held.partition_point(|held| held.time <= until);
-        for Held { kind, misc, body, .. } in self.held.drain(..ready) {
-            visit(Record { kind, misc, body: Cursor(&body) });
-            self.held_bytes -= body.len() + size_of::<Held>();
-            self.spare.push(body);
+        for held in self.held.drain(..ready) {
+            self.held_bytes -= held.body.len() + size_of::<Held>();
+            self.ready.push_back(held);
         }
+    }
+
+    /// Visits the next record whose turn has come, and returns whether there was one.
+    pub fn next(&mut self, visit: impl FnOnce(Record)) -> bool {
+        let Some(Held { kind, misc, body, .. }) = self.ready.pop_front() else { return false };
+        visit(Record { kind, misc, body: Cursor(&body) });
+        self.spare.push(body);
+        true
     }
 }

@@ -1,6 +1,7 @@
-//! Each thread's last stack. The next one mostly has the same outer calls, which then need no lookup.
+//! Each thread's last stack, and the frames of recent addresses. The next stack mostly has the same
+//! outer calls, which then need no lookup, and most of its other addresses have been seen too.
 
-use super::modules::Address;
+use super::modules::{Address, Frames};
 use crate::model::StackId;
 
 /// Threads share these slots, so that their number doesn't matter.
@@ -51,5 +52,53 @@ impl RecentStacks {
             slot.calls.push((address, stack));
         }
         stack
+    }
+}
+
+/// Enough for the hot code of a large program, and small enough to stay in the core's cache.
+const ADDRESS_BITS: u32 = 15;
+
+pub struct RecentAddresses {
+    /// An address, the number of the epoch in which it was looked up, and what was found.
+    entries: Vec<Option<(Address, u64, Frames)>>,
+    /// The last epoch of the processes that share each slot, and its number.
+    epochs: [(Epoch, u64); SLOTS],
+    count: u64,
+}
+
+impl Default for RecentAddresses {
+    fn default() -> Self {
+        Self {
+            entries: vec![None; 1 << ADDRESS_BITS],
+            epochs: [Default::default(); SLOTS],
+            count: 0,
+        }
+    }
+}
+
+impl RecentAddresses {
+    pub fn number_of(&mut self, epoch: Epoch) -> u64 {
+        let slot = &mut self.epochs[epoch.pid as usize % SLOTS];
+        if slot.0 != epoch {
+            self.count += 1;
+            *slot = (epoch, self.count);
+        }
+        slot.1
+    }
+
+    #[inline]
+    pub fn find(
+        &mut self,
+        epoch: u64,
+        address: Address,
+        look_up: impl FnOnce() -> Frames,
+    ) -> Frames {
+        let hash = address.value.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (u64::BITS - ADDRESS_BITS);
+        match &mut self.entries[hash as usize] {
+            Some((known, number, frames)) if (*known, *number) == (address, epoch) => {
+                frames.clone()
+            }
+            entry => entry.insert((address, epoch, look_up())).2.clone(),
+        }
     }
 }

@@ -91,45 +91,49 @@ impl<R: BufRead> Stream<R> {
         Self { reader, position, decoder: None, decompressed: Vec::new(), split: Vec::new() }
     }
 
-    pub fn for_each(&mut self, visit: &mut impl FnMut(Record)) -> Result<(), Stop> {
-        let (mut header, mut body) = ([0; HEADER_BYTES], Vec::new());
-        loop {
-            match read_fully(&mut self.reader, &mut header)? {
-                0 if self.decompressed.is_empty() => return Ok(()),
-                HEADER_BYTES => {}
-                _ => return Err(CUT_SHORT),
-            }
-            if header == *super::MAGIC {
-                return Err(Stop::NextRecording);
-            }
-            let (kind, misc, size) = parse_header(&header)?;
-            self.read_body(size as u64, &mut body)?;
-            let mut length = (HEADER_BYTES + size) as u64;
-            // These two are followed by data that their size doesn't count.
-            if kind == kind::TRACING_DATA {
-                let extra = Cursor(&body).u32().map_or(0, u64::from).next_multiple_of(8);
-                // In simpleperf's own, the data is the rest of the body.
-                if size <= 8 {
-                    self.read_body(extra, &mut body)?;
-                    length += extra;
-                }
-            } else if kind == kind::AUX_TRACE {
-                let extra = Cursor(&body).u64().unwrap_or(0);
-                length += io::copy(&mut self.reader.by_ref().take(extra), &mut io::sink())?;
-            }
-            match kind {
-                kind::COMPRESSED => self.decompress(&body, visit)?,
-                kind::COMPRESSED_ALIGNED => {
-                    let mut body = Cursor(&body);
-                    self.decompress(
-                        body.u64().and_then(|size| body.bytes(size)).ok_or(CUT_SHORT)?,
-                        visit,
-                    )?;
-                }
-                _ => self.rejoin(Record { kind, misc, body: Cursor(&body) }, visit)?,
-            }
-            self.position += length;
+    /// Visits the next record, or all that are compressed in it. Returns `false` at the end.
+    pub fn read(
+        &mut self,
+        body: &mut Vec<u8>,
+        visit: &mut impl FnMut(Record),
+    ) -> Result<bool, Stop> {
+        let mut header = [0; HEADER_BYTES];
+        match read_fully(&mut self.reader, &mut header)? {
+            0 if self.decompressed.is_empty() => return Ok(false),
+            HEADER_BYTES => {}
+            _ => return Err(CUT_SHORT),
         }
+        if header == *super::MAGIC {
+            return Err(Stop::NextRecording);
+        }
+        let (kind, misc, size) = parse_header(&header)?;
+        self.read_body(size as u64, body)?;
+        let mut length = (HEADER_BYTES + size) as u64;
+        // These two are followed by data that their size doesn't count.
+        if kind == kind::TRACING_DATA {
+            let extra = Cursor(body).u32().map_or(0, u64::from).next_multiple_of(8);
+            // In simpleperf's own, the data is the rest of the body.
+            if size <= 8 {
+                self.read_body(extra, body)?;
+                length += extra;
+            }
+        } else if kind == kind::AUX_TRACE {
+            let extra = Cursor(body).u64().unwrap_or(0);
+            length += io::copy(&mut self.reader.by_ref().take(extra), &mut io::sink())?;
+        }
+        match kind {
+            kind::COMPRESSED => self.decompress(body, visit)?,
+            kind::COMPRESSED_ALIGNED => {
+                let mut body = Cursor(body);
+                self.decompress(
+                    body.u64().and_then(|size| body.bytes(size)).ok_or(CUT_SHORT)?,
+                    visit,
+                )?;
+            }
+            _ => self.rejoin(Record { kind, misc, body: Cursor(body) }, visit)?,
+        }
+        self.position += length;
+        Ok(true)
     }
 
     /// Reads whatever is left, so that its share is known, and returns where the records ended.

@@ -13,6 +13,7 @@ use self::recent::RecentChains;
 use self::samples::{Sample, Samples};
 use crate::error::{Error, Result};
 use crate::model::StackId;
+use crate::model::Tables;
 use crate::read::ReadOptions;
 use crate::read::build::Builder;
 use crate::read::build::{off_cpu, perf_event};
@@ -119,13 +120,8 @@ pub fn read(mut source: Source, options: &ReadOptions) -> Result<Builder> {
     let is_serial = has_switches || empty.origin.is_none() && options.clock().is_needed();
     let jobs = if is_serial { 1 } else { options.job_count() };
     let new_parser = || Parser::new(layout, Samples::new(empty.clone(), has_switches), options);
-    let Parser { samples, skipped, .. } = Blocks::new(source, boundary).parse_in_parallel(
-        jobs,
-        new_parser,
-        Parser::parse,
-        |parser| &parser.samples.builder.tables,
-        Parser::merge,
-    )?;
+    let Parser { samples, skipped, .. } =
+        Blocks::new(source, boundary).parse_in_parallel(jobs, new_parser)?;
     let mut builder = samples.finish(options.metric.as_deref());
     builder.warnings.extend(skipped.into_warning());
     if options.metric.is_none() {
@@ -186,18 +182,7 @@ struct Open<'a> {
     own_frame: Option<FrameLine<'a>>,
 }
 
-impl<'a> Parser<'a> {
-    fn new(layout: Layout, samples: Samples, options: &'a ReadOptions) -> Self {
-        Self {
-            layout,
-            options,
-            samples,
-            frames: Frames::new(options),
-            recent: RecentChains::default(),
-            skipped: Skipped::default(),
-        }
-    }
-
+impl blocks::Parser for Parser<'_> {
     fn parse(&mut self, block: &Block) -> Result<()> {
         let (mut number, text) = block.text();
         let (text, cut) =
@@ -215,6 +200,10 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
+    fn tables(&self) -> &Tables {
+        &self.samples.builder.tables
+    }
+
     fn merge(self, other: Self) -> Self {
         // The caches go first, to make room.
         drop((self.frames, self.recent, other.frames, other.recent));
@@ -222,6 +211,19 @@ impl<'a> Parser<'a> {
         sum.samples.absorb(other.samples);
         [self.skipped, other.skipped].into_iter().for_each(|skipped| sum.skipped.absorb(skipped));
         sum
+    }
+}
+
+impl<'a> Parser<'a> {
+    fn new(layout: Layout, samples: Samples, options: &'a ReadOptions) -> Self {
+        Self {
+            layout,
+            options,
+            samples,
+            frames: Frames::new(options),
+            recent: RecentChains::default(),
+            skipped: Skipped::default(),
+        }
     }
 
     /// Parses the lines between two empty ones, and returns their number. They are mostly one header

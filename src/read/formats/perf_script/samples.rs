@@ -1,8 +1,7 @@
 //! Adding samples to a profile, with a metric for each event.
 
 use super::header::Header;
-use crate::model::MetricId;
-use crate::model::{Context, ContextId, StackId};
+use crate::model::{Context, ContextId, MetricFinder, MetricId, StackId};
 use crate::read::build::Builder;
 use crate::read::build::off_cpu::{self, Waits};
 use crate::read::build::perf_event as event;
@@ -25,6 +24,7 @@ pub struct Samples {
     pub builder: Builder,
     /// The metric of each event's spelling.
     metrics: Memo<MetricId>,
+    finder: MetricFinder,
     contexts: Memo<ContextId>,
     /// The first and the last line on which each of the profile's metrics appears.
     lines: Vec<(u64, u64)>,
@@ -47,7 +47,7 @@ impl Samples {
                 None if has_period => {
                     builder.tables.metric_id("period", &event::unit("events", true))
                 }
-                _ => builder.tables.metric_id(&event, &event::unit(&event, has_period)),
+                _ => self.finder.id(&mut builder.tables, &event, &event::unit(&event, has_period)),
             }
         });
         self.saw_metric(metric, (line, line));
@@ -128,7 +128,7 @@ impl Samples {
 
     pub fn absorb(&mut self, other: Self) {
         for (metric, &lines) in other.builder.tables.metrics.iter().zip(&other.lines) {
-            let index = self.builder.tables.metric_id(&metric.name, &metric.unit);
+            let index = self.finder.id(&mut self.builder.tables, &metric.name, &metric.unit);
             self.saw_metric(index, lines);
         }
         self.builder.absorb(other.builder);
@@ -155,14 +155,13 @@ impl Samples {
         let names = Vec::from_iter(
             recordings.iter().flat_map(|(_, events)| event::metric_names(events, chosen)),
         );
+        let mut finder = MetricFinder::default();
         for ((_, mut metric), name) in metrics.into_iter().zip(names) {
             metric.name = name;
-            match tables.find_metric(|known| known.name == metric.name && known.unit == metric.unit)
-            {
-                Some(id) => {
-                    tables.metrics[id].add_all(&metric, |row| Some((row.stack, row.context)))
-                }
-                None => _ = tables.add_metric(metric),
+            let count = tables.metrics.len();
+            match finder.id(tables, &metric.name, &metric.unit) {
+                id if id.index() == count => tables.metrics[id] = metric,
+                id => tables.metrics[id].add_all(&metric, |row| Some((row.stack, row.context))),
             }
         }
         self.builder

@@ -1,103 +1,65 @@
 //! The outside of a trace: an array, which its writer need not close, or an object.
 
-use std::fmt;
+use serde::de::DeserializeSeed;
 
-use serde::de::{Deserialize, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
-
-use super::trace::Trace;
-use crate::error::Error;
-use crate::read::input::json::{self, Members, Object};
+use super::trace::{Event, Trace};
+use crate::error::Result;
+use crate::read::input::json::{Collector, Object, Parser, Scanned};
 
 pub struct Document<'a> {
     trace: &'a mut Trace,
-    depth: Depth,
+    jobs: usize,
     is_object: bool,
+    is_in_event: bool,
     pub has_events: bool,
-    /// Why an event that is valid JSON ended the parse.
-    pub refusal: Option<Error>,
-}
-
-/// Where the parser is, and so where it was if it failed.
-#[derive(PartialEq)]
-enum Depth {
-    Outside,
-    BetweenEvents,
-    InEvent,
 }
 
 impl<'a> Document<'a> {
-    pub fn new(trace: &'a mut Trace) -> Self {
-        Self { trace, depth: Depth::Outside, is_object: false, has_events: false, refusal: None }
-    }
-
-    fn refuse<E: serde::de::Error>(&mut self, error: Error) -> E {
-        self.refusal = Some(error);
-        E::custom("an event is refused")
+    pub fn new(trace: &'a mut Trace, jobs: usize) -> Self {
+        Self { trace, jobs, is_object: false, is_in_event: true, has_events: false }
     }
 
     /// Whether the parser is between the events of an array that needs no closing bracket.
     pub fn is_in_bare_array(&self) -> bool {
-        !self.is_object && self.depth == Depth::BetweenEvents
+        !self.is_object && !self.is_in_event
     }
-}
 
-impl<'de> DeserializeSeed<'de> for &mut Document<'_> {
-    type Value = ();
-
-    fn deserialize<D: Deserializer<'de>>(self, parser: D) -> Result<(), D::Error> {
-        match self.depth {
-            Depth::Outside if self.is_object => parser.deserialize_seq(self),
-            Depth::Outside => parser.deserialize_any(self),
-            Depth::BetweenEvents | Depth::InEvent => {
-                self.depth = Depth::InEvent;
-                if let Some(event) = Deserialize::deserialize(parser)? {
-                    self.trace.add(event).map_err(|error| self.refuse(error))?;
-                }
-                (self.depth, self.has_events) = (Depth::BetweenEvents, true);
-                Ok(())
-            }
+    pub fn parse(&mut self, parser: &mut Parser) -> Scanned<()> {
+        (self.is_object, self.is_in_event) = (parser.scanner.peek()? == b'{', false);
+        if !self.is_object {
+            return parser.collect(self.jobs, self);
         }
+        parser.members(|parser, key| match key {
+            "traceEvents" => parser.collect(self.jobs, self),
+            "samples" => parser.collect(self.jobs, &mut Samples(self.trace)),
+            "stackFrames" => Object(self.trace).deserialize(parser),
+            _ => {
+                self.trace.is_from_llvm |= key == "beginningOfTime";
+                parser.scanner.skip_value()
+            }
+        })
     }
 }
 
-impl<'de> Visitor<'de> for &mut Document<'_> {
-    type Value = ();
+impl Collector for Document<'_> {
+    type Element = Option<Event>;
 
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("an array of events")
+    fn enter(&mut self) {
+        self.is_in_event = true;
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, mut array: A) -> Result<(), A::Error> {
-        self.depth = Depth::BetweenEvents;
-        while array.next_element_seed(&mut *self)?.is_some() {}
-        self.depth = Depth::Outside;
-        Ok(())
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<(), A::Error> {
-        self.is_object = true;
-        Object(self).visit_map(map)
+    fn add(&mut self, event: Option<Event>) -> Result<()> {
+        (self.is_in_event, self.has_events) = (false, true);
+        event.map_or(Ok(()), |event| self.trace.add(event))
     }
 }
 
-impl Members for Document<'_> {
-    fn member<'de, A: MapAccess<'de>>(&mut self, key: &str, map: &mut A) -> Result<(), A::Error> {
-        match key {
-            "traceEvents" => map.next_value_seed(self),
-            "samples" => {
-                let mut outcome = Ok(());
-                map.next_value_seed(json::each(|sample| {
-                    outcome = std::mem::replace(&mut outcome, Ok(()))
-                        .and_then(|()| self.trace.add_sample(sample))
-                }))?;
-                outcome.map_err(|error| self.refuse(error))
-            }
-            "beginningOfTime" => {
-                self.trace.is_from_llvm = true;
-                json::skip(map)
-            }
-            "stackFrames" => map.next_value_seed(Object(self.trace)),
-            _ => json::skip(map),
-        }
+struct Samples<'a>(&'a mut Trace);
+
+impl Collector for Samples<'_> {
+    type Element = Event;
+
+    fn add(&mut self, sample: Event) -> Result<()> {
+        self.0.add_sample(sample)
     }
 }

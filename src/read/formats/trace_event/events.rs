@@ -26,17 +26,18 @@ impl Trace {
     pub fn add(&mut self, event: Event) -> Result<()> {
         let is_source =
             event.cat.name() == Some("Source") && Text::or_empty(&event.name) == "Source";
-        match Text::or_empty(&event.ph) {
-            "B" => self.add_call(&event, Phase::Begin)?,
-            "E" => self.add_call(&event, Phase::End)?,
+        let is_total = Text::or_empty(&event.name).starts_with("Total ");
+        match event.ph.unwrap_or_default().0 {
+            b'B' => self.add_call(&event, Phase::Begin)?,
+            b'E' => self.add_call(&event, Phase::End)?,
             // Clang sums each kind of event up in one more, which would count it twice.
-            "X" if event.args().contains("\"avg ms\"") => {}
-            "X" => self.add_call(&event, Phase::Complete)?,
+            b'X' if is_total && event.args().contains("\"avg ms\"") => {}
+            b'X' => self.add_call(&event, Phase::Complete)?,
             // Other async events belong to no thread's stack.
-            phase @ ("b" | "e") if is_source => self.add_source(&event, phase == "b")?,
-            "M" => self.add_name(&event),
-            "P" if event.sf != Scalar::Null => self.add_sample(event)?,
-            "P" | "I" | "i" => self.add_v8_chunk(&event)?,
+            phase @ (b'b' | b'e') if is_source => self.add_source(&event, phase == b'b')?,
+            b'M' => self.add_name(&event),
+            b'P' if event.sf != Scalar::Null => self.add_sample(event)?,
+            b'P' | b'I' | b'i' => self.add_v8_chunk(&event)?,
             _ => {}
         }
         Ok(())
@@ -92,13 +93,16 @@ impl Trace {
         self.origin = self.origin.min(time);
         let name = Text::or_empty(&event.name);
         let frame = (phase != Phase::End || !name.is_empty()).then(|| {
-            let args = Some(event.args()).filter(|args| args.contains("file"));
-            let args: Args =
-                args.and_then(|a| json::parse_text(a.as_bytes()).ok()).unwrap_or_default();
-            let (name, file) =
-                (if name.is_empty() { "(unnamed)" } else { name }, Text::or_empty(&args.filename));
-            let site = Site { file, line: args.line.line(), ..Site::default() };
-            site.frame(&mut self.builder.tables, name, names::kind_from_source(file, name))
+            let name = if name.is_empty() { "(unnamed)" } else { name };
+            let mut frame = |args: Args| {
+                let file = Text::or_empty(&args.filename);
+                let site = Site { file, line: args.line.line(), ..Site::default() };
+                site.frame(&mut self.builder.tables, name, names::kind_from_source(file, name))
+            };
+            match Some(event.args()).filter(|args| args.contains("file")) {
+                Some(args) => frame(json::parse_text(args.as_bytes()).unwrap_or_default()),
+                None => self.frames.get([name.as_bytes(), &[]], || frame(Args::default())),
+            }
         });
         let (cpu, length) = (cpu_start.map(|start| (start, cpu_length)), length.or(cpu_length));
         let thread = self.thread_of(event);

@@ -8,8 +8,6 @@ mod sampled;
 mod spans;
 mod trace;
 
-use serde::de::DeserializeSeed;
-
 use self::trace::Trace;
 use crate::error::{Position, Result, Warning};
 use crate::read::ReadOptions;
@@ -28,8 +26,8 @@ pub fn sniff(head: &[u8]) -> bool {
 pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
     let mut trace = Trace::new(options.builder());
     let mut parser = Parser::new(Scanner::new(source));
-    let mut document = document::Document::new(&mut trace);
-    match document.deserialize(&mut parser) {
+    let mut document = document::Document::new(&mut trace, options.job_count());
+    match document.parse(&mut parser) {
         Ok(()) => parser.check_end(EXPECTED)?,
         Err(failure) if failure.is_end() && document.is_in_bare_array() => {}
         Err(failure) if failure.is_end() && document.has_events => {
@@ -39,12 +37,7 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
                 .warnings
                 .push(Warning::skipped(Position::Line(parser.scanner.place().0), message));
         }
-        Err(failure) => {
-            return Err(document.refusal.take().map_or_else(
-                || parser.scanner.error(failure, EXPECTED),
-                |error| error.at(Position::Line(parser.scanner.place().0)),
-            ));
-        }
+        Err(failure) => return Err(parser.scanner.error(failure, EXPECTED)),
     }
     trace.finish()
 }

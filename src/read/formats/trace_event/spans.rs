@@ -95,6 +95,9 @@ impl Spans {
     /// They are paired by name, so that the order of those with one time stamp doesn't matter.
     fn pair(&mut self, tables: &Tables, last: i64) -> (u64, u64) {
         let Self { spans, phases, cpu } = self;
+        if !phases.iter().any(|phase| matches!(phase, Phase::Begin | Phase::End)) {
+            return (0, 0);
+        }
         spans.sort_unstable_by_key(|span| (span.start, span.order));
         let name = |span: &Span| span.frame.map(|frame| tables.functions[frame.function].name);
         let (mut open, mut by_name) = (Vec::new(), AHashMap::<_, Vec<usize>>::new());

@@ -6,17 +6,18 @@ use serde::Deserialize;
 
 use super::spans::Spans;
 use crate::error::Result;
-use crate::model::{Context, ContextId, TextId};
+use crate::model::{Context, ContextId, Frame, TextId};
 use crate::read::build::Builder;
 use crate::read::build::parents;
 use crate::read::formats::v8::CpuProfile;
-use crate::read::input::json::{Exact, Raw, Scalar, Text};
+use crate::read::input::json::{Exact, Letter, Raw, Scalar, Text};
+use crate::read::input::memo::Memo;
 
 /// An event, or an element of the trace's `samples`. Times are in microseconds.
 #[derive(Default, Deserialize)]
 #[serde(default, expecting = "an event")]
 pub struct Event {
-    pub ph: Option<Text>,
+    pub ph: Option<Letter>,
     pub name: Option<Text>,
     pub cat: Scalar,
     pid: Scalar,
@@ -92,6 +93,8 @@ pub struct Trace {
     pub threads: IndexMap<ThreadKey, Thread, RandomState>,
     pub processes: AHashMap<Id, TextId>,
     pub sampled: Sampled,
+    /// The frames of calls that name no file.
+    pub frames: Memo<Frame>,
     /// The earliest time stamp that matters, in nanoseconds.
     pub origin: i64,
     /// The calls and samples that lack their time.
@@ -109,6 +112,7 @@ impl Trace {
             threads: IndexMap::default(),
             processes: AHashMap::new(),
             sampled: Sampled::default(),
+            frames: Memo::default(),
             origin: i64::MAX,
             timeless: 0,
             events: 0,

@@ -62,20 +62,32 @@ impl CpuProfile {
         }
         // A sample lasts until the next. One that is out of order waits for those before it.
         let times = self.deltas.iter().scan((self.start, self.start), |(time, latest), delta| {
-            *time = time.saturating_add((delta.unwrap_or(0.0) * 1e3).round() as i64);
+            *time = time.saturating_add(json::nearest(delta.unwrap_or(0.0) * 1e3));
             *latest = *time.max(latest);
             Some(since_origin(*latest))
         });
         let end = self.end.filter(|_| timed.is_some() && !self.has_timestamps).map(since_origin);
         let mut times = times.chain(end).peekable();
-        for id in self.samples.iter() {
-            let index = self.tree.index(id.map_or(-1, |id| id as i64));
-            let place = (stacks[index.unwrap_or(stacks.len() - 1)], context);
-            let time = times.next();
-            builder.add_sample(counted, place, (1.into(), 1), time);
-            if let Some((metric, time)) = timed.zip(time) {
-                let length = times.peek().map_or(0, |next| next.saturating_sub(time));
-                builder.add_sample(metric, place, (length.into(), 1), Some(time));
+        let add = |builder: &mut Builder, index: usize, count: u64, length: u64, time| {
+            builder.add_sample(counted, (stacks[index], context), (count.into(), count), time);
+            if let Some(metric) = timed.filter(|_| !builder.needs_only_first_metric) {
+                builder.add_sample(metric, (stacks[index], context), (length.into(), count), time);
+            }
+        };
+        let nodes = self.samples.iter().map(|id| self.tree.index(id.map_or(-1, |id| id as i64)));
+        let nodes = nodes.map(|index| index.unwrap_or(stacks.len() - 1));
+        if builder.needs_only_first_metric && !builder.clock.is_needed() {
+            let mut counts = vec![0; stacks.len()];
+            nodes.for_each(|index| counts[index] += 1);
+            for (index, count) in counts.into_iter().enumerate().filter(|&(_, count)| count > 0) {
+                add(builder, index, count, 0, timed.map(|_| since_origin(self.start)));
+            }
+        } else {
+            for index in nodes {
+                let time = times.next();
+                let length =
+                    time.zip(times.peek()).map_or(0, |(time, next)| next.saturating_sub(time));
+                add(builder, index, 1, length, time);
             }
         }
         builder.warnings.extend(self.tree.warning(self.samples.len()));

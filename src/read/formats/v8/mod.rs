@@ -5,7 +5,7 @@
 mod cpu;
 mod tree;
 
-use serde::de::MapAccess;
+use serde::de::DeserializeSeed;
 
 pub use self::cpu::CpuProfile;
 pub use self::tree::Node;
@@ -13,7 +13,7 @@ use crate::error::Result;
 use crate::model::ContextId;
 use crate::read::ReadOptions;
 use crate::read::build::Builder;
-use crate::read::input::json::{self, Column, Exact, Members, Object};
+use crate::read::input::json::{self, Collector, Exact, Parser, Scanned};
 use crate::read::input::source::Source;
 
 pub fn sniff(head: &[u8]) -> bool {
@@ -23,8 +23,8 @@ pub fn sniff(head: &[u8]) -> bool {
 
 pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
     let mut file =
-        File { builder: options.builder(), cpu: CpuProfile::default(), is_inside: false };
-    json::parse_nested(source, &mut file, "a V8 profile")?;
+        File { builder: options.builder(), cpu: CpuProfile::default(), jobs: options.job_count() };
+    json::parse_nested(source, |parser| file.parse(parser, false), "a V8 profile")?;
     let File { mut builder, cpu, .. } = file;
     cpu.add_to(&mut builder, ContextId::NONE, 0)?;
     Ok(builder)
@@ -33,34 +33,35 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
 struct File {
     builder: Builder,
     cpu: CpuProfile,
-    /// The inspector's reply, which some scripts save whole, has all this under `profile`.
-    is_inside: bool,
+    jobs: usize,
 }
 
-impl Members for File {
-    fn member<'de, A: MapAccess<'de>>(&mut self, key: &str, map: &mut A) -> Result<(), A::Error> {
-        let Self { builder, cpu, is_inside } = self;
-        match key {
-            "profile" if !*is_inside => {
-                *is_inside = true;
-                map.next_value_seed(Object(self))?;
+impl File {
+    /// The inspector's reply, which some scripts save whole, has all this inside its `profile`.
+    fn parse(&mut self, parser: &mut Parser, is_inside: bool) -> Scanned<()> {
+        parser.members(|parser, key| {
+            let Self { builder, cpu, jobs } = self;
+            match key {
+                "profile" if !is_inside => self.parse(parser, true)?,
+                "nodes" => parser.collect(*jobs, self)?,
+                "head" => cpu.tree.nested(builder).deserialize(parser)?,
+                "samples" => cpu.samples = parser.value()?,
+                "timeDeltas" => cpu.deltas = parser.value()?,
+                "timestamps" => cpu.set_timestamps(&parser.value()?),
+                "startTime" => cpu.start = parser.value::<Exact>()?.scaled(3)?.unwrap_or(0),
+                "endTime" => cpu.end = parser.value::<Exact>()?.scaled(3)?,
+                _ => parser.scanner.skip_value()?,
             }
-            "nodes" => {
-                map.next_value_seed(json::each(|node| cpu.tree.add(&mut builder.tables, node)))?
-            }
-            "head" => map.next_value_seed(cpu.tree.nested(builder))?,
-            "samples" => cpu.samples = map.next_value()?,
-            "timeDeltas" => cpu.deltas = map.next_value()?,
-            "timestamps" => cpu.set_timestamps(&map.next_value::<Column>()?),
-            "startTime" => cpu.start = nanoseconds(map)?.unwrap_or(0),
-            "endTime" => cpu.end = nanoseconds(map)?,
-            _ => json::skip(map)?,
-        }
-        Ok(())
+            Ok(())
+        })
     }
 }
 
-/// The next value, which is in microseconds.
-fn nanoseconds<'de, A: MapAccess<'de>>(map: &mut A) -> Result<Option<i64>, A::Error> {
-    map.next_value::<Exact>()?.scaled(3).map_err(serde::de::Error::custom)
+impl Collector for File {
+    type Element = Node;
+
+    fn add(&mut self, node: Node) -> Result<()> {
+        self.cpu.tree.add(&mut self.builder.tables, node);
+        Ok(())
+    }
 }

@@ -13,6 +13,7 @@ use crate::read::build::Builder;
 use crate::read::build::parents;
 use crate::read::build::site::Site;
 use crate::read::input::json::{self, Members, Object, Scalar, Text};
+use crate::read::input::memo::Memo;
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -56,15 +57,45 @@ pub struct Node {
     hit_count: Option<u64>,
 }
 
+/// The index of each node, by its id. V8 counts those up from 1.
+#[derive(Default)]
+struct Indices {
+    small: Vec<Option<u32>>,
+    large: AHashMap<i64, u32>,
+}
+
+impl Indices {
+    /// Returns whether the id is new.
+    fn insert(&mut self, id: i64, index: u32) -> bool {
+        // A trace has any number of trees, and each has to stay in proportion to its text.
+        let is_small = (0..(64 * i64::from(index)).min(1 << 24)).contains(&id);
+        let is_new = self.get(id).is_none();
+        if is_small {
+            self.small.resize(self.small.len().max(id as usize + 1), None);
+            self.small[id as usize] = Some(index);
+        } else {
+            self.large.insert(id, index);
+        }
+        is_new
+    }
+
+    #[inline]
+    fn get(&self, id: i64) -> Option<u32> {
+        let small = usize::try_from(id).ok().and_then(|id| *self.small.get(id)?);
+        small.or_else(|| self.large.get(&id).copied())
+    }
+}
+
 #[derive(Default)]
 pub struct Tree {
     nodes: Vec<parents::Node>,
     /// Each node's hits, or its bytes in a heap profile.
     pub amounts: Vec<u64>,
     pub is_heap: bool,
-    indices: AHashMap<i64, u32>,
+    indices: Indices,
     /// The ids of a parent and its child.
     links: Vec<(i64, i64)>,
+    frames: Memo<Option<Frame>>,
     repeated: Option<i64>,
     /// How many references lead to no node, and the first id.
     dangling: Option<(u64, i64)>,
@@ -74,10 +105,16 @@ impl Tree {
     pub fn add(&mut self, tables: &mut Tables, node: Node) {
         self.links.extend(node.parent.map(|parent| (parent, node.id)));
         self.links.extend(node.children.iter().flatten().map(|&child| (node.id, child)));
-        if self.indices.insert(node.id, self.nodes.len() as u32).is_some() {
+        if !self.indices.insert(node.id, self.nodes.len() as u32) {
             self.repeated = Some(node.id);
         }
-        self.nodes.push(parents::Node { parent: None, frame: node.call_frame.frame(tables) });
+        let CallFrame { function_name, url, line_number, column_number } = &node.call_frame;
+        let place = [line_number, column_number].map(|it| it.whole().unwrap_or(-1).to_le_bytes());
+        let name = [Text::or_empty(function_name).as_bytes(), place.as_flattened()].concat();
+        let frame = self
+            .frames
+            .get([&name, Text::or_empty(url).as_bytes()], || node.call_frame.frame(tables));
+        self.nodes.push(parents::Node { parent: None, frame });
         self.amounts.push(node.hit_count.unwrap_or(0));
     }
 
@@ -87,8 +124,9 @@ impl Tree {
     }
 
     /// A trace that has lost a chunk lacks some nodes, and the rest of it is still of use.
+    #[inline]
     pub fn index(&mut self, id: i64) -> Option<usize> {
-        let index = self.indices.get(&id).map(|&index| index as usize);
+        let index = self.indices.get(id).map(|index| index as usize);
         if index.is_none() {
             self.dangling.get_or_insert((0, id)).0 += 1;
         }

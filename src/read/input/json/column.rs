@@ -1,10 +1,14 @@
 //! Long arrays of numbers. The table that gives them a meaning can come later in the file, so they
 //! have to be kept, and they are kept in fewer bytes than their text has.
 
-use prost::encoding::{decode_varint, encode_varint};
-use serde::de::{Deserialize, DeserializeSeed, Deserializer};
+use std::fmt;
 
-use super::{Scalar, each};
+use serde::de::{Deserialize, Deserializer, Visitor};
+
+use super::failure::{Failure, Scanned};
+use super::parser::{COLUMN, ROWS};
+use super::{Parser, Scalar};
+use crate::codec::cursor::Cursor;
 
 /// A cell is a varint: one of these, or a whole number plus `WHOLE`. Eight bytes follow `REAL`.
 const NULL: u64 = 0;
@@ -21,17 +25,66 @@ pub struct Column {
 }
 
 impl Column {
+    pub(super) fn parse(parser: &mut Parser) -> Scanned<Self> {
+        let mut column = Self::default();
+        parser.elements(
+            &mut column,
+            |parser, column| {
+                parser.scanner.plain_numbers(|number| column.push(Some(number)));
+                Ok(())
+            },
+            |parser, column| parser.value().map(|cell: Scalar| column.push(cell.real())),
+        )?;
+        Ok(column)
+    }
+
+    pub(super) fn parse_rows(parser: &mut Parser) -> Scanned<Self> {
+        let run = |parser: &mut Parser, column: &mut Self| {
+            let mut are_indices = true;
+            parser.scanner.plain_numbers(|number| {
+                are_indices &= f64::from(number as u32) == number;
+                column.push(Some(number));
+            });
+            if are_indices { Ok(()) } else { Err(Failure::invalid("a number is no index")) }
+        };
+        let index = |parser: &mut Parser, column: &mut Self| {
+            parser.value().map(|index: u32| column.push(Some(index.into())))
+        };
+        let mut column = Self::default();
+        let row = |parser: &mut Parser, column: &mut Self| {
+            parser.elements(column, run, index).map(|()| column.push(None))
+        };
+        parser.elements(&mut column, |_, _| Ok(()), row)?;
+        Ok(column)
+    }
+
+    /// Parses arrays of indices, and puts a null after each.
+    pub fn of_rows<'de, D: Deserializer<'de>>(parser: D) -> Result<Self, D::Error> {
+        parser.deserialize_newtype_struct(ROWS, Self::default())
+    }
+
+    /// serde can only pass it on as bytes. Its length comes last.
+    pub(super) fn into_bytes(mut self) -> Vec<u8> {
+        self.bytes.extend(self.length.to_le_bytes());
+        self.bytes
+    }
+
+    #[inline(always)]
     pub fn push(&mut self, cell: Option<f64>) {
-        let bytes = &mut self.bytes;
         match cell {
-            None => encode_varint(NULL, bytes),
-            _ if cell == self.last => encode_varint(SAME, bytes),
-            Some(number) if number as u32 as f64 == number => {
-                encode_varint(number as u64 + WHOLE, bytes);
+            None => self.bytes.push(NULL as u8),
+            _ if cell == self.last => self.bytes.push(SAME as u8),
+            Some(number) if f64::from(number as u32) == number => {
+                let mut rest = u64::from(number as u32) + WHOLE;
+                while rest >= 0x80 {
+                    self.bytes.push(rest as u8 | 0x80);
+                    rest >>= 7;
+                }
+                self.bytes.push(rest as u8);
             }
             Some(number) => {
-                encode_varint(REAL, bytes);
-                bytes.extend(number.to_le_bytes());
+                self.bytes.push(REAL as u8);
+                self.bytes.extend(number.to_le_bytes());
             }
         }
         (self.last, self.length) = (cell, self.length + 1);
@@ -41,24 +94,57 @@ impl Column {
         self.length
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = Option<f64>> {
-        let (mut bytes, mut last) = (&self.bytes[..], None);
-        std::iter::from_fn(move || {
-            last = match decode_varint(&mut bytes).ok()? {
-                NULL => None,
-                SAME => last,
-                REAL => Some(f64::from_le_bytes(bytes.split_off(..8)?.try_into().ok()?)),
-                whole => Some((whole - WHOLE) as f64),
-            };
-            Some(last)
+    pub fn iter(&self) -> Cells<'_> {
+        Cells { bytes: Cursor(&self.bytes), last: None }
+    }
+
+    /// The rows of a column that has only indices between its nulls. Equal rows have equal bytes.
+    pub fn rows(&self) -> impl Iterator<Item = Cells<'_>> {
+        let mut start = 0;
+        // No other cell has a zero in it.
+        memchr::memchr_iter(NULL as u8, &self.bytes).map(move |end| {
+            let bytes = Cursor(&self.bytes[std::mem::replace(&mut start, end + 1)..end]);
+            Cells { bytes, last: None }
         })
+    }
+}
+
+pub struct Cells<'a> {
+    pub bytes: Cursor<'a>,
+    last: Option<f64>,
+}
+
+impl Iterator for Cells<'_> {
+    type Item = Option<f64>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Option<f64>> {
+        self.last = match self.bytes.varint()? {
+            NULL => None,
+            SAME => self.last,
+            REAL => Some(f64::from_le_bytes(self.bytes.array()?)),
+            whole => Some(f64::from((whole - WHOLE) as u32)),
+        };
+        Some(self.last)
     }
 }
 
 impl<'de> Deserialize<'de> for Column {
     fn deserialize<D: Deserializer<'de>>(parser: D) -> Result<Self, D::Error> {
-        let mut column = Self::default();
-        each(|cell: Scalar| column.push(cell.real())).deserialize(parser)?;
-        Ok(column)
+        parser.deserialize_newtype_struct(COLUMN, Self::default())
+    }
+}
+
+impl Visitor<'_> for Column {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("an array")
+    }
+
+    fn visit_byte_buf<E>(self, mut bytes: Vec<u8>) -> Result<Self, E> {
+        let length = bytes.last_chunk().map_or(0, |&length| usize::from_le_bytes(length));
+        bytes.truncate(bytes.len() - size_of::<usize>());
+        Ok(Self { bytes, length, last: None })
     }
 }

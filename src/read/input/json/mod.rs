@@ -1,10 +1,12 @@
 //! What the JSON formats share: they are parsed as they stream by, and never held as a whole.
 
 mod column;
+mod failure;
 mod nested;
 mod number;
 mod parser;
 mod paths;
+mod pieces;
 mod scanner;
 mod slabs;
 mod values;
@@ -17,13 +19,15 @@ use serde::de::{
 };
 
 pub use self::column::Column;
+pub use self::failure::{Failure, Scanned};
 pub use self::nested::{check_depth, parse_nested};
-pub use self::number::{Exact, check_range, decimal, rounded};
+pub use self::number::{Exact, check_range, decimal, nearest, rounded};
 pub use self::parser::Parser;
 pub use self::paths::{has_any, is_start};
-pub use self::scanner::{Failure, Scanner};
+pub use self::pieces::Collector;
+pub use self::scanner::Scanner;
 pub use self::slabs::{is_slabs, join_slabs};
-pub use self::values::{Raw, Scalar, Text};
+pub use self::values::{Letter, Raw, Scalar, Text};
 use super::JOINED;
 use super::source::Source;
 
@@ -33,7 +37,7 @@ pub fn parse<'de, S: DeserializeSeed<'de>>(
     seed: S,
     expected: &str,
 ) -> crate::Result<S::Value> {
-    Parser::new(Scanner::new(source)).parse_all(seed, expected)
+    Parser::new(Scanner::new(source)).parse_all(|parser| seed.deserialize(parser), expected)
 }
 
 /// Parses a text that is in memory.
@@ -49,14 +53,12 @@ pub fn parse_text_with<'de, S: DeserializeSeed<'de>>(
 }
 
 impl Parser<'_> {
-    fn parse_all<'de, S: DeserializeSeed<'de>>(
+    fn parse_all<T>(
         &mut self,
-        seed: S,
+        parse: impl FnOnce(&mut Self) -> Scanned<T>,
         expected: &str,
-    ) -> crate::Result<S::Value> {
-        let value = seed
-            .deserialize(&mut *self)
-            .map_err(|failure| self.scanner.error(failure, expected))?;
+    ) -> crate::Result<T> {
+        let value = parse(self).map_err(|failure| self.scanner.error(failure, expected))?;
         self.check_end(expected).map(|()| value)
     }
 

@@ -3,27 +3,27 @@
 
 use std::thread;
 
-use super::{Members, Object, Parser, Scanner, Source};
+use super::{Parser, Scanned, Scanner, Source};
 use crate::error::{Error, Result};
 use crate::limits::MAX_NESTED_CALLS;
 
 /// A few times what a build without optimisation takes. Only what is used is ever touched.
 const STACK_BYTES_PER_CALL: usize = 16 << 10;
 
-/// Parses an object whose `members` call [`check_depth`] whenever they descend.
+/// Parses a whole input with `parse`, which calls [`check_depth`] whenever it descends.
 pub fn parse_nested(
     source: Source,
-    members: &mut (impl Members + Send),
+    parse: impl FnOnce(&mut Parser) -> Scanned<()> + Send,
     expected: &str,
 ) -> Result<()> {
     if cfg!(target_family = "wasm") {
         // There are no threads, so the parser's own low limit has to guard the stack.
-        return super::parse(source, Object(members), expected);
+        return Parser::new(Scanner::new(source)).parse_all(parse, expected);
     }
     let parse = || {
-        // A call takes an array and an object, and the limit of `members` has to come first.
+        // A call takes an array and an object, and the limit on calls has to come first.
         Parser { scanner: Scanner::new(source), depth_left: 3 * MAX_NESTED_CALLS }
-            .parse_all(Object(members), expected)
+            .parse_all(parse, expected)
     };
     let roomy = thread::Builder::new().stack_size(MAX_NESTED_CALLS * STACK_BYTES_PER_CALL);
     thread::scope(|scope| {

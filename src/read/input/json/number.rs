@@ -37,6 +37,26 @@ impl Number {
     }
 }
 
+/// The number that `text` starts with and what follows, if it has no sign and at most 15 digits. An `f64`
+/// holds those and their power of ten exactly, so one division rounds as well as a full parser.
+#[inline(always)]
+pub fn plain_number(text: &[u8]) -> Option<(f64, &[u8])> {
+    let append_digits = |mut sum: i64, text: &[u8]| {
+        let mut count = 0;
+        while let Some(&digit @ b'0'..=b'9') = text.get(count) {
+            (sum, count) = (sum.wrapping_mul(10).wrapping_add((digit - b'0').into()), count + 1);
+        }
+        (sum, count)
+    };
+    let (whole, length @ 1..=15) = append_digits(0, text) else { return None };
+    let Some(fraction) = text[length..].strip_prefix(b".") else {
+        return Some((whole as f64, &text[length..]));
+    };
+    let (digits, decimals) = append_digits(whole, fraction);
+    (length + decimals <= 15)
+        .then(|| (digits as f64 / 10_i64.pow(decimals as u32) as f64, &fraction[decimals..]))
+}
+
 /// A number as it was written, also if that was in quotes. Anything else is no number.
 #[derive(Clone, Copy, Default)]
 pub enum Exact {
@@ -127,6 +147,7 @@ fn too_large(number: impl fmt::Display) -> Error {
 }
 
 /// A weight with the digits that it was written with, unless it is negative or too large.
+#[inline]
 pub fn decimal(number: f64) -> Option<Decimal> {
     if number as u32 as f64 == number {
         return Some((number as u64).into());
@@ -136,10 +157,30 @@ pub fn decimal(number: f64) -> Option<Decimal> {
 
 /// The nearest whole number.
 pub fn rounded(number: f64) -> Result<i64> {
-    check_range(number).map(|()| number.round() as i64)
+    check_range(number).map(|()| nearest(number))
+}
+
+/// The same for a number that is in range. Most are whole already, and rounding is a call.
+#[inline]
+pub fn nearest(number: f64) -> i64 {
+    if number as i64 as f64 == number { number as i64 } else { number.round() as i64 }
 }
 
 /// Fails unless a number is so far from overflowing that two can be added.
 pub fn check_range(number: f64) -> Result<()> {
     if number.abs() < LARGEST as f64 { Ok(()) } else { Err(too_large(format_args!("{number:e}"))) }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn a_plain_number_is_what_the_full_parser_gives(text in r"[0-9]{1,7}(\.[0-9]{1,8})?") {
+            prop_assert_eq!(super::plain_number(text.as_bytes()), Some((text.parse()?, &[][..])));
+        }
+    }
 }

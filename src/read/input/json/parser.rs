@@ -1,14 +1,20 @@
 //! Those tokens as serde takes them.
 
 use serde::de::value::StrDeserializer;
-use serde::de::{DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde::de::{Deserialize, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 
+use super::failure::{Failure, Scanned};
 use super::number::Number;
-use super::scanner::{Failure, Scanned, Scanner};
+use super::scanner::Scanner;
+use super::{Column, Text};
 use crate::read::input::text::decoded;
 
 /// The name under which a type asks for the text of its value.
 pub const RAW: &str = "$raw";
+
+/// Those under which it asks for an array of numbers, or an array of arrays of indices, as a column's bytes.
+pub const COLUMN: &str = "$column";
+pub const ROWS: &str = "$rows";
 
 /// serde follows nesting by recursion, and this much fits on any thread's stack.
 const USUAL_DEPTH: usize = 128;
@@ -24,7 +30,45 @@ impl<'a> Parser<'a> {
         Self { scanner, depth_left: USUAL_DEPTH }
     }
 
+    pub fn value<'de, T: Deserialize<'de>>(&mut self) -> Scanned<T> {
+        T::deserialize(self)
+    }
+
+    /// Parses an object. `member` gets each key, and has to parse or skip its value.
+    pub fn members(
+        &mut self,
+        mut member: impl FnMut(&mut Self, &str) -> Scanned<()>,
+    ) -> Scanned<()> {
+        self.nested(*b"{}", |mut items| {
+            while let Some(Text(key)) = items.next_key()? {
+                items.parser.scanner.expect(b':')?;
+                member(items.parser, &key)?;
+            }
+            Ok(())
+        })
+    }
+
+    /// Parses an array. Before each `element`, a `shortcut` may use up any others with their commas.
+    #[inline]
+    pub fn elements<S>(
+        &mut self,
+        state: &mut S,
+        mut shortcut: impl FnMut(&mut Self, &mut S) -> Scanned<()>,
+        mut element: impl FnMut(&mut Self, &mut S) -> Scanned<()>,
+    ) -> Scanned<()> {
+        self.nested(*b"[]", |mut items| {
+            while items.has_next()? {
+                shortcut(items.parser, state)?;
+                if items.parser.scanner.peek()? != b']' {
+                    element(items.parser, state)?;
+                }
+            }
+            Ok(())
+        })
+    }
+
     /// Parses the elements or members between two brackets.
+    #[inline]
     fn nested<T>(
         &mut self,
         [open, close]: [u8; 2],
@@ -46,7 +90,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn number(&mut self) -> Scanned<Number> {
         Number::parse(self.scanner.word()?).ok_or_else(|| Failure::invalid("invalid number"))
     }
@@ -88,7 +132,7 @@ impl<'de> Deserializer<'de> for &mut Parser<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn deserialize_bytes<V: Visitor<'de>>(self, visitor: V) -> Scanned<V::Value> {
         match self.scanner.peek()? {
             b'"' => visitor.visit_bytes(self.scanner.string()?),
@@ -96,7 +140,7 @@ impl<'de> Deserializer<'de> for &mut Parser<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn deserialize_identifier<V: Visitor<'de>>(self, visitor: V) -> Scanned<V::Value> {
         self.deserialize_bytes(visitor)
     }
@@ -118,6 +162,8 @@ impl<'de> Deserializer<'de> for &mut Parser<'_> {
     ) -> Scanned<V::Value> {
         match name {
             RAW => visitor.visit_bytes(self.scanner.raw_value()?),
+            COLUMN => visitor.visit_byte_buf(Column::parse(self)?.into_bytes()),
+            ROWS => visitor.visit_byte_buf(Column::parse_rows(self)?.into_bytes()),
             _ => visitor.visit_newtype_struct(self),
         }
     }
@@ -156,17 +202,16 @@ struct Items<'p, 'a> {
 
 impl Items<'_, '_> {
     /// A comma before the closing bracket is let pass, as writers that stream tend to leave one.
-    #[inline]
+    #[inline(always)]
     fn has_next(&mut self) -> Scanned<bool> {
         let scanner = &mut self.parser.scanner;
         if !std::mem::take(&mut self.is_first)
             && !scanner.take(b',')?
             && scanner.peek()? != self.close
         {
-            return Err(Failure::invalid(format_args!(
-                "expected `,` or `{}`",
-                char::from(self.close)
-            )));
+            let reason =
+                if self.close == b']' { "expected `,` or `]`" } else { "expected `,` or `}`" };
+            return Err(Failure::invalid(reason));
         }
         Ok(scanner.peek()? != self.close)
     }
@@ -184,7 +229,7 @@ impl<'de> SeqAccess<'de> for Items<'_, '_> {
 impl<'de> MapAccess<'de> for Items<'_, '_> {
     type Error = Failure;
 
-    #[inline]
+    #[inline(always)]
     fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Scanned<Option<S::Value>> {
         if !self.has_next()? {
             return Ok(None);

@@ -3,69 +3,34 @@
 //! serde_json takes a stream one byte at a time, has no limit on a string, and turns a number into an
 //! `f64` before anyone can see its digits.
 
-use std::fmt;
-
+use super::failure::{Failure, Scanned};
+use super::number::plain_number;
 use crate::error::{Error, ErrorKind, Position};
 use crate::limits::MAX_RECORD_BYTES;
 use crate::read::input::source::{Source, read_fully};
 
 const BLOCK_BYTES: usize = 128 << 10;
 
-/// Why parsing stopped. The scanner knows where.
-#[derive(Debug)]
-pub struct Failure(Box<Cause>);
-
-#[derive(Debug)]
-enum Cause {
-    Ended,
-    Invalid(String),
-    /// One that is no matter of JSON's grammar.
-    Other(Error),
+/// How much text there is.
+#[derive(Clone, Copy, Default)]
+struct Extent {
+    bytes: u64,
+    lines: u64,
+    /// The bytes after the last line end.
+    columns: u64,
 }
 
-impl Failure {
-    #[cold]
-    pub fn ended() -> Self {
-        Self(Box::new(Cause::Ended))
-    }
-
-    #[cold]
-    pub fn invalid(reason: impl fmt::Display) -> Self {
-        Self(Box::new(Cause::Invalid(reason.to_string())))
-    }
-
-    /// Whether the text ends in the middle of a value.
-    pub fn is_end(&self) -> bool {
-        matches!(*self.0, Cause::Ended)
-    }
-}
-
-impl From<Error> for Failure {
-    #[cold]
-    fn from(error: Error) -> Self {
-        Self(Box::new(Cause::Other(error)))
-    }
-}
-
-impl fmt::Display for Failure {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &*self.0 {
-            Cause::Ended => f.write_str("it ends too soon"),
-            Cause::Invalid(reason) => f.write_str(reason),
-            Cause::Other(error) => error.fmt(f),
+impl Extent {
+    fn after(self, text: &[u8]) -> Self {
+        let last_line = memchr::memrchr(b'\n', text).map(|end| (text.len() - end - 1) as u64);
+        Self {
+            bytes: self.bytes + text.len() as u64,
+            lines: self.lines
+                + last_line.map_or(0, |_| memchr::memchr_iter(b'\n', text).count() as u64),
+            columns: last_line.unwrap_or(self.columns + text.len() as u64),
         }
     }
 }
-
-impl std::error::Error for Failure {}
-
-impl serde::de::Error for Failure {
-    fn custom<T: fmt::Display>(reason: T) -> Self {
-        Self::invalid(reason)
-    }
-}
-
-pub type Scanned<T> = Result<T, Failure>;
 
 pub struct Scanner<'a> {
     /// What follows the buffer, until that is nothing.
@@ -75,9 +40,7 @@ pub struct Scanner<'a> {
     /// The start of the token or value that has to stay in the buffer.
     kept: Option<usize>,
     /// The place of the buffer's start in the text.
-    bytes_before: u64,
-    lines_before: u64,
-    columns_before: u64,
+    before: Extent,
     /// The last string that had escapes.
     unescaped: Vec<u8>,
 }
@@ -93,55 +56,52 @@ impl<'a> Scanner<'a> {
             buffer,
             at: 0,
             kept: None,
-            bytes_before: 0,
-            lines_before: 0,
-            columns_before: 0,
+            before: Extent::default(),
             unescaped: Vec::new(),
         }
     }
 
+    /// The text that it was made of.
+    pub fn into_text(self) -> Vec<u8> {
+        self.buffer
+    }
+
     /// How many bytes have been used up.
     pub fn offset(&self) -> u64 {
-        self.bytes_before + self.at as u64
+        self.before.bytes + self.at as u64
     }
 
     /// The line and the column that it has come to, counted from 1.
     pub fn place(&self) -> (u64, u64) {
-        let (lines, columns) = self.place_after(self.at);
+        let Extent { lines, columns, .. } = self.before.after(&self.buffer[..self.at]);
         (lines + 1, columns + 1)
     }
 
-    fn place_after(&self, length: usize) -> (u64, u64) {
-        let text = &self.buffer[..length];
-        match memchr::memrchr(b'\n', text) {
-            Some(last) => (
-                self.lines_before + memchr::memchr_iter(b'\n', text).count() as u64,
-                (length - last - 1) as u64,
-            ),
-            None => (self.lines_before, self.columns_before + length as u64),
-        }
+    /// What it has read and not used up.
+    pub fn ahead(&self) -> &[u8] {
+        &self.buffer[self.at..]
+    }
+
+    /// Gives away all that is not used up, for others to parse. [`Self::resume`] takes back what they leave.
+    pub fn suspend(&mut self) -> (Vec<u8>, Option<Source<'a>>) {
+        let ahead = self.buffer.split_off(std::mem::take(&mut self.at));
+        self.before = self.before.after(&std::mem::take(&mut self.buffer));
+        (ahead, self.source.take())
+    }
+
+    /// Hears of some text that others have parsed.
+    pub fn pass(&mut self, text: &[u8]) {
+        self.before = self.before.after(text);
+    }
+
+    pub fn resume(&mut self, ahead: Vec<u8>, source: Option<Source<'a>>) {
+        (self.buffer, self.source) = (ahead, source);
     }
 
     /// The error for a text that has turned out not to be the `expected` kind of profile.
     pub fn error(&self, failure: Failure, expected: &str) -> Error {
         let (line, column) = self.place();
-        let error = match *failure.0 {
-            Cause::Other(error) => error,
-            Cause::Ended => Error::new(
-                ErrorKind::Malformed,
-                format!("the file ends in the middle of {expected}"),
-            )
-            .with_hint("the profiler may have been stopped while writing; record again"),
-            Cause::Invalid(reason) => {
-                // The reason quotes a misplaced string whole.
-                let reason = String::from_iter(reason.chars().take(200));
-                let reason = crate::names::printable(&reason);
-                Error::new(
-                    ErrorKind::Malformed,
-                    format!("column {column}: this is not valid as {expected}: {reason}"),
-                )
-            }
-        };
+        let error = failure.into_error(column, expected);
         error.at(Position::Line(line))
     }
 
@@ -152,8 +112,7 @@ impl<'a> Scanner<'a> {
             return Ok(false);
         }
         let used = self.kept.unwrap_or(self.at);
-        (self.lines_before, self.columns_before) = self.place_after(used);
-        self.bytes_before += used as u64;
+        self.before = self.before.after(&self.buffer[..used]);
         self.buffer.drain(..used);
         (self.at, self.kept) = (self.at - used, self.kept.map(|_| 0));
         let held = self.buffer.len();
@@ -172,7 +131,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// The next byte that is no white space, unless the text has ended. It is not used up.
-    #[inline]
+    #[inline(never)]
     pub fn peek_or_end(&mut self) -> Scanned<Option<u8>> {
         loop {
             match self.buffer.get(self.at) {
@@ -187,24 +146,27 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn peek(&mut self) -> Scanned<u8> {
-        self.peek_or_end()?.ok_or_else(Failure::ended)
+        match self.buffer.get(self.at) {
+            Some(&byte) if byte > b' ' => Ok(byte),
+            _ => self.peek_or_end()?.ok_or_else(Failure::ended),
+        }
     }
 
     /// Uses up the next byte if it is this one.
-    #[inline]
+    #[inline(always)]
     pub fn take(&mut self, byte: u8) -> Scanned<bool> {
         let is_there = self.peek()? == byte;
         self.at += usize::from(is_there);
         Ok(is_there)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn expect(&mut self, byte: u8) -> Scanned<()> {
         match self.take(byte)? {
             true => Ok(()),
-            false => Err(Failure::invalid(format_args!("expected `{}`", char::from(byte)))),
+            false => Err(Failure::lacking(byte)),
         }
     }
 
@@ -215,14 +177,38 @@ impl<'a> Scanner<'a> {
         self.kept.get_or_insert(self.at);
         let outcome = scan(self);
         self.kept.take_if(|_| is_outermost);
-        outcome.map(|()| (start - self.bytes_before) as usize)
+        outcome.map(|()| (start - self.before.bytes) as usize)
     }
 
     /// The number, `true`, `false` or `null` that comes next, or whatever is in its place.
-    #[inline]
+    #[inline(always)]
     pub fn word(&mut self) -> Scanned<&[u8]> {
-        let is_in_word =
-            |byte: &&u8| matches!(byte, b'0'..=b'9' | b'a'..=b'z' | b'.' | b'-' | b'+' | b'E');
+        match self.ahead().iter().position(|byte| !is_in_word(&byte)) {
+            Some(length) => Ok(self.advance(length)),
+            None => self.word_across_blocks(),
+        }
+    }
+
+    #[inline(always)]
+    fn advance(&mut self, length: usize) -> &[u8] {
+        self.at += length;
+        &self.buffer[self.at - length..self.at]
+    }
+
+    /// Uses up the plain numbers that come next, as long as a comma follows each. Most of a profile's
+    /// text can be these.
+    #[inline]
+    pub fn plain_numbers(&mut self, mut visit: impl FnMut(f64)) {
+        let mut rest = self.ahead();
+        while let Some((number, [b',', after @ ..])) = plain_number(rest) {
+            visit(number);
+            rest = after.strip_prefix(b" ").unwrap_or(after);
+        }
+        self.at = self.buffer.len() - rest.len();
+    }
+
+    #[cold]
+    fn word_across_blocks(&mut self) -> Scanned<&[u8]> {
         let start = self.keeping(|scanner| {
             loop {
                 scanner.at += scanner.buffer[scanner.at..].iter().take_while(is_in_word).count();
@@ -238,9 +224,23 @@ impl<'a> Scanner<'a> {
     }
 
     /// The string that comes next. It need not be UTF-8.
-    #[inline]
+    #[inline(always)]
     pub fn string(&mut self) -> Scanned<&[u8]> {
         self.expect(b'"')?;
+        match self.plain_string_length() {
+            Some(length) => Ok(&self.advance(length + 1)[..length]),
+            None => self.rest_of_string(),
+        }
+    }
+
+    /// How far off the closing quote is, if that is in the buffer and no escape comes before it.
+    #[inline(always)]
+    fn plain_string_length(&self) -> Option<usize> {
+        find_quote_or_backslash(self.ahead()).filter(|&at| self.ahead()[at] == b'"')
+    }
+
+    #[inline(never)]
+    fn rest_of_string(&mut self) -> Scanned<&[u8]> {
         let mut has_escapes = false;
         let start =
             self.keeping(|scanner| scanner.pass_string().map(|found| has_escapes = found))?;
@@ -275,8 +275,11 @@ impl<'a> Scanner<'a> {
     }
 
     /// The text of the value that comes next. Of what is inside it, only the brackets are checked.
+    #[inline]
     pub fn raw_value(&mut self) -> Scanned<&[u8]> {
-        self.peek()?;
+        if self.peek()?.is_ascii_digit() {
+            return self.word();
+        }
         let start = self.keeping(Self::skip_value)?;
         Ok(&self.buffer[start..self.at])
     }
@@ -287,7 +290,10 @@ impl<'a> Scanner<'a> {
             match self.peek()? {
                 b'"' => {
                     self.at += 1;
-                    self.keeping(|scanner| scanner.pass_string().map(drop))?;
+                    match self.plain_string_length() {
+                        Some(length) => self.at += length + 1,
+                        None => _ = self.keeping(|scanner| scanner.pass_string().map(drop))?,
+                    }
                 }
                 b'[' | b'{' => (self.at, depth) = (self.at + 1, depth + 1),
                 b']' | b'}' if depth > 0 => (self.at, depth) = (self.at + 1, depth - 1),
@@ -302,12 +308,25 @@ impl<'a> Scanner<'a> {
     }
 }
 
-/// Most strings end before a vector search would have got going.
-#[inline]
+#[inline(always)]
+fn is_in_word(byte: &&u8) -> bool {
+    matches!(byte, b'0'..=b'9' | b'a'..=b'z' | b'.' | b'-' | b'+' | b'E')
+}
+
+/// Most strings end before a vector search would have got going, so this looks at eight bytes at once.
+#[inline(always)]
 fn find_quote_or_backslash(text: &[u8]) -> Option<usize> {
-    const SHORT: usize = 12;
-    let near = text.iter().take(SHORT).position(|&byte| byte == b'"' || byte == b'\\');
-    near.or_else(|| Some(SHORT + memchr::memchr2(b'"', b'\\', text.get(SHORT..)?)?))
+    const ONES: u64 = u64::MAX / 255;
+    let Some(&start) = text.first_chunk() else { return memchr::memchr2(b'"', b'\\', text) };
+    // The lowest bit that is set marks the first byte that is equal.
+    let find = |byte: u8| {
+        let differences = u64::from_le_bytes(start) ^ (ONES * u64::from(byte));
+        differences.wrapping_sub(ONES) & !differences & ONES << 7
+    };
+    match find(b'"') | find(b'\\') {
+        0 => Some(8 + memchr::memchr2(b'"', b'\\', &text[8..])?),
+        found => Some(found.trailing_zeros() as usize / 8),
+    }
 }
 
 /// Half a surrogate pair, which JavaScript's strings can hold, becomes U+FFFD.

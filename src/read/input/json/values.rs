@@ -37,6 +37,29 @@ impl Visitor<'_> for Text {
     }
 }
 
+/// A string of one byte, or 0 for any other.
+#[derive(Clone, Copy, Default)]
+pub struct Letter(pub u8);
+
+impl<'de> Deserialize<'de> for Letter {
+    #[inline]
+    fn deserialize<D: Deserializer<'de>>(parser: D) -> Result<Self, D::Error> {
+        parser.deserialize_bytes(Self::default())
+    }
+}
+
+impl Visitor<'_> for Letter {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a string")
+    }
+
+    fn visit_bytes<E>(self, bytes: &[u8]) -> Result<Self, E> {
+        Ok(Self(if let &[letter] = bytes { letter } else { 0 }))
+    }
+}
+
 /// The text of a value that can hold anything, for when it is known whether that matters.
 #[derive(Default)]
 pub struct Raw(pub Text);
@@ -86,6 +109,9 @@ impl Scalar {
 
 impl From<&str> for Scalar {
     fn from(text: &str) -> Self {
+        if text.starts_with(|c: char| c.is_ascii_alphabetic()) {
+            return Self::Name(text.to_owned());
+        }
         let real = || text.parse().ok().filter(|_| text.contains('.')).map(Self::Real);
         let number = text.parse().ok().map(Self::Whole).or_else(real);
         number.unwrap_or_else(|| Self::Name(text.to_owned()))

@@ -1,8 +1,8 @@
 //! Naming the code that a runtime generated.
 
-use super::{Address, Header, Mapping, Modules, Role, add_function};
+use super::{Address, Frames, Header, Mapping, Modules, Role, add_function};
 use crate::binary::{JitCode, Lack, Wanted};
-use crate::model::{Frame, Tables};
+use crate::model::Tables;
 use crate::names::{self, module};
 use crate::read::build::inlining;
 
@@ -58,11 +58,11 @@ impl Modules<'_> {
         tables: &mut Tables,
         pids @ [pid, _]: [i64; 2],
         address: Address,
-    ) -> &[(Frame, Role)] {
+    ) -> Frames {
         let value = address.value.wrapping_sub(address.is_return.into());
         let name = pids.into_iter().find_map(|pid| self.generated_code(pid).find(value).cloned());
         let name = name.as_deref().unwrap_or_default();
-        let range = self.known_generated.get([name.as_bytes(), &pid.to_le_bytes()], || {
+        self.known_generated.get([name.as_bytes(), &pid.to_le_bytes()], || {
             let (path, start) = (perf_map(pid), self.frames.len() as u32);
             let functions = if name.is_empty() {
                 let placeholder =
@@ -78,8 +78,7 @@ impl Modules<'_> {
             self.frames
                 .extend(functions.into_iter().rev().map(|function| (function.into(), Role::Other)));
             start..self.frames.len() as u32
-        });
-        &self.frames[range.start as usize..range.end as usize]
+        })
     }
 }
 

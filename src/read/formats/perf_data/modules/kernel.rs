@@ -1,38 +1,63 @@
 //! Naming the kernel's code, from the first list of symbols that is known to be the recorded one's.
 
+use std::borrow::Cow;
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use super::{Header, KERNEL, Modules};
-use crate::binary::{self, KernelSymbols, Lack, Locator};
+use crate::binary::{self, Binary, KernelSymbols, Lack, Locator, Wanted};
 use crate::names::module;
+use crate::parallel;
 
 impl Modules<'_> {
     pub(super) fn kernel_name(&mut self, header: &Header, address: u64) -> Result<&str, Lack> {
-        let symbols = self.kernel.get_or_insert_with(|| {
-            let anchor =
-                self.kernel_anchor.as_ref().map(|(name, address)| (name.as_str(), *address));
-            let build_id = header.build_ids.get(KERNEL);
-            let is_running = !header.is_simpleperf
-                && binary::is_running_kernel(
-                    build_id,
-                    header.release.as_deref(),
-                    header.host.as_deref(),
-                );
-            let files = [
-                is_running.then(|| binary::open_regular("/proc/kallsyms".as_ref())).flatten(),
-                build_id.and_then(Locator::cached_kernel_symbols),
-            ];
-            let lists = self.kernel_list.take().into_iter().chain(
-                files.into_iter().flatten().filter_map(|file| std::io::read_to_string(file).ok()),
-            );
-            lists
-                .map(|list| KernelSymbols::parse(&list, anchor))
-                .find(|symbols| !symbols.is_empty())
-                .unwrap_or_default()
-        });
+        let symbols = match self.kernel.take() {
+            Some(symbols) => symbols,
+            None => self.load_kernel(header),
+        };
+        let symbols = self.kernel.insert(symbols);
         symbols.find(address).ok_or(if symbols.is_empty() {
             Lack::NotFound
         } else {
             Lack::NoSymbols
         })
+    }
+
+    /// A running kernel takes a tenth of a second to list its symbols, in which binaries are loaded.
+    fn load_kernel(&mut self, header: &Header) -> KernelSymbols {
+        let anchor = self.kernel_anchor.as_ref().map(|(name, address)| (name.as_str(), *address));
+        let (given, build_id) = (self.kernel_list.take(), header.build_ids.get(KERNEL));
+        let is_running = !header.is_simpleperf
+            && binary::is_running_kernel(
+                build_id,
+                header.release.as_deref(),
+                header.host.as_deref(),
+            );
+        let is_done = AtomicBool::new(!is_running || self.options.job_count() == 1);
+        let load = || {
+            let files = [
+                is_running.then(|| binary::open_regular("/proc/kallsyms".as_ref())).flatten(),
+                build_id.and_then(Locator::cached_kernel_symbols),
+            ];
+            let read =
+                files.into_iter().flatten().filter_map(|file| std::io::read_to_string(file).ok());
+            let lists = given.as_deref().map(Cow::from).into_iter().chain(read.map(Cow::from));
+            let mut tables = lists.map(|list| KernelSymbols::parse(&list, anchor));
+            let symbols = tables.find(|symbols| !symbols.is_empty());
+            is_done.store(true, Ordering::Relaxed);
+            symbols.unwrap_or_default()
+        };
+        let preload = || {
+            let files = header.build_ids.iter().filter(|(path, _)| path.starts_with('/'));
+            for (path, id) in files.take_while(|_| !is_done.load(Ordering::Relaxed)) {
+                let wanted = Wanted { path: path.clone(), build_id: Some(id.clone()), inode: None };
+                if !matches!(self.binaries.get(&wanted), Some(Some(_))) {
+                    let binary = self.locator.binary(&wanted).inspect(Binary::load_lines);
+                    self.preloaded.insert(wanted, binary);
+                }
+            }
+        };
+        let steps = if is_done.load(Ordering::Relaxed) { 0 } else { usize::MAX };
+        parallel::join(steps, preload, load).1
     }
 }
 

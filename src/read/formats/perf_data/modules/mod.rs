@@ -33,11 +33,15 @@ pub struct Address {
     pub is_return: bool,
 }
 
+/// The frames of one address, among those of all.
+pub type Frames = Range<u32>;
+
 /// Turns addresses into frames. Nothing is read from a file until an address in it comes up.
 pub struct Modules<'a> {
     options: &'a ReadOptions,
     locator: Locator,
     binaries: IndexMap<Wanted, Option<Result<Binary, Lack>>, RandomState>,
+    preloaded: AHashMap<Wanted, Result<Binary, Lack>>,
     /// A symbol of the kernel, and its address in the recording.
     pub kernel_anchor: Option<(String, u64)>,
     /// The kernel's symbols as a text: the user's, or simpleperf's.
@@ -48,8 +52,8 @@ pub struct Modules<'a> {
     /// By pid.
     generated: AHashMap<i64, JitCode>,
     /// The frames of each module's offsets, as ranges of `frames`.
-    known: AHashMap<(Option<ModuleId>, u64), Range<u32>>,
-    known_generated: Memo<Range<u32>>,
+    known: AHashMap<(Option<ModuleId>, u64), Frames>,
+    known_generated: Memo<Frames>,
     /// A function has many addresses, and demangling is slow.
     spellings: Memo<Rc<str>>,
     frames: Vec<(Frame, Role)>,
@@ -77,6 +81,7 @@ impl<'a> Modules<'a> {
                 beside,
             },
             binaries: IndexMap::default(),
+            preloaded: AHashMap::new(),
             kernel_anchor: None,
             kernel_list: options.kallsyms.clone(),
             kernel: None,
@@ -110,7 +115,8 @@ impl<'a> Modules<'a> {
 
     pub fn binary(&mut self, id: ModuleId) -> Result<&Binary, Lack> {
         let (wanted, binary) = self.binaries.get_index_mut(id.0).ok_or(Lack::NotFound)?;
-        binary.get_or_insert_with(|| self.locator.binary(wanted)).as_ref().map_err(|lack| *lack)
+        let load = || self.preloaded.remove(wanted).unwrap_or_else(|| self.locator.binary(wanted));
+        binary.get_or_insert_with(load).as_ref().map_err(|lack| *lack)
     }
 
     /// Whether a mapping is memory of the process's own, where a runtime puts the code it makes.
@@ -134,7 +140,7 @@ impl<'a> Modules<'a> {
         header: &Header,
         mapping: Option<&Mapping>,
         mut address: Address,
-    ) -> &[(Frame, Role)] {
+    ) -> Frames {
         // simpleperf has already moved return addresses into their calls.
         address.value =
             address.value.wrapping_sub((address.is_return && !header.is_simpleperf).into());
@@ -147,7 +153,7 @@ impl<'a> Modules<'a> {
             _ => address.value,
         };
         let key = (mapping.map(|mapping| mapping.module), key);
-        let range = self.known.get(&key).cloned().unwrap_or_else(|| {
+        self.known.get(&key).cloned().unwrap_or_else(|| {
             let start = self.frames.len() as u32;
             let own_address = self.name(tables, header, mapping, address);
             self.keep_address(
@@ -158,8 +164,12 @@ impl<'a> Modules<'a> {
                 own_address,
             );
             self.known.entry(key).or_insert(start..self.frames.len() as u32).clone()
-        });
-        &self.frames[range.start as usize..range.end as usize]
+        })
+    }
+
+    #[inline]
+    pub fn get(&self, frames: Frames) -> &[(Frame, Role)] {
+        &self.frames[frames.start as usize..frames.end as usize]
     }
 
     /// Adds the frames of an address, and returns it as its module has it, so far as the recording tells.

@@ -9,11 +9,10 @@ use ahash::AHashMap;
 use super::addresses::Unwinding;
 use super::advice;
 use super::deferred::Deferred;
-use super::events::Event;
 use super::header::Header;
 use super::modules::{Address, KERNEL, Modules};
 use super::processes::{Mapping, Processes};
-use super::recent::RecentStacks;
+use super::recent::{RecentAddresses, RecentStacks};
 use super::simpleperf::Role;
 use super::stream::{Record, kind};
 use super::weights::Weights;
@@ -68,6 +67,7 @@ pub struct Session<'a> {
     /// The records so far that may have changed what an address means.
     mapping_changes: u64,
     recent: RecentStacks,
+    recent_addresses: RecentAddresses,
     modules: Modules<'a>,
     weights: Option<Weights>,
     unwinding: Option<Unwinding>,
@@ -98,6 +98,7 @@ impl<'a> Session<'a> {
             processes: Processes::default(),
             mapping_changes: 0,
             recent: RecentStacks::default(),
+            recent_addresses: RecentAddresses::default(),
             modules,
             weights: None,
             unwinding: None,
@@ -163,11 +164,7 @@ impl<'a> Session<'a> {
             kind::LOST => self.lost[0] = self.lost[0].saturating_add(body.u64_at(8)?),
             kind::LOST_SAMPLES if misc & DROPPED_BY_FILTER != 0 => {}
             kind::LOST_SAMPLES => self.lost[1] = self.lost[1].saturating_add(body.u64()?),
-            kind::ATTRIBUTE => {
-                let size = Cursor(body.0.get(4..)?).u32()?;
-                let event = Event::parse(Cursor(body.bytes(size.into())?))?;
-                self.header.events.add(event, body.all_words());
-            }
+            kind::ATTRIBUTE => self.header.events.add_record(body)?,
             kind::FEATURE => self.header.add_feature(body.u64()?, body)?,
             kind::BUILD_ID => self.header.add_build_id(body)?,
             kind::TRACING_DATA => self.header.add_tracing_data(body.0),

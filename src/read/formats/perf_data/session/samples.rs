@@ -143,12 +143,8 @@ impl Session<'_> {
                 let mapping = mapping_at(address);
                 let mapping =
                     modules.symbol_map(header, pid, mapping, address).or(mapping.copied());
-                frames.extend(modules.frames(
-                    &mut builder.tables,
-                    header,
-                    mapping.as_ref(),
-                    address,
-                ));
+                let found = modules.frames(&mut builder.tables, header, mapping.as_ref(), address);
+                frames.extend(modules.get(found));
             }
             simpleperf::simplify(frames, &builder.tables, self.options.art_frames);
             return weights::stack_of(&mut builder.tables, StackId::EMPTY, frames);
@@ -158,14 +154,16 @@ impl Session<'_> {
             mapping_changes: self.mapping_changes,
             pending_jit_loads: modules.advance_generated_code(pid, jit_time),
         };
+        let number = self.recent_addresses.number_of(epoch);
         self.recent.find(tid, epoch, addresses, |caller, address| {
-            let frames = match mapping_at(address) {
-                Some(mapping) if modules.is_anonymous(mapping) => {
-                    modules.generated_frames(&mut builder.tables, [pid, mapping.pid], address)
-                }
-                mapping => modules.frames(&mut builder.tables, header, mapping, address),
-            };
-            weights::stack_of(&mut builder.tables, caller, frames)
+            let frames =
+                self.recent_addresses.find(number, address, || match mapping_at(address) {
+                    Some(mapping) if modules.is_anonymous(mapping) => {
+                        modules.generated_frames(&mut builder.tables, [pid, mapping.pid], address)
+                    }
+                    mapping => modules.frames(&mut builder.tables, header, mapping, address),
+                });
+            weights::stack_of(&mut builder.tables, caller, modules.get(frames))
         })
     }
 

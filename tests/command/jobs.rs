@@ -1,0 +1,130 @@
+//! The number of threads changes nothing, and neither does reading only what an output needs.
+
+use std::io::Read;
+
+use crate::run::{Outcome, file, folded, piped, project, run};
+
+fn unpacked(path: &str) -> Vec<u8> {
+    let (packed, mut bytes) = (std::fs::File::open(project(path)).unwrap(), Vec::new());
+    xz2::read::XzDecoder::new(packed).read_to_end(&mut bytes).unwrap();
+    bytes
+}
+
+#[track_caller]
+fn with_any_jobs(input: impl AsRef<[u8]>, flags: &[&str]) -> Outcome {
+    let path = file(input);
+    let with = |jobs| run(&[&[path.to_str().unwrap(), jobs], flags].concat());
+    let alone = with("--jobs=1");
+    for together in ["--jobs=2", "--jobs=7"].map(with) {
+        assert_eq!((together.code, &together.stderr), (alone.code, &alone.stderr));
+        assert!(together.stdout == alone.stdout, "{flags:?}");
+    }
+    alone
+}
+
+#[test]
+fn chunks_of_a_flight_recording() {
+    let pair =
+        ["async-profiler", "jdk25"].map(|name| unpacked(&format!("golden/jfr/{name}.jfr.xz")));
+    let joined = pair.concat().repeat(3);
+    for flags in [&["--to=svg"][..], &["--to=pprof"], &["--to=folded", "--metric=alloc"]] {
+        with_any_jobs(&joined, flags).assert_warns("");
+    }
+    with_any_jobs(&joined[..joined.len() - 9], &["--to=folded"])
+        .assert_warns("ends inside this chunk");
+}
+
+#[test]
+fn a_metric_is_the_same_when_read_alone() {
+    for path in [
+        "golden/jfr/async-profiler.jfr.xz",
+        "golden/profilers/fib.cpuprofile.xz",
+        "golden/profilers/build.json",
+    ] {
+        let profile = flamesmith::Profile::read(project(path)).unwrap();
+        let of_all = |profile: flamesmith::Profile| {
+            let rendered =
+                flamesmith::FlameGraph::new().render(profile, flamesmith::Output::Folded);
+            rendered.unwrap().into_bytes().unwrap()
+        };
+        assert!(folded("", &[path]).stdout == of_all(profile.clone()), "{path}");
+        for name in profile.metric_names() {
+            let expected = of_all(profile.clone().with_metric(name).unwrap());
+            assert!(folded("", &[path, "--metric", name]).stdout == expected, "{path}: {name}");
+        }
+    }
+}
+
+#[cfg(feature = "native")]
+#[test]
+fn records_of_perf() {
+    with_any_jobs(unpacked("golden/nest/nest.data.xz"), &["--symfs=golden/nest"]).assert_warns("");
+}
+
+/// Some have what looks like the start of another event inside them.
+fn events(count: usize) -> Vec<String> {
+    let event = |n: usize| {
+        let args = match n / 4_000 % 3 {
+            1 => r#"{"list":[{"ph":1},{"ph":2},{"ph":3}]}"#,
+            2 => r#"{"text":"},{\"ph\":"}"#,
+            _ => "{}",
+        };
+        format!(
+            r#"{{"ph":"X","name":"f{}","tid":{},"ts":{},"dur":1,"args":{args}}}"#,
+            n % 5,
+            n % 3,
+            2 * n
+        )
+    };
+    (0..count).map(event).collect()
+}
+
+#[test]
+fn trace_events_wherever_they_are_cut() {
+    let events = events(30_000).join(",\n");
+    let expected = String::from_iter((0..5).map(|n| format!("f{n} 6000000\n")));
+    let more = r#""other":[{"ph":"X"},{"ph":"X"}]"#.to_owned()
+        + &",\"more\":[{\"ph\":1},{\"ph\":2}]".repeat(9_000);
+    for text in [
+        format!("[{events}]"),
+        format!("[{events},\n"),
+        format!(r#"{{"traceEvents":[{events}],{more}}}"#),
+    ] {
+        assert_eq!(with_any_jobs(text, &["--to=folded", "--root=none"]).clean_text(), expected);
+    }
+}
+
+#[test]
+fn an_error_in_json_keeps_its_line() {
+    for (event, phrase) in
+        [(r#"{"ph":"X",,}"#, "column 11"), (r#"{"ph":"X","ts":1e30}"#, "too large")]
+    {
+        let mut events = events(30_000);
+        event.clone_into(&mut events[26_000]);
+        let outcome = with_any_jobs(format!("[{}]", events.join(",\n")), &[]);
+        outcome.assert_fails(1, ":26001: ");
+        outcome.assert_fails(1, phrase);
+    }
+}
+
+#[test]
+fn a_crowded_chart_is_small_and_whole() {
+    let chart = run(&["golden/shop.perf.xz", "--flamechart"]);
+    assert!(chart.text().len() < 1_500_000 && !chart.text().contains("are omitted"));
+    let still = run(&["golden/shop.perf.xz", "--flamechart", "--static"]);
+    let shapes = |svg: &str| {
+        let paths = svg.lines().filter(|line| line.starts_with("<path d="));
+        paths.map(|path| path.matches('M').count()).sum::<usize>()
+            + svg.matches("</title><rect").count()
+    };
+    assert_eq!(shapes(chart.text()), shapes(still.text()));
+}
+
+#[test]
+fn thousands_of_events_get_a_short_warning() {
+    let text = String::from_iter(
+        (0..3_000).map(|n| format!("app 1/1 1.000000: 5 ev{n}:\n\t10 f (/opt/app)\n\n")),
+    );
+    let outcome = piped(text, &["--to=folded"]);
+    assert!(outcome.assert_warns("and more").stderr.len() < 300);
+}
