@@ -10,8 +10,8 @@ use clap_complete::Shell;
 
 use super::aliases::Aliases;
 use super::picture_args::PictureArgs;
-use super::values::{self, LEAVES, ROOTS, WIDTHS, folder, one_of, pattern, within};
-use crate::{Amount, Grouping, Leaf, Output, Root, Widths};
+use super::values::{self, LEAVES, RootChoice, WIDTHS, folder, one_of, pattern, within};
+use crate::{Amount, Grouping, Leaf, Output, Widths};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -143,6 +143,10 @@ pub struct SelectionArgs {
     #[arg(long, value_name = "NAME", value_delimiter = ',', hide_short_help = true)]
     pub state: Vec<String>,
 
+    /// Keep the samples of a pprof profile with such a label; may be repeated
+    #[arg(long, value_name = "KEY=RE", value_parser = values::label, hide_short_help = true)]
+    pub label: Vec<(String, String)>,
+
     /// Keep a stretch of time since the start, such as 1.5s..2s or ..300ms
     #[arg(long, value_name = "FROM..TO", value_parser = values::time_range, hide_short_help = true)]
     pub time: Option<Range<Duration>>,
@@ -182,11 +186,11 @@ pub struct GroupingArgs {
     #[arg(long, value_name = "RE", value_parser = pattern, hide_short_help = true)]
     pub own: Vec<String>,
 
-    /// The outermost frame: none, process, pid, thread or tid
-    #[arg(long, value_parser = one_of(ROOTS), hide_possible_values = true, hide_short_help = true)]
-    pub root: Option<Root>,
+    /// The outermost frame: none, process, pid, thread, tid, or label:KEY for a pprof label
+    #[arg(long, value_parser = values::root, hide_short_help = true)]
+    pub root: Option<RootChoice>,
 
-    /// The innermost frame: type (of an allocation), thread or none
+    /// The innermost frame: type (of an allocation or a lock), thread or none
     #[arg(long, value_parser = one_of(LEAVES), group = "leaves", hide_possible_values = true, hide_short_help = true)]
     pub leaf: Option<Leaf>,
 

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::aliases::Aliases;
 use super::args::Args;
 use super::setters::{Setters, first};
+use super::values::RootChoice;
 use crate::{
     Amount, Error, FlameGraph, Grouping, Input, Leaf, Output, Profile, ReadOptions, Result, Root,
     Widths,
@@ -95,6 +96,8 @@ impl Args {
             perf.event_filter.as_deref(),
             art.use_size.then_some("alloc_bytes"),
         ]);
+        let root_label =
+            if let Some(RootChoice::Label(key)) = &self.grouping.root { Some(key) } else { None };
         ReadOptions::new()
             .each(outputs, ReadOptions::for_output)
             .runs(self.comparison.runs)
@@ -113,6 +116,8 @@ impl Args {
             .each(&self.report.binary_filter, ReadOptions::binary_filter)
             .each(&input.symfs, ReadOptions::symfs)
             .each(input.jobs, ReadOptions::jobs)
+            .each(root_label, ReadOptions::root_label)
+            .try_each(&selection.label, |options, (key, pattern)| options.label(key, pattern))?
             .try_each(input.format, ReadOptions::format)?
             .try_each(&input.kallsyms, ReadOptions::kallsyms)
     }
@@ -183,7 +188,7 @@ impl Args {
             art.ignore_type.then_some(Leaf::None),
         ]);
         let root = first([
-            grouping.root,
+            if let Some(RootChoice::Known(root)) = grouping.root { Some(root) } else { None },
             java.discard_thread.then_some(Root::None),
             java.include_tid.then_some(Root::Thread),
             perf.tid.then_some(Root::Tid),

@@ -21,6 +21,31 @@ pub const ROOTS: &[(&str, Root)] = &[
     ("thread", Root::Thread),
     ("tid", Root::Tid),
 ];
+
+/// What `--root` takes.
+#[derive(Clone, Debug)]
+pub enum RootChoice {
+    Known(Root),
+    Label(String),
+}
+
+pub fn root(text: &str) -> Result<RootChoice, String> {
+    let known =
+        ROOTS.iter().find(|(name, _)| *name == text).map(|&(_, root)| RootChoice::Known(root));
+    let label = text.strip_prefix("label:").filter(|key| !key.is_empty());
+    known.or(label.map(|key| RootChoice::Label(key.to_owned()))).ok_or_else(|| {
+        format!(
+            "possible values: {}, label:KEY",
+            Vec::from_iter(ROOTS.iter().map(|it| it.0)).join(", ")
+        )
+    })
+}
+
+pub fn label(text: &str) -> Result<(String, String), String> {
+    let (key, value) = text.split_once('=').ok_or("expected KEY=RE")?;
+    Ok((key.to_owned(), pattern(value)?))
+}
+
 pub const LEAVES: &[(&str, Leaf)] =
     &[("type", Leaf::Type), ("thread", Leaf::Thread), ("none", Leaf::None)];
 pub const THEMES: &[(&str, Theme)] =

@@ -5,7 +5,8 @@ use crate::names::printable;
 use crate::transform::Arranged;
 
 /// The formats that don't say what their weights are.
-const PLAIN_FORMATS: [&str; 5] = ["folded", "memory", "dtrace", "bpftrace", "svg"];
+const PLAIN_FORMATS: [&str; 6] =
+    ["folded", "async-profiler", "memory", "dtrace", "bpftrace", "svg"];
 
 pub fn usual(profile: &Arranged, is_chart: bool) -> String {
     match (measured(profile), is_chart) {
@@ -24,8 +25,12 @@ fn measured(profile: &Arranged) -> Option<String> {
     let name = metric.name.split([':', '/']).next().unwrap_or_default();
     let known = match name {
         _ if metric.is_nameless() || is_from(&PLAIN_FORMATS) && name == "samples" => return None,
-        "samples" if is_from(&["jstack"]) => "Threads in dumps",
-
+        "samples" if is_from(&["jstack", "jcmd-json"]) => "Threads in dumps",
+        "goroutine" => "Goroutines",
+        "Ir" => "Instructions",
+        "socket_io" => "Time in socket I/O",
+        "file_io" => "Time in file I/O",
+        "method_time" => "Time in traced methods",
         "cpu" | "cpu-clock" | "task-clock" | "cpu_time" | "cpu_time_ms" | "thread_time"
         | "samples" | "sampled_time" | "ticks" => "CPU time",
         "cycles" | "cpu-cycles" => "CPU cycles",

@@ -14,8 +14,10 @@ pub struct Context {
     pub tid: Option<i64>,
     /// Whether the names are what perf calls commands, which folded text spells with `_`.
     pub is_command: bool,
-    /// The type of the object, if the sample is an allocation.
+    /// The type of the object that was allocated, thrown or contended.
     pub allocated: Option<TextId>,
+    /// The class of the object that it waited for, where that is no frame by default.
+    pub lock_class: Option<TextId>,
     /// The root frame that this sample's format has by default.
     pub usual_root: Option<TextId>,
     /// The innermost frame that it has by default, where that is not the allocated type.
@@ -39,6 +41,7 @@ impl Context {
             tid: self.tid,
             is_command: self.is_command,
             allocated: self.allocated.map(&mut map),
+            lock_class: self.lock_class.map(&mut map),
             usual_root: self.usual_root.map(&mut map),
             usual_leaf: self.usual_leaf.map(&mut map),
             recording: self.recording,

@@ -28,6 +28,8 @@ pub struct Recording {
     pub is_run: bool,
     /// Whether functions of one name were merged before it was stored, so that their files mislead.
     pub merges_namesakes: bool,
+    /// Whether it had no stacks, so that they were estimated from a call graph.
+    pub is_estimate: bool,
 }
 
 impl Recording {
@@ -44,6 +46,7 @@ impl Recording {
             is_baseline: false,
             is_run: false,
             merges_namesakes: false,
+            is_estimate: false,
         }
     }
 

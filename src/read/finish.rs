@@ -28,6 +28,7 @@ pub fn profile(
         default_grouping,
         applied_grouping,
         merges_namesakes,
+        is_estimate,
         stored_from,
         clock: _,
         needs_only_first_metric: _,
@@ -55,6 +56,7 @@ pub fn profile(
         default_grouping,
         applied_grouping,
         merges_namesakes,
+        is_estimate,
         stored_from,
         lost_order: !options.clock().keeps_order,
         ..Recording::new(name, format.name)

@@ -93,7 +93,10 @@ impl ReadOptions {
         is_baseline_of_recording: bool,
     ) -> Result<Profile> {
         let (mut sum, mut comparisons) = (None::<Profile>, 0);
-        let inputs = inputs.into_iter().map(Input::expand).collect::<Result<Vec<_>>>()?;
+        let inputs = inputs
+            .into_iter()
+            .map(|input| formats::check_folder(&input).and_then(|()| input.expand()))
+            .collect::<Result<Vec<_>>>()?;
         let inputs = Vec::from_iter(inputs.into_iter().flatten());
         let several = (inputs.len() > 1).then(|| self.clone().for_one_of_several());
         for (run, input) in (0..).zip(inputs) {
@@ -126,6 +129,9 @@ impl ReadOptions {
         let options = unselective.as_ref().unwrap_or(self);
         if !options.states.is_empty() {
             format.require(Feature::States)?;
+        }
+        if options.labels.keys().next().is_some() {
+            format.require(Feature::Labels)?;
         }
         if options.object.is_some() {
             format.require(Feature::Objects)?;

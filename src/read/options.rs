@@ -7,9 +7,10 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::time::Duration;
 
+use super::build::labels::LabelChoice;
 use super::build::{Builder, Clock};
 use super::side_files;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::model::{Amount, Decimal, Needs};
 
 /// Each thread keeps a tree of its own, and beyond this many they wait for the input anyway.
@@ -24,6 +25,7 @@ pub struct ReadOptions {
     pub(super) metric: Option<String>,
     /// The thread states that count. If there are none, each format has its default.
     pub(super) states: Vec<String>,
+    pub(super) labels: LabelChoice,
     /// Multiplies every weight.
     pub(super) factor: Option<Decimal>,
     /// The nanoseconds since the start of the recording that count.
@@ -95,6 +97,22 @@ impl ReadOptions {
     #[must_use]
     pub fn state(mut self, name: impl Into<String>) -> Self {
         self.states.push(name.into());
+        self
+    }
+
+    /// Counts only the samples of a pprof profile whose label `key` matches. With several patterns for
+    /// one key a sample has to match any, and with several keys all.
+    pub fn label(mut self, key: impl Into<String>, pattern: &str) -> Result<Self> {
+        let pattern =
+            regex::Regex::new(pattern).map_err(|cause| Error::invalid_option(cause.to_string()))?;
+        self.labels.patterns.push((key.into(), pattern));
+        Ok(self)
+    }
+
+    /// Makes the value of this label the usual root of each stack of a pprof profile.
+    #[must_use]
+    pub fn root_label(mut self, key: impl Into<String>) -> Self {
+        self.labels.root = Some(key.into());
         self
     }
 
@@ -212,7 +230,14 @@ impl ReadOptions {
 
     /// The same options without those that choose or scale samples.
     pub(super) fn without_selection(&self) -> Self {
-        Self { states: Vec::new(), object: None, window: None, factor: None, ..self.clone() }
+        Self {
+            labels: LabelChoice::default(),
+            states: Vec::new(),
+            object: None,
+            window: None,
+            factor: None,
+            ..self.clone()
+        }
     }
 
     /// Whether to keep the order of samples even if they have no time stamps.

@@ -176,7 +176,7 @@ pub enum Leaf {
     Usual,
     /// The innermost call itself.
     None,
-    /// The type of an allocated object.
+    /// The type of an allocated object, or the class of a lock.
     Type,
     /// The name of the thread.
     Thread,
@@ -187,7 +187,7 @@ impl Leaf {
         match self {
             Self::Usual => texts.get(context.usual_leaf.or(context.allocated)).map(str::to_owned),
             Self::None => None,
-            Self::Type => texts.get(context.allocated).map(str::to_owned),
+            Self::Type => texts.get(context.allocated.or(context.lock_class)).map(str::to_owned),
             Self::Thread => Root::Thread.label(context, texts),
         }
     }

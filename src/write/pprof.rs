@@ -342,6 +342,7 @@ fn labels<'a>(profile: &'a Arranged, context: &Context) -> Vec<(&'static str, &'
         ("thread", context.thread),
         // What is a frame already must not become one again when the export is read.
         ("allocated_type", context.allocated.filter(|_| !profile.has_leaves)),
+        ("lock_class", context.lock_class.filter(|_| !profile.has_leaves)),
         (schema::ROOT, context.usual_root.filter(|_| !profile.has_roots)),
         (schema::LEAF, context.usual_leaf.filter(|_| !profile.has_leaves)),
     ];

@@ -11,12 +11,13 @@ const NAMES = JSON.parse(readFileSync(new URL("names.json", folder), "utf8"));
 
 /** In a Java stack trace, a slash ends the name of a module. */
 const namesFor = (file) =>
-  NAMES.map((name) => (/^(hprof|jstack)/.test(file) ? name.replaceAll("/", "|") : name));
+  NAMES.map((name) => (/^(hprof|jstack|jcmd)/.test(file) ? name.replaceAll("/", "|") : name));
 
 const ESCAPES = {
   bin: (name) => name.padEnd(64, "_"),
   json: (name) => JSON.stringify(name).slice(1, -1),
   xml: (name) => name.replace(/[<&"]/g, (mark) => `&#${mark.charCodeAt(0)};`),
+  html: (name) => name.replace(/['\\]/g, "\\$&"),
   csv: (name) => name.replaceAll('"', '""'),
 };
 

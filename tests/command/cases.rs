@@ -50,3 +50,8 @@ fn check_answers(name: &str, at_least: usize) {
 fn readers() {
     check_answers("readers", 25);
 }
+
+#[test]
+fn formats() {
+    check_answers("formats", 15);
+}

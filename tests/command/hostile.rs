@@ -53,8 +53,11 @@ fn no_reader_lets_a_name_become_markup_or_a_terminal_command() {
     // In a Java stack trace, a slash ends the name of a module.
     let java_names = Vec::from_iter(names.iter().map(|name| name.replace('/', "|")));
     for (index, first) in minimal::all("").iter().enumerate() {
-        let names =
-            if ["hprof", "jstack"].contains(&&*first.format) { &java_names } else { &names };
+        let names = if ["hprof", "jstack", "jcmd-json"].contains(&&*first.format) {
+            &java_names
+        } else {
+            &names
+        };
         let inputs = Vec::from_iter(names.iter().map(|name| minimal::all(name).swap_remove(index)));
         let paths = Vec::from_iter(inputs.iter().map(|input| input.save(&input.bytes)));
         let paths = Vec::from_iter(paths.iter().map(String::as_str));

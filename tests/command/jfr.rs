@@ -197,3 +197,21 @@ fn a_newer_version_is_read_with_a_warning() {
     bytes[7] = 9;
     assert_eq!(total(folded(bytes, &[]).assert_warns("version 2.9")), 45);
 }
+
+#[test]
+fn locks_input_and_output_and_exceptions() {
+    let with = |flags: &[&str]| folded(recording("locks"), flags);
+    for (metric, expected) in [
+        ("lock", 693_065_038 + 14_733_222),
+        ("socket_io", 31_943_148 + 510_711),
+        ("file_io", 200_218),
+    ] {
+        assert_eq!(total(&with(&["--metric", metric])), expected, "{metric}");
+    }
+    let lock = "Unsafe.park;java.util.concurrent.locks.ReentrantLock$NonfairSync 693065038";
+    assert!(with(&["--metric=lock"]).text().contains(lock));
+    assert!(with(&["--metric=park", "--leaf=type"]).text().contains(lock));
+    assert!(with(&["--metric=park"]).text().contains("Unsafe.park 693065038"));
+    // The JDK reports each of these twice.
+    assert_eq!(total(&with(&["--metric=exceptions", "--focus=AssertionError"])), 5);
+}

@@ -52,12 +52,6 @@ fn a_forced_format_that_finds_nothing_is_blamed() {
 }
 
 #[test]
-fn the_heap_text_of_go_is_named() {
-    let text = "heap profile: 1: 64 [2: 128] @ heap/1048576\n1: 64 [2: 128] @ 0x4a 0x4b\n#\t0x49\tmain.f+0x1\t/a.go:3\n";
-    folded(text, &[]).assert_fails(1, "debug");
-}
-
-#[test]
 fn a_bad_output_path_fails_before_the_input_is_read() {
     run(&["no-such-input", "-o", "no-such-folder/out.svg"])
         .assert_fails(1, "no-such-folder/out.svg");

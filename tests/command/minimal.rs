@@ -25,7 +25,7 @@ pub fn all(name: &str) -> Vec<Minimal> {
     let template = |file: &str| fs::read(project("golden/minimal").join(file)).unwrap();
     let entries = fs::read_dir(project("golden/minimal")).unwrap();
     let mut files = Vec::from_iter(entries.map(|e| e.unwrap().file_name().into_string().unwrap()));
-    files.sort();
+    files.sort_by_key(|file| file.split('.').next().unwrap().to_owned());
     let side_files = ["ostra.fields", "ostra.functions"];
     files.retain(|file| file != "names.json" && !side_files.contains(&file.as_str()));
     files.retain(|file| {
@@ -49,6 +49,7 @@ fn filled(template: &[u8], extension: &str, name: &str) -> Vec<u8> {
         "bin" => (&ROOM, format!("{name:_<64}")),
         "json" => (&MARK, quoted[1..quoted.len() - 1].to_owned()),
         "xml" => (&MARK, quick_xml::escape::escape(name).into_owned()),
+        "html" => (&MARK, name.replace('\\', "\\\\").replace('\'', "\\'")),
         "csv" => (&MARK, name.replace('"', "\"\"")),
         _ => (&MARK, name.to_owned()),
     };

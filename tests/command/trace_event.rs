@@ -100,12 +100,6 @@ fn times_count_from_the_earliest_event_of_any_thread() {
     );
 }
 
-#[test]
-fn a_perfetto_trace_gets_its_conversion_command() {
-    let packet = b"\x0a\x06\x40\x05\x18\x01\x50\x01";
-    folded(packet.repeat(3), &[]).assert_fails(1, "traceconv json");
-}
-
 proptest! {
     #![proptest_config(ProptestConfig::with_cases(40))]
 

@@ -353,3 +353,6 @@ mod figures {
     #[cfg(any(feature = "pdf", feature = "png"))]
     const _: fn(FlameGraph, PathBuf) -> Result<FlameGraph> = FlameGraph::font_file;
 }
+
+const _: fn(ReadOptions, String, &str) -> Result<ReadOptions> = ReadOptions::label;
+const _: Setter<ReadOptions, String> = ReadOptions::root_label;

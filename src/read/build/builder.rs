@@ -37,6 +37,7 @@ pub struct Builder {
     pub default_grouping: Grouping,
     pub applied_grouping: Option<Grouping>,
     pub merges_namesakes: bool,
+    pub is_estimate: bool,
     pub stored_from: Option<String>,
     pub clock: Clock,
     /// Whether the other metrics are going to be dropped, so that a reader may neglect them.
@@ -64,6 +65,7 @@ impl Builder {
             default_grouping: _,
             applied_grouping: _,
             merges_namesakes: _,
+            is_estimate: _,
             stored_from: _,
             clock: _,
             needs_only_first_metric: _,

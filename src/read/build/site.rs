@@ -48,6 +48,26 @@ impl<'a> Site<'a> {
         tables.functions.intern(function).into()
     }
 
+    /// The frames of the calls at one address of this module, which come innermost first: all but the
+    /// last were inlined. `describe` gives the symbol, the file and the line of each.
+    pub fn calls<T>(
+        self,
+        tables: &mut Tables,
+        calls: &[T],
+        raw_names: bool,
+        describe: impl Fn(&T) -> (&str, &str, u32),
+    ) -> Vec<Frame> {
+        let frame = |(count, (symbol, file, line))| {
+            let name = names::tidy_unless(raw_names, symbol);
+            let kind = match count < calls.len() {
+                true => FrameKind::InlinedNative,
+                false => names::kind_from_module(self.module, &name),
+            };
+            Site { file, line, ..self }.frame(tables, &name, kind)
+        };
+        (1..).zip(calls.iter().map(describe)).map(frame).collect()
+    }
+
     pub fn frame(self, tables: &mut Tables, name: &str, kind: FrameKind) -> Frame {
         let function = self.function(tables, name, kind);
         tables.functions.intern(function).at_line(self.line)

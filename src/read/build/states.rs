@@ -61,7 +61,7 @@ pub fn unsupported() -> Error {
 }
 
 fn plain(state: &str) -> String {
-    let state = state.trim().to_ascii_lowercase().replace('-', "_");
+    let state = state.trim().to_ascii_lowercase().replace(['-', ' '], "_");
     match state.strip_prefix("state_").unwrap_or(&state) {
         "running" => "runnable".to_owned(),
         state => state.to_owned(),

@@ -1,6 +1,6 @@
 //! Telling an input's format from its first bytes.
 
-use super::{FORMATS, Format, Shape, format_names, lookalikes};
+use super::{FORMATS, Format, Shape, lookalikes};
 use crate::codec::folded::Mark;
 use crate::error::{Error, ErrorKind, Result};
 use crate::read::input::source::Source;
@@ -95,7 +95,7 @@ fn find<'a>(mut source: Source<'a>, given: Option<&str>) -> Result<(&'static For
         // The key that tells JSON's format can follow any number of lines.
         let has_said_enough = lookalikes::has_said_enough(lines) && !json::is_start(head);
         if is_whole || length >= LONGEST_HEAD_BYTES || has_said_enough {
-            return Err(lookalikes::by_content(head, format_names()));
+            return Err(lookalikes::by_content(head));
         }
         length *= 8;
     }

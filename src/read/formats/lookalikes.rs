@@ -1,9 +1,9 @@
 //! Saying what an input looks like when it is in none of the formats, and what to do about it.
 
-use crate::error::{Error, ErrorKind, Position};
+use crate::error::{Error, ErrorKind, Position, Result};
 use crate::read::input::skipped::excerpt;
 use crate::read::input::text::lines;
-use crate::read::input::{json, protobuf};
+use crate::read::input::{Input, json};
 
 const XML_KIND: &str = "the XML that it reads is what `xctrace export --input FILE --xpath \
     '//table[@schema=\"time-profile\"]'` writes";
@@ -13,8 +13,7 @@ const TAR_MAGIC_AT: usize = 257;
 const HEAP_DUMP: &str = "a binary heap dump (a snapshot of objects, with no sampled stacks)";
 const RECORD_JAVA: &str =
     "record with -XX:StartFlightRecording, or on JDK 8 with -agentlib:hprof=cpu=samples,depth=100";
-const CONVERT_PERFETTO: &str = "run `traceconv json FILE trace.json && flamesmith trace.json`; \
-    for sampled stacks, `traceconv profile --perf FILE` writes pprof files";
+const MEMRAY: &str = "run `memray transform speedscope FILE`, and pass what that writes";
 const JSON_KINDS: &str = "the JSON that it reads has trace events (`traceEvents`, or an array of \
     events with `ph`), or is a profile of V8 (`nodes` or `head`), speedscope (`profiles`) or the \
     Firefox Profiler (`meta` and `threads`)";
@@ -32,10 +31,22 @@ const SIGNATURES: &[(&[u8], &str, &str)] = &[
         "record it first: `perf record -g PROGRAM && flamesmith perf.data`",
     ),
     (b"PK\x03\x04", "a zip archive", UNPACK),
+    (b"memray\0", "a capture of memray's", MEMRAY),
+    (b"\x04\x22\x4d\x18", "an LZ4 file, such as a capture of memray's", MEMRAY),
     (
-        b"heap profile: ",
-        "a heap profile as text",
-        "fetch it without `debug=1`, or run `pprof -proto`",
+        b"v8-version,",
+        "the log of `node --prof`",
+        "record with `node --cpu-prof`; `node --prof-process FILE` prints this log as text",
+    ),
+    (
+        b"{\"snapshot\":{",
+        "a heap snapshot of V8's (objects, with no sampled stacks)",
+        "record with `node --heap-prof`",
+    ),
+    (
+        b"\0\0\0\0\0\0\0\0\x03\0\0\0\0\0\0\0",
+        "a CPU profile of gperftools'",
+        "run `pprof -proto PROGRAM FILE | flamesmith`",
     ),
     (b"BZh9", "a bzip2 file", "run `bzcat FILE | flamesmith`"),
     (b"\x89PNG", "a picture", "pass the profile that it was drawn from"),
@@ -61,9 +72,6 @@ fn unknown(what: &str, hint: &str) -> Error {
 
 /// The error for a file whose first bytes rule out every format.
 pub fn by_signature(head: &[u8]) -> Option<Error> {
-    if is_perfetto(head) {
-        return Some(unknown("a Perfetto trace", CONVERT_PERFETTO));
-    }
     if let Some([b'u', b's', b't', b'a', b'r', 0 | b' ', ..]) = head.get(TAR_MAGIC_AT..)
         && head[..TAR_MAGIC_AT].contains(&0)
     {
@@ -87,16 +95,12 @@ pub fn by_encoding(head: &[u8]) -> Option<Error> {
     None
 }
 
-/// Such a trace is a series of packets in field 1, and most packets number their sequence.
-fn is_perfetto(head: &[u8]) -> bool {
-    const SEQUENCE_ID: u64 = 10;
-    let is_numbered = |packet: protobuf::Field| {
-        let mut fields = protobuf::fields(packet.body.filter(|_| packet.number == 1)?);
-        fields.try_fold(false, |is, field| Some(is | (field.ok()?.number == SEQUENCE_ID)))
-    };
-    let packets = protobuf::in_head(head).unwrap_or_default().into_iter().map(is_numbered);
-    let is_text = head.iter().all(|&byte| byte >= b' ' || byte.is_ascii_whitespace());
-    !is_text && packets.collect::<Option<Vec<_>>>().is_some_and(|packets| packets.contains(&true))
+/// Fails for a folder that is one recording, and not a set of them.
+pub fn check_folder(input: &Input) -> Result<()> {
+    match input.folder().filter(|folder| folder.join("form.template").exists()) {
+        Some(bundle) => Err(unknown("a bundle of Instruments", XML_KIND).in_file(bundle.display())),
+        None => Ok(()),
+    }
 }
 
 fn not_json(cause: &serde_json::Error) -> Error {
@@ -120,7 +124,7 @@ pub fn has_said_enough(head: &[u8]) -> bool {
 }
 
 /// The error for an input that no format claimed.
-pub fn by_content<'a>(head: &[u8], formats: impl Iterator<Item = &'a str>) -> Error {
+pub fn by_content(head: &[u8]) -> Error {
     let holds = |phrase: &str| memchr::memmem::find(head, phrase.as_bytes()).is_some();
     if let Some((_, what, hint)) = PHRASES.iter().find(|(phrase, ..)| holds(phrase)) {
         return unknown(what, hint);
@@ -135,10 +139,9 @@ pub fn by_content<'a>(head: &[u8], formats: impl Iterator<Item = &'a str>) -> Er
             "check that the recording ran while the program was busy, and ended cleanly",
         );
     };
-    let hint =
-        format!("the formats are {}; --format chooses one", formats.collect::<Vec<_>>().join(", "));
+    let hint = "if it is a profile, --format names its format, and --help lists them";
     match first_line.trim_ascii_start() {
-        _ if head.contains(&0) => unknown("binary data", &hint),
+        _ if head.contains(&0) => unknown("binary data", hint),
         [b'{', ..] | [b'['] | [b'[', b'{' | b'"' | b' ', ..] => {
             match serde_json::from_slice::<serde::de::IgnoredAny>(head) {
                 Err(cause) if !cause.is_eof() => not_json(&cause),
@@ -161,6 +164,6 @@ pub fn by_content<'a>(head: &[u8], formats: impl Iterator<Item = &'a str>) -> Er
             "the output of DTrace with no counts",
             "aggregate the stacks: `@[ustack()] = count()`",
         ),
-        line => unknown(&format!("text that starts with {}", excerpt(line)), &hint),
+        line => unknown(&format!("text that starts with {}", excerpt(line)), hint),
     }
 }

@@ -2,9 +2,14 @@
 
 mod art_alloc;
 mod art_trace;
+mod async_profiler;
+mod bcc;
 mod bpftrace;
 mod call_tree;
+mod callgrind;
+mod cprofile;
 mod detect;
+mod drawn;
 mod dtrace;
 mod firefox;
 mod folded;
@@ -17,8 +22,10 @@ mod ostra;
 #[cfg(feature = "native")]
 mod perf_data;
 mod perf_script;
+mod perfetto;
 mod picture;
 mod pprof;
+mod pprof_text;
 mod speedscope;
 mod thread_dump;
 mod trace_event;
@@ -27,6 +34,8 @@ mod xctrace;
 
 use self::call_tree::{ghc, visual_studio, vtune};
 pub use self::detect::{Detected, detect, is_taken_for_folded};
+pub use self::lookalikes::check_folder;
+use self::thread_dump::goroutines;
 use super::ReadOptions;
 use super::input::source::Source;
 use crate::error::{Error, ErrorKind, Result, Warning};
@@ -38,7 +47,7 @@ use crate::read::build::states;
 pub struct Format {
     pub name: &'static str,
     shape: Shape,
-    features: &'static [Feature],
+    feature: Option<Feature>,
     /// Whether it is one of our pictures, which holds only what its options left.
     pub is_final: bool,
     sniff: Sniff,
@@ -52,6 +61,8 @@ pub enum Feature {
     States,
     /// The object that a call works on.
     Objects,
+    /// pprof's labels.
+    Labels,
 }
 
 impl Feature {
@@ -61,6 +72,7 @@ impl Feature {
             Self::States => states::unsupported().with_hint(
                 "thread dumps have them, and so do macOS `sample` and async-profiler's wall-clock samples",
             ),
+            Self::Labels => Error::new(ErrorKind::Mismatch, "only a pprof profile has labels to choose by"),
             Self::Objects => {
                 Error::new(ErrorKind::Mismatch, "only a ctracer trace has objects for --object to choose from")
             }
@@ -90,31 +102,36 @@ type Read = fn(Source, &ReadOptions) -> Result<Builder>;
 
 /// In the order of detection: a format that is easily imitated comes late.
 const FORMATS: &[Format] = &[
-    Format { features: &[Feature::States], ..Format::binary("jfr", jfr::sniff, jfr::read) },
+    Format::binary("jfr", jfr::sniff, jfr::read).with(Feature::States),
     #[cfg(feature = "native")]
     Format::binary("perf-data", perf_data::sniff, perf_data::read),
     #[cfg(feature = "native")]
     Format::binary("simpleperf-trace", perf_data::trace::sniff, perf_data::trace::read),
     Format::binary("art-trace", art_trace::sniff, art_trace::read),
-    Format::binary("pprof", pprof::sniff, pprof::read),
+    Format::binary("cprofile", cprofile::sniff, cprofile::read),
+    Format::binary("pprof", pprof::sniff, pprof::read).with(Feature::Labels),
+    Format::binary("perfetto", perfetto::sniff, perfetto::read),
     Format::document("trace-event", trace_event::sniff, trace_event::read),
     Format::document("v8", v8::sniff, v8::read),
     Format::document("speedscope", speedscope::sniff, speedscope::read),
     Format::document("firefox", firefox::sniff, firefox::read),
+    Format::document("jcmd-json", thread_dump::json::sniff, thread_dump::json::read)
+        .with(Feature::States),
     Format::document("xctrace", xctrace::sniff, xctrace::read),
     Format { is_final: true, ..Format::document("svg", picture::sniff, picture::read) },
+    Format::document("flamegraph-svg", drawn::svg::sniff, drawn::svg::read),
+    Format::document("flamegraph-html", drawn::html::sniff, drawn::html::read),
     Format::text("hprof", hprof::sniff, hprof::read),
     Format::text("art-alloc", art_alloc::sniff, art_alloc::read),
-    Format {
-        features: &[Feature::States],
-        ..Format::text("jstack", thread_dump::sniff, thread_dump::read)
-    },
-    Format { features: &[Feature::Objects], ..Format::text("ostra", ostra::sniff, ostra::read) },
+    Format::text("jstack", thread_dump::sniff, thread_dump::read).with(Feature::States),
+    Format::text("goroutines", goroutines::sniff, goroutines::read).with(Feature::States),
+    Format::text("pprof-text", pprof_text::sniff, pprof_text::read).with(Feature::Labels),
+    Format::text("async-profiler", async_profiler::sniff, async_profiler::read),
+    Format::text("callgrind", callgrind::sniff, callgrind::read),
+    Format::text("bcc", bcc::sniff, bcc::read),
+    Format::text("ostra", ostra::sniff, ostra::read).with(Feature::Objects),
     Format::text("perf-script", perf_script::sniff, perf_script::read),
-    Format {
-        features: &[Feature::States],
-        ..Format::text("macos-sample", macos_sample::sniff, macos_sample::read)
-    },
+    Format::text("macos-sample", macos_sample::sniff, macos_sample::read).with(Feature::States),
     Format::text("ghc", ghc::sniff, ghc::read),
     Format::text("vtune", vtune::sniff, vtune::read),
     Format::text("vsprof", visual_studio::sniff, visual_studio::read),
@@ -125,11 +142,15 @@ const FORMATS: &[Format] = &[
 
 impl Format {
     pub fn require(&self, feature: Feature) -> Result<()> {
-        if self.features.contains(&feature) { Ok(()) } else { Err(feature.lack()) }
+        if self.feature == Some(feature) { Ok(()) } else { Err(feature.lack()) }
     }
 
     const fn text(name: &'static str, sniff: Sniff, read: Read) -> Self {
-        Self { name, shape: Shape::Lines, features: &[], is_final: false, sniff, read }
+        Self { name, shape: Shape::Lines, feature: None, is_final: false, sniff, read }
+    }
+
+    const fn with(self, feature: Feature) -> Self {
+        Self { feature: Some(feature), ..self }
     }
 
     const fn binary(name: &'static str, sniff: Sniff, read: Read) -> Self {

@@ -50,12 +50,13 @@ impl<'a> Input<'a> {
         Self(Origin::Stream(name.into(), Box::new(stream)))
     }
 
+    pub(super) fn folder(&self) -> Option<&Path> {
+        if let Origin::File(path) = &self.0 { path.is_dir().then_some(path) } else { None }
+    }
+
     /// Itself, or the files in it if it is a folder.
     pub(super) fn expand(self) -> Result<Vec<Self>> {
-        let folder = match &self.0 {
-            Origin::File(path) if path.is_dir() => path,
-            _ => return Ok(vec![self]),
-        };
+        let Some(folder) = self.folder() else { return Ok(vec![self]) };
         let entries =
             std::fs::read_dir(folder).and_then(|entries| entries.collect::<Result<Vec<_>, _>>());
         let entries =

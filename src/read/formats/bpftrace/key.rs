@@ -2,36 +2,10 @@
 
 use crate::model::{Context, ContextId, Frame, FrameKind, StackId, Tables};
 use crate::names;
+use crate::read::build::kernel_frames;
 use crate::read::build::site::Site;
 use crate::read::input::memo::Memo;
 use crate::read::input::text::number;
-
-/// How the outermost function of a Linux kernel stack can start. Nothing else in the output tells
-/// such a stack from a user's.
-const KERNEL_ENTRIES: &[&str] = &[
-    "entry_SYSCALL",
-    "entry_SYSENTER",
-    "do_syscall_64",
-    "ret_from_",
-    "secondary_startup",
-    "common_startup_64",
-    "start_secondary",
-    "start_kernel",
-    "x86_64_start",
-    "cpu_startup_entry",
-    "do_idle",
-    "asm_exc_",
-    "asm_sysvec_",
-    "asm_common_interrupt",
-    "page_fault",
-    "el0_",
-    "el0t_",
-    "el1h_",
-    "__primary_switched",
-    "__secondary_switched",
-    "0xffff",
-    "ffff",
-];
 
 #[derive(Default)]
 pub struct Key {
@@ -89,7 +63,7 @@ impl Key {
         // Scripts put `kstack` first by custom, but not all of them.
         let is_kernel = |lines: &Vec<Vec<u8>>| {
             let outermost = String::from_utf8_lossy(&lines[lines.len() - 1]);
-            KERNEL_ENTRIES.iter().any(|entry| outermost.starts_with(entry))
+            kernel_frames::is_entry(&outermost)
         };
         stacks.retain(|lines| !lines.is_empty());
         stacks.sort_by_key(|lines| !is_kernel(lines));

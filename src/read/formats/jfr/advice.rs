@@ -4,10 +4,9 @@ use ahash::AHashMap;
 
 use super::constants::Reference;
 use super::digest::Digest;
-use super::intern::TRUNCATED;
 use crate::error::{Warning, rough_share};
 use crate::model::Weight;
-use crate::read::build::Builder;
+use crate::read::build::{Builder, TRUNCATED};
 
 /// A recording that began this long after its JVM was started by hand.
 const LATE_START_NANOSECONDS: u64 = 1_000_000_000;

@@ -34,6 +34,11 @@ pub enum Quantity {
     Monitor,
     Park,
     NativeLock,
+    Socket,
+    File,
+    Exception,
+    /// One call of a traced method.
+    Method,
     /// Samples of CPU time that the JVM failed to take.
     LostCpuTime,
 }
@@ -50,15 +55,19 @@ impl Quantity {
             Self::BufferAllocation => &["alloc", "alloc_tlab"],
             Self::OldObject | Self::Live => &["live_bytes", "live_objects"],
             Self::Malloc | Self::Free => &["native_alloc", "native_leak"],
-            Self::Monitor => &["monitor"],
-            Self::Park => &["park"],
+            Self::Monitor => &["monitor", "lock"],
+            Self::Park => &["park", "lock"],
+            Self::Socket => &["socket_io"],
+            Self::File => &["file_io"],
+            Self::Exception => &["exceptions"],
+            Self::Method => &["method_time"],
             Self::NativeLock => &["native_lock"],
         }
     }
 
     /// Whether its amount is the time from its start to its end.
     pub fn lasts(self) -> bool {
-        matches!(self, Self::Monitor | Self::Park | Self::NativeLock)
+        matches!(self, Self::Monitor | Self::Park | Self::NativeLock | Self::Socket | Self::File)
     }
 }
 
@@ -79,6 +88,13 @@ const EVENTS: &[(&str, Quantity, &str)] = &[
     ("jdk.JavaMonitorEnter", Quantity::Monitor, "duration"),
     ("jdk.ThreadPark", Quantity::Park, "duration"),
     ("profiler.NativeLock", Quantity::NativeLock, "duration"),
+    ("jdk.SocketRead", Quantity::Socket, "duration"),
+    ("jdk.SocketWrite", Quantity::Socket, "duration"),
+    ("jdk.FileRead", Quantity::File, "duration"),
+    ("jdk.FileWrite", Quantity::File, "duration"),
+    ("jdk.FileForce", Quantity::File, "duration"),
+    ("jdk.JavaExceptionThrow", Quantity::Exception, ""),
+    ("jdk.MethodTrace", Quantity::Method, "duration"),
 ];
 
 /// What a group of events have in common.
@@ -87,12 +103,14 @@ pub struct Site {
     pub quantity: Quantity,
     pub stack: Reference,
     pub thread: Reference,
-    /// An allocated class, or for an old object that object.
+    /// A class that was allocated, thrown or waited for, or for an old object that object.
     pub class: Reference,
     pub state: Reference,
+    /// A traced method, which the JDK's stack lacks.
+    pub method: Reference,
     /// When they began, if that makes a difference.
     pub ticks: Option<u64>,
-    /// For a batch of wall-clock samples with such a time: from the first to the last.
+    /// With such a time, how long a traced call took, or a batch of wall-clock samples.
     pub span_ticks: Option<u64>,
 }
 
@@ -127,8 +145,8 @@ pub struct Fate {
 struct Plan<'a> {
     of: &'a Type,
     quantity: Quantity,
-    /// The stack, thread, class and state.
-    references: [Option<usize>; 4],
+    /// The stack, thread, class, state and method.
+    references: [Option<usize>; 5],
     amount: Option<usize>,
     own_size: Option<usize>,
     address: Option<usize>,
@@ -148,8 +166,9 @@ impl<'a> Plan<'a> {
             references: [
                 &["stackTrace"][..],
                 &["sampledThread", "eventThread"],
-                &["objectClass", "object"],
+                &["objectClass", "object", "monitorClass", "parkedClass", "thrownClass"],
                 &["state"],
+                &["method"],
             ]
             .map(any),
             amount: of.position(amount),
@@ -158,7 +177,7 @@ impl<'a> Plan<'a> {
                 .position("address")
                 .filter(|_| matches!(quantity, Quantity::Malloc | Quantity::Free)),
             start: of.position("startTime"),
-            span: of.position("timeSpan"),
+            span: of.position(if quantity == Quantity::Method { amount } else { "timeSpan" }),
         })
     }
 }
@@ -214,7 +233,7 @@ impl<'a> Events<'a> {
             let reference = |field: Option<usize>| {
                 field.map_or(ABSENT, |field| (plan.of.fields[field].of, self.numbers[field]))
             };
-            let [stack, thread, class, state] = plan.references.map(reference);
+            let [stack, thread, class, state, method] = plan.references.map(reference);
             if plan.quantity == Quantity::SampledAllocation {
                 let sample = (number(plan.start), amount);
                 self.first_allocations
@@ -222,7 +241,8 @@ impl<'a> Events<'a> {
                     .and_modify(|first| *first = sample.min(*first))
                     .or_insert(sample);
             }
-            let needs_time = self.needs_times || plan.quantity == Quantity::OldObject;
+            let needs_time =
+                self.needs_times || matches!(plan.quantity, Quantity::OldObject | Quantity::Method);
             let ticks = needs_time.then(|| number(plan.start));
             let entry = self.sums.entry(Site {
                 quantity: plan.quantity,
@@ -230,6 +250,7 @@ impl<'a> Events<'a> {
                 thread,
                 class,
                 state,
+                method,
                 ticks,
                 span_ticks: plan.span.filter(|_| needs_time).map(|span| self.numbers[span]),
             });

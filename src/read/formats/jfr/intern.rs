@@ -3,11 +3,9 @@
 use super::resolve::{END, KINDS, Owner, Resolved, Stack};
 use crate::model::{Context, ContextId, FrameKind, Function, FunctionId, StackId, Tables};
 use crate::names::{self, java_type};
+use crate::read::build::TRUNCATED;
 use crate::read::input::memo::Memo;
 use crate::read::input::text::decoded;
-
-/// The outermost frame of a stack that was deeper than the recorder keeps.
-pub const TRUNCATED: &str = "[truncated]";
 
 pub struct Interner {
     raw_names: bool,

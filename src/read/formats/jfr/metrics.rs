@@ -7,17 +7,18 @@ use super::chunk::Chunk;
 use super::digest::Digest;
 use super::events::{Quantity, Site, Sum};
 use super::intern::Interner;
+use super::methods::TracedMethods;
 use super::old_objects::OldObjects;
 use super::settings::{DEFAULT_WALL_NANOSECONDS, Settings};
 use crate::error::rough_share;
 use crate::error::{Error, ErrorKind, Position, Result, Warning};
-use crate::model::{ContextId, Decimal, Occasion, StackId, Unit, Weight};
+use crate::model::{Context, ContextId, Decimal, Occasion, StackId, Tables, Unit, Weight};
 use crate::read::ReadOptions;
 use crate::read::build::Builder;
 use crate::read::build::states::StateFilter;
 
 /// The metrics' names, in the order in which they are preferred.
-pub const ORDER: [&str; 13] = [
+pub const ORDER: [&str; 18] = [
     "cpu",
     "wall",
     "cpu_time",
@@ -31,6 +32,11 @@ pub const ORDER: [&str; 13] = [
     "monitor",
     "park",
     "native_lock",
+    "lock",
+    "method_time",
+    "socket_io",
+    "file_io",
+    "exceptions",
 ];
 
 /// async-profiler ends a batch of wall-clock samples at this many.
@@ -47,6 +53,7 @@ pub struct Metrics<'a> {
     /// The last that async-profiler has stated.
     settings: Settings,
     old_objects: OldObjects,
+    methods: TracedMethods,
     doubts: Doubts,
     has_frees: bool,
     /// The native memory that has not been freed so far, by address.
@@ -65,6 +72,7 @@ impl<'a> Metrics<'a> {
             interner: Interner::new(options.raw_names),
             settings: Settings::default(),
             old_objects: OldObjects::default(),
+            methods: TracedMethods::default(),
             doubts: Doubts::default(),
             has_frees: false,
             unfreed: AHashMap::new(),
@@ -87,7 +95,7 @@ impl<'a> Metrics<'a> {
         let owners = resolved.owners.iter();
         let contexts =
             Vec::from_iter(owners.map(|it| self.interner.context(&mut builder.tables, it)));
-        let mut places = Vec::with_capacity(digest.sums.len());
+        let (mut places, mut calls) = (Vec::with_capacity(digest.sums.len()), Vec::new());
         for &(ref site, sum, whereabouts) in &digest.sums {
             self.events += whereabouts.map_or(0, |_| sum.events);
             let stack = whereabouts.map_or(Some(StackId::EMPTY), |it| stacks[it.stack]);
@@ -98,14 +106,31 @@ impl<'a> Metrics<'a> {
             let context = whereabouts.map_or(ContextId::NONE, |it| contexts[it.owner]);
             let time = site.ticks.map(|ticks| chunk.time_of(ticks));
             places.push(((stack, context), time));
-            if site.quantity == Quantity::OldObject {
-                self.old_objects.add(((stack, context), time.unwrap_or(0), sum));
-                continue;
+            match (site.quantity, time) {
+                (Quantity::OldObject, Some(time)) => {
+                    self.old_objects.add(((stack, context), time, sum))
+                }
+                (Quantity::Method, Some(start)) => {
+                    let length = chunk.duration(sum.amount / Weight::from(sum.events));
+                    let end = start.saturating_add(length.try_into().unwrap_or(u64::MAX));
+                    calls.push(((stack, context), start..end, sum.events));
+                }
+                (Quantity::Exception, _) if is_second_report(&builder.tables, stack) => continue,
+                _ => {}
             }
+            let class = whereabouts.and_then(|it| resolved.owners[it.owner].class.as_deref());
+            let is_lock = site.quantity == Quantity::Monitor || class.is_some_and(is_lock);
             let state = whereabouts.and_then(|it| resolved.states[it.state].as_deref());
             for (sum, time) in spread(site, sum, time, chunk, &settings) {
                 let add = |name: &str, unit, digits, samples| {
+                    if name == "lock" && !is_lock {
+                        return;
+                    }
                     let metric = builder.tables.metric_id(name, &unit);
+                    let context = match name {
+                        "monitor" | "park" => without_leaf(&mut builder.tables, context),
+                        _ => context,
+                    };
                     let (place, quantity) =
                         ((stack, context), (Decimal { digits, scale: 0 }, samples));
                     match time.filter(|_| site.quantity.lasts()) {
@@ -126,6 +151,7 @@ impl<'a> Metrics<'a> {
                 self.weigh((site.quantity, state), sum, chunk, &settings, add);
             }
         }
+        self.methods.add_chunk(builder, calls);
         for (&address, fate) in &digest.addresses {
             match fate.allocated {
                 Some((site, bytes)) => {
@@ -173,13 +199,22 @@ impl<'a> Metrics<'a> {
             Quantity::Native => add("native", Unit::count("samples"), events.into(), events),
             Quantity::SampledAllocation => add("alloc", Unit::Bytes, amount, events),
             Quantity::BufferAllocation => add("alloc_tlab", Unit::Bytes, amount, events),
-            Quantity::Live | Quantity::OldObject => weigh_live(Sum { amount, events }, add),
+            Quantity::Live => weigh_live(Sum { amount, events }, add),
             Quantity::Malloc => add("native_alloc", Unit::Bytes, amount, events),
-            Quantity::Free => {}
+            Quantity::Free | Quantity::OldObject | Quantity::Method => {}
             Quantity::LostCpuTime => self.doubts.lost_cpu_samples += amount,
-            Quantity::Monitor => add("monitor", Unit::Nanoseconds, nanoseconds, events),
-            Quantity::Park => add("park", Unit::Nanoseconds, nanoseconds, events),
-            Quantity::NativeLock => add("native_lock", Unit::Nanoseconds, nanoseconds, events),
+            Quantity::Exception => {
+                add("exceptions", Unit::count("exceptions"), events.into(), events)
+            }
+            Quantity::Monitor
+            | Quantity::Park
+            | Quantity::NativeLock
+            | Quantity::Socket
+            | Quantity::File => {
+                for name in quantity.metrics() {
+                    add(name, Unit::Nanoseconds, nanoseconds, events);
+                }
+            }
         }
     }
 
@@ -239,6 +274,29 @@ impl<'a> Metrics<'a> {
         self.doubts.advise(&mut builder);
         Ok(builder)
     }
+}
+
+/// Whether a thread that parks on an object of this class wants a lock, and is not just idle.
+fn is_lock(class: &str) -> bool {
+    const LOCKS: [&str; 4] =
+        ["locks/ReentrantLock", "locks/ReentrantReadWriteLock", "locks/StampedLock", "Semaphore"];
+    class
+        .strip_prefix("java/util/concurrent/")
+        .is_some_and(|name| LOCKS.iter().any(|lock| name.starts_with(lock)))
+}
+
+/// The same context, with its class as a leaf only for those who ask.
+fn without_leaf(tables: &mut Tables, context: ContextId) -> ContextId {
+    let context = tables.contexts[context];
+    tables.contexts.intern(Context { allocated: None, lock_class: context.allocated, ..context })
+}
+
+/// The JDK reports an `Error` from the constructor of `Throwable`, and again from its own.
+fn is_second_report(tables: &Tables, stack: StackId) -> bool {
+    let innermost = tables.stacks.frames(stack).next();
+    innermost.is_some_and(|frame| {
+        tables.name_of(frame.function).replace('/', ".").starts_with("java.lang.Error.<init>")
+    })
 }
 
 fn weigh_live(Sum { amount, events }: Sum, mut add: impl FnMut(&str, Unit, Weight, u64)) {

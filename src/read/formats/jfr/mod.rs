@@ -9,6 +9,7 @@ mod constants;
 mod digest;
 mod events;
 mod intern;
+mod methods;
 mod metrics;
 mod old_objects;
 mod resolve;

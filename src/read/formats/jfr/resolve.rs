@@ -41,7 +41,6 @@ pub struct Resolved {
     pub states: Vec<Option<String>>,
 }
 
-#[derive(Default)]
 pub struct Stack {
     /// Innermost first.
     pub frames: Range<usize>,
@@ -67,7 +66,8 @@ pub struct Resolver<'a> {
     constants: &'a Constants<'a>,
     pub resolved: Resolved,
     is_async_profiler: bool,
-    stacks: AHashMap<Reference, usize>,
+    /// With any traced method.
+    stacks: AHashMap<[Reference; 2], usize>,
     /// By the keys of a method and of a type of frame.
     methods: AHashMap<(u64, u64), u32>,
     owners: AHashMap<[Reference; 2], usize>,
@@ -96,10 +96,19 @@ impl<'a> Resolver<'a> {
     }
 
     pub fn resolve(&mut self, site: &Site) -> Whereabouts {
-        let stack = self.stacks.get(&site.stack).copied().unwrap_or_else(|| {
-            let stack = self.constants.get(site.stack).and_then(|trace| self.stack(trace));
-            let stack = stack.or((site.stack.1 == 0).then(Stack::default));
-            *self.stacks.entry(site.stack).or_insert(push(&mut self.resolved.stacks, stack))
+        let key = [site.stack, site.method];
+        let stack = self.stacks.get(&key).copied().unwrap_or_else(|| {
+            let start = self.resolved.frames.len();
+            if self.constants.get(site.method).is_some() {
+                let method = self.method(site.method, ABSENT);
+                self.resolved.frames.push((method, 0));
+            }
+            let is_truncated =
+                self.constants.get(site.stack).and_then(|trace| self.add_frames(trace));
+            let is_truncated = is_truncated.or((site.stack.1 == 0).then_some(false));
+            let frames = start..self.resolved.frames.len();
+            let stack = is_truncated.map(|is_truncated| Stack { frames, is_truncated });
+            *self.stacks.entry(key).or_insert(push(&mut self.resolved.stacks, stack))
         });
         let Self { constants, resolved, owners, states, .. } = self;
         let owner = *owners.entry([site.thread, site.class]).or_insert_with(|| {
@@ -119,25 +128,31 @@ impl<'a> Resolver<'a> {
         Whereabouts { stack, owner, state }
     }
 
-    fn stack(&mut self, trace: Object) -> Option<Stack> {
+    /// Returns whether the recorder truncated the stack.
+    fn add_frames(&mut self, trace: Object) -> Option<bool> {
         let schema = self.constants.schema;
         let (field, mut cursor) = trace.field("frames")?;
         let of = &schema.types[field.of];
         let (method, kind, line) =
             (of.position("method")?, of.position("type"), of.position("lineNumber"));
-        let start = self.resolved.frames.len();
         for _ in 0..cursor.count().ok()? {
             schema.read_numbers(of, &mut cursor, &mut self.numbers).ok()?;
             let reference = |field: usize| (of.fields[field].of, self.numbers[field]);
             let (method, kind) = (reference(method), kind.map_or(ABSENT, reference));
             // An unknown line is -1.
             let line = line.and_then(|line| u32::try_from(self.numbers[line] as i32).ok());
-            let known = self.methods.get(&(method.1, kind.1)).copied();
-            let method = known.unwrap_or_else(|| self.add_method(method, kind));
+            let method = self.method(method, kind);
             self.resolved.frames.push((method, line.unwrap_or(0)));
         }
-        let is_truncated = trace.number("truncated").is_some_and(|truncated| truncated != 0);
-        Some(Stack { frames: start..self.resolved.frames.len(), is_truncated })
+        Some(trace.number("truncated").is_some_and(|truncated| truncated != 0))
+    }
+
+    #[inline]
+    fn method(&mut self, method: Reference, kind: Reference) -> u32 {
+        self.methods
+            .get(&(method.1, kind.1))
+            .copied()
+            .unwrap_or_else(|| self.add_method(method, kind))
     }
 
     fn add_method(&mut self, method: Reference, kind: Reference) -> u32 {

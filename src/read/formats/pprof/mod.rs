@@ -79,7 +79,7 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
             .map_err(|cause| invalid(&field, cause))?;
         samples.add(&sample).map_err(|error| error.at(Position::Byte(field.offset as u64)))?;
     }
-    let mut builder = samples.finish();
+    let mut builder = samples.finish()?;
     // Go's heap profile often has nothing in use, and much that was allocated.
     if options.metric.is_none()
         && builder.tables.metrics.first().is_some_and(|metric| metric.total() == 0)

@@ -10,6 +10,7 @@ use crate::limits::MAX_WEIGHT_DECIMALS;
 use crate::model::{Context, ContextId, Decimal, Metric, MetricId, Unit, Weight};
 use crate::read::ReadOptions;
 use crate::read::build::Builder;
+use crate::read::build::labels::LabelFilter;
 use crate::read::input::JOINED;
 
 /// Where one of each sample's values goes.
@@ -28,7 +29,8 @@ pub struct Samples<'a> {
     columns: Vec<Option<Column>>,
     /// The place among the metrics of the one that the file prefers.
     default: usize,
-    contexts: AHashMap<Vec<schema::Label>, ContextId>,
+    labels: LabelFilter,
+    contexts: AHashMap<Vec<schema::Label>, Option<ContextId>>,
 }
 
 /// The unit, and how many of it one of pprof's is.
@@ -88,7 +90,15 @@ impl<'a> Samples<'a> {
         }
         let default = default.unwrap_or(builder.tables.metrics.len().saturating_sub(1));
         let locations = Locations::new(&mut builder, file, strings, options)?;
-        Ok(Self { builder, strings, locations, columns, default, contexts: AHashMap::new() })
+        Ok(Self {
+            builder,
+            strings,
+            locations,
+            columns,
+            default,
+            labels: LabelFilter::new(&options.labels),
+            contexts: AHashMap::new(),
+        })
     }
 
     pub fn add(&mut self, sample: &schema::Sample) -> Result<()> {
@@ -107,28 +117,39 @@ impl<'a> Samples<'a> {
             if value == 0 && samples == 0 {
                 continue;
             }
+            let digits = Weight::from(value.unsigned_abs()) * column.factor.digits;
+            let amount = Decimal { digits, ..column.factor };
+            let Some(context) = context else {
+                self.builder.tables.metrics[column.metric].leave_out(amount);
+                continue;
+            };
             // A difference has the earlier profile's values negated.
             let context = match if value == 0 { samples } else { value } {
                 ..0 => self.builder.tables.in_baseline(context),
                 _ => context,
             };
-            let digits = Weight::from(value.unsigned_abs()) * column.factor.digits;
-            let quantity = (Decimal { digits, ..column.factor }, samples.unsigned_abs());
+            let quantity = (amount, samples.unsigned_abs());
             self.builder.add_sample(column.metric, (stack, context), quantity, None);
         }
         self.builder.tables.check_size()
     }
 
-    fn context(&mut self, labels: &[schema::Label]) -> Result<ContextId> {
+    /// It has none if its labels are not the chosen ones.
+    fn context(&mut self, labels: &[schema::Label]) -> Result<Option<ContextId>> {
         /// A label can hold a time stamp, and then no two samples have the same.
         const MAX_REMEMBERED: usize = 10_000;
         if let Some(&known) = self.contexts.get(labels) {
             return Ok(known);
         }
-        let mut context = Context::default();
+        let (mut context, mut pairs) = (Context::default(), Vec::new());
         for label in labels {
             let text = self.strings.get(label.text)?;
             let number = if label.text == 0 { Some(label.number) } else { text.parse().ok() };
+            if self.labels.is_used() {
+                let value =
+                    if label.text == 0 { label.number.to_string() } else { text.to_owned() };
+                pairs.push((self.strings.get(label.key)?.to_owned(), value));
+            }
             let mut name = || Some(self.builder.tables.texts.intern(text));
             match self
                 .strings
@@ -143,24 +164,27 @@ impl<'a> Samples<'a> {
                 "process" | "processname" | "comm" => context.process = name(),
                 "pid" | "processid" => context.pid = number,
                 "allocatedtype" => context.allocated = name(),
+                "lockclass" => context.lock_class = name(),
                 schema::ROOT => context.usual_root = name(),
                 schema::LEAF => context.usual_leaf = name(),
                 schema::COMMAND => context.is_command = true,
                 _ => {}
             }
         }
-        let context = self.builder.tables.contexts.intern(context);
+        let context = self.labels.apply(&mut self.builder.tables, &pairs, context);
+        let context = context.map(|context| self.builder.tables.contexts.intern(context));
         if self.contexts.len() < MAX_REMEMBERED {
             self.contexts.insert(labels.to_vec(), context);
         }
         Ok(context)
     }
 
-    pub fn finish(mut self) -> Builder {
+    pub fn finish(mut self) -> Result<Builder> {
+        self.labels.check()?;
         if !self.builder.tables.metrics.is_empty() {
             let default = self.builder.tables.metrics.remove(self.default);
             self.builder.tables.metrics.insert(0, default);
         }
-        self.builder
+        Ok(self.builder)
     }
 }

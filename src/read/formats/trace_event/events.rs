@@ -2,13 +2,13 @@
 
 use serde::Deserialize;
 
-use super::spans::{Overlaps, Phase};
 use super::trace::{Event, Trace, nanoseconds};
 use crate::error::{Result, Warning, rough_share};
 use crate::names;
 use crate::read::build::Builder;
 use crate::read::build::calls::Calls;
 use crate::read::build::site::Site;
+use crate::read::build::spans::{Overlaps, Phase};
 use crate::read::input::json::{self, Scalar, Text};
 
 #[derive(Default, Deserialize)]

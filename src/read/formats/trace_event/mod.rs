@@ -5,7 +5,6 @@
 mod document;
 mod events;
 mod sampled;
-mod spans;
 mod trace;
 
 use self::trace::Trace;

@@ -4,11 +4,11 @@ use ahash::{AHashMap, RandomState};
 use indexmap::IndexMap;
 use serde::Deserialize;
 
-use super::spans::Spans;
 use crate::error::Result;
 use crate::model::{Context, ContextId, Frame, TextId};
 use crate::read::build::Builder;
 use crate::read::build::parents;
+use crate::read::build::spans::Spans;
 use crate::read::formats::v8::CpuProfile;
 use crate::read::input::json::{Exact, Letter, Raw, Scalar, Text};
 use crate::read::input::memo::Memo;

@@ -1,4 +1,4 @@
-//! One thread's B, E and X events, put in order as calls that nest.
+//! One thread's beginnings, ends and complete calls, put in order as calls that nest.
 
 use std::cmp::Reverse;
 use std::ops::Range;

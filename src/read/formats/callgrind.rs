@@ -1,0 +1,222 @@
+//! The format of Valgrind's callgrind and cachegrind, which Xdebug and others write too. Valgrind's
+//! manual has its grammar.
+
+use ahash::{AHashMap, RandomState};
+use indexmap::IndexMap;
+
+use crate::error::{Error, ErrorKind, Result, Warning};
+use crate::limits::MAX_FUNCTIONS;
+use crate::model::{TextId, Unit, too_many};
+use crate::names;
+use crate::read::ReadOptions;
+use crate::read::build::Builder;
+use crate::read::build::call_graph::CallGraph;
+use crate::read::build::site::Site;
+use crate::read::input::blocks::visit_all_lines;
+use crate::read::input::skipped::Skipped;
+use crate::read::input::source::Source;
+use crate::read::input::text::{decoded, lines};
+
+/// With all its simulations, callgrind has about twenty.
+const MAX_EVENTS: usize = 64;
+
+pub fn sniff(head: &[u8]) -> bool {
+    let has = |start: &[u8]| lines(head).any(|line| line.starts_with(start));
+    has(b"events: ") && has(b"fn=")
+}
+
+pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
+    let mut parser = Parser { builder: options.builder(), positions: 1, ..Parser::default() };
+    visit_all_lines(source, |number, line| {
+        parser.parse(number, &decoded(line))?;
+        parser.builder.tables.check_size()
+    })?;
+    Ok(parser.finish(options.raw_names))
+}
+
+/// Each of these numbers its names apart.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Space {
+    Object,
+    File,
+    Function,
+}
+
+#[derive(Default)]
+struct Parser {
+    builder: Builder,
+    names: AHashMap<(Space, u64), TextId>,
+    /// The file of each, by its object and its name.
+    functions: IndexMap<(Option<TextId>, TextId), Option<TextId>, RandomState>,
+    graphs: IndexMap<String, CallGraph, RandomState>,
+    /// How many columns say where a cost is, and the graph of each of the others.
+    positions: usize,
+    columns: Vec<usize>,
+    object: Option<TextId>,
+    file: Option<TextId>,
+    function: Option<usize>,
+    callee_object: Option<TextId>,
+    callee: Option<usize>,
+    /// Whether the next costs are those of a call.
+    is_calling: bool,
+    /// Callgrind ends each part with its totals.
+    awaits_totals: bool,
+    skipped: Skipped,
+}
+
+impl Parser {
+    fn parse(&mut self, number: u64, line: &str) -> Result<()> {
+        if line.starts_with(|c: char| c.is_ascii_digit() || matches!(c, '+' | '-' | '*')) {
+            return self.add_costs(number, line);
+        }
+        let Some((key, value)) = line.split_once(['=', ':']) else { return Ok(()) };
+        match key {
+            "creator" => self.awaits_totals = value.contains("callgrind-"),
+            "totals" => self.awaits_totals = false,
+            "positions" => self.positions = value.split_whitespace().count(),
+            "events" => self.set_events(value)?,
+            "ob" => self.object = Some(self.name(Space::Object, value)?),
+            "cob" => self.callee_object = Some(self.name(Space::Object, value)?),
+            "fl" => self.file = Some(self.name(Space::File, value)?),
+            "fi" | "fe" | "cfi" | "cfl" | "jfi" => _ = self.name(Space::File, value)?,
+            "jfn" => _ = self.name(Space::Function, value)?,
+            "fn" => {
+                let function = self.function(self.object, value)?;
+                self.functions[function] = self.functions[function].or(self.file);
+                self.function = Some(function);
+            }
+            "cfn" => {
+                let object = self.callee_object.take().or(self.object);
+                self.callee = Some(self.function(object, value)?);
+            }
+            "calls" => self.is_calling = true,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn set_events(&mut self, names: &str) -> Result<()> {
+        self.columns.clear();
+        for name in names.split_whitespace() {
+            let entry = self.graphs.entry(name.to_owned());
+            self.columns.push(entry.index());
+            entry.or_default();
+            if self.graphs.len() > MAX_EVENTS {
+                return Err(Error::new(
+                    ErrorKind::TooLarge,
+                    format!("it has more than {MAX_EVENTS} events"),
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    /// `(3) name` gives a name a number, and `(3)` stands for it from then on.
+    fn name(&mut self, space: Space, text: &str) -> Result<TextId> {
+        let (text, texts) = (text.trim_start(), &mut self.builder.tables.texts);
+        let numbered = text.strip_prefix('(').and_then(|rest| rest.split_once(')'));
+        match numbered.and_then(|(id, name)| Some((id.parse().ok()?, name.trim_start()))) {
+            Some((id, "")) => {
+                self.names.get(&(space, id)).copied().ok_or_else(|| Error::dangling("name", id))
+            }
+            Some((id, name)) => {
+                Ok(*self.names.entry((space, id)).insert_entry(texts.intern(name)).get())
+            }
+            None => Ok(texts.intern(text)),
+        }
+    }
+
+    fn function(&mut self, object: Option<TextId>, text: &str) -> Result<usize> {
+        let name = self.name(Space::Function, text)?;
+        let entry = self.functions.entry((object, name));
+        let index = entry.index();
+        entry.or_default();
+        if index < MAX_FUNCTIONS {
+            Ok(index)
+        } else {
+            Err(too_many(MAX_FUNCTIONS, "distinct frames"))
+        }
+    }
+
+    fn add_costs(&mut self, number: u64, line: &str) -> Result<()> {
+        let callee = std::mem::take(&mut self.is_calling).then_some(self.callee);
+        let costs = line.split_whitespace().skip(self.positions).map(|word| {
+            match word.strip_prefix("0x") {
+                Some(hex) => u64::from_str_radix(hex, 16).ok(),
+                None => word.parse().ok(),
+            }
+        });
+        let costs = Vec::from_iter(costs);
+        let Some(function) = self.function.filter(|_| callee != Some(None)) else {
+            self.skipped.malformed(number, line.as_bytes(), "the name of a function first");
+            return Ok(());
+        };
+        if costs.contains(&None) {
+            self.skipped.malformed(number, line.as_bytes(), "whole costs of 0 or more");
+        }
+        for (&graph, cost) in
+            self.columns.iter().zip(costs).filter_map(|(graph, cost)| Some((graph, cost?)))
+        {
+            match callee.flatten() {
+                Some(callee) => self.graphs[graph].add_call(Some(function), callee, cost.into())?,
+                None => self.graphs[graph].add_self(function, cost.into()),
+            }
+        }
+        Ok(())
+    }
+
+    fn finish(self, raw_names: bool) -> Builder {
+        let mut builder = self.builder;
+        let frames = Vec::from_iter(self.functions.iter().map(|(&(object, name), &file)| {
+            let [module, file, name] = [object, file, Some(name)].map(|text| {
+                builder
+                    .tables
+                    .texts
+                    .get(text)
+                    .filter(|&text| text != "???")
+                    .unwrap_or_default()
+                    .to_owned()
+            });
+            // The deeper levels of a recursion are a function of their own, such as `walk'2`.
+            let level = name.rsplit_once('\'').filter(|(_, level)| level.parse::<u32>().is_ok());
+            let name = match level.map_or(&*name, |(name, _)| name) {
+                name if name.is_empty() || name.starts_with("0x") && !raw_names => {
+                    names::module::placeholder(Some(&*module).filter(|it| !it.is_empty()), None)
+                        .into()
+                }
+                name => names::tidy_unless(raw_names, name),
+            };
+            let kind = match &*module {
+                "" => names::kind_from_source(&file, &name),
+                module => names::kind_from_module(module, &name),
+            };
+            Site { module: &module, file: &file, ..Site::default() }.frame(
+                &mut builder.tables,
+                &name,
+                kind,
+            )
+        }));
+        if self.awaits_totals {
+            builder.warnings.push(Warning::lost("the file lacks its totals, so it is cut short"));
+        }
+        builder.warnings.extend(self.skipped.into_warning());
+        let needed = if builder.needs_only_first_metric { 1 } else { MAX_EVENTS };
+        for (event, graph) in self.graphs.into_iter().take(needed) {
+            let (name, unit, step) = measure(&event);
+            let metric = builder.tables.metric_id(name, &unit);
+            graph.add_to(&mut builder, metric, &frames);
+            builder.tables.metrics[metric].scale_by(step.into());
+        }
+        builder
+    }
+}
+
+/// The metric of an event, its unit, and how many of that a cost is.
+fn measure(event: &str) -> (&str, Unit, u64) {
+    match event {
+        "Ir" => (event, Unit::count("instructions"), 1),
+        "Time_(10ns)" => ("time", Unit::Nanoseconds, 10),
+        "Memory_(bytes)" => ("memory", Unit::Bytes, 1),
+        _ => (event, Unit::count(&format!("{event} events")), 1),
+    }
+}

@@ -1,0 +1,105 @@
+//! What Python's `cProfile` and `pstats` save: for each function its times, and those of each caller's calls.
+
+mod marshal;
+
+use ahash::RandomState;
+use indexmap::IndexSet;
+
+use self::marshal::Value::{self, Dictionary, Number, Text, Tuple};
+use self::marshal::{Decoder, REFERRED_TO};
+use crate::error::{Error, ErrorKind, Position, Result};
+use crate::model::{FrameKind, Unit, Weight};
+use crate::read::ReadOptions;
+use crate::read::build::Builder;
+use crate::read::build::call_graph::CallGraph;
+use crate::read::build::cautions::after_the_end;
+use crate::read::build::site::Site;
+use crate::read::input::source::Source;
+use crate::read::input::text::decoded;
+
+/// It starts as a dictionary whose first key has three parts.
+pub fn sniff(head: &[u8]) -> bool {
+    let [dictionary, tuple, 3, ..] = head else { return false };
+    dictionary & !REFERRED_TO == b'{' && matches!(tuple & !REFERRED_TO, b'(' | b')')
+}
+
+pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
+    let (bytes, mut builder) = (source.read_whole()?, options.builder());
+    let mut decoder = Decoder::new(&bytes);
+    let (stats, end) = (decoder.value(0), (bytes.len() - decoder.rest.0.len()) as u64);
+    let Some(Dictionary(stats)) = stats else {
+        return Err(Error::malformed(
+            Position::Byte(end),
+            "this is not valid as a profile of Python's",
+        )
+        .with_hint("it may be cut short; the program has to exit before the file is whole"));
+    };
+    builder.warnings.extend((!decoder.rest.0.is_empty()).then(|| after_the_end(end)));
+    // Each call takes several bytes, unless entries share their callers, as no real ones do.
+    let mut calls_left = bytes.len();
+    let (mut functions, mut graph) = (Functions::default(), CallGraph::default());
+    for entry in stats.chunks(2) {
+        let [key, Tuple(figures)] = entry else { return Err(damaged()) };
+        let [_, Number(calls), own, total, Dictionary(callers)] = &figures[..] else {
+            return Err(damaged());
+        };
+        let (function, total) = (functions.index(key)?, nanoseconds(total)?);
+        graph.add_self(function, nanoseconds(own)?);
+        calls_left = calls_left.checked_sub(callers.len()).ok_or_else(damaged)?;
+        let (mut known_calls, mut known_time) = (0.0, 0);
+        for call in callers.chunks(2) {
+            let (caller, count, time) = match call {
+                [caller, Tuple(figures)] => match &figures[..] {
+                    [Number(count), _, _, time] => (caller, count, nanoseconds(time)?),
+                    _ => return Err(damaged()),
+                },
+                // The module `profile` only counts them.
+                [caller, Number(count)] => {
+                    (caller, count, (total as f64 * (count / calls).min(1.0)) as Weight)
+                }
+                _ => return Err(damaged()),
+            };
+            graph.add_call(Some(functions.index(caller)?), function, time)?;
+            (known_calls, known_time) = (known_calls + count, known_time + time);
+        }
+        if known_calls < *calls {
+            graph.add_call(None, function, total.saturating_sub(known_time))?;
+        }
+    }
+    let frames = Vec::from_iter(functions.0.iter().map(|&(file, line, name)| {
+        // That is the file of what is built in.
+        let file = if file == b"~" { "".into() } else { decoded(file) };
+        let site = Site { file: &file, line, start: Some((line, 0)), ..Site::default() };
+        site.frame(&mut builder.tables, &decoded(name), FrameKind::Script)
+    }));
+    let metric = builder.tables.metric_id("time", &Unit::Nanoseconds);
+    graph.add_to(&mut builder, metric, &frames);
+    Ok(builder)
+}
+
+/// By their file, line and name.
+#[derive(Default)]
+struct Functions<'a>(IndexSet<(&'a [u8], u32, &'a [u8]), RandomState>);
+
+impl<'a> Functions<'a> {
+    fn index(&mut self, key: &Value<'a>) -> Result<usize> {
+        let Tuple(parts) = key else { return Err(damaged()) };
+        let [Text(file), Number(line), Text(name)] = parts[..] else { return Err(damaged()) };
+        Ok(self.0.insert_full((file, line as u32, name)).0)
+    }
+}
+
+/// Subtracting the profiler's own cost can leave a time a little below 0.
+fn nanoseconds(seconds: &Value) -> Result<Weight> {
+    match *seconds {
+        Number(seconds) if (-1.0..1e18).contains(&seconds) => Ok((seconds * 1e9).round() as Weight),
+        _ => Err(damaged()),
+    }
+}
+
+fn damaged() -> Error {
+    Error::new(
+        ErrorKind::Malformed,
+        "an entry is not a function with its counts, times and callers",
+    )
+}

@@ -1,0 +1,101 @@
+//! Go's goroutine dumps: those of a panic, of SIGQUIT, and of `/debug/pprof/goroutine?debug=2`.
+
+use crate::error::{Position, Result, Warning};
+use crate::model::{ContextId, Frame, FrameKind, Metric, StackId, Tables, Unit, check_depth};
+use crate::read::ReadOptions;
+use crate::read::build::Builder;
+use crate::read::build::site::Site;
+use crate::read::build::states::StateFilter;
+use crate::read::input::blocks::for_each_line;
+use crate::read::input::source::Source;
+use crate::read::input::text::{decoded, lines};
+
+pub fn sniff(head: &[u8]) -> bool {
+    lines(head).any(|line| line.starts_with(b"goroutine ") && state_of(&decoded(line)).is_some())
+}
+
+/// The state in `goroutine 18 gp=0xc0 m=nil [chan receive, 5 minutes]:`.
+fn state_of(line: &str) -> Option<String> {
+    let (id, rest) = line.strip_prefix("goroutine ")?.strip_suffix(':')?.split_once(' ')?;
+    id.parse::<u64>().ok()?;
+    let state = rest.split_once('[')?.1.split_once([',', ']'])?.0;
+    Some(state.split(" labels:").next()?.replace(' ', "_"))
+}
+
+pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
+    let mut parser = Parser {
+        builder: options
+            .builder()
+            .with_metrics([Metric::new("goroutine", Unit::count("goroutines"))]),
+        // Those that wait are what such a dump is usually taken for.
+        states: StateFilter::new(&options.states, "all"),
+        state: None,
+        frames: Vec::new(),
+        call: None,
+    };
+    let unterminated = for_each_line(source, |_, line| {
+        parser.parse(&decoded(line));
+        check_depth(parser.frames.len())?;
+        parser.builder.tables.check_size()
+    })?;
+    if let Some((number, line)) = unterminated {
+        // A pasted dump may well lack its last line end, but not the place of its last call.
+        if parser.call.is_some() && line.starts_with(b"\t") && !line.contains(&b':') {
+            let message = "the input ends inside this stack";
+            parser.builder.warnings.push(Warning::skipped(Position::Line(number), message));
+            parser.state = None;
+        }
+        parser.parse(decoded(&line).trim_end());
+    }
+    parser.close();
+    parser.states.check(&mut parser.builder)?;
+    Ok(parser.builder)
+}
+
+struct Parser {
+    builder: Builder,
+    states: StateFilter,
+    /// That of the goroutine whose frames are being read, innermost first.
+    state: Option<String>,
+    frames: Vec<Frame>,
+    /// A function whose file is on the next line.
+    call: Option<String>,
+}
+
+impl Parser {
+    fn parse(&mut self, line: &str) {
+        let tables = &mut self.builder.tables;
+        if let Some(state) = state_of(line) {
+            self.close();
+            self.state = Some(state);
+        } else if self.state.is_none() {
+            // It is some other line of a log.
+        } else if line.is_empty() || line.starts_with("created by ") {
+            self.close();
+        } else if line.starts_with(char::is_whitespace) {
+            self.frames
+                .extend(self.call.take().map(|name| frame(tables, &name, line.trim_start())));
+        } else if line.starts_with("...") && line.ends_with("elided...") {
+            self.frames.push(tables.function("[frames left out]", FrameKind::Marker).into());
+        } else {
+            let name = line.rsplit_once('(').filter(|_| line.ends_with(')'));
+            self.call = Some(name.map_or(line, |(name, _)| name).to_owned());
+        }
+    }
+
+    fn close(&mut self) {
+        let (frames, tables) = (self.frames.drain(..).rev(), &mut self.builder.tables);
+        self.call = None;
+        if self.state.take().is_some_and(|state| self.states.accepts(&state)) {
+            let stack = tables.stacks.extend(StackId::EMPTY, frames);
+            tables.metrics[0].add(stack, ContextId::NONE, 1.into(), 1);
+        }
+    }
+}
+
+/// `place` is like `/srv/main.go:12 +0x1d fp=0xc0`.
+fn frame(tables: &mut Tables, name: &str, place: &str) -> Frame {
+    let (file, rest) = place.rsplit_once(':').unwrap_or((place, ""));
+    let line = rest.split(' ').next().and_then(|line| line.parse().ok()).unwrap_or(0);
+    Site { file, line, ..Site::default() }.frame(tables, name, FrameKind::Native)
+}
