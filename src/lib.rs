@@ -78,5 +78,6 @@ pub use error::{Error, ErrorKind, Result, Warning};
 pub use layout::{MinWidth, Patch, Rectangle, Scene, Text};
 pub use model::{Amount, FrameKind, Grouping, Profile, Unit};
 pub use read::{Frame, Input, ReadOptions, Sample};
+pub use summary::Sort;
 pub use transform::{Leaf, Root};
 pub use tree::Widths;

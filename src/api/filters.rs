@@ -72,7 +72,14 @@ impl FlameGraph {
         Ok(self)
     }
 
-    /// Drops those samples instead.
+    /// Shows the callers of such a function: it is a focus, at whose innermost match each stack
+    /// ends, merged from there. A later focus takes its place.
+    pub fn callers_of(mut self, pattern: &str) -> Result<Self> {
+        (self.arrangement.ends_at_focus, self.reversed) = (true, true);
+        self.focus(pattern)
+    }
+
+    /// Drops the samples with such a frame.
     pub fn ignore(mut self, pattern: &str) -> Result<Self> {
         self.arrangement.ignore.push(compile(pattern)?);
         Ok(self)

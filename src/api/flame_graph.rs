@@ -9,10 +9,12 @@ use super::changes::Limit;
 use crate::error::{Error, Result, Warning};
 use crate::layout::Style;
 use crate::model::{Amount, Decimal, Profile};
+use crate::summary::{Listing, Sort};
 use crate::transform::Arrangement;
 use crate::tree::Widths;
 use crate::write::folded::Annotations;
 use crate::write::report;
+use crate::write::text::Screen;
 
 /// The options of a picture or any other [`Output`], and the means to draw it.
 ///
@@ -34,6 +36,8 @@ pub struct FlameGraph {
     pub(super) palette_file: Option<PathBuf>,
     pub(super) annotations: Annotations,
     pub(super) report: report::Options,
+    pub(super) listing: Listing,
+    pub(super) screen: Screen,
     pub(super) interactive: bool,
     pub(super) is_strict: bool,
     pub(super) spares_palette_file: bool,
@@ -56,6 +60,8 @@ impl Default for FlameGraph {
             palette_file: None,
             annotations: Annotations::default(),
             report: report::Options::default(),
+            listing: Listing::default(),
+            screen: Screen::default(),
             interactive: true,
             is_strict: false,
             spares_palette_file: false,
@@ -139,7 +145,35 @@ impl FlameGraph {
     /// Leaves the functions with less than this share of the total, from 0 to 1, out of tables.
     #[must_use]
     pub fn min_function_share(mut self, share: f64) -> Self {
-        self.report.least_function_share = share;
+        (self.listing.least_share, self.report.least_function_share) = (share, share);
+        self
+    }
+
+    /// Sets the most functions or causes in a table, in JSON and in Markdown, and the most lines in a tree.
+    #[must_use]
+    pub fn top(mut self, count: NonZeroUsize) -> Self {
+        self.listing.top = Some(count.get());
+        self
+    }
+
+    /// Chooses the order of the functions in a table, in JSON and in Markdown.
+    #[must_use]
+    pub fn sort(mut self, sort: Sort) -> Self {
+        self.listing.sort = sort;
+        self
+    }
+
+    /// Fits a table or a tree to a terminal of this size.
+    #[must_use]
+    pub fn terminal_size(mut self, columns: u16, rows: u16) -> Self {
+        self.screen.size = Some((usize::from(columns).max(20), rows.into()));
+        self
+    }
+
+    /// Chooses whether a table or a tree has the escape sequences that colour a terminal's text.
+    #[must_use]
+    pub fn terminal_colors(mut self, has_colors: bool) -> Self {
+        self.screen.has_colors = has_colors;
         self
     }
 

@@ -125,6 +125,14 @@ outputs! {
         needs: Needs { chart: true, ..Needs::SUMS },
         draw: FlameGraph::draw_pdf,
     },
+    /// The heaviest branches of the call tree, for a terminal.
+    Tree => Row {
+        name: "tree",
+        extensions: &["tree"],
+        is_text: true,
+        needs: Needs { callers_of_focus: true, ..Needs::SUMS },
+        draw: FlameGraph::draw_tree,
+    },
 }
 
 impl Output {

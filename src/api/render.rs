@@ -87,6 +87,7 @@ impl FlameGraph {
             chart: needs.chart && self.is_chart,
             // A reversed stack has its root at the wrong end for a later reader to add it.
             defaults: needs.defaults || self.reversed,
+            callers_of_focus: needs.callers_of_focus && self.reversed,
             ..needs
         };
         if needs.chart {
@@ -160,16 +161,30 @@ impl FlameGraph {
     pub(super) fn draw_table(&self, profile: Arranged, _: &mut Vec<Warning>) -> Result<Drawing> {
         let (profile, stacks, _) = listed_stacks(profile);
         let measure = self.style.measure(profile.metric());
-        let least_share = self.report.least_function_share;
-        Ok(Box::new(move |out| write::table::write(&profile, &stacks, &measure, least_share, out)))
+        let format = (self.listing, self.screen);
+        Ok(Box::new(move |out| write::text::table::write(&profile, &stacks, &measure, format, out)))
+    }
+
+    pub(super) fn draw_tree(&self, profile: Arranged, _: &mut Vec<Warning>) -> Result<Drawing> {
+        // Nothing that shapes a page applies, and so none of a picture's warnings does.
+        let graph = Self {
+            is_chart: false,
+            widths: self.widths.filter(|&widths| widths != Widths::SideBySide),
+            style: Style { max_height: None, ..self.style.clone() },
+            spares_palette_file: true,
+            ..self.clone()
+        };
+        let scene = graph.picture(profile, Interactivity::Static, &mut Vec::new())?;
+        let (top, screen) = (self.listing.top, self.screen);
+        Ok(Box::new(move |out| write::text::tree::write(&scene, top, screen, out)))
     }
 
     pub(super) fn draw_json(&self, profile: Arranged, _: &mut Vec<Warning>) -> Result<Drawing> {
         let budget = self.max_nodes.unwrap_or(usize::MAX);
         let tree = CallTree::merge(&self.turned(profile.clone())?, budget, Widths::After);
         let (profile, stacks, _) = listed_stacks(profile);
-        let least_share = self.report.least_function_share;
-        Ok(Box::new(move |out| write::json::write(&profile, &stacks, &tree, least_share, out)))
+        let listing = self.listing;
+        Ok(Box::new(move |out| write::json::write(&profile, &stacks, &tree, listing, out)))
     }
 
     pub(super) fn draw_markdown(&self, profile: Arranged, _: &mut Vec<Warning>) -> Result<Drawing> {
@@ -177,13 +192,14 @@ impl FlameGraph {
         let (title, measure) =
             (self.style.title_of(&profile, false), self.style.measure(profile.metric()));
         let summary = self.summary_of(profile, stacks, Vec::new());
-        let breaches = summary.breaches()?;
+        let (breaches, listing) = (summary.breaches()?, self.listing);
         Ok(Box::new(move |out| {
             write::markdown::write(
                 &summary.profile,
                 &summary.stacks,
                 (&title, &measure),
                 &breaches,
+                listing,
                 out,
             )
         }))

@@ -10,8 +10,8 @@ use clap_complete::Shell;
 
 use super::aliases::Aliases;
 use super::picture_args::PictureArgs;
-use super::values::{self, LEAVES, RootChoice, WIDTHS, folder, one_of, pattern, within};
-use crate::{Amount, Grouping, Leaf, Output, Widths};
+use super::values::{self, LEAVES, RootChoice, SORTS, WIDTHS, folder, one_of, pattern, within};
+use crate::{Amount, Grouping, Leaf, Output, Sort, Widths};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -74,6 +74,9 @@ pub struct Args {
 
     #[command(flatten, next_help_heading = "Picture")]
     pub picture: PictureArgs,
+
+    #[command(flatten, next_help_heading = "Tables")]
+    pub tables: TableArgs,
 
     #[command(flatten, next_help_heading = "Report")]
     pub report: ReportArgs,
@@ -249,6 +252,17 @@ pub struct ComparisonArgs {
     /// Exit with 3 if the total, or the matching functions, grew by more; may be repeated
     #[arg(long, value_name = "[RE=]N%", value_parser = values::growth_limit, allow_hyphen_values = true, hide_short_help = true)]
     pub max_growth: Vec<(Option<String>, f64)>,
+}
+
+#[derive(Debug, clap::Args)]
+pub struct TableArgs {
+    /// List at most N functions, causes of a change, or lines of a tree
+    #[arg(long, value_name = "N", value_parser = values::count, hide_short_help = true)]
+    pub top: Option<NonZeroUsize>,
+
+    /// The weight that ranks functions [default: self]
+    #[arg(long, value_name = "WEIGHT", value_parser = one_of(SORTS), ignore_case = true, hide_short_help = true)]
+    pub sort: Option<Sort>,
 }
 
 #[derive(Debug, clap::Args)]

@@ -12,6 +12,7 @@ mod run;
 mod setters;
 mod spelling;
 mod style;
+mod terminal;
 mod values;
 
 use std::ffi::OsString;

@@ -143,6 +143,8 @@ impl Args {
             .each(self.total()?, FlameGraph::total)
             .annotate_kernel(perf.kernel || perf.all)
             .annotate_jit(perf.jit || perf.all)
+            .each(self.tables.top, FlameGraph::top)
+            .each(self.tables.sort, FlameGraph::sort)
             .each(&report.source_dir, FlameGraph::source_dir)
             .each(&self.aliases.report.source_dirs, FlameGraph::source_dir)
             .each(&report.source_url, FlameGraph::source_url)

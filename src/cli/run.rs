@@ -1,10 +1,11 @@
 //! One command's work: reading once, writing each output, and checking any limits.
 
+use std::io::IsTerminal;
 use std::sync::Arc;
 
 use super::args::Args;
 use super::output::{self, Destination};
-use super::{explain, progress, tell};
+use super::{explain, progress, tell, terminal};
 use crate::model::Recording;
 use crate::{Error, ErrorKind, FlameGraph, Output, Profile, Rendered, Result, Warning};
 
@@ -14,18 +15,29 @@ pub fn run(args: &Args) -> Result<bool> {
     let graph = args.flame_graph()?;
     graph.check()?;
     let (outputs, destinations): (Vec<_>, Vec<_>) = output::choose(args)?.into_iter().unzip();
+    // A file tells a terminal nothing, so a few lines stand in for it.
+    let wants_answer = destinations.iter().all(|destination| destination.path().is_some())
+        && std::io::stderr().is_terminal()
+        && !(args.quiet || args.info || args.check);
     let bytes_read = Arc::default();
     // `--info` is text about the sums, whatever the other flags ask for.
     let options =
         args.read_options(if args.info { vec![Output::Pprof] } else { outputs.clone() })?;
+    let options = if wants_answer { options.for_output(Output::Table) } else { options };
     let options = options.progress(Arc::clone(&bytes_read));
-    let mut warnings = Vec::new();
+    let (mut warnings, mut answer) = (Vec::new(), None);
     let (mut failures, rendered) = progress::watch(&bytes_read, args.quiet, || {
         let profile = args.read(&options).map_err(|error| explain(error, args))?;
         let breaches = breaches(args, &graph, &profile, &mut warnings)?;
+        let summary = wants_answer.then(|| graph.summarize(&profile).ok()).flatten();
+        answer = summary.map(|summary| terminal::heaviest(&summary));
         Result::Ok((
             breaches,
-            if args.info { vec![profile.info()] } else { render(&graph, profile, &outputs)? },
+            if args.info {
+                vec![profile.info()]
+            } else {
+                render(&graph, profile, &outputs, &destinations)?
+            },
         ))
     })?;
 
@@ -53,6 +65,7 @@ pub fn run(args: &Args) -> Result<bool> {
             );
             Ok(())
         });
+    answer.iter().filter(|_| written.is_ok()).for_each(|lines| terminal::tell(lines));
     failures.iter().for_each(|failure| tell("failed", failure, None));
     match written {
         // A reader that has seen enough must not turn a failure into a pass.
@@ -67,9 +80,19 @@ pub fn run(args: &Args) -> Result<bool> {
 }
 
 /// The last output takes the profile, so that its filters need no copy.
-fn render(graph: &FlameGraph, profile: Profile, outputs: &[Output]) -> Result<Vec<Rendered>> {
+fn render(
+    graph: &FlameGraph,
+    profile: Profile,
+    outputs: &[Output],
+    destinations: &[Destination],
+) -> Result<Vec<Rendered>> {
     let profiles = std::iter::repeat_n(profile, outputs.len());
-    profiles.zip(outputs).map(|(profile, &output)| graph.render(profile, output)).collect()
+    let render =
+        |((profile, &output), destination): ((Profile, &Output), &Destination)| match destination {
+            Destination::Standard => terminal::fitted(graph).render(profile, output),
+            _ => graph.render(profile, output),
+        };
+    profiles.zip(outputs).zip(destinations).map(render).collect()
 }
 
 fn breaches(

@@ -11,6 +11,7 @@ use crate::api::Output;
 use crate::color::{Color, Theme};
 use crate::model::{Amount, Decimal};
 use crate::read::format_names;
+use crate::summary::Sort;
 use crate::transform::{self, Leaf, Root};
 use crate::tree::Widths;
 
@@ -50,6 +51,7 @@ pub const LEAVES: &[(&str, Leaf)] =
     &[("type", Leaf::Type), ("thread", Leaf::Thread), ("none", Leaf::None)];
 pub const THEMES: &[(&str, Theme)] =
     &[("light", Theme::Light), ("dark", Theme::Dark), ("auto", Theme::Auto)];
+pub const SORTS: &[(&str, Sort)] = &[("self", Sort::SelfWeight), ("total", Sort::Total)];
 pub const WIDTHS: &[(&str, Widths)] =
     &[("both", Widths::Both), ("after", Widths::After), ("before", Widths::Before)];
 

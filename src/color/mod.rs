@@ -70,6 +70,22 @@ impl Color {
         self.0.into()
     }
 
+    /// The nearest of a terminal's 256 colours, but for the first 16, which its user chooses.
+    pub fn ansi256(self) -> u8 {
+        const LEVELS: [u8; 6] = [0, 95, 135, 175, 215, 255];
+        let distance = |a: u8, b: u8| u32::from(a.abs_diff(b)).pow(2);
+        let nearest = |part| (0..6).min_by_key(|&it| distance(part, LEVELS[it])).unwrap_or(0);
+        let [red, green, blue] = self.rgb().map(nearest);
+        let in_cube = (16 + 36 * red + 6 * green + blue) as u8;
+        // A grey is often nearer to a pale colour, but would lose the hue that tells its package.
+        if red != green || green != blue {
+            return in_cube;
+        }
+        let error = |level| self.rgb().map(|part| distance(part, level)).iter().sum::<u32>();
+        let greys = (0..24).map(|step| (error(8 + 10 * step), 232 + step));
+        greys.fold((error(LEVELS[red]), in_cube), Ord::min).1
+    }
+
     const fn hex(rgb: u32) -> Self {
         Self(Srgb::new((rgb >> 16) as u8, (rgb >> 8) as u8, rgb as u8))
     }

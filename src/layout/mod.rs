@@ -83,6 +83,8 @@ pub struct Scene {
     pub(crate) style: Style,
     pub(crate) title: String,
     pub(crate) reversed: bool,
+    /// Not if its stacks were ended at a function.
+    knows_self_weights: bool,
     /// The name and the unit of the tree's weights, whatever the picture calls them.
     pub(crate) metric: (String, Unit),
     pub(crate) grouping: Option<Grouping>,
@@ -131,6 +133,7 @@ impl Scene {
         }
         let yardstick = changes.map(|changes| Yardstick::of(profile, changes));
         let mut legend = legend::sections(shares, &paints, yardstick, &style);
+        legend.retain(|_| !profile.lacks_callees || yardstick.is_some());
         let (looks, palette_map) = look::looks(&tree, &paints, &style);
         let span = f64::from(style.picture_width()) - 2.0 * MARGIN;
         legend.splice(
@@ -194,6 +197,7 @@ impl Scene {
             style,
             title,
             reversed,
+            knows_self_weights: !profile.lacks_callees,
             metric,
             grouping: profile.grouping.filter(|&grouping| grouping != Grouping::Function),
             recordings: profile.recordings.clone(),

@@ -147,7 +147,7 @@ impl Scene {
         }
     }
 
-    fn shade(&self, index: usize) -> Shade {
+    pub(crate) fn shade(&self, index: usize) -> Shade {
         match (&self.tree.shape, self.yardstick) {
             (Shape::Comparison { totals, .. }, Some(yardstick)) => {
                 self.style.change_shade(yardstick.level(totals[index]))
@@ -187,7 +187,8 @@ impl Scene {
     fn details(&self, index: usize, wording: &mut Wording) -> Rc<str> {
         let (tree, node) = (&self.tree, &self.tree.nodes[index]);
         // Where stacks start at their innermost frame, only that one has a weight of its own.
-        let has_self = !tree.is_synthetic(tree.frame_at(index))
+        let has_self = self.knows_self_weights
+            && !tree.is_synthetic(tree.frame_at(index))
             && (!self.reversed || node.depth == 1 + u32::from(tree.has_panels()));
         if let (Shape::Comparison { own, totals, .. }, Some(yardstick)) =
             (&tree.shape, self.yardstick)

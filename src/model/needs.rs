@@ -16,6 +16,8 @@ pub struct Needs {
     pub defaults: bool,
     /// Names that stay apart by the addresses and tiers in them, as they do for other tools.
     pub recorded_spellings: bool,
+    /// Bottom-up, stacks that start at the focus, because no zoom can get there later.
+    pub callers_of_focus: bool,
 }
 
 impl Needs {
@@ -28,6 +30,7 @@ impl Needs {
         all_metrics: false,
         defaults: true,
         recorded_spellings: false,
+        callers_of_focus: false,
     };
 
     /// What either of two outputs needs.
@@ -40,6 +43,7 @@ impl Needs {
             all_metrics: self.all_metrics || other.all_metrics,
             defaults: self.defaults || other.defaults,
             recorded_spellings: self.recorded_spellings || other.recorded_spellings,
+            callers_of_focus: self.callers_of_focus || other.callers_of_focus,
         }
     }
 }

@@ -2,6 +2,7 @@
 
 mod calls;
 mod functions;
+mod listing;
 mod neighbors;
 mod shares;
 mod source;
@@ -12,6 +13,7 @@ pub use calls::CallList;
 pub use functions::{
     FunctionRow, ListedFunction, ListedFunctions, StackTree, function_table, line_table,
 };
+pub use listing::{Listing, Sort};
 pub use neighbors::Neighborhood;
 pub use shares::{Holder, Shares};
 pub use source::Sources;

@@ -23,6 +23,8 @@ pub struct Arranged {
     /// Whether its roots and its leaves are settled, or left to that reader too.
     pub has_roots: bool,
     pub has_leaves: bool,
+    /// Whether its stacks were ended at a function, so that what looks like self weight is not.
+    pub lacks_callees: bool,
     /// For each metric, if a baseline is scaled to match.
     pub(super) normalizations: Vec<Normalization>,
     /// The amount of the shown metric that was idle, and has been taken out.
@@ -42,6 +44,7 @@ impl Arranged {
             grouping: None,
             has_roots: false,
             has_leaves: false,
+            lacks_callees: false,
             normalizations: Vec::new(),
             idle: None,
             lanes: Arc::default(),

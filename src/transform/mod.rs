@@ -50,6 +50,8 @@ pub struct Arrangement {
     pub ignore: Vec<Regex>,
     pub hide: Vec<Regex>,
     pub start: Option<Start>,
+    /// Whether each stack ends at the last focus, whose callers it then shows bottom-up.
+    pub ends_at_focus: bool,
     pub collapse_recursion: bool,
     /// How many of the outermost calls to keep.
     pub depth: Option<usize>,
@@ -79,7 +81,7 @@ impl Arrangement {
         }
         self.settle_names(&mut profile, needs, warnings);
         self.select(&mut profile, warnings)?;
-        self.trim(&mut profile, warnings)?;
+        self.trim(&mut profile, needs, warnings)?;
         self.regroup(&mut profile, needs, warnings)?;
         profile.retain_metrics(|metric| metric.total() > 0);
         if self.has_wakers {
@@ -133,10 +135,20 @@ impl Arrangement {
         self.ignore.iter().try_for_each(|pattern| select::ignore(profile, pattern, warnings))
     }
 
-    fn trim(&self, profile: &mut Arranged, warnings: &mut Vec<Warning>) -> Result<()> {
+    fn trim(
+        &self,
+        profile: &mut Arranged,
+        needs: Needs,
+        warnings: &mut Vec<Warning>,
+    ) -> Result<()> {
         self.hide.iter().for_each(|pattern| trim::hide(profile.edit(), pattern, warnings));
         if let Some(start) = &self.start {
             trim::start_from(profile, start)?;
+        }
+        if let Some(focus) = self.focus.last()
+            && (self.ends_at_focus || needs.callers_of_focus)
+        {
+            profile.lacks_callees = trim::end_at(profile.edit(), focus);
         }
         if self.collapse_recursion {
             trim::collapse_recursion(profile.edit());
@@ -156,7 +168,7 @@ impl Arrangement {
         // Grouping has to see the leaves.
         profile.has_leaves = needs.defaults || self.leaf != Leaf::Usual || self.grouping.is_some();
         profile.has_roots = needs.defaults || self.root != Root::Usual;
-        if profile.has_leaves {
+        if profile.has_leaves && !profile.lacks_callees {
             ends::add_leaves(profile, self.leaf, warnings);
         }
         if needs.defaults || self.grouping.is_some() || group::is_partly_applied(profile) {

@@ -45,6 +45,23 @@ pub fn start_from(profile: &mut Arranged, start: &Start) -> Result<()> {
     if profile.metric().total() == 0 { Err(filter.no_match(profile)) } else { Ok(()) }
 }
 
+/// Ends each stack at its innermost match, and drops the stacks that have none. Returns whether any
+/// function matches, and otherwise changes nothing.
+pub fn end_at(tables: &mut Tables, pattern: &Regex) -> bool {
+    let is_match =
+        Vec::from_iter(tables.functions.ids().map(|id| matches_function(pattern, tables, id)));
+    if !is_match.contains(&true) {
+        return false;
+    }
+    let mut ends = vec![StackId::EMPTY];
+    for (stack, caller, frame) in tables.stacks.iter() {
+        ends.push(if is_match[frame.function.index()] { stack } else { ends[caller.index()] });
+    }
+    keep(tables, |row| ends[row.stack.index()] != StackId::EMPTY);
+    move_rows(&mut tables.metrics, |row| ends[row.stack.index()]);
+    true
+}
+
 /// Makes one frame of each run in which a function calls itself. It has the innermost one's line.
 pub fn collapse_recursion(tables: &mut Tables) {
     rebuild(tables, |Tables { stacks, functions, .. }, caller, frame| {

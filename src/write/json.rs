@@ -8,7 +8,7 @@ use serde_json::value::RawValue;
 use crate::compare::{Cause, Changes, Estimate, Subject};
 use crate::model::{Decimal, Sides};
 use crate::names::printable;
-use crate::summary::{Runner, StackTree, Threads, function_table, line_table};
+use crate::summary::{Listing, Runner, StackTree, Threads, function_table, line_table};
 use crate::transform::Arranged;
 use crate::tree::{CallTree, Shape};
 
@@ -130,12 +130,11 @@ impl Serialize for Amount {
     }
 }
 
-/// Functions with less than `least_share` of the total are left out.
 pub fn write(
     profile: &Arranged,
     stacks: &StackTree,
     tree: &CallTree,
-    least_share: f64,
+    listing: Listing,
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let (metric, is_comparison) = (profile.metric(), profile.is_comparison());
@@ -152,7 +151,8 @@ pub fn write(
     let has_samples = metric.samples().is_some();
     let (threads, nobody) = (Threads::of(profile), Runner::default());
 
-    let table = function_table(profile, stacks, Some(&threads), least_share);
+    let table =
+        listing.choose(function_table(profile, stacks, Some(&threads), listing.least_share), None);
     let functions = table.into_iter().map(|row| Function {
         name: row.function.name,
         qualifier: row.function.qualifier,

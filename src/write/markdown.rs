@@ -7,7 +7,7 @@ use crate::layout::label::cut;
 use crate::layout::values::{self, Measure, percent};
 use crate::layout::verdict::{Finding, Verdict};
 use crate::names::printable;
-use crate::summary::{Holder, Shares, StackTree, function_table};
+use crate::summary::{Holder, Listing, Shares, StackTree, function_table};
 use crate::transform::Arranged;
 
 const LISTED_FUNCTIONS: usize = 10;
@@ -19,6 +19,7 @@ pub fn write(
     stacks: &StackTree,
     (title, measure): (&str, &Measure),
     breaches: &[String],
+    listing: Listing,
     out: &mut dyn Write,
 ) -> io::Result<()> {
     writeln!(out, "### {}\n", text(title))?;
@@ -31,8 +32,12 @@ pub fn write(
         .map(|share| format!("; {} of the profile", values::share(share)));
     let selection = selection.unwrap_or_default();
     match Changes::of(profile, stacks) {
-        Some(changes) => write_verdict(&Verdict::of(profile, &changes, measure), &selection, out),
-        None => write_functions(profile, stacks, measure, &selection, out),
+        Some(changes) => {
+            let mut verdict = Verdict::of(profile, &changes, measure);
+            verdict.causes.truncate(listing.top.unwrap_or(usize::MAX));
+            write_verdict(&verdict, &selection, out)
+        }
+        None => write_functions(profile, stacks, measure, &selection, listing, out),
     }
 }
 
@@ -72,6 +77,7 @@ fn write_functions(
     stacks: &StackTree,
     measure: &Measure,
     selection: &str,
+    listing: Listing,
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let (metric, shares) = (profile.metric(), Shares::of(profile));
@@ -88,7 +94,7 @@ fn write_functions(
     writeln!(out, "{}{}\n", text(&heading), String::from_iter(holders))?;
     writeln!(out, "| Function | Self | Total |\n| --- | ---: | ---: |")?;
     let weight = |weight| format!("{} ({})", measure.format_bare(weight), percent(weight, total));
-    for row in function_table(profile, stacks, None, 0.0).iter().take(LISTED_FUNCTIONS) {
+    for row in listing.choose(function_table(profile, stacks, None, 0.0), Some(LISTED_FUNCTIONS)) {
         let [own, total] = [row.sums.own.after, row.sums.total.after].map(weight);
         writeln!(out, "| {} | {own} | {total} |", cell(&row.function.label()))?;
     }

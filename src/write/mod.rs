@@ -15,5 +15,5 @@ pub mod pprof;
 pub mod report;
 mod script;
 pub mod svg;
-pub mod table;
+pub mod text;
 mod viewer;

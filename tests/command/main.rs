@@ -52,6 +52,7 @@ mod selection;
 mod speedscope;
 mod stored;
 mod tables;
+mod terminal;
 mod thread_dump;
 mod thread_dump_dialects;
 mod trace_event;

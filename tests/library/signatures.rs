@@ -356,3 +356,12 @@ mod figures {
 
 const _: fn(ReadOptions, String, &str) -> Result<ReadOptions> = ReadOptions::label;
 const _: Setter<ReadOptions, String> = ReadOptions::root_label;
+
+const _: Output = Output::Tree;
+const _: Setter<FlameGraph, NonZeroUsize> = FlameGraph::top;
+const _: Setter<FlameGraph, flamesmith::Sort> = FlameGraph::sort;
+const _: [flamesmith::Sort; 2] = [flamesmith::Sort::SelfWeight, flamesmith::Sort::Total];
+const _: fn(FlameGraph, u16, u16) -> FlameGraph = FlameGraph::terminal_size;
+const _: Setter<FlameGraph, bool> = FlameGraph::terminal_colors;
+const _: Checked<FlameGraph> = FlameGraph::callers_of;
+const _: fn(flamesmith::Color) -> u8 = flamesmith::Color::ansi256;

@@ -1,0 +1,62 @@
+//! What the command does only for a terminal.
+
+use std::io::{self, IsTerminal, Write};
+
+use terminal_size::{Height, Width, terminal_size_of};
+
+use crate::layout::label::cut;
+use crate::layout::values::share;
+use crate::{FlameGraph, Summary};
+
+const HEAVIEST: usize = 3;
+
+/// A serial line, or a session that nobody has sized, reports no size.
+const USUAL_SIZE: (Width, Height) = (Width(80), Height(24));
+
+/// Whether the user lets text have colours.
+pub fn has_colors() -> bool {
+    std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+        && std::env::var_os("TERM").is_none_or(|name| name != "dumb")
+}
+
+/// The same options, fitted to standard output if that is a terminal.
+pub fn fitted(graph: &FlameGraph) -> FlameGraph {
+    if !io::stdout().is_terminal() {
+        return graph.clone();
+    }
+    let (Width(columns), Height(rows)) = terminal_size_of(io::stdout()).unwrap_or(USUAL_SIZE);
+    graph.clone().terminal_size(columns, rows).terminal_colors(has_colors())
+}
+
+/// A few lines with the functions that have the most self weight, or that have changed the most.
+pub fn heaviest(summary: &Summary) -> Vec<String> {
+    if summary.total().baseline.is_some() {
+        let changes = summary.changes().into_iter().filter(|change| !change.growth.is_noise);
+        let lines = changes.take(HEAVIEST).map(|change| {
+            let growth = match change.growth.estimate {
+                f64::INFINITY => "new".to_owned(),
+                growth if growth < 0.0 => format!("-{}", share(-growth)),
+                growth => format!("+{}", share(growth)),
+            };
+            format!("{growth:>8}  {}", change.function.as_deref().unwrap_or("all else alike"))
+        });
+        let lines = Vec::from_iter(lines);
+        let heading = if lines.is_empty() { "No change beyond noise." } else { "Largest changes:" };
+        return [heading.to_owned()].into_iter().chain(lines).collect();
+    }
+    let functions = summary.functions().into_iter().filter(|it| it.self_weight.share > 0.0);
+    let lines = functions.take(HEAVIEST).map(|function| {
+        let address = function.address.map(|it| format!(" {it:#x}")).unwrap_or_default();
+        format!("{:>8}  {}{address}", share(function.self_weight.share), function.name)
+    });
+    let heading = format!("Heaviest functions, by self {}:", summary.metric());
+    [heading].into_iter().chain(lines).collect()
+}
+
+/// Prints lines to standard error, each within its width.
+pub fn tell(lines: &[String]) {
+    let (Width(columns), _) = terminal_size_of(io::stderr()).unwrap_or(USUAL_SIZE);
+    for line in lines {
+        let _ = writeln!(io::stderr(), "{}", cut(&crate::names::printable(line), columns.into()));
+    }
+}

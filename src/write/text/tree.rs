@@ -1,0 +1,214 @@
+//! The call tree as lines of text, with as many of its heaviest branches as fit on a screen.
+
+use std::cmp::Reverse;
+use std::io::{self, Write};
+
+use super::Screen;
+use super::columns::{self, Column};
+use crate::color::Shade;
+use crate::layout::values::aligned_percent;
+use crate::layout::{Scene, label};
+use crate::model::{Sides, Weight};
+use crate::tree::{CallTree, Shape};
+
+const USUAL_LINES: usize = 40;
+/// A callee goes on its caller's line if it has this share of that line's first function.
+const CHAIN_SHARE: f64 = 0.98;
+/// The calls that are left out get a line for their sum if that is this share of the total.
+const LEAST_REST: f64 = 0.01;
+const BAR_COLUMNS: usize = 10;
+/// Where nothing else limits it, a chain is cut to this.
+const LONGEST_CHAIN: usize = 80;
+/// The columns for each name of a chain that is too long.
+const SHORT_NAME: usize = 28;
+
+/// The total of a line is that of its first node.
+#[derive(Default)]
+struct Line {
+    /// Nodes that each call the next. The sum of the calls that are left out has none.
+    chain: Vec<usize>,
+    weight: Weight,
+    /// Before and after, in a comparison.
+    sides: Sides,
+    /// The strokes that lead to it.
+    guide: String,
+}
+
+/// `top` is the most lines that it may have.
+pub fn write(
+    scene: &Scene,
+    top: Option<usize>,
+    screen: Screen,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let lines = choose(&scene.tree, top.or(screen.free_rows()).unwrap_or(USUAL_LINES));
+    let mut table = figures(scene, &lines);
+    let room = columns::make_room(&mut table, LONGEST_CHAIN, screen);
+    let heading = if scene.reversed { "Functions, then their callers" } else { "Calls" };
+    let calls = lines.iter().map(|line| describe(scene, line, room));
+    table.push(Column::texts(if room < heading.len() { "" } else { heading }, 0, calls.collect()));
+
+    screen.write_paragraph(&format!("{}: {}", scene.title, scene.notes.join(" · ")), out)?;
+    if !scene.verdict.is_empty() {
+        screen.write_paragraph(&scene.verdict, out)?;
+    }
+    writeln!(out)?;
+    columns::write(&table, screen, out)
+}
+
+/// The lines down to the least weight at which they still fit.
+fn choose(tree: &CallTree, most: usize) -> Vec<Line> {
+    let weights = std::iter::successors(Some(tree.total() as f64 * 1.01), |it| Some(it * 0.97));
+    let weights = Vec::from_iter(weights.take(600).map(|weight| weight.ceil() as Weight));
+    let width = |node: usize| tree.nodes[node].width;
+    let fits = |&least: &Weight| lines(tree, &|node| width(node) >= least, most).is_some();
+    let too_many = weights.partition_point(fits).clamp(1, weights.len() - 1);
+    // Many calls may weigh about the same, and then the first of them get what room is left.
+    let (sure, doubtful) = (weights[too_many - 1], weights[too_many]);
+    let is_doubtful = |&node: &usize| (doubtful..sure).contains(&width(node));
+    let ends = Vec::from_iter((0..tree.nodes.len()).filter(is_doubtful).take(most));
+    let up_to = |end: usize| {
+        lines(tree, &|node| width(node) >= if node <= end { doubtful } else { sure }, most)
+    };
+    let fitting = &ends[..ends.partition_point(|&end| up_to(end).is_some())];
+    up_to(fitting.last().copied().unwrap_or(0)).unwrap_or_default()
+}
+
+/// Those of the calls that are shown, unless they are more than `most`.
+fn lines(tree: &CallTree, is_shown: &dyn Fn(usize) -> bool, most: usize) -> Option<Vec<Line>> {
+    let (mut lines, mut pending) = (Vec::new(), callees(tree, &[0], is_shown));
+    pending.reverse();
+    while let Some(line) = pending.pop() {
+        let indent = line.guide.replace('├', "│").replace('└', " ");
+        let callees = callees(tree, &line.chain, is_shown).into_iter().rev();
+        pending.extend(callees.enumerate().map(|(from_last, callee)| Line {
+            guide: indent.clone() + if from_last == 0 { "└ " } else { "├ " },
+            ..callee
+        }));
+        lines.push(line);
+        if lines.len() + pending.len() > most {
+            return None;
+        }
+    }
+    Some(lines)
+}
+
+/// What the end of a chain calls, heaviest first, and then the sum of all else that the chain calls.
+fn callees(tree: &CallTree, chain: &[usize], is_shown: &dyn Fn(usize) -> bool) -> Vec<Line> {
+    let width = |node: usize| tree.nodes[node].width;
+    let sides = |node: usize| match &tree.shape {
+        Shape::Comparison { totals, .. } => totals[node],
+        _ => Sides::default(),
+    };
+    let (mut lines, mut rest) = (Vec::new(), Line::default());
+    for (step, &caller) in chain.iter().enumerate() {
+        let next = chain.get(step + 1).copied();
+        for first in tree.children(caller).filter(|&child| Some(child) != next) {
+            if next.is_some() || !is_shown(first) {
+                rest.weight += width(first);
+                rest.sides += sides(first);
+                continue;
+            }
+            let joins = |&node: &usize| width(node) as f64 >= CHAIN_SHARE * width(first) as f64;
+            let chain = std::iter::successors(Some(first), |&node| tree.children(node).find(joins));
+            let (weight, sides) = (width(first), sides(first));
+            lines.push(Line { chain: chain.collect(), weight, sides, guide: String::new() });
+        }
+    }
+    lines.sort_by_key(|line| Reverse(line.weight));
+    let is_notable = rest.weight as f64 >= LEAST_REST * tree.total() as f64;
+    if is_notable && (chain == [0] || !lines.is_empty()) {
+        lines.push(rest);
+    }
+    lines
+}
+
+fn figures(scene: &Scene, lines: &[Line]) -> Vec<Column> {
+    let (tree, amount) = (&scene.tree, |weight| scene.measure.format_bare(weight));
+    let cells = |cell: &dyn Fn(&Line) -> String| lines.iter().map(cell).collect();
+    let own = |line: &Line| match line.chain.iter().map(|&node| tree.own_weight(node)).sum() {
+        own if own == 0 || scene.reversed => String::new(),
+        own => aligned_percent(own, tree.total()),
+    };
+    let mut table = match scene.yardstick {
+        Some(yardstick) => vec![
+            Column::numbers(
+                "Before",
+                3,
+                cells(&|line| amount(yardstick.scaled(line.sides).before)),
+            ),
+            Column::numbers("After", 2, cells(&|line| amount(yardstick.scaled(line.sides).after))),
+            Column::numbers(
+                "Change",
+                4,
+                cells(&|line| {
+                    let is_noise = yardstick.is_noise(line.sides);
+                    if is_noise { "noise".to_owned() } else { yardstick.describe(line.sides) }
+                }),
+            ),
+        ],
+        None => vec![
+            Column::numbers("Total", 3, cells(&|line| amount(line.weight))),
+            Column::numbers("%", 4, cells(&|line| aligned_percent(line.weight, tree.total()))),
+            Column::numbers("Self", 2, cells(&own)),
+        ],
+    };
+    let shade = |line: &Line| line.chain.first().map_or(Shade::MARKER, |&node| scene.shade(node));
+    table.push(Column {
+        colors: lines.iter().map(|line| shade(line).fill(scene.style.mode())).collect(),
+        ..Column::texts("", 1, cells(&|line| bar(line.weight as f64 / tree.total() as f64)))
+    });
+    table
+}
+
+fn bar(share: f64) -> String {
+    const PARTS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
+    let eighths = ((share * (8 * BAR_COLUMNS) as f64).round() as usize).max(1);
+    "█".repeat(eighths / 8) + PARTS[eighths % 8]
+}
+
+/// Its guide and its chain.
+fn describe(scene: &Scene, line: &Line, room: usize) -> String {
+    let hidden = line.guide.chars().count().saturating_sub(room / 3).next_multiple_of(2);
+    let guide = match hidden {
+        0 => line.guide.clone(),
+        _ => "… ".chars().chain(line.guide.chars().skip(hidden + 2)).collect(),
+    };
+    let room = room.saturating_sub(label::columns(&guide));
+    let text = match line.chain[..] {
+        [] => "(lighter calls)".to_owned(),
+        [only] => name(scene, only, room),
+        _ => describe_chain(scene, &line.chain, room.min(LONGEST_CHAIN)),
+    };
+    guide + &label::cut(&text, room)
+}
+
+/// The first function tells a line from its siblings, and the last calls what follows, so the middle goes.
+fn describe_chain(scene: &Scene, chain: &[usize], room: usize) -> String {
+    let arrow = if scene.reversed { " < " } else { " > " };
+    let joined = |nodes: &[Option<usize>], each| {
+        let names =
+            nodes.iter().map(|node| node.map_or("…".into(), |node| name(scene, node, each)));
+        Vec::from_iter(names).join(arrow)
+    };
+    let keeping = |count: usize| {
+        let (first, last) = (&chain[..count / 2], &chain[chain.len() - count.div_ceil(2)..]);
+        let gap = (count < chain.len()).then_some(None);
+        Vec::from_iter(
+            first.iter().copied().map(Some).chain(gap).chain(last.iter().copied().map(Some)),
+        )
+    };
+    let whole = (chain.len() < room).then(|| joined(&keeping(chain.len()), room));
+    let shortened = (2..=chain.len().min(room / arrow.len()))
+        .rev()
+        .map(|count| joined(&keeping(count), SHORT_NAME));
+    let ends = (label::MIN_CUT_COLUMNS..SHORT_NAME).rev().map(|each| joined(&keeping(2), each));
+    let mut texts = whole.into_iter().chain(shortened).chain(ends);
+    texts.find(|text| label::columns(text) <= room).unwrap_or_else(|| name(scene, chain[0], room))
+}
+
+fn name(scene: &Scene, node: usize, room: usize) -> String {
+    let (tree, frame) = (&scene.tree, scene.tree.frame_at(node));
+    let (name, shortening) = (tree.full_name_of(frame), tree.shortening_of(frame));
+    label::fit(&name, &shortening, &scene.common_starts, room).unwrap_or_default()
+}
