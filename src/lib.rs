@@ -65,17 +65,20 @@ mod write;
 
 mod api;
 
+#[cfg(feature = "tui")]
+mod tui;
+
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 
 pub use api::{
     Change, FlameGraph, FunctionSummary, Growth, Neighbor, Output, Rendered, StackSummary, Summary,
-    Weight,
+    ThreadSummary, Weight,
 };
 pub use color::{Background, Color, Palette, Theme, Tint};
 pub use error::{Error, ErrorKind, Result, Warning};
-pub use layout::{MinWidth, Patch, Rectangle, Scene, Text};
+pub use layout::{Bar, BarId, LegendEntry, MinWidth, Patch, Rectangle, Scene, Text};
 pub use model::{Amount, FrameKind, Grouping, Profile, Unit};
 pub use read::{Frame, Input, ReadOptions, Sample};
 pub use summary::Sort;

@@ -28,6 +28,14 @@ impl FlameGraph {
         Ok(self)
     }
 
+    /// Draws a bar at full width, or the caller of a block. It has to be from a scene that these same
+    /// filters made of the same profile. A chart or two panels stay whole.
+    #[must_use]
+    pub fn zoom_to(mut self, bar: crate::layout::BarId) -> Self {
+        self.style.zoomed_bar = Some(bar);
+        self
+    }
+
     /// Keeps the picture within this height by cutting thin towers, then folding chains of calls, and
     /// then cutting depth. Drawing fails if the heading or the call-outs leave no room.
     #[must_use]

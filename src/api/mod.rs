@@ -15,4 +15,4 @@ pub use changes::{Change, Growth};
 pub use flame_graph::FlameGraph;
 pub use output::Output;
 pub use rendered::{Drawing, Rendered};
-pub use summary::{FunctionSummary, Neighbor, StackSummary, Summary, Weight};
+pub use summary::{FunctionSummary, Neighbor, StackSummary, Summary, ThreadSummary, Weight};

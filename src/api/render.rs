@@ -220,6 +220,7 @@ impl FlameGraph {
             callouts: Vec::new(),
             marks: Vec::new(),
             zoom: None,
+            zoomed_bar: None,
             max_height: None,
             ..self.style()?
         };

@@ -2,9 +2,10 @@
 
 use super::{FlameGraph, Output};
 use crate::error::{Result, Warning};
-use crate::layout::{Rectangle, Role, Scene};
+use crate::layout::{Bar, Rectangle, Role, Scene};
 use crate::model::Profile;
 use crate::read::Frame;
+use crate::transform::pattern;
 use crate::tree::Description;
 use crate::write::svg::Interactivity;
 
@@ -24,6 +25,23 @@ impl Rectangle<'_> {
     pub fn frame(&self) -> Option<Frame> {
         let (tree, frame) = (&self.scene.tree, self.scene.tree.frame_at(self.placed.node));
         (self.placed.count == 1 && !matches!(self.placed.role, Role::Folded(_)))
+            .then(|| Frame::described(tree.name_of(frame), frame))
+    }
+}
+
+impl Scene {
+    /// Highlights the frames whose names match, or none. Its [texts](Self::texts) stay as they are.
+    pub fn highlight(&mut self, pattern: Option<&str>) -> Result<()> {
+        self.set_highlight(pattern.map(pattern::compile).transpose()?);
+        Ok(())
+    }
+}
+
+impl Bar<'_> {
+    /// The frame that it shows, unless it is the root or stands for several.
+    pub fn frame(&self) -> Option<Frame> {
+        let (tree, frame) = (&self.scene.tree, self.scene.tree.frame_at(self.placed.node));
+        (self.is_one_frame() && !tree.is_synthetic(frame))
             .then(|| Frame::described(tree.name_of(frame), frame))
     }
 }

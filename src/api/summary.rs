@@ -1,13 +1,16 @@
 //! Asking a profile for its figures.
 
+use std::collections::BTreeMap;
+
 use super::changes::Limit;
 use super::render::listed_stacks;
 use super::{FlameGraph, Output};
 use crate::error::{Error, ErrorKind, Result, Warning};
+use crate::layout::values::{Measure, aligned_percent};
 use crate::model::{Amount, Profile, Sides, Unit};
 use crate::names::near_names;
 use crate::read::Frame;
-use crate::summary::{ListedFunction, Neighborhood, StackTree, function_table};
+use crate::summary::{ListedFunction, Neighborhood, StackTree, Threads, function_table};
 use crate::transform::{Arranged, pattern};
 
 impl Profile {
@@ -97,6 +100,18 @@ pub struct Neighbor<'a> {
     pub weight: Weight,
 }
 
+/// One thread.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ThreadSummary {
+    /// Its name.
+    pub name: Option<String>,
+    /// Its id. In a comparison, the threads of one name are one, and have none.
+    pub id: Option<i64>,
+    /// The weight of its samples.
+    pub weight: Weight,
+}
+
 /// One distinct stack.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -156,6 +171,36 @@ impl Summary {
             self_weight: self.weight(row.sums.own),
         });
         summaries.collect()
+    }
+
+    /// The threads that have a name or an id, heaviest first.
+    pub fn threads(&self) -> Vec<ThreadSummary> {
+        let (threads, mut sums) = (Threads::of(&self.profile), BTreeMap::<_, Sides>::new());
+        for row in self.profile.metric().rows() {
+            let runner = &threads.all[threads.index_of(row.context)];
+            *sums.entry((&runner.thread, runner.tid)).or_default() += self.profile.sides_of(row);
+        }
+        sums.remove(&(&None, None));
+        let mut sums = Vec::from_iter(sums);
+        sums.sort_by_key(|(_, sides)| std::cmp::Reverse(sides.after));
+        let summaries = sums.into_iter().map(|((name, id), sides)| ThreadSummary {
+            name: name.clone(),
+            id,
+            weight: self.weight(sides),
+        });
+        summaries.collect()
+    }
+
+    /// An amount as a table shows it, such as `1.2 s` or `1,204`.
+    pub fn format_amount(&self, amount: Amount) -> String {
+        let measure = Measure::of(self.profile.metric());
+        Measure { step: amount.0, ..measure }.format_bare(amount.0.digits)
+    }
+
+    /// The share that a weight has of the total as a table shows it, such as `4.20%`.
+    pub fn format_share(&self, weight: Weight) -> String {
+        let part = (weight.share * self.totals.after as f64).round() as u128;
+        aligned_percent(part, self.totals.after)
     }
 
     /// The weight of the stacks that have a function that matches.

@@ -34,6 +34,11 @@ pub struct Args {
     #[arg(long, help = values::output_names(), value_name = "FORMAT", value_parser = values::output(), ignore_case = true, hide_possible_values = true)]
     pub to: Option<Output>,
 
+    /// Explore the flame graph in this terminal
+    #[cfg(feature = "tui")]
+    #[arg(long, conflicts_with_all = ["output", "to", "open", "info", "figures", "check", "side_by_side", "max_growth"])]
+    pub tui: bool,
+
     /// Show the output in the usual program for it
     #[arg(long, hide_short_help = true)]
     pub open: bool,

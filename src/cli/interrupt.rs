@@ -1,43 +1,79 @@
-//! Ctrl-C while a file is being written, which must not leave its draft behind.
+//! Putting off Ctrl-C while something must not be left half done: a file, a recording, or the screen.
 
 use std::io::{self, Write};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Arc, LazyLock};
 
 use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::flag;
 
 use crate::api::Drawing;
 use crate::error::Result;
 
-/// Runs `save` with a drawing that fails once a signal has come, and only then obeys the signal.
-pub fn deferred(drawing: Drawing, save: impl FnOnce(Drawing) -> Result<()>) -> Result<()> {
-    let signal = Arc::new(AtomicUsize::new(0));
+/// A handler can't be taken back, so one pair serves every deferral.
+static HANDLERS: LazyLock<Handlers> = LazyLock::new(|| {
+    let handlers = Handlers { is_fatal: Arc::new(true.into()), signal: Arc::default() };
     for number in [SIGINT, SIGTERM] {
         // Without a handler, the signal just has its usual effect.
-        let _ = signal_hook::flag::register_usize(number, Arc::clone(&signal), number as usize);
+        let _ = flag::register_conditional_default(number, Arc::clone(&handlers.is_fatal));
+        let _ = flag::register_usize(number, Arc::clone(&handlers.signal), number as usize);
     }
-    let watched = Arc::clone(&signal);
-    let outcome = save(Box::new(move |out| drawing(&mut Watched { out, signal: &watched })));
-    if let number @ 1.. = signal.load(Ordering::Relaxed) {
-        let _ = signal_hook::low_level::emulate_default_handler(number as i32);
+    handlers
+});
+
+struct Handlers {
+    is_fatal: Arc<AtomicBool>,
+    signal: Arc<AtomicUsize>,
+}
+
+/// While this lives, a signal to stop is only noted.
+pub struct Deferral(());
+
+impl Deferral {
+    pub fn begin() -> Self {
+        HANDLERS.signal.store(0, Ordering::SeqCst);
+        HANDLERS.is_fatal.store(false, Ordering::SeqCst);
+        Self(())
     }
+
+    /// Gives any signal that has come its usual effect. Dropping it instead forgets the signal.
+    pub fn obey(self) {
+        if let Some(number) = noted_signal() {
+            let _ = signal_hook::low_level::emulate_default_handler(number);
+        }
+    }
+}
+
+impl Drop for Deferral {
+    fn drop(&mut self) {
+        HANDLERS.is_fatal.store(true, Ordering::SeqCst);
+    }
+}
+
+/// The last that has come during a deferral.
+pub fn noted_signal() -> Option<i32> {
+    Some(HANDLERS.signal.load(Ordering::Relaxed) as i32).filter(|&number| number > 0)
+}
+
+/// Runs `save` with a drawing that fails once a signal has come, and only then obeys the signal.
+pub fn deferred(drawing: Drawing, save: impl FnOnce(Drawing) -> Result<()>) -> Result<()> {
+    let deferral = Deferral::begin();
+    let outcome = save(Box::new(move |out| drawing(&mut Watched(out))));
+    deferral.obey();
     outcome
 }
 
-struct Watched<'a> {
-    out: &'a mut dyn Write,
-    signal: &'a AtomicUsize,
-}
+struct Watched<'a>(&'a mut dyn Write);
 
 impl Write for Watched<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        match self.signal.load(Ordering::Relaxed) {
-            0 => self.out.write(bytes),
-            _ => Err(io::Error::other("interrupted")),
+        match noted_signal() {
+            None => self.0.write(bytes),
+            Some(_) => Err(io::Error::other("interrupted")),
         }
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.out.flush()
+        self.0.flush()
     }
 }

@@ -14,6 +14,8 @@ mod spelling;
 mod style;
 mod terminal;
 mod values;
+#[cfg(feature = "tui")]
+mod view;
 
 use std::ffi::OsString;
 use std::io::{self, IsTerminal, Write};
@@ -71,7 +73,17 @@ pub fn main(words: impl Iterator<Item = OsString>) -> ExitCode {
         let _ = write!(io::stderr(), "{}", Args::command().help_template(ONE_SCREEN).render_help());
         return BAD_USAGE.into();
     }
-    exit_code(if is_about_us { describe(&args).map(|()| true) } else { run(&args) })
+    exit_code(if is_about_us { describe(&args).map(|()| true) } else { work(args) })
+}
+
+/// Returns whether every check has passed.
+fn work(args: Args) -> Result<bool> {
+    args.validate()?;
+    #[cfg(feature = "tui")]
+    if args.tui {
+        return view::view(args).map(|()| true);
+    }
+    run(&args)
 }
 
 /// Tells of an error, and gives the code that goes with it.

@@ -68,6 +68,11 @@ impl Args {
 
     /// Refuses what clap can't tell is wrong.
     pub fn validate(&self) -> Result<()> {
+        #[cfg(feature = "tui")]
+        if self.tui && !std::io::IsTerminal::is_terminal(&std::io::stdout()) {
+            return Err(Error::invalid_option("--tui needs a terminal as standard output")
+                .with_hint("--to tree prints text; over ssh, ask for a terminal with ssh -t"));
+        }
         if self.check
             && (self.output.is_empty() || self.output.iter().any(|path| is_standard(path)))
         {

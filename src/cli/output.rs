@@ -86,7 +86,7 @@ fn by_extension(path: &Path) -> Result<Output> {
 }
 
 /// `perf.svg` in the current folder for `logs/perf.txt.gz`.
-fn named_after(input: &Path, output: Output) -> PathBuf {
+pub fn named_after(input: &Path, output: Output) -> PathBuf {
     let mut name = match input.file_name() {
         Some(name) if !is_standard(input) && input.is_file() => PathBuf::from(name),
         _ => PathBuf::from("flamegraph"),

@@ -14,7 +14,7 @@ pub struct PictureArgs {
     pub flamechart: bool,
 
     /// The heading
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, hide_short_help = true)]
     pub title: Option<String>,
 
     /// A second line under the heading

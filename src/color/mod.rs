@@ -76,14 +76,15 @@ impl Color {
         let distance = |a: u8, b: u8| u32::from(a.abs_diff(b)).pow(2);
         let nearest = |part| (0..6).min_by_key(|&it| distance(part, LEVELS[it])).unwrap_or(0);
         let [red, green, blue] = self.rgb().map(nearest);
-        let in_cube = (16 + 36 * red + 6 * green + blue) as u8;
-        // A grey is often nearer to a pale colour, but would lose the hue that tells its package.
-        if red != green || green != blue {
-            return in_cube;
-        }
-        let error = |level| self.rgb().map(|part| distance(part, level)).iter().sum::<u32>();
-        let greys = (0..24).map(|step| (error(8 + 10 * step), 232 + step));
-        greys.fold((error(LEVELS[red]), in_cube), Ord::min).1
+        let error =
+            |other: [u8; 3]| (0..3).map(|it| distance(self.rgb()[it], other[it])).sum::<u32>();
+        let in_cube = (
+            error([red, green, blue].map(|it| LEVELS[it])),
+            (16 + 36 * red + 6 * green + blue) as u8,
+        );
+        // A hue tells a package, so a grey has to be clearly nearer.
+        let greys = (0..24).map(|step| (error([8 + 10 * step; 3]) * 2, 232 + step));
+        greys.fold(in_cube, Ord::min).1
     }
 
     const fn hex(rgb: u32) -> Self {

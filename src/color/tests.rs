@@ -148,3 +148,10 @@ fn the_heaviest_packages_stay_apart_whatever_their_names_and_origins() {
         }
     }
 }
+
+#[test]
+fn a_terminal_gets_the_nearest_of_its_colours() {
+    let colors = [[255, 0, 0], [95, 135, 175], [44, 46, 50], [128, 128, 128]];
+    let indices = colors.map(|[red, green, blue]| Color::new(red, green, blue).ansi256());
+    assert_eq!(indices, [196, 67, 236, 244]);
+}

@@ -2,6 +2,7 @@
 
 pub mod attributes;
 mod axis;
+mod bars;
 mod callouts;
 pub mod change;
 mod figure;
@@ -24,6 +25,7 @@ pub mod verdict;
 use std::sync::Arc;
 
 pub use axis::TICK_SPACING;
+pub use bars::{Bar, BarId, LegendEntry};
 pub use figure::Stroke;
 pub use header::{AXIS_HEIGHT, Emphasis, Header, RULE_OPACITY, SWATCH_SIZE, Text as Line};
 pub use legend::{LEAST_SHARE, MAX_NAMES, Section, Subject};

@@ -1,5 +1,6 @@
 //! Where each visible frame goes. `viewer/place.js` follows the same rules.
 
+use std::ops::Range;
 use std::str::FromStr;
 
 use crate::error::Error;
@@ -97,12 +98,31 @@ fn trail(tree: &CallTree, root: usize) -> Vec<Placed> {
 
 /// What to draw of `tree`, in preorder, when the node `root` is `span` pixels wide.
 pub fn place(tree: &CallTree, root: usize, span: f64, min_width: MinWidth) -> Vec<Placed> {
-    let (scale, min_width) = (span / tree.nodes[root].width as f64, min_width.pixels(span));
+    place_siblings(
+        tree,
+        root..tree.nodes[root].end as usize,
+        tree.nodes[root].width,
+        span,
+        min_width,
+    )
+}
+
+/// The same for the nodes of one or more siblings, which together have this `width`.
+pub fn place_siblings(
+    tree: &CallTree,
+    Range { start: root, end }: Range<usize>,
+    width: Weight,
+    span: f64,
+    min_width: MinWidth,
+) -> Vec<Placed> {
+    let (scale, min_width) = (span / width as f64, min_width.pixels(span));
     let pixels = |weight: Weight| weight as f64 * scale;
     let mut placed = trail(tree, root);
-    let (first_row, nodes) = (placed.len() as u32, &tree.nodes[..tree.nodes[root].end as usize]);
-    placed.push(Placed::whole(tree, root, first_row, Role::Frame));
-    let (mut index, mut rows_before_lane, mut last_row) = (root + 1, first_row, 0);
+    let (first_row, nodes) = (placed.len() as u32, &tree.nodes[..end]);
+    let is_one = nodes[root].end as usize == end;
+    placed.extend(is_one.then(|| Placed::whole(tree, root, first_row, Role::Frame)));
+    let (mut index, mut rows_before_lane, mut last_row) =
+        (root + usize::from(is_one), first_row, 0);
     while let Some(node) = nodes.get(index) {
         if tree.is_backdrop(index) {
             rows_before_lane = last_row;

@@ -31,9 +31,18 @@ pub struct Rectangle<'a> {
     pub(crate) attributes: Option<&'a Attributes>,
 }
 
+/// What a frame shows, wherever it is drawn.
+pub(super) struct Face<'a> {
+    pub shade: Shade,
+    pub faded: bool,
+    pub label: Option<String>,
+    pub tooltip: String,
+    attributes: Option<&'a Attributes>,
+}
+
 /// What has been put in words so far. Up a tower of calls, names and weights keep coming back.
 #[derive(Default)]
-struct Wording {
+pub(super) struct Wording {
     shortenings: AHashMap<u32, Shortening>,
     /// By the total and the self weight.
     details: AHashMap<(Weight, Option<Weight>), Rc<str>>,
@@ -64,11 +73,33 @@ impl Scene {
     }
 
     fn rectangle<'a>(&'a self, item: &'a Placed, wording: &mut Wording) -> Rectangle<'a> {
-        let (node, frame) = (&self.tree.nodes[item.node], self.tree.frame_at(item.node));
         let (x, width) = self.extent(item);
         let row_height = f64::from(self.style.frame_height());
         let column = self.style.font_size().map(|size| size * self.style.glyph_width);
         let room = column.map(|column| ((width - 2.0 * LABEL_INSET) / column) as usize);
+        let Face { shade, faded, label, tooltip, attributes } = self.face(item, room, wording);
+        Rectangle {
+            scene: self,
+            placed: item,
+            x,
+            y: self.top_of(f64::from(item.row) * row_height, row_height),
+            width: if width >= 4.0 * GAP { width - GAP } else { width },
+            shade,
+            faded,
+            label,
+            tooltip,
+            attributes,
+        }
+    }
+
+    /// `room` is the number of columns that a label may have.
+    pub(super) fn face(
+        &self,
+        item: &Placed,
+        room: Option<usize>,
+        wording: &mut Wording,
+    ) -> Face<'_> {
+        let (node, frame) = (&self.tree.nodes[item.node], self.tree.frame_at(item.node));
         let room = room.filter(|&room| room >= label::MIN_COLUMNS);
         let look = Some(&self.looks[node.frame as usize])
             .filter(|_| item.count == 1 && !matches!(item.role, Role::Folded(_)));
@@ -133,12 +164,7 @@ impl Scene {
                 }),
             )
         };
-        Rectangle {
-            scene: self,
-            placed: item,
-            x,
-            y: self.top_of(f64::from(item.row) * row_height, row_height),
-            width: if width >= 4.0 * GAP { width - GAP } else { width },
+        Face {
             shade,
             faded: steps_back && !is_highlighted && !is_marked,
             label,

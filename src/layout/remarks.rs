@@ -26,7 +26,9 @@ impl Targets {
             unmatched.extend(node.is_none().then(|| format!("{flag} {pattern}")));
             node
         };
-        let root = style.zoom.as_ref().and_then(|pattern| find("--zoom", 0, pattern)).unwrap_or(0);
+        let is_zoomable = !matches!(tree.shape, Shape::Chart { .. }) && !tree.has_panels();
+        let chosen = style.zoomed_bar.filter(|_| is_zoomable).and_then(|bar| bar.node_in(tree));
+        let root = chosen.or_else(|| find("--zoom", 0, style.zoom.as_ref()?)).unwrap_or(0);
         let callouts = Vec::from_iter(style.callouts.iter().filter_map(|callout| {
             let node = find("--callout", root, &callout.pattern)?;
             Some((node, fill_in(&callout.text, &figures(tree, &[node], measure))))

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use regex::Regex;
 
 use super::values::Measure;
-use super::{FONT_FAMILY, GLYPH_WIDTH, MinWidth};
+use super::{BarId, FONT_FAMILY, GLYPH_WIDTH, MinWidth};
 use crate::codec::picture::Attributes;
 use crate::color::{
     Background, Color, FADED_OPACITY, INK_FOR_ANY_PAGE, Mode, Page, Palette, PaletteMap, Shade,
@@ -67,6 +67,8 @@ pub struct Style {
     pub marks: Vec<Remark>,
     pub callouts: Vec<Remark>,
     pub zoom: Option<Regex>,
+    /// Overrules that.
+    pub zoomed_bar: Option<BarId>,
     pub max_height: Option<u32>,
     /// If there are any, the legend has only the sections with these headings.
     pub legend_sections: Vec<String>,
@@ -123,6 +125,7 @@ impl Default for Style {
             marks: Vec::new(),
             callouts: Vec::new(),
             zoom: None,
+            zoomed_bar: None,
             max_height: None,
             legend_sections: Vec::new(),
             font: None,

@@ -56,5 +56,7 @@ mod terminal;
 mod thread_dump;
 mod thread_dump_dialects;
 mod trace_event;
+#[cfg(all(feature = "tui", target_os = "linux"))]
+mod tui;
 mod v8;
 mod weights;

@@ -24,6 +24,7 @@ fn every_flag_is_on_record_and_still_there() {
     let mut flags = Vec::from_iter(help.text().lines().filter_map(flag));
     let optional = [
         cfg!(feature = "png").then_some("scale"),
+        cfg!(feature = "tui").then_some("tui"),
         cfg!(any(feature = "pdf", feature = "png")).then_some("font"),
     ];
     let mut recorded = Vec::from_iter(FLAGS.split(' ').chain(optional.into_iter().flatten()));

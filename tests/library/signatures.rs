@@ -365,3 +365,31 @@ const _: fn(FlameGraph, u16, u16) -> FlameGraph = FlameGraph::terminal_size;
 const _: Setter<FlameGraph, bool> = FlameGraph::terminal_colors;
 const _: Checked<FlameGraph> = FlameGraph::callers_of;
 const _: fn(flamesmith::Color) -> u8 = flamesmith::Color::ansi256;
+
+mod bars {
+    use flamesmith::{Amount, Bar, BarId, Color, Frame, Scene, Summary, ThreadSummary, Weight};
+
+    use super::*;
+
+    const _: fn(&Scene) -> BarId = Scene::zoom;
+    const _: fn(&Scene, BarId, u16) -> Vec<Bar> = Scene::bars;
+    const _: fn(&Scene, BarId) -> Option<BarId> = Scene::caller_of;
+    const _: fn(&mut Scene, Option<&str>) -> Result<()> = Scene::highlight;
+    const _: fn(&Scene) -> Vec<BarId> = Scene::matches;
+    const _: fn(&Scene) -> Option<String> = Scene::highlight_note;
+    const _: fn(&Scene) -> &str = Scene::title;
+    const _: fn(&Scene) -> Option<&str> = |scene| scene.notes().next();
+    const _: fn(&Scene) -> Option<([&str; 3], Color)> =
+        |scene| scene.legend().next().map(|it| ([it.heading, it.label, it.share], it.color));
+    const _: fn(&Scene) -> [Color; 3] = Scene::page_colors;
+    const _: fn(&Bar) -> (BarId, u32, Range<u16>) = |bar| (bar.id(), bar.row(), bar.columns());
+    const _: fn(&Bar) -> (Option<String>, String) = |bar| (bar.label(9_u16), bar.tooltip());
+    const _: fn(&Bar) -> (bool, [Color; 2]) = |bar| (bar.holds(bar.id()), bar.colors());
+    const _: fn(&Bar) -> Option<Frame> = |bar| bar.frame();
+    const _: Setter<FlameGraph, BarId> = FlameGraph::zoom_to;
+    const _: fn(&Summary) -> Vec<ThreadSummary> = Summary::threads;
+    const _: fn(ThreadSummary) -> (Option<String>, Option<i64>, Weight) =
+        |it| (it.name, it.id, it.weight);
+    const _: fn(&Summary, Amount) -> String = Summary::format_amount;
+    const _: fn(&Summary, Weight) -> String = Summary::format_share;
+}

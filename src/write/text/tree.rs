@@ -66,7 +66,7 @@ fn choose(tree: &CallTree, most: usize) -> Vec<Line> {
     // Many calls may weigh about the same, and then the first of them get what room is left.
     let (sure, doubtful) = (weights[too_many - 1], weights[too_many]);
     let is_doubtful = |&node: &usize| (doubtful..sure).contains(&width(node));
-    let ends = Vec::from_iter((0..tree.nodes.len()).filter(is_doubtful).take(most));
+    let ends = Vec::from_iter((0..tree.nodes.len()).filter(is_doubtful));
     let up_to = |end: usize| {
         lines(tree, &|node| width(node) >= if node <= end { doubtful } else { sure }, most)
     };
