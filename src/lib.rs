@@ -23,11 +23,17 @@
 //! [`Error`] and [`Profile::warnings`].
 //!
 //! The default features are `cli`, for the `flamesmith` command, `native`, for `perf.data`
-//! files and their symbols, `png` and `pdf`.
+//! files and their symbols, `png`, `pdf`, and `tui`, for the command's viewer in a terminal.
 
 // Some code is only reached from the command line, or from perf.data.
 #![cfg_attr(
-    not(all(feature = "cli", feature = "native", feature = "png", feature = "pdf")),
+    not(all(
+        feature = "cli",
+        feature = "native",
+        feature = "png",
+        feature = "pdf",
+        feature = "tui"
+    )),
     allow(dead_code, unused_imports)
 )]
 

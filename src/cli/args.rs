@@ -1,6 +1,7 @@
 //! The flags. `-h` shows the everyday ones, and `--help` all.
 
-use std::num::NonZeroUsize;
+use std::ffi::OsString;
+use std::num::{NonZeroU32, NonZeroUsize};
 use std::ops::Range;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -10,12 +11,13 @@ use clap_complete::Shell;
 
 use super::aliases::Aliases;
 use super::picture_args::PictureArgs;
+use super::record::Recorder;
 use super::values::{self, LEAVES, RootChoice, SORTS, WIDTHS, folder, one_of, pattern, within};
 use crate::{Amount, Grouping, Leaf, Output, Sort, Widths};
 
 const EXAMPLES: &str = "\
 Examples:
-  perf record -g ./app && flamesmith perf.data
+  flamesmith --record -o graph.svg -- ./app ARGS
   flamesmith recording.jfr --metric alloc -o report.html
   flamesmith after.folded --baseline before.folded -o change.png";
 
@@ -65,6 +67,9 @@ pub struct Args {
     #[arg(long, exclusive = true, hide_short_help = true)]
     pub man: bool,
 
+    #[command(flatten, next_help_heading = "Recording")]
+    pub recording: RecordingArgs,
+
     #[command(flatten, next_help_heading = "Input")]
     pub input: InputArgs,
 
@@ -88,6 +93,29 @@ pub struct Args {
 
     #[command(flatten)]
     pub aliases: Aliases,
+}
+
+#[derive(Debug, clap::Args)]
+pub struct RecordingArgs {
+    /// Run the program after -- under a recorder, and draw that
+    #[arg(long, value_name = "BY", require_equals = true, value_parser = values::recorder(), ignore_case = true, hide_possible_values = true, conflicts_with_all = ["figures", "check"], long_help = values::recorder_names())]
+    pub record: Option<Option<Recorder>>,
+
+    /// Record this running process instead, until Ctrl-C
+    #[arg(long, value_name = "PID", conflicts_with_all = ["figures", "check"], hide_short_help = true)]
+    pub attach: Option<NonZeroU32>,
+
+    /// Stop recording after this long, such as 30s or 2m; a program that --record started is interrupted
+    #[arg(long, value_name = "TIME", value_parser = values::duration, hide_short_help = true)]
+    pub duration: Option<Duration>,
+
+    /// The words after `--`.
+    #[arg(skip)]
+    pub program: Vec<OsString>,
+
+    /// Whether the output's name is ours, so that the user has to be told it.
+    #[arg(skip)]
+    pub names_output: bool,
 }
 
 #[derive(Debug, clap::Args)]

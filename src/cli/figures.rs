@@ -18,7 +18,7 @@ const INPUT: &str = "input";
 
 /// These flags do something other than draw a figure.
 const FOREIGN: &[&str] =
-    &["figures", "check", "completions", "man", "open", "tui", "record", "attach"];
+    &["figures", "check", "completions", "man", "open", "tui", "record", "attach", "duration"];
 
 /// One key of the file, as words of a command line.
 struct Setting {

@@ -8,6 +8,7 @@ mod options;
 mod output;
 mod picture_args;
 mod progress;
+mod record;
 mod run;
 mod setters;
 mod spelling;
@@ -43,29 +44,32 @@ const ONE_SCREEN: &str =
 /// Runs the command. The first word is the name of the program.
 pub fn main(words: impl Iterator<Item = OsString>) -> ExitCode {
     let mut command = Args::command();
-    let words = spelling::respell(&command, words);
+    let mut words = spelling::respell(&command, words);
+    let program = record::split_off_program(&mut words);
     if words.iter().any(|word| word == "-h") {
         command = command.help_template(ONE_SCREEN);
     }
-    let args = match command.try_get_matches_from(&words).and_then(|it| Args::from_arg_matches(&it))
-    {
-        Ok(args) => args,
-        Err(mistake) if mistake.use_stderr() => {
-            let _ = mistake.print();
-            return BAD_USAGE.into();
-        }
-        // Clap's own `exit` would report success even if the help could not be written.
-        Err(help) => {
-            return exit_code(
-                Destination::Standard.write(Box::new(move |_| help.print())).map(|()| true),
-            );
-        }
-    };
+    let mut args =
+        match command.try_get_matches_from(&words).and_then(|it| Args::from_arg_matches(&it)) {
+            Ok(args) => args,
+            Err(mistake) if mistake.use_stderr() => {
+                let _ = mistake.print();
+                return BAD_USAGE.into();
+            }
+            // Clap's own `exit` would report success even if the help could not be written.
+            Err(help) => {
+                return exit_code(
+                    Destination::Standard.write(Box::new(move |_| help.print())).map(|()| true),
+                );
+            }
+        };
+    args.recording.program = program;
     if let Some(list) = &args.figures {
         return exit_code(figures::draw(list, &words));
     }
     let is_about_us = args.man || args.completions.is_some();
     if !is_about_us
+        && !args.records()
         && args.validate().is_ok()
         && args.named_inputs().next().is_none()
         && io::stdin().is_terminal()
@@ -79,6 +83,7 @@ pub fn main(words: impl Iterator<Item = OsString>) -> ExitCode {
 /// Returns whether every check has passed.
 fn work(args: Args) -> Result<bool> {
     args.validate()?;
+    let args = if args.records() { record::record(args)? } else { args };
     #[cfg(feature = "tui")]
     if args.tui {
         return view::view(args).map(|()| true);

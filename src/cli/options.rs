@@ -66,10 +66,24 @@ impl Args {
             || self.aliases.report.is_used()
     }
 
+    pub fn records(&self) -> bool {
+        self.recording.record.is_some() || self.recording.attach.is_some()
+    }
+
+    pub fn is_tui(&self) -> bool {
+        #[cfg(feature = "tui")]
+        return self.tui;
+        #[cfg(not(feature = "tui"))]
+        false
+    }
+
     /// Refuses what clap can't tell is wrong.
     pub fn validate(&self) -> Result<()> {
-        #[cfg(feature = "tui")]
-        if self.tui && !std::io::IsTerminal::is_terminal(&std::io::stdout()) {
+        if self.recording.duration.is_some() && !self.records() {
+            return Err(Error::invalid_option("--duration needs --record or --attach")
+                .with_hint("--time keeps a stretch of a recording that you have"));
+        }
+        if self.is_tui() && !std::io::IsTerminal::is_terminal(&std::io::stdout()) {
             return Err(Error::invalid_option("--tui needs a terminal as standard output")
                 .with_hint("--to tree prints text; over ssh, ask for a terminal with ssh -t"));
         }

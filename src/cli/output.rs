@@ -57,6 +57,7 @@ fn choose_one(args: &Args, path: Option<&PathBuf>) -> Result<(Output, Destinatio
     };
     let needs_file = args.open || !output.is_text() && io::stdout().is_terminal();
     let destination = match path {
+        Some(path) if args.recording.names_output => Destination::Default(path.clone()),
         Some(path) if !is_standard(path) => Destination::Given(path.clone()),
         None if output == Output::Html && args.aliases.report.is_used() => {
             Destination::Default("report.html".into())

@@ -136,7 +136,7 @@ pub struct PictureArgs {
     pub no_legend: bool,
 
     /// Leave out the script and its data, for a document
-    #[arg(long = "static", alias = "no-javascript")]
+    #[arg(long = "static", alias = "no-javascript", hide_short_help = true)]
     pub is_static: bool,
 
     /// Keep only the N heaviest frames [default: 100000 if interactive, 300000 in a static chart, else all]

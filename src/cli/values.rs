@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
 
+use super::record::Recorder;
 use crate::api::Output;
 use crate::color::{Color, Theme};
 use crate::model::{Amount, Decimal};
@@ -79,6 +80,23 @@ pub fn output_names() -> String {
     let names = Vec::from_iter(Output::ALL.iter().map(|output| output.name()));
     let (last, others) = names.split_last().expect("there are outputs");
     format!("{} or {last}", others.join(", "))
+}
+
+pub fn recorder() -> impl TypedValueParser<Value = Recorder> {
+    one_of(&Recorder::ALL.map(|recorder| (recorder.name, recorder)))
+}
+
+/// The long help for `--record`.
+pub fn recorder_names() -> String {
+    let names = Recorder::ALL.map(|recorder| recorder.name).join(", ");
+    format!(
+        "Run the program after -- under the recorder that suits it, or under one of {names}, and draw that"
+    )
+}
+
+pub fn duration(text: &str) -> Result<Duration, &'static str> {
+    let range = time_range(&format!("0..{text}")).ok().filter(|_| !text.trim().is_empty());
+    range.map(|range| range.end).ok_or("expected a time above 0, such as 30s, 500ms or 2m")
 }
 
 pub fn folder() -> impl TypedValueParser<Value = PathBuf> {

@@ -16,7 +16,7 @@ impl Viewer {
     pub(super) fn may_be_slow(&self, event: &Event) -> bool {
         match (&self.mode, event.as_key_press_event().map(|key| key.code)) {
             (Mode::Searching(_), _) => false,
-            (_, Some(KeyCode::Char(letter))) => "odpebfTxtSrs".contains(letter),
+            (_, Some(KeyCode::Char(letter))) => "odpebfTxtSs".contains(letter),
             (mode, code) => matches!(mode, Mode::List(_)) && code == Some(KeyCode::Enter),
         }
     }

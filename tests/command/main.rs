@@ -44,6 +44,8 @@ mod pprof_text;
 mod promises;
 mod properties;
 mod provenance;
+#[cfg(target_os = "linux")]
+mod record;
 mod round_trip;
 mod run;
 mod runs;

@@ -367,7 +367,9 @@ const _: Checked<FlameGraph> = FlameGraph::callers_of;
 const _: fn(flamesmith::Color) -> u8 = flamesmith::Color::ansi256;
 
 mod bars {
-    use flamesmith::{Amount, Bar, BarId, Color, Frame, Scene, Summary, ThreadSummary, Weight};
+    use flamesmith::{
+        Amount, Bar, BarId, Color, Frame, LegendEntry, Scene, Summary, ThreadSummary, Weight,
+    };
 
     use super::*;
 
@@ -379,8 +381,9 @@ mod bars {
     const _: fn(&Scene) -> Option<String> = Scene::highlight_note;
     const _: fn(&Scene) -> &str = Scene::title;
     const _: fn(&Scene) -> Option<&str> = |scene| scene.notes().next();
-    const _: fn(&Scene) -> Option<([&str; 3], Color)> =
-        |scene| scene.legend().next().map(|it| ([it.heading, it.label, it.share], it.color));
+    const _: fn(&Scene) -> Option<LegendEntry> = |scene| scene.legend().next();
+    const _: fn(LegendEntry) -> [&str; 3] = |it| [it.heading, it.label, it.share];
+    const _: fn(LegendEntry) -> Color = |it| it.color;
     const _: fn(&Scene) -> [Color; 3] = Scene::page_colors;
     const _: fn(&Bar) -> (BarId, u32, Range<u16>) = |bar| (bar.id(), bar.row(), bar.columns());
     const _: fn(&Bar) -> (Option<String>, String) = |bar| (bar.label(9_u16), bar.tooltip());
@@ -388,8 +391,8 @@ mod bars {
     const _: fn(&Bar) -> Option<Frame> = |bar| bar.frame();
     const _: Setter<FlameGraph, BarId> = FlameGraph::zoom_to;
     const _: fn(&Summary) -> Vec<ThreadSummary> = Summary::threads;
-    const _: fn(ThreadSummary) -> (Option<String>, Option<i64>, Weight) =
-        |it| (it.name, it.id, it.weight);
+    const _: fn(ThreadSummary) -> Option<String> = |it| it.name;
+    const _: fn(ThreadSummary) -> (Option<i64>, Weight) = |it| (it.id, it.weight);
     const _: fn(&Summary, Amount) -> String = Summary::format_amount;
     const _: fn(&Summary, Weight) -> String = Summary::format_share;
 }

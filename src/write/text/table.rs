@@ -160,7 +160,14 @@ fn write_changes(
     let causes = Vec::from_iter(verdict.causes.iter().flat_map(lines));
     let wanted = causes.iter().map(|line| label::columns(line)).max().unwrap_or(0);
     let room = columns::make_room(&mut table, wanted, screen);
-    let causes = causes.iter().map(|line| label::cut(line, room));
+    let causes = causes.iter().map(|line| label::cut(&nearest_callers(line, room), room));
     table.push(Column::texts("Cause", 0, causes.collect()));
     columns::write(&table, screen, out)
+}
+
+/// Takes the outermost callers off a line that has a path, until it fits.
+fn nearest_callers(line: &str, room: usize) -> String {
+    let path = line.strip_prefix("  from ").filter(|_| label::columns(line) > room).unwrap_or("");
+    let mut ends = path.match_indices(" > ").map(|(at, _)| format!("  from …{}", &path[at..]));
+    ends.find(|it| label::columns(it) <= room).unwrap_or_else(|| line.to_owned())
 }

@@ -192,7 +192,9 @@ fn describe_chain(scene: &Scene, chain: &[usize], room: usize) -> String {
         Vec::from_iter(names).join(arrow)
     };
     let keeping = |count: usize| {
-        let (first, last) = (&chain[..count / 2], &chain[chain.len() - count.div_ceil(2)..]);
+        // Of callers, the nearest say the most.
+        let at_end = if scene.reversed { 1 } else { count.div_ceil(2) };
+        let (first, last) = (&chain[..count - at_end], &chain[chain.len() - at_end..]);
         let gap = (count < chain.len()).then_some(None);
         Vec::from_iter(
             first.iter().copied().map(Some).chain(gap).chain(last.iter().copied().map(Some)),
