@@ -17,6 +17,7 @@ import { jfr, json, perfData, profilers } from "./recordings.js";
 import { report } from "./report.js";
 import { shapes } from "./shapes.js";
 import { stages } from "./stages.js";
+import { measureTerminal } from "./terminal.js";
 import { FILES, fewRepeats, files, options, streams } from "./text.js";
 import { measureViewers } from "./viewer.js";
 
@@ -39,6 +40,14 @@ async function viewer() {
     );
 }
 
+async function terminal() {
+  printHeadings("In a terminal", "A key", "Slowest", "A search");
+  for (const name of ["perf-script.txt", "stacks.folded", "wide.folded", "deep.folded"]) {
+    const times = await measureTerminal(FLAMESMITH, workload(name));
+    printRow(name, ...times.map((time) => `${time.toFixed(1)} ms`));
+  }
+}
+
 const CASES = {
   stages,
   streams,
@@ -52,6 +61,7 @@ const CASES = {
   json,
   shapes,
   "perf.data": perfData,
+  terminal,
   viewer,
 };
 
