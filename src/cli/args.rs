@@ -11,7 +11,7 @@ use clap_complete::Shell;
 
 use super::aliases::Aliases;
 use super::picture_args::PictureArgs;
-use super::record::Recorder;
+use super::recorders::Recorder;
 use super::values::{self, LEAVES, RootChoice, SORTS, WIDTHS, folder, one_of, pattern, within};
 use crate::{Amount, Grouping, Leaf, Output, Sort, Widths};
 

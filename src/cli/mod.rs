@@ -9,6 +9,7 @@ mod output;
 mod picture_args;
 mod progress;
 mod record;
+mod recorders;
 mod run;
 mod setters;
 mod spelling;

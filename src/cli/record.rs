@@ -1,16 +1,12 @@
 //! `--record`: running a program under a recorder, so that its recording becomes the input.
 
-mod recorders;
-mod session;
-
 use std::ffi::OsString;
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
-pub use self::recorders::Recorder;
-use self::recorders::{Job, Target};
 use super::args::Args;
 use super::options::is_standard;
+use super::recorders::{self, Job, Recorder, Target, not_found, session};
 use super::{output, tell};
 use crate::{Error, ErrorKind, Output, Result};
 
@@ -99,10 +95,6 @@ fn target(args: &mut Args) -> Result<Target> {
             Ok(Target::Program(words))
         }
     }
-}
-
-fn not_found(message: String) -> Error {
-    Error::new(ErrorKind::Io(std::io::ErrorKind::NotFound), message)
 }
 
 /// The words of a script's `#!` line, if they name a runtime that has a recorder of its own.

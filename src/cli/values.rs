@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
 
-use super::record::Recorder;
+use super::recorders::Recorder;
 use crate::api::Output;
 use crate::color::{Color, Theme};
 use crate::model::{Amount, Decimal};

@@ -1,5 +1,7 @@
 //! The table of recorders: for which programs each is, and with what flags it is run.
 
+pub mod session;
+
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -7,9 +9,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::not_found;
-use super::session::Plan;
-use crate::{Error, Result};
+use self::session::{Observer, Plan};
+use crate::{Error, ErrorKind, Result};
 
 pub enum Target {
     /// Its name and its arguments.
@@ -40,7 +41,7 @@ const JFR: Recorder = Recorder {
     extension: "jfr",
     plan: jfr,
     advice: || {
-        "it takes a JVM with Flight Recorder that exits in order; to attach, be the JVM's user"
+        "the JVM must have Flight Recorder and exit normally; to attach, run as the JVM's user"
             .into()
     },
 };
@@ -55,7 +56,7 @@ const PY_SPY: Recorder = Recorder {
     extension: "speedscope.json",
     plan: py_spy,
     advice: || {
-        "py-spy needs leave to trace, and a program that runs for a while; try --record=cprofile"
+        "py-spy needs permission to trace, and a program that runs for a while; try --record=cprofile"
             .into()
     },
 };
@@ -82,7 +83,7 @@ pub fn is_runtime(program: &Path) -> bool {
 }
 
 /// It is empty where the system does not tell.
-pub fn executable_of(pid: u32) -> PathBuf {
+fn executable_of(pid: u32) -> PathBuf {
     std::fs::read_link(format!("/proc/{pid}/exe")).unwrap_or_default()
 }
 
@@ -128,6 +129,10 @@ impl Job<'_> {
             .map_err(|cause| Error::io("write", &cause).in_file(path.display()))?;
         Ok(path)
     }
+}
+
+pub fn not_found(message: String) -> Error {
+    Error::new(ErrorKind::Io(std::io::ErrorKind::NotFound), message)
 }
 
 fn installed(program: &str, how: &str) -> Result<Command> {
@@ -219,7 +224,10 @@ fn py_spy(job: &Job) -> Result<Plan> {
             let (mut python, arguments) = job.program("py-spy")?;
             python.args(arguments);
             spy.arg("--pid").stdin(Stdio::null()).stdout(std::io::stderr());
-            return Ok(Plan::Local { main: python, observer: Some(spy), stop_file: None });
+            // A version manager's script may take a moment to become the runtime.
+            let observer =
+                Observer { command: spy, can_attach: |pid| is_runtime(&executable_of(pid)) };
+            return Ok(Plan::Local { main: python, observer: Some(observer), stop_file: None });
         }
         Target::Program(words) => spy.arg("--").args(words),
     };

@@ -7,7 +7,6 @@ use std::time::{Duration, Instant};
 
 use signal_hook::consts::SIGINT;
 
-use super::recorders::{executable_of, is_runtime};
 use crate::cli::interrupt::{Deferral, noted_signal};
 use crate::cli::tell;
 use crate::{Error, Result};
@@ -22,13 +21,19 @@ pub enum Plan {
     /// The recording lasts as long as a command of ours.
     Local {
         main: Command,
-        /// A recorder beside it, whose last argument is to be its process id.
-        observer: Option<Command>,
+        observer: Option<Observer>,
         /// A file whose making tells it to stop, if a signal is not enough.
         stop_file: Option<PathBuf>,
     },
     /// Another process records itself from one command to the other.
     Remote { pid: u32, start: Command, stop: Command },
+}
+
+/// A recorder that runs beside the program.
+pub struct Observer {
+    /// Its last argument is to be the program's process id.
+    pub command: Command,
+    pub can_attach: fn(u32) -> bool,
 }
 
 impl Plan {
@@ -46,16 +51,13 @@ pub fn run(plan: Plan, duration: Option<Duration>, is_quiet: bool) -> Result<Opt
     match plan {
         Plan::Local { mut main, observer, stop_file } => {
             let mut child = spawn(&mut main, is_quiet)?;
-            let observer = observer.map(|mut observer| {
-                // A version manager's script may take a moment to become the runtime.
+            let observer = observer.map(|Observer { mut command, can_attach }| {
                 let start = Instant::now();
                 wait_until(|| {
-                    has_ended(&mut child)
-                        || is_runtime(&executable_of(child.id()))
-                        || start.elapsed() >= GRACE
+                    has_ended(&mut child) || can_attach(child.id()) || start.elapsed() >= GRACE
                 });
                 std::thread::sleep(TICK);
-                spawn(observer.arg(child.id().to_string()), is_quiet)
+                spawn(command.arg(child.id().to_string()), is_quiet)
             });
             let start = Instant::now();
             wait_until(|| has_ended(&mut child) || is_over(start));

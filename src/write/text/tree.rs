@@ -17,7 +17,8 @@ const CHAIN_SHARE: f64 = 0.98;
 /// The calls that are left out get a line for their sum if that is this share of the total.
 const LEAST_REST: f64 = 0.01;
 const BAR_COLUMNS: usize = 10;
-/// Where nothing else limits it, a chain is cut to this.
+/// Where nothing else limits them, the columns for a chain with its guide, and without.
+const MOST_ROOM: usize = 120;
 const LONGEST_CHAIN: usize = 80;
 /// The columns for each name of a chain that is too long.
 const SHORT_NAME: usize = 28;
@@ -43,7 +44,7 @@ pub fn write(
 ) -> io::Result<()> {
     let lines = choose(&scene.tree, top.or(screen.free_rows()).unwrap_or(USUAL_LINES));
     let mut table = figures(scene, &lines);
-    let room = columns::make_room(&mut table, LONGEST_CHAIN, screen);
+    let room = columns::make_room(&mut table, LONGEST_CHAIN, screen).min(MOST_ROOM);
     let heading = if scene.reversed { "Functions, then their callers" } else { "Calls" };
     let calls = lines.iter().map(|line| describe(scene, line, room));
     table.push(Column::texts(if room < heading.len() { "" } else { heading }, 0, calls.collect()));
