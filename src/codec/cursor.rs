@@ -47,7 +47,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// A number in LEB128: seven bits a byte, lowest first.
-    #[inline]
+    #[inline(always)]
     pub fn varint(&mut self) -> Option<u64> {
         self.varint_and_bits().map(|(number, _)| number)
     }
@@ -59,7 +59,7 @@ impl<'a> Cursor<'a> {
         Some((number << unused).cast_signed() >> unused)
     }
 
-    #[inline]
+    #[inline(always)]
     fn varint_and_bits(&mut self) -> Option<(u64, u32)> {
         let mut number = 0;
         for shift in (0..u64::BITS).step_by(7) {

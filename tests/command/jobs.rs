@@ -94,6 +94,36 @@ fn trace_events_wherever_they_are_cut() {
     }
 }
 
+/// A Firefox profile of `main` and `main;draw`, in which a number can be written in any way.
+fn long_columns(count: usize) -> (String, [usize; 3]) {
+    let cycle = |cells: &[&str], joint| {
+        Vec::from_iter(cells.iter().copied().cycle().take(count)).join(joint)
+    };
+    let stacks = cycle(&["1", "1", "0", "null", "1.0", "0e0"], ",");
+    let weights = cycle(&["1", "1", "1", "1", "3", "2"], ",\n ");
+    let ignored = cycle(&["-1", "\"1,2\"", "[3,4]", "5", "5"], ",");
+    let text = format!(
+        r#"{{"meta": {{"preprocessedProfileVersion": 55}}, "threads": [{{
+        "stackTable": {{"frame": [0, 1], "prefix": [null, 0]}}, "frameTable": {{"func": [0, 1]}},
+        "funcTable": {{"name": [0, 1]}}, "stringArray": ["main", "draw"],
+        "samples": {{"stack": [{stacks}], "line": [{ignored}], "weight": [{weights}]}}}}]}}"#
+    );
+    (text, [1, 3, 5].map(|share| share * count / 6))
+}
+
+#[test]
+fn columns_of_numbers_wherever_they_are_cut() {
+    let (text, [unknown, main, draw]) = long_columns(420_000);
+    let expected = format!("[unknown] {unknown}\nmain {main}\nmain;draw {draw}\n");
+    for flags in [&["--to=folded"][..], &["--to=folded", "--metric=weight"]] {
+        assert_eq!(with_any_jobs(&text, flags).text(), expected);
+    }
+    let (before, after) = text.split_at(text.len() - 100_000);
+    let broken = format!("{before}{}", after.replacen("3,", "3;", 1));
+    let line = 1 + broken[..broken.find(';').unwrap()].matches('\n').count();
+    with_any_jobs(broken, &[]).assert_fails(1, &format!(":{line}: "));
+}
+
 #[test]
 fn an_error_in_json_keeps_its_line() {
     for (event, phrase) in

@@ -127,7 +127,7 @@ fn events<'de, D: Deserializer<'de>>(parser: D) -> Result<Events, D::Error> {
 }
 
 pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
-    let file: File = json::parse(source, std::marker::PhantomData, "a speedscope profile")?;
+    let file: File = json::parse(source, options.job_count(), "a speedscope profile")?;
     let mut builder = options.builder();
     // Each unit is an axis of its own, so each is played into a profile of its own.
     let active = file.active_profile_index.and_then(|index| file.profiles.get(index));

@@ -29,7 +29,7 @@ struct Pairs(Vec<(String, String)>);
 
 impl Members for Pairs {
     fn member<'de, A: MapAccess<'de>>(&mut self, key: &str, map: &mut A) -> Result<(), A::Error> {
-        self.0.push((key.to_owned(), map.next_value::<Raw>()?.0.0));
+        self.0.push((key.to_owned(), map.next_value::<Raw>()?.0.0.into()));
         Ok(())
     }
 }

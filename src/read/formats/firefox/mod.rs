@@ -2,14 +2,16 @@
 //! profiler saves and samply writes.
 
 mod frames;
+mod samples;
 mod symbols;
 mod tables;
 
 use self::frames::ThreadTables;
+use self::samples::{add_samples, times};
 use self::symbols::Symbols;
-use self::tables::{Process, Thread};
-use crate::error::{Error, ErrorKind, Result};
-use crate::model::{Context, Decimal, StackId, Tables, Unit};
+use self::tables::Process;
+use crate::error::Result;
+use crate::model::{Decimal, Unit};
 use crate::read::ReadOptions;
 use crate::read::build::Builder;
 use crate::read::input::json;
@@ -21,7 +23,7 @@ pub fn sniff(head: &[u8]) -> bool {
 }
 
 pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
-    let mut file: Process = json::parse(source, std::marker::PhantomData, "a Firefox profile")?;
+    let mut file: Process = json::parse(source, options.job_count(), "a Firefox profile")?;
     let file = file.profile.take().map_or(file, |inner| *inner);
     let mut processes = vec![&file];
     for index in 0.. {
@@ -69,88 +71,4 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
     }
     symbols.finish(&mut builder);
     Ok(builder)
-}
-
-/// The milliseconds from the start of its process to each of a thread's samples.
-fn times(thread: &Thread) -> impl Iterator<Item = Option<f64>> {
-    let cells = thread.samples.cells("time").zip(thread.samples.cells("timeDeltas"));
-    cells.scan(0.0, |sum, (time, delta)| {
-        *sum += delta.unwrap_or(0.0);
-        Some(time.or(delta.map(|_| *sum)))
-    })
-}
-
-fn context(tables: &mut Tables, thread: &Thread) -> Context {
-    let [name, process] = [&thread.name, &thread.process_name]
-        .map(|name| Some(tables.texts.intern(&name.as_ref().filter(|name| !name.0.is_empty())?.0)));
-    // Every process has a thread of this name, even in what older versions of samply wrote.
-    let is_main = tables.texts.get(name) == Some("GeckoMain");
-    Context {
-        process,
-        pid: thread.pid.real().map(|pid| pid as i64),
-        thread: name,
-        tid: thread.tid.real().map(|tid| tid as i64),
-        usual_root: process.filter(|_| is_main).or(name),
-        ..Context::default()
-    }
-}
-
-fn add_samples(
-    builder: &mut Builder,
-    process: &Process,
-    thread: &Thread,
-    stacks: &[StackId],
-    offset: Option<f64>,
-) -> Result<()> {
-    let (samples, count) = (&thread.samples, thread.samples.length("stack"));
-    if count == 0 {
-        return Ok(());
-    }
-    let (name, unit, factor) = match samples.weight_type.name() {
-        Some("tracing-ms") => ("time", Unit::Nanoseconds, Some(1e6)),
-        Some("bytes") => ("bytes", Unit::Bytes, None),
-        _ => ("samples", Unit::count("samples"), None),
-    };
-    let metric = builder.tables.metric_id(name, &unit);
-    let cpu = match process.meta.sample_units.cpu.name() {
-        Some("ns") => Some(1.0),
-        Some("µs") => Some(1e3),
-        _ => None,
-    };
-    let context = context(&mut builder.tables, thread);
-    let mut sides = [None; 2];
-
-    let amounts = samples.cells("weight").zip(samples.cells("threadCPUDelta"));
-    for ((stack, time), (weight, spent)) in
-        samples.indices("stack").zip(times(thread)).zip(amounts).take(count)
-    {
-        let stack = stack.map_or(Ok(&StackId::EMPTY), |i| {
-            stacks.get(i).ok_or_else(|| Error::dangling("stack", i))
-        })?;
-        // A comparison negates the samples of its first profile.
-        let weight = weight.unwrap_or(1.0);
-        let is_baseline = weight < 0.0;
-        let side = sides[usize::from(is_baseline)].get_or_insert_with(|| {
-            builder.tables.contexts.intern(Context { is_baseline, ..context })
-        });
-        let place = (*stack, *side);
-        let time = time
-            .zip(offset)
-            .map(|(time, offset)| json::nearest((time + offset) * 1e6).max(0) as u64);
-        let weight = factor.map_or(weight, |factor| (weight * factor).round()).abs();
-        let too_large =
-            || Error::new(ErrorKind::TooLarge, format!("the weight {weight:e} is too large"));
-        let amount = json::decimal(weight).ok_or_else(too_large)?;
-        let counted = u64::from(name == "samples");
-        if weight > 0.0 {
-            builder.add_sample(metric, place, (amount, counted), time);
-        }
-        let spent = spent.zip(cpu).map(|(spent, factor)| json::rounded((spent * factor).trunc()));
-        let is_needed = !builder.needs_only_first_metric;
-        if let Some(spent @ 1..) = spent.transpose()?.filter(|_| is_needed) {
-            let metric = builder.tables.metric_id("cpu", &Unit::Nanoseconds);
-            builder.add_sample(metric, place, (spent.unsigned_abs().into(), counted), time);
-        }
-    }
-    Ok(())
 }

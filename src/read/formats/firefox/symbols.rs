@@ -88,7 +88,7 @@ impl<'a> Symbols<'a> {
                 .ok()
         };
         let binary =
-            self.binaries.entry((path.to_owned(), id.clone())).or_insert_with(find).as_ref()?;
+            self.binaries.entry((path.to_owned(), id.to_string())).or_insert_with(find).as_ref()?;
         let calls = binary.calls_at(binary.address_of(0)?.wrapping_add(address));
         let frames = calls.iter().rev().enumerate().filter_map(|(depth, call)| {
             let site = Site {

@@ -109,7 +109,8 @@ impl Table {
 
     /// The cells of a column, and then nulls without end.
     pub fn cells(&self, name: &str) -> impl Iterator<Item = Option<f64>> + use<'_> {
-        self.get(name).into_iter().flat_map(Column::iter).chain(std::iter::repeat(None))
+        let mut cells = self.get(name).map(Column::iter).unwrap_or_default();
+        std::iter::repeat_with(move || cells.next().flatten())
     }
 
     /// The same as indices. For none, some columns have null and others -1.

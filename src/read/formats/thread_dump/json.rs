@@ -24,7 +24,7 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
 
 fn parse(parser: &mut Parser, threads: &mut Threads) -> Scanned<()> {
     let container = |parser: &mut Parser, threads: &mut Threads| {
-        member(parser, "threads", |parser| parser.collect(1, threads))
+        member(parser, "threads", |parser| parser.collect(threads))
     };
     while parser.scanner.peek_or_end()?.is_some() {
         member(parser, "threadDump", |parser| {

@@ -8,15 +8,14 @@ use crate::read::input::json::{Collector, Object, Parser, Scanned};
 
 pub struct Document<'a> {
     trace: &'a mut Trace,
-    jobs: usize,
     is_object: bool,
     is_in_event: bool,
     pub has_events: bool,
 }
 
 impl<'a> Document<'a> {
-    pub fn new(trace: &'a mut Trace, jobs: usize) -> Self {
-        Self { trace, jobs, is_object: false, is_in_event: true, has_events: false }
+    pub fn new(trace: &'a mut Trace) -> Self {
+        Self { trace, is_object: false, is_in_event: true, has_events: false }
     }
 
     /// Whether the parser is between the events of an array that needs no closing bracket.
@@ -27,11 +26,11 @@ impl<'a> Document<'a> {
     pub fn parse(&mut self, parser: &mut Parser) -> Scanned<()> {
         (self.is_object, self.is_in_event) = (parser.scanner.peek()? == b'{', false);
         if !self.is_object {
-            return parser.collect(self.jobs, self);
+            return parser.collect(self);
         }
         parser.members(|parser, key| match key {
-            "traceEvents" => parser.collect(self.jobs, self),
-            "samples" => parser.collect(self.jobs, &mut Samples(self.trace)),
+            "traceEvents" => parser.collect(self),
+            "samples" => parser.collect(&mut Samples(self.trace)),
             "stackFrames" => Object(self.trace).deserialize(parser),
             _ => {
                 self.trace.is_from_llvm |= key == "beginningOfTime";
@@ -46,6 +45,10 @@ impl Collector for Document<'_> {
 
     fn enter(&mut self) {
         self.is_in_event = true;
+    }
+
+    fn lighten(event: &mut Option<Event>) {
+        event.iter_mut().for_each(Event::drop_unused_args);
     }
 
     fn add(&mut self, event: Option<Event>) -> Result<()> {

@@ -26,12 +26,10 @@ impl Trace {
     pub fn add(&mut self, event: Event) -> Result<()> {
         let is_source =
             event.cat.name() == Some("Source") && Text::or_empty(&event.name) == "Source";
-        let is_total = Text::or_empty(&event.name).starts_with("Total ");
         match event.ph.unwrap_or_default().0 {
             b'B' => self.add_call(&event, Phase::Begin)?,
             b'E' => self.add_call(&event, Phase::End)?,
-            // Clang sums each kind of event up in one more, which would count it twice.
-            b'X' if is_total && event.args().contains("\"avg ms\"") => {}
+            b'X' if event.is_total() => {}
             b'X' => self.add_call(&event, Phase::Complete)?,
             // Other async events belong to no thread's stack.
             phase @ (b'b' | b'e') if is_source => self.add_source(&event, phase == b'b')?,
@@ -99,9 +97,9 @@ impl Trace {
                 let site = Site { file, line: args.line.line(), ..Site::default() };
                 site.frame(&mut self.builder.tables, name, names::kind_from_source(file, name))
             };
-            match Some(event.args()).filter(|args| args.contains("file")) {
-                Some(args) => frame(json::parse_text(args.as_bytes()).unwrap_or_default()),
-                None => self.frames.get([name.as_bytes(), &[]], || frame(Args::default())),
+            match event.may_name_file() {
+                true => frame(json::parse_text(event.args().as_bytes()).unwrap_or_default()),
+                false => self.frames.get([name.as_bytes(), &[]], || frame(Args::default())),
             }
         });
         let (cpu, length) = (cpu_start.map(|start| (start, cpu_length)), length.or(cpu_length));

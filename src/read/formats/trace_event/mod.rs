@@ -12,7 +12,7 @@ use crate::error::{Position, Result, Warning};
 use crate::read::ReadOptions;
 use crate::read::build::Builder;
 use crate::read::input::json;
-use crate::read::input::json::{Parser, Scanner};
+use crate::read::input::json::Parser;
 use crate::read::input::source::Source;
 
 const EXPECTED: &str = "a list of trace events";
@@ -24,8 +24,8 @@ pub fn sniff(head: &[u8]) -> bool {
 
 pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
     let mut trace = Trace::new(options.builder());
-    let mut parser = Parser::new(Scanner::new(source));
-    let mut document = document::Document::new(&mut trace, options.job_count());
+    let mut parser = Parser::with_jobs(source, options.job_count());
+    let mut document = document::Document::new(&mut trace);
     match document.parse(&mut parser) {
         Ok(()) => parser.check_end(EXPECTED)?,
         Err(failure) if failure.is_end() && document.is_in_bare_array() => {}

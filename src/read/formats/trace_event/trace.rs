@@ -44,6 +44,23 @@ impl Event {
     pub fn args(&self) -> &str {
         self.args.as_ref().map_or("{}", |args| &args.0.0)
     }
+
+    /// Those of a call only matter if they name a file, or mark one of clang's totals.
+    pub fn drop_unused_args(&mut self) {
+        let is_call = matches!(self.ph, Some(Letter(b'B' | b'E' | b'X')));
+        if is_call && !self.may_name_file() && !self.is_total() {
+            self.args = None;
+        }
+    }
+
+    pub fn may_name_file(&self) -> bool {
+        self.args().contains("file")
+    }
+
+    /// Clang sums each kind of event up in one more, which would count it twice.
+    pub fn is_total(&self) -> bool {
+        Text::or_empty(&self.name).starts_with("Total ") && self.args().contains("\"avg ms\"")
+    }
 }
 
 #[derive(Default)]

@@ -3,6 +3,7 @@
 use super::tree::Tree;
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::{ContextId, Unit};
+use crate::parallel;
 use crate::read::build::Builder;
 use crate::read::input::json::{self, Column};
 
@@ -31,7 +32,10 @@ impl CpuProfile {
 
     /// Adds the samples, with times that count from `origin`.
     pub fn add_to(mut self, builder: &mut Builder, context: ContextId, origin: i64) -> Result<()> {
-        let stacks = self.tree.stacks(&mut builder.tables)?;
+        let extent = || self.deltas.iter().flatten().map(|delta| delta.abs() * 1e3).sum();
+        let stacks = || self.tree.stacks(&mut builder.tables);
+        let (stacks, extent) = parallel::join(self.deltas.len() / 100, stacks, extent);
+        let stacks = stacks?;
         let samples = Unit::count("samples");
         if self.tree.is_heap || self.samples.len() == 0 {
             let (name, unit) =
@@ -51,7 +55,7 @@ impl CpuProfile {
             return Err(Error::new(ErrorKind::Malformed, message));
         }
 
-        json::check_range(self.deltas.iter().flatten().map(|delta| delta.abs() * 1e3).sum())?;
+        json::check_range(extent)?;
 
         let counted = builder.tables.metric_id("samples", &samples);
         let timed =

@@ -22,9 +22,9 @@ pub fn sniff(head: &[u8]) -> bool {
 }
 
 pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
-    let mut file =
-        File { builder: options.builder(), cpu: CpuProfile::default(), jobs: options.job_count() };
-    json::parse_nested(source, |parser| file.parse(parser, false), "a V8 profile")?;
+    let mut file = File { builder: options.builder(), cpu: CpuProfile::default() };
+    let parser = Parser::with_jobs(source, options.job_count());
+    json::parse_nested(parser, |parser| file.parse(parser, false), "a V8 profile")?;
     let File { mut builder, cpu, .. } = file;
     cpu.add_to(&mut builder, ContextId::NONE, 0)?;
     Ok(builder)
@@ -33,17 +33,16 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
 struct File {
     builder: Builder,
     cpu: CpuProfile,
-    jobs: usize,
 }
 
 impl File {
     /// The inspector's reply, which some scripts save whole, has all this inside its `profile`.
     fn parse(&mut self, parser: &mut Parser, is_inside: bool) -> Scanned<()> {
         parser.members(|parser, key| {
-            let Self { builder, cpu, jobs } = self;
+            let Self { builder, cpu } = self;
             match key {
                 "profile" if !is_inside => self.parse(parser, true)?,
-                "nodes" => parser.collect(*jobs, self)?,
+                "nodes" => parser.collect(self)?,
                 "head" => cpu.tree.nested(builder).deserialize(parser)?,
                 "samples" => cpu.samples = parser.value()?,
                 "timeDeltas" => cpu.deltas = parser.value()?,

@@ -96,6 +96,8 @@ pub struct Tree {
     /// The ids of a parent and its child.
     links: Vec<(i64, i64)>,
     frames: Memo<Option<Frame>>,
+    /// Room for the name and the place of a frame.
+    key: Vec<u8>,
     repeated: Option<i64>,
     /// How many references lead to no node, and the first id.
     dangling: Option<(u64, i64)>,
@@ -110,10 +112,11 @@ impl Tree {
         }
         let CallFrame { function_name, url, line_number, column_number } = &node.call_frame;
         let place = [line_number, column_number].map(|it| it.whole().unwrap_or(-1).to_le_bytes());
-        let name = [Text::or_empty(function_name).as_bytes(), place.as_flattened()].concat();
+        Text::or_empty(function_name).as_bytes().clone_into(&mut self.key);
+        self.key.extend(place.as_flattened());
         let frame = self
             .frames
-            .get([&name, Text::or_empty(url).as_bytes()], || node.call_frame.frame(tables));
+            .get([&self.key, Text::or_empty(url).as_bytes()], || node.call_frame.frame(tables));
         self.nodes.push(parents::Node { parent: None, frame });
         self.amounts.push(node.hit_count.unwrap_or(0));
     }

@@ -7,6 +7,7 @@ use serde::de::{Deserialize, Deserializer, Visitor};
 
 use super::failure::{Failure, Scanned};
 use super::parser::{COLUMN, ROWS};
+use super::pieces::Pieces;
 use super::{Parser, Scalar};
 use crate::codec::cursor::Cursor;
 
@@ -27,15 +28,18 @@ pub struct Column {
 impl Column {
     pub(super) fn parse(parser: &mut Parser) -> Scanned<Self> {
         let mut column = Self::default();
-        parser.elements(
-            &mut column,
-            |parser, column| {
-                parser.scanner.plain_numbers(|number| column.push(Some(number)));
-                Ok(())
-            },
-            |parser, column| parser.value().map(|cell: Scalar| column.push(cell.real())),
-        )?;
+        parser.long_array(&mut column, |parser, column| {
+            column.add_plain_numbers(parser);
+            if parser.scanner.peek()? != b']' {
+                column.push(parser.value::<Scalar>()?.real());
+            }
+            Ok(())
+        })?;
         Ok(column)
+    }
+
+    fn add_plain_numbers(&mut self, parser: &mut Parser) {
+        parser.scanner.plain_numbers(|number| self.push(Some(number)));
     }
 
     pub(super) fn parse_rows(parser: &mut Parser) -> Scanned<Self> {
@@ -109,6 +113,35 @@ impl Column {
     }
 }
 
+impl Pieces for Column {
+    /// With the offset after the last comma.
+    type Parsed = (Self, usize);
+
+    fn last_cut(text: &[u8]) -> Option<usize> {
+        Some(memchr::memrchr(b',', text)? + 1)
+    }
+
+    fn parse_piece(parser: &mut Parser) -> (Self, usize) {
+        let mut column = Self::default();
+        loop {
+            column.add_plain_numbers(parser);
+            let used = parser.scanner.offset() as usize;
+            match parser.value::<Scalar>() {
+                Ok(cell) if parser.scanner.expect(b',').is_ok() => column.push(cell.real()),
+                _ => return (column, used),
+            }
+        }
+    }
+
+    fn add_piece(&mut self, (piece, end): (Self, usize), used: &mut usize) -> crate::Result<()> {
+        self.bytes.extend(piece.bytes);
+        // Without a last cell to go by, the next is written out.
+        (self.last, self.length, *used) = (None, self.length + piece.length, end);
+        Ok(())
+    }
+}
+
+#[derive(Default)]
 pub struct Cells<'a> {
     pub bytes: Cursor<'a>,
     last: Option<f64>,

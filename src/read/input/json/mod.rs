@@ -32,12 +32,12 @@ use super::JOINED;
 use super::source::Source;
 
 /// Parses a whole input as one value, which is to be the `expected` kind of profile.
-pub fn parse<'de, S: DeserializeSeed<'de>>(
+pub fn parse<'de, T: Deserialize<'de>>(
     source: Source,
-    seed: S,
+    jobs: usize,
     expected: &str,
-) -> crate::Result<S::Value> {
-    Parser::new(Scanner::new(source)).parse_all(|parser| seed.deserialize(parser), expected)
+) -> crate::Result<T> {
+    Parser::with_jobs(source, jobs).parse_all(Parser::value, expected)
 }
 
 /// Parses a text that is in memory.

@@ -3,7 +3,7 @@
 
 use std::thread;
 
-use super::{Parser, Scanned, Scanner, Source};
+use super::{Parser, Scanned};
 use crate::error::{Error, Result};
 use crate::limits::MAX_NESTED_CALLS;
 
@@ -12,19 +12,17 @@ const STACK_BYTES_PER_CALL: usize = 16 << 10;
 
 /// Parses a whole input with `parse`, which calls [`check_depth`] whenever it descends.
 pub fn parse_nested(
-    source: Source,
+    mut parser: Parser,
     parse: impl FnOnce(&mut Parser) -> Scanned<()> + Send,
     expected: &str,
 ) -> Result<()> {
     if cfg!(target_family = "wasm") {
         // There are no threads, so the parser's own low limit has to guard the stack.
-        return Parser::new(Scanner::new(source)).parse_all(parse, expected);
+        return parser.parse_all(parse, expected);
     }
-    let parse = || {
-        // A call takes an array and an object, and the limit on calls has to come first.
-        Parser { scanner: Scanner::new(source), depth_left: 3 * MAX_NESTED_CALLS }
-            .parse_all(parse, expected)
-    };
+    // A call takes an array and an object, and the limit on calls has to come first.
+    parser.depth_left = 3 * MAX_NESTED_CALLS;
+    let parse = move || parser.parse_all(parse, expected);
     let roomy = thread::Builder::new().stack_size(MAX_NESTED_CALLS * STACK_BYTES_PER_CALL);
     thread::scope(|scope| {
         let thread = roomy.spawn_scoped(scope, parse).map_err(|e| Error::io("start a thread", &e));

@@ -7,6 +7,7 @@ use super::failure::{Failure, Scanned};
 use super::number::Number;
 use super::scanner::Scanner;
 use super::{Column, Text};
+use crate::read::input::source::Source;
 use crate::read::input::text::decoded;
 
 /// The name under which a type asks for the text of its value.
@@ -23,11 +24,17 @@ pub struct Parser<'a> {
     pub scanner: Scanner<'a>,
     /// How much deeper arrays and objects may be nested.
     pub depth_left: usize,
+    /// How many threads may share a long array.
+    pub jobs: usize,
 }
 
 impl<'a> Parser<'a> {
     pub fn new(scanner: Scanner<'a>) -> Self {
-        Self { scanner, depth_left: USUAL_DEPTH }
+        Self { scanner, depth_left: USUAL_DEPTH, jobs: 1 }
+    }
+
+    pub fn with_jobs(source: Source<'a>, jobs: usize) -> Self {
+        Self { jobs, ..Self::new(Scanner::new(source)) }
     }
 
     pub fn value<'de, T: Deserialize<'de>>(&mut self) -> Scanned<T> {

@@ -56,7 +56,7 @@ impl<'de> Visitor<'de> for Search<'_> {
             if *self.found {
                 break;
             }
-            let rest = self.paths.iter().filter_map(|p| p.strip_prefix(&key)?.strip_prefix('/'));
+            let rest = self.paths.iter().filter_map(|p| p.strip_prefix(&*key)?.strip_prefix('/'));
             match &Vec::from_iter(rest)[..] {
                 [] => map.next_value().map(|IgnoredAny| ())?,
                 paths => map.next_value_seed(Search { paths, found: self.found })?,

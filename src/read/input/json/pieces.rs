@@ -1,10 +1,9 @@
-//! A long array of objects, parsed in pieces on several threads.
+//! A long array, parsed in pieces on several threads.
 //!
 //! Only a parser knows where an element ends, so the cuts are guesses. A piece that parses to its very
 //! end proves that the next starts in the right place. From the first that doesn't, the text goes back to
 //! the one parser, which thus meets every error and the end of the array itself.
 
-use std::marker::PhantomData;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use serde::de::DeserializeOwned;
@@ -20,7 +19,21 @@ const PIECE_BYTES: usize = 128 << 10;
 /// Starting threads only pays for an array that has been this long, and again after a wrong guess.
 const BYTES_ALONE: u64 = 512 << 10;
 
-/// What takes the elements of an array.
+/// What takes the elements of an array a piece at a time.
+pub trait Pieces {
+    type Parsed: Send;
+
+    /// Where the last comma ends that seems to follow an element. `text` starts with an element.
+    fn last_cut(text: &[u8]) -> Option<usize>;
+
+    /// Parses the elements of a piece, for as long as a comma follows each.
+    fn parse_piece(parser: &mut Parser) -> Self::Parsed;
+
+    /// Takes them, and sets `used` to the offset after the comma of the last that it has looked at.
+    fn add_piece(&mut self, parsed: Self::Parsed, used: &mut usize) -> Result<()>;
+}
+
+/// What takes the objects of an array one by one.
 pub trait Collector {
     type Element: DeserializeOwned + Send;
 
@@ -28,42 +41,81 @@ pub trait Collector {
 
     /// Hears that the parser has come to an element that is yet to be added.
     fn enter(&mut self) {}
+
+    /// Drops what will not be needed, on the thread that has allocated it.
+    fn lighten(_: &mut Self::Element) {}
+}
+
+impl<C: Collector> Pieces for C {
+    /// Each with the offset after its comma.
+    type Parsed = Vec<(C::Element, usize)>;
+
+    /// Writers start every object with the same key.
+    fn last_cut(text: &[u8]) -> Option<usize> {
+        let opening = text[..memchr::memchr(b':', text)?].trim_ascii_start();
+        let starts =
+            memchr::memmem::rfind_iter(text, opening.starts_with(b"{").then_some(opening)?);
+        starts.map(|start| text[..start].trim_ascii_end()).find_map(|before| {
+            before.strip_suffix(b",")?.trim_ascii_end().ends_with(b"}").then_some(before.len())
+        })
+    }
+
+    fn parse_piece(parser: &mut Parser) -> Self::Parsed {
+        let mut elements = Vec::with_capacity(PIECE_BYTES / 128);
+        while let Ok(mut element) = parser.value()
+            && parser.scanner.expect(b',').is_ok()
+        {
+            C::lighten(&mut element);
+            elements.push((element, parser.scanner.offset() as usize));
+        }
+        elements
+    }
+
+    fn add_piece(&mut self, elements: Self::Parsed, used: &mut usize) -> Result<()> {
+        elements.into_iter().try_for_each(|(element, end)| {
+            *used = end;
+            self.add(element)
+        })
+    }
 }
 
 impl Parser<'_> {
-    /// Parses an array with up to `jobs` threads. The collector gets the elements in their order.
-    pub fn collect<C: Collector>(&mut self, jobs: usize, collector: &mut C) -> Scanned<()> {
-        let mut alone_until = self.scanner.offset() + BYTES_ALONE;
-        let shortcut = |parser: &mut Self, collector: &mut C| {
-            if jobs > 1 && parser.scanner.offset() >= alone_until {
-                parser.collect_pieces(jobs, collector)?;
-                alone_until =
-                    parser.scanner.offset() + parser.scanner.ahead().len() as u64 + BYTES_ALONE;
-            }
-            Ok(())
-        };
-        self.elements(collector, shortcut, |parser, collector| {
+    /// Parses an array of objects. The collector gets them in their order.
+    pub fn collect(&mut self, collector: &mut impl Collector) -> Scanned<()> {
+        self.long_array(collector, |parser, collector| {
             collector.enter();
             Ok(collector.add(parser.value()?)?)
         })
     }
 
-    fn collect_pieces<C: Collector>(&mut self, jobs: usize, collector: &mut C) -> Scanned<()> {
-        let (ahead, source) = self.scanner.suspend();
-        // Writers start every element with the same key.
-        let opening = ahead[..memchr::memchr(b':', &ahead).unwrap_or(0)].to_vec();
-        let has_stopped = AtomicBool::new(!opening.starts_with(b"{"));
+    /// Parses an array with `element`, and once it has turned out to be long, in pieces.
+    pub(super) fn long_array<P: Pieces>(
+        &mut self,
+        pieces: &mut P,
+        element: impl FnMut(&mut Self, &mut P) -> Scanned<()>,
+    ) -> Scanned<()> {
+        let mut alone_until = self.scanner.offset() + BYTES_ALONE;
+        let shortcut = |parser: &mut Self, pieces: &mut P| {
+            if parser.jobs > 1 && parser.scanner.offset() >= alone_until {
+                parser.share_pieces(pieces)?;
+                alone_until =
+                    parser.scanner.offset() + parser.scanner.ahead().len() as u64 + BYTES_ALONE;
+            }
+            Ok(())
+        };
+        self.elements(pieces, shortcut, element)
+    }
+
+    fn share_pieces<P: Pieces>(&mut self, pieces: &mut P) -> Scanned<()> {
+        let ((ahead, source), has_stopped) = (self.scanner.suspend(), &AtomicBool::new(false));
         let mut cutter =
-            Cutter { ahead, source, opening, has_stopped: &has_stopped, failure: None };
-        let new_worker = |_| PieceParser { text: Vec::new(), element: PhantomData::<C::Element> };
-        let (mut workers, mut left) = (Vec::from_iter((0..jobs).map(new_worker)), Vec::new());
-        let outcome = parallel::share(&mut cutter, &mut workers, |Piece { text, elements }| {
+            Cutter { ahead, source, last_cut: P::last_cut, has_stopped, failure: None };
+        let new_worker = |_| PieceParser { text: Vec::new(), parse: P::parse_piece };
+        let (mut workers, mut left) = (Vec::from_iter((0..self.jobs).map(new_worker)), Vec::new());
+        let outcome = parallel::share(&mut cutter, &mut workers, |(text, parsed)| {
             let mut used = 0;
             let outcome =
-                elements.into_iter().filter(|_| left.is_empty()).try_for_each(|(element, end)| {
-                    used = end;
-                    collector.add(element)
-                });
+                if left.is_empty() { pieces.add_piece(parsed, &mut used) } else { Ok(()) };
             self.scanner.pass(&text[..used]);
             left.extend_from_slice(&text[used..]);
             has_stopped.store(!left.is_empty(), Ordering::Relaxed);
@@ -78,13 +130,13 @@ impl Parser<'_> {
 struct Cutter<'a, 'b> {
     ahead: Vec<u8>,
     source: Option<Source<'a>>,
-    opening: Vec<u8>,
+    last_cut: fn(&[u8]) -> Option<usize>,
     has_stopped: &'b AtomicBool,
     failure: Option<Error>,
 }
 
 impl Cutter<'_, '_> {
-    /// Reads on, and takes the text up to the last comma that seems to follow an element.
+    /// Reads on, and takes the text up to the last cut.
     fn cut(&mut self) -> Option<Vec<u8>> {
         let source = self.source.as_mut().filter(|_| !self.has_stopped.load(Ordering::Relaxed))?;
         let held = self.ahead.len();
@@ -93,42 +145,28 @@ impl Cutter<'_, '_> {
         let read = read.map_err(|cause| self.failure = Some(Error::reading(cause))).unwrap_or(0);
         self.ahead.truncate(held + read);
         self.source.take_if(|_| read < PIECE_BYTES);
-        let befores = memchr::memmem::rfind_iter(&self.ahead, &self.opening);
-        let end = befores.map(|start| self.ahead[..start].trim_ascii_end()).find_map(|before| {
-            before.strip_suffix(b",")?.trim_ascii_end().ends_with(b"}").then_some(before.len())
-        })?;
+        let end = (self.last_cut)(&self.ahead)?;
         let mut rest = Vec::with_capacity(self.ahead.len() - end + PIECE_BYTES);
         rest.extend(self.ahead.drain(end..));
         Some(std::mem::replace(&mut self.ahead, rest))
     }
 }
 
-struct Piece<T> {
-    text: Vec<u8>,
-    /// Each with the offset after its comma.
-    elements: Vec<(T, usize)>,
-}
-
 struct PieceParser<T> {
     text: Vec<u8>,
-    element: PhantomData<T>,
+    parse: fn(&mut Parser) -> T,
 }
 
-impl<T: DeserializeOwned + Send> Worker<Cutter<'_, '_>> for PieceParser<T> {
-    type Outcome = Piece<T>;
+impl<T: Send> Worker<Cutter<'_, '_>> for PieceParser<T> {
+    type Outcome = (Vec<u8>, T);
 
     fn fetch(&mut self, cutter: &mut Cutter) -> bool {
         cutter.cut().map(|text| self.text = text).is_some()
     }
 
-    fn work(&mut self) -> Piece<T> {
+    fn work(&mut self) -> (Vec<u8>, T) {
         let mut parser = Parser::new(Scanner::of_text(std::mem::take(&mut self.text)));
-        let mut elements = Vec::with_capacity(PIECE_BYTES / 128);
-        while let Ok(element) = parser.value()
-            && parser.scanner.expect(b',').is_ok()
-        {
-            elements.push((element, parser.scanner.offset() as usize));
-        }
-        Piece { text: parser.scanner.into_text(), elements }
+        let parsed = (self.parse)(&mut parser);
+        (parser.scanner.into_text(), parsed)
     }
 }

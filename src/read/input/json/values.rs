@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use compact_str::CompactString;
 use serde::de::{Deserialize, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
 use super::number::Number;
@@ -9,8 +10,10 @@ use super::parser::RAW;
 use crate::read::input::text::decoded;
 
 /// A string in which what is not Unicode is replaced. JavaScript's can hold half a surrogate pair.
+///
+/// Most are short and need no allocation, which is slow to free on another thread than the parser's.
 #[derive(Default)]
-pub struct Text(pub String);
+pub struct Text(pub CompactString);
 
 impl Text {
     /// The string, or an empty one for `null` and for a member that is missing.
@@ -33,7 +36,7 @@ impl Visitor<'_> for Text {
     }
 
     fn visit_bytes<E>(self, bytes: &[u8]) -> Result<Self, E> {
-        Ok(Self(decoded(bytes).into_owned()))
+        Ok(Self(decoded(bytes).into()))
     }
 }
 
@@ -78,7 +81,7 @@ pub enum Scalar {
     Null,
     Whole(i64),
     Real(f64),
-    Name(String),
+    Name(CompactString),
 }
 
 impl Scalar {
@@ -110,11 +113,11 @@ impl Scalar {
 impl From<&str> for Scalar {
     fn from(text: &str) -> Self {
         if text.starts_with(|c: char| c.is_ascii_alphabetic()) {
-            return Self::Name(text.to_owned());
+            return Self::Name(text.into());
         }
         let real = || text.parse().ok().filter(|_| text.contains('.')).map(Self::Real);
         let number = text.parse().ok().map(Self::Whole).or_else(real);
-        number.unwrap_or_else(|| Self::Name(text.to_owned()))
+        number.unwrap_or_else(|| Self::Name(text.into()))
     }
 }
 
