@@ -1,11 +1,12 @@
 //! A chunk's constant pools: the stacks, methods, classes and threads that its events refer to.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use ahash::AHashMap;
 
 use super::schema::{Field, Schema, Type};
-use super::values::{Parsed, Text, Values};
+use super::values::{Damage, Parsed, Text, Values};
 use crate::codec::cursor::Cursor;
 use crate::read::input::text::decoded;
 
@@ -19,8 +20,8 @@ pub const ABSENT: Reference = (usize::MAX, 0);
 pub struct Constants<'a> {
     pub schema: &'a Schema,
     bytes: Vec<u8>,
-    /// For each type, where each one starts, by its key.
-    pools: Vec<AHashMap<u64, usize>>,
+    /// For each type, where each one is, by its key.
+    pools: Vec<AHashMap<u64, Range<u32>>>,
 }
 
 impl<'a> Constants<'a> {
@@ -34,15 +35,19 @@ impl<'a> Constants<'a> {
         // A byte says what the checkpoint is for.
         cursor.skip(1)?;
         self.bytes.extend_from_slice(cursor.0);
+        let end = u32::try_from(self.bytes.len())
+            .or(Err(Damage("a chunk has over 4 GiB of constants")))?;
+        let place = |cursor: Cursor| end - cursor.0.len() as u32;
         for _ in 0..cursor.count()? {
             let index = self.schema.index_of(cursor.number()?)?;
             let (of, pool, count) =
                 (&self.schema.types[index], &mut self.pools[index], cursor.count()?);
             pool.reserve(count.min(1 << 20) as usize);
             for _ in 0..count {
-                // A key can be defined again. As in the JDK's parser, the first definition holds.
-                pool.entry(cursor.number()?).or_insert(self.bytes.len() - cursor.0.len());
+                let (key, start) = (cursor.number()?, place(cursor));
                 self.schema.skip_value(of, &mut cursor)?;
+                // A key can be defined again. As in the JDK's parser, the first definition holds.
+                pool.entry(key).or_insert(start..place(cursor));
             }
         }
         Ok(())
@@ -50,8 +55,8 @@ impl<'a> Constants<'a> {
 
     #[inline]
     pub fn get(&self, (of, key): Reference) -> Option<Object<'_>> {
-        let start = *self.pools.get(of)?.get(&key)?;
-        Some(self.object(&self.schema.types[of], Cursor(&self.bytes[start..])))
+        let &Range { start, end } = self.pools.get(of)?.get(&key)?;
+        Some(self.object(&self.schema.types[of], Cursor(&self.bytes[start as usize..end as usize])))
     }
 
     /// The value of a type that starts at `cursor`.

@@ -1,11 +1,28 @@
 //! Adding the stacks and threads of a chunk to a profile.
 
-use super::resolve::{END, KINDS, Owner, Resolved, Stack};
+use super::resolve::{CUT_OFF, Call, END, KINDS, Owner, ROOT, Resolved};
 use crate::model::{Context, ContextId, FrameKind, Function, FunctionId, StackId, Tables};
 use crate::names::{self, java_type};
 use crate::read::build::TRUNCATED;
 use crate::read::input::memo::Memo;
 use crate::read::input::text::decoded;
+
+/// The stack of each of a chunk's calls.
+pub struct Placed(Vec<StackId>);
+
+impl Placed {
+    #[inline]
+    pub fn stack(&self, tables: &mut Tables, call: u32) -> StackId {
+        match call {
+            ROOT => StackId::EMPTY,
+            CUT_OFF => {
+                let mark = tables.function(TRUNCATED, FrameKind::Marker);
+                tables.stacks.call(StackId::EMPTY, mark.into())
+            }
+            call => self.0[call as usize],
+        }
+    }
+}
 
 pub struct Interner {
     raw_names: bool,
@@ -18,7 +35,7 @@ impl Interner {
         Self { raw_names, functions: Memo::default() }
     }
 
-    pub fn stacks(&mut self, tables: &mut Tables, resolved: &Resolved) -> Vec<Option<StackId>> {
+    pub fn stacks(&mut self, tables: &mut Tables, resolved: &Resolved) -> Placed {
         let functions = Vec::from_iter(resolved.methods.iter().map(|range| {
             let spelling = &resolved.spellings[range.clone()];
             self.functions.get([spelling, &[]], || {
@@ -26,17 +43,12 @@ impl Interner {
                     .unwrap_or_else(|| tables.function("[unknown]", FrameKind::Unknown))
             })
         }));
-        let mut stack = |Stack { frames, is_truncated }: &Stack| {
-            // The recorder keeps the innermost frames, so it is the callers that are missing.
-            let mark = is_truncated.then(|| tables.function(TRUNCATED, FrameKind::Marker).into());
-            let frames = resolved.frames[frames.clone()].iter().rev();
-            let frames = frames.map(|&(method, line)| functions[method as usize].at_line(line));
-            match tables.stacks.extend(StackId::EMPTY, mark.into_iter().chain(frames)) {
-                StackId::EMPTY => tables.unknown_stack(),
-                stack => stack,
-            }
-        };
-        resolved.stacks.iter().map(|defined| defined.as_ref().map(&mut stack)).collect()
+        let mut placed = Placed(Vec::with_capacity(resolved.calls.len()));
+        for &Call { caller, method, line } in &resolved.calls {
+            let caller = placed.stack(tables, caller);
+            placed.0.push(tables.stacks.call(caller, functions[method as usize].at_line(line)));
+        }
+        placed
     }
 
     pub fn context(&self, tables: &mut Tables, Owner { thread, tid, class }: &Owner) -> ContextId {

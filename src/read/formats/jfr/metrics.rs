@@ -9,6 +9,7 @@ use super::events::{Quantity, Site, Sum};
 use super::intern::Interner;
 use super::methods::TracedMethods;
 use super::old_objects::OldObjects;
+use super::resolve::ROOT;
 use super::settings::{DEFAULT_WALL_NANOSECONDS, Settings};
 use crate::error::rough_share;
 use crate::error::{Error, ErrorKind, Position, Result, Warning};
@@ -98,11 +99,15 @@ impl<'a> Metrics<'a> {
         let (mut places, mut calls) = (Vec::with_capacity(digest.sums.len()), Vec::new());
         for &(ref site, sum, whereabouts) in &digest.sums {
             self.events += whereabouts.map_or(0, |_| sum.events);
-            let stack = whereabouts.map_or(Some(StackId::EMPTY), |it| stacks[it.stack]);
-            let stack = stack.unwrap_or_else(|| {
-                self.undefined.get_or_insert((Position::Byte(chunk.start), 0)).1 += sum.events;
-                builder.tables.unknown_stack()
-            });
+            let stack = match whereabouts.map(|it| it.stack) {
+                None => StackId::EMPTY,
+                Some(Some(ROOT)) => builder.tables.unknown_stack(),
+                Some(Some(call)) => stacks.stack(&mut builder.tables, call),
+                Some(None) => {
+                    self.undefined.get_or_insert((Position::Byte(chunk.start), 0)).1 += sum.events;
+                    builder.tables.unknown_stack()
+                }
+            };
             let context = whereabouts.map_or(ContextId::NONE, |it| contexts[it.owner]);
             let time = site.ticks.map(|ticks| chunk.time_of(ticks));
             places.push(((stack, context), time));

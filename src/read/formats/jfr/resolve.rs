@@ -8,7 +8,7 @@ use super::constants::{ABSENT, Constants, Object, Reference};
 use super::events::Site;
 use super::values::Values;
 use crate::model::FrameKind;
-use crate::read::input::text::decoded;
+use crate::read::input::text::{common_end, decoded};
 
 /// What ends each part of a method's spelling. UTF-8 never has it.
 pub const END: u8 = 0xff;
@@ -29,10 +29,8 @@ pub const KINDS: [(&str, FrameKind); 8] = [
 /// What the sites of one chunk refer to.
 #[derive(Default)]
 pub struct Resolved {
-    /// `None` is one that the chunk doesn't define.
-    pub stacks: Vec<Option<Stack>>,
-    /// The index of a method, and a line.
-    pub frames: Vec<(u32, u32)>,
+    /// Each is the stack of the calls up to it. Callers come first.
+    pub calls: Vec<Call>,
     /// Each is spelled as the index of its kind, then its class, name and descriptor. It is empty if
     /// the chunk doesn't define it.
     pub methods: Vec<Range<usize>>,
@@ -41,11 +39,16 @@ pub struct Resolved {
     pub states: Vec<Option<String>>,
 }
 
-pub struct Stack {
-    /// Innermost first.
-    pub frames: Range<usize>,
-    pub is_truncated: bool,
+pub struct Call {
+    /// An index into the calls, or one of the two places at which stacks start.
+    pub caller: u32,
+    pub method: u32,
+    pub line: u32,
 }
+
+/// The caller of an outermost frame, and that of the outermost that the recorder has kept.
+pub const ROOT: u32 = u32::MAX;
+pub const CUT_OFF: u32 = u32::MAX - 1;
 
 /// A thread, and any class that it allocated or waited for.
 pub struct Owner {
@@ -57,7 +60,8 @@ pub struct Owner {
 /// The indices of a site's stack, owner and state.
 #[derive(Clone, Copy)]
 pub struct Whereabouts {
-    pub stack: usize,
+    /// The innermost call, unless the chunk doesn't define the stack.
+    pub stack: Option<u32>,
     pub owner: usize,
     pub state: usize,
 }
@@ -66,13 +70,29 @@ pub struct Resolver<'a> {
     constants: &'a Constants<'a>,
     pub resolved: Resolved,
     is_async_profiler: bool,
-    /// With any traced method.
-    stacks: AHashMap<[Reference; 2], usize>,
+    stacks: AHashMap<Reference, Option<u32>>,
+    recent: Vec<Recent<'a>>,
+    /// The frames that a stack doesn't share: how far from its end each starts, its method and its line.
+    fresh: Vec<(usize, u32, u32)>,
     /// By the keys of a method and of a type of frame.
     methods: AHashMap<(u64, u64), u32>,
+    kinds: AHashMap<u64, u8>,
     owners: AHashMap<[Reference; 2], usize>,
     states: AHashMap<Reference, usize>,
     numbers: Vec<u64>,
+}
+
+/// Threads share these slots, so that their number doesn't matter.
+const SLOTS: usize = 64;
+
+/// A thread's last stack. The next one mostly ends in the same bytes, which then need no decoding.
+#[derive(Clone, Default)]
+struct Recent<'a> {
+    /// The type of its frames, and the place at which it starts.
+    start: (usize, u32),
+    frames: &'a [u8],
+    /// Outermost first: how far from the end each frame starts, and its call.
+    calls: Vec<(usize, u32)>,
 }
 
 /// Adds an item, and returns its index.
@@ -88,7 +108,10 @@ impl<'a> Resolver<'a> {
             resolved: Resolved::default(),
             is_async_profiler: constants.schema.is_async_profiler(),
             stacks: AHashMap::new(),
+            recent: vec![Recent::default(); SLOTS],
+            fresh: Vec::new(),
             methods: AHashMap::with_capacity(4_000),
+            kinds: AHashMap::new(),
             owners: AHashMap::new(),
             states: AHashMap::new(),
             numbers: Vec::new(),
@@ -96,20 +119,16 @@ impl<'a> Resolver<'a> {
     }
 
     pub fn resolve(&mut self, site: &Site) -> Whereabouts {
-        let key = [site.stack, site.method];
-        let stack = self.stacks.get(&key).copied().unwrap_or_else(|| {
-            let start = self.resolved.frames.len();
-            if self.constants.get(site.method).is_some() {
-                let method = self.method(site.method, ABSENT);
-                self.resolved.frames.push((method, 0));
-            }
-            let is_truncated =
-                self.constants.get(site.stack).and_then(|trace| self.add_frames(trace));
-            let is_truncated = is_truncated.or((site.stack.1 == 0).then_some(false));
-            let frames = start..self.resolved.frames.len();
-            let stack = is_truncated.map(|is_truncated| Stack { frames, is_truncated });
-            *self.stacks.entry(key).or_insert(push(&mut self.resolved.stacks, stack))
+        let mut stack = self.stacks.get(&site.stack).copied().unwrap_or_else(|| {
+            let slot = site.thread.1 as usize % SLOTS;
+            let stack =
+                self.constants.get(site.stack).and_then(|trace| self.add_calls(trace, slot));
+            *self.stacks.entry(site.stack).or_insert(stack.or((site.stack.1 == 0).then_some(ROOT)))
         });
+        if let Some(caller) = stack.filter(|_| self.constants.get(site.method).is_some()) {
+            let method = self.method(site.method, ABSENT);
+            stack = Some(push(&mut self.resolved.calls, Call { caller, method, line: 0 }) as u32);
+        }
         let Self { constants, resolved, owners, states, .. } = self;
         let owner = *owners.entry([site.thread, site.class]).or_insert_with(|| {
             let (thread, class) = (constants.get(site.thread), constants.get(site.class));
@@ -128,23 +147,45 @@ impl<'a> Resolver<'a> {
         Whereabouts { stack, owner, state }
     }
 
-    /// Returns whether the recorder truncated the stack.
-    fn add_frames(&mut self, trace: Object) -> Option<bool> {
+    /// Returns the innermost call of a stack.
+    fn add_calls(&mut self, trace: Object<'a>, slot: usize) -> Option<u32> {
         let schema = self.constants.schema;
         let (field, mut cursor) = trace.field("frames")?;
         let of = &schema.types[field.of];
         let (method, kind, line) =
             (of.position("method")?, of.position("type"), of.position("lineNumber"));
-        for _ in 0..cursor.count().ok()? {
+        let (mut depth, frames) = (cursor.count().ok()? as usize, cursor.0);
+        // The recorder keeps the innermost frames, so it is the callers that are missing.
+        let is_truncated = trace.number("truncated").is_some_and(|truncated| truncated != 0);
+        let start = (field.of, if is_truncated { CUT_OFF } else { ROOT });
+
+        let last = &self.recent[slot];
+        let same = if last.start == start { common_end(frames, last.frames) } else { 0 };
+        self.fresh.clear();
+        while depth > 0 {
+            let (from_end, known) = (cursor.0.len(), self.recent[slot].calls.get(depth - 1));
+            if from_end <= same && known.is_some_and(|&(known, _)| known == from_end) {
+                break;
+            }
             schema.read_numbers(of, &mut cursor, &mut self.numbers).ok()?;
             let reference = |field: usize| (of.fields[field].of, self.numbers[field]);
             let (method, kind) = (reference(method), kind.map_or(ABSENT, reference));
             // An unknown line is -1.
             let line = line.and_then(|line| u32::try_from(self.numbers[line] as i32).ok());
             let method = self.method(method, kind);
-            self.resolved.frames.push((method, line.unwrap_or(0)));
+            self.fresh.push((from_end, method, line.unwrap_or(0)));
+            depth -= 1;
         }
-        Some(trace.number("truncated").is_some_and(|truncated| truncated != 0))
+
+        let last = &mut self.recent[slot];
+        (last.start, last.frames) = (start, frames);
+        last.calls.truncate(depth);
+        let mut caller = last.calls.last().map_or(start.1, |&(_, call)| call);
+        for &(from_end, method, line) in self.fresh.iter().rev() {
+            caller = push(&mut self.resolved.calls, Call { caller, method, line }) as u32;
+            last.calls.push((from_end, caller));
+        }
+        Some(caller)
     }
 
     #[inline]
@@ -159,11 +200,15 @@ impl<'a> Resolver<'a> {
         let Resolved { methods, spellings, .. } = &mut self.resolved;
         let start = spellings.len();
         if let Some(method) = self.constants.get(method) {
-            let kind = self.constants.get(kind).and_then(Object::wrapped_text).unwrap_or_default();
-            let kind = KINDS.iter().position(|&(name, known)| {
-                *name.as_bytes() == *kind && (self.is_async_profiler || known != FrameKind::Native)
-            });
-            spellings.push(kind.unwrap_or(0) as u8);
+            spellings.push(*self.kinds.entry(kind.1).or_insert_with(|| {
+                let kind =
+                    self.constants.get(kind).and_then(Object::wrapped_text).unwrap_or_default();
+                let kind = KINDS.iter().position(|&(name, known)| {
+                    *name.as_bytes() == *kind
+                        && (self.is_async_profiler || known != FrameKind::Native)
+                });
+                kind.unwrap_or(0) as u8
+            }));
             let class = method.object("type").and_then(|class| class.text_bytes("name"));
             for part in [class, method.text_bytes("name"), method.text_bytes("descriptor")] {
                 spellings.extend_from_slice(&part.unwrap_or_default());

@@ -57,18 +57,23 @@ impl<'a> Values<'a> for Cursor<'a> {
     #[inline]
     fn skip_numbers(&mut self, mut count: u64) -> Parsed<()> {
         const HIGH_BITS: u64 = 0x8080_8080_8080_8080;
-        while count >= 8
-            && let Some(word) = self.u64_at(0)
-        {
-            let ends = !word & HIGH_BITS;
-            let (bytes, numbers) = match ends {
-                0 => (9, 1),
-                _ => (8 - ends.leading_zeros() / 8, ends.count_ones()),
-            };
-            self.skip(bytes.into())?;
-            count -= u64::from(numbers);
+        while count > 0 {
+            let (mut passed, mut unended) = (0, 0);
+            for &word in self.0.as_chunks().0 {
+                let ends = !u64::from_le_bytes(word) & HIGH_BITS;
+                // A ninth byte ends a number whatever its high bit is.
+                if count <= 8 || unended + ends.trailing_zeros() / 8 >= 8 {
+                    break;
+                }
+                count -= (ends >> 7).wrapping_mul(HIGH_BITS >> 7) >> 56;
+                (passed, unended) = (passed + 8, ends.leading_zeros() / 8);
+            }
+            self.skip(passed - u64::from(unended))?;
+            let singly = if count <= 8 { count } else { 1 };
+            (0..singly).try_for_each(|_| self.number().map(drop))?;
+            count -= singly;
         }
-        (0..count).try_for_each(|_| self.number().map(drop))
+        Ok(())
     }
 
     #[inline]
@@ -99,5 +104,26 @@ impl<'a> Values<'a> for Cursor<'a> {
             }
             _ => return Err(Damage("a string has an unknown encoding")),
         }))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::{Cursor, Values};
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn skipping_numbers_ends_where_reading_them_does(
+            bytes in prop::collection::vec(prop_oneof![1 => 0..0x80_u8, 3 => 0x80..=0xff_u8], 0..300),
+            count in 0..60_u64,
+        ) {
+            let (mut skipped, mut read) = (Cursor(&bytes), Cursor(&bytes));
+            let expected = (0..count).try_for_each(|_| read.number().map(drop)).ok().map(|()| read.0);
+            prop_assert_eq!(skipped.skip_numbers(count).ok().map(|()| skipped.0), expected);
+        }
     }
 }
