@@ -77,30 +77,40 @@ impl Branches {
 
     /// Finds the frames that each branch merged.
     fn find_members(&mut self, profile: &Arranged, branch_of: impl Fn(StackId) -> u32) {
-        let stacks = || {
-            profile
-                .stacks
-                .iter()
-                .map(|(stack, _, frame)| (stack, branch_of(stack), frame))
-                .filter(|found| found.1 != NONE)
-        };
         let mut is_mixed = vec![false; self.all.len()];
-        for (_, branch, frame) in stacks() {
-            is_mixed[branch as usize] |=
-                *self.all[branch as usize].frame.get_or_insert(frame) != frame;
+        for (stack, _, frame) in profile.stacks.iter() {
+            let index = branch_of(stack) as usize;
+            if let Some(branch) = self.all.get_mut(index) {
+                is_mixed[index] |= *branch.frame.get_or_insert(frame) != frame;
+            }
         }
-        if is_mixed.contains(&true) {
-            let totals = totals(
-                &profile.stacks,
-                profile.metric().rows().iter().map(|row| (row.stack, row.weight)),
-            );
-            let members =
-                stacks().map(|(stack, branch, frame)| (branch, frame, totals[stack.index()]));
-            self.members.extend(
-                members.filter(|&(branch, _, weight)| is_mixed[branch as usize] && weight > 0),
-            );
-            self.members.sort_unstable_by_key(|&(branch, ..)| branch);
+        if !is_mixed.contains(&true) {
+            return;
         }
+        // Few stacks are members. Each of the others counts for the nearest caller that is one.
+        let (mut members, mut callers) = (Vec::new(), Vec::new());
+        let mut nearest = Vec::with_capacity(profile.stacks.len());
+        nearest.push(NONE);
+        for (stack, caller, frame) in profile.stacks.iter() {
+            let (branch, caller) = (branch_of(stack), nearest[caller.index()]);
+            let is_member = is_mixed.get(branch as usize) == Some(&true);
+            nearest.push(if is_member { members.len() as u32 } else { caller });
+            if is_member {
+                members.push((branch, frame, 0));
+                callers.push(caller);
+            }
+        }
+        for row in profile.metric().rows() {
+            if let Some(member) = members.get_mut(nearest[row.stack.index()] as usize) {
+                member.2 += row.weight;
+            }
+        }
+        for (index, caller) in callers.into_iter().enumerate().rev().filter(|it| it.1 != NONE) {
+            members[caller as usize].2 += members[index].2;
+        }
+        members.retain(|&(.., weight)| weight > 0);
+        members.sort_unstable_by_key(|&(branch, ..)| branch);
+        self.members = members;
     }
 
     /// A function of each branch but the root.

@@ -61,12 +61,15 @@ fn by_name(profile: &Arranged) -> AHashMap<TextId, [Side<'_>; 2]> {
 /// For each side, whether each function is in any of its stacks.
 fn used_by_side(tables: &Tables) -> [Vec<bool>; 2] {
     [true, false].map(|is_baseline| {
+        let mut is_used = vec![false; tables.functions.ids().len()];
+        if is_baseline && !tables.is_comparison() {
+            return is_used;
+        }
         let mut has_stack = vec![false; tables.stacks.len()];
         let rows = tables.metrics.iter().flat_map(Metric::rows);
         for row in rows.filter(|row| tables.contexts[row.context].is_baseline == is_baseline) {
             has_stack[row.stack.index()] = true;
         }
-        let mut is_used = vec![false; tables.functions.ids().len()];
         for (stack, caller, frame) in tables.stacks.iter().rev() {
             has_stack[caller.index()] |= has_stack[stack.index()];
             is_used[frame.function.index()] |= has_stack[stack.index()];
