@@ -72,3 +72,32 @@ export function growth() {
   });
   printGrowth("1,000, then 10,000 files", fleet("0*"), fleet("*"), 3);
 }
+
+/** Small profiles, and the part of each that a longer recording has more often. */
+const REPEATED = {
+  "async-profiler.txt": /--- 777 .*?\n\n/s,
+  "bcc.txt": /^ {4}.*/ms,
+  "callgrind.txt": /fn=\(2\)\n5 777\n/,
+  "goroutines.txt": /.*/s,
+  "jcmd-json.json": /(?<="threads": \[\s*)\{.*\}/,
+  "jstack.txt": /.*/s,
+  "perfetto.bin": /.*/s,
+  "pprof-text.txt": /777 @.*?\n\n/s,
+};
+
+/** @type {(name: string, part: RegExp, bytes: number) => Job} */
+function repeated(name, part, bytes) {
+  const joint = { json: ",", bin: "" }[name.split(".")[1]] ?? "\n";
+  /** @param {string} found */
+  const repeat = (found) => (found + joint).repeat(bytes / found.length) + found;
+  const path = join(scratch, `${bytes}-${name}`);
+  const text = readFileSync(join("golden/minimal", name), "latin1");
+  writeFileSync(path, text.replace(part, repeat), "latin1");
+  return ours(path);
+}
+
+export function sameStacks() {
+  printHeadings("10, then 100 MB of the same stacks", "Time", "Then", "Factor", "Memory", "Then");
+  for (const [name, part] of Object.entries(REPEATED))
+    printGrowth(name, repeated(name, part, 1e7), repeated(name, part, 1e8), 1);
+}

@@ -11,7 +11,7 @@ import {
   scratch,
   workload,
 } from "./bench.js";
-import { growth } from "./growth.js";
+import { growth, sameStacks } from "./growth.js";
 import { limits } from "./limits.js";
 import { jfr, json, perfData, profilers } from "./recordings.js";
 import { report } from "./report.js";
@@ -54,6 +54,7 @@ const CASES = {
   repeats: fewRepeats,
   options,
   growth,
+  "same-stacks": sameStacks,
   limits,
   report,
   profilers,
