@@ -125,6 +125,25 @@ fn columns_of_numbers_wherever_they_are_cut() {
 }
 
 #[test]
+fn rows_of_indices_wherever_they_are_cut() {
+    let rows = Vec::from_iter(["[0,1,1]", "[ 0 , 1.0 ] ", "[0]", "[0, 1,1]"].repeat(40_000));
+    let file = |rows: &[&str]| {
+        let (samples, weights) = (rows.join(",\n"), vec!["1"; rows.len()].join(","));
+        format!(
+            r#"{{"profiles": [{{"samples": [{samples}], "more": [[0],[0]], "weights": [{weights}]}}],
+            "shared": {{"frames": [{{"name": "a"}}, {{"name": "b"}}]}}}}"#
+        )
+    };
+    let flags = ["--to=folded", "--format=speedscope"];
+    assert_eq!(
+        with_any_jobs(file(&rows), &flags).clean_text(),
+        "a 40000\na;b 40000\na;b;b 80000\n"
+    );
+    let broken = [&rows[..150_000], &["[0,0.5,1]"], &rows[150_000..]].concat();
+    with_any_jobs(file(&broken), &flags).assert_fails(1, ":150001: ");
+}
+
+#[test]
 fn an_error_in_json_keeps_its_line() {
     for (event, phrase) in
         [(r#"{"ph":"X",,}"#, "column 11"), (r#"{"ph":"X","ts":1e30}"#, "too large")]

@@ -43,6 +43,12 @@ impl Column {
     }
 
     pub(super) fn parse_rows(parser: &mut Parser) -> Scanned<Self> {
+        let mut rows = Rows(Self::default());
+        parser.long_array(&mut rows, |parser, rows| rows.0.add_row(parser))?;
+        Ok(rows.0)
+    }
+
+    fn add_row(&mut self, parser: &mut Parser) -> Scanned<()> {
         let run = |parser: &mut Parser, column: &mut Self| {
             let mut are_indices = true;
             parser.scanner.plain_numbers(|number| {
@@ -54,12 +60,7 @@ impl Column {
         let index = |parser: &mut Parser, column: &mut Self| {
             parser.value().map(|index: u32| column.push(Some(index.into())))
         };
-        let mut column = Self::default();
-        let row = |parser: &mut Parser, column: &mut Self| {
-            parser.elements(column, run, index).map(|()| column.push(None))
-        };
-        parser.elements(&mut column, |_, _| Ok(()), row)?;
-        Ok(column)
+        parser.elements(self, run, index).map(|()| self.push(None))
     }
 
     /// Parses arrays of indices, and puts a null after each.
@@ -138,6 +139,34 @@ impl Pieces for Column {
         // Without a last cell to go by, the next is written out.
         (self.last, self.length, *used) = (None, self.length + piece.length, end);
         Ok(())
+    }
+}
+
+/// A column that arrays of indices are added to.
+struct Rows(Column);
+
+impl Pieces for Rows {
+    type Parsed = (Column, usize);
+
+    fn last_cut(text: &[u8]) -> Option<usize> {
+        let mut commas = memchr::memrchr_iter(b',', text);
+        Some(commas.find(|&comma| text[..comma].trim_ascii_end().ends_with(b"]"))? + 1)
+    }
+
+    fn parse_piece(parser: &mut Parser) -> (Column, usize) {
+        let mut column = Column::default();
+        loop {
+            let (used, bytes, length) =
+                (parser.scanner.offset(), column.bytes.len(), column.length);
+            if column.add_row(parser).and_then(|()| parser.scanner.expect(b',')).is_err() {
+                column.bytes.truncate(bytes);
+                return (Column { length, ..column }, used as usize);
+            }
+        }
+    }
+
+    fn add_piece(&mut self, piece: (Column, usize), used: &mut usize) -> crate::Result<()> {
+        self.0.add_piece(piece, used)
     }
 }
 
