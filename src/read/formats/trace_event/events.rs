@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::trace::{Event, Trace, nanoseconds};
+use super::trace::{Event, Trace};
 use crate::error::{Result, Warning, rough_share};
 use crate::names;
 use crate::read::build::Builder;
@@ -59,7 +59,7 @@ impl Trace {
     /// From version 19 on, clang writes the time in each header as an async event.
     fn add_source(&mut self, event: &Event, is_begin: bool) -> Result<()> {
         self.events += 1;
-        let Some(time) = nanoseconds(event.ts)? else {
+        let Some(time) = event.ts.nanoseconds()? else {
             self.timeless += 1;
             return Ok(());
         };
@@ -82,9 +82,9 @@ impl Trace {
     fn add_call(&mut self, event: &Event, phase: Phase) -> Result<()> {
         self.events += 1;
         let [length, cpu_start, cpu_length] =
-            [nanoseconds(event.dur)?, nanoseconds(event.tts)?, nanoseconds(event.tdur)?];
+            [event.dur.nanoseconds()?, event.tts.nanoseconds()?, event.tdur.nanoseconds()?];
         let has_bad_length = phase == Phase::Complete && length.is_some_and(|length| length < 0);
-        let Some(time) = nanoseconds(event.ts)?.filter(|_| !has_bad_length) else {
+        let Some(time) = event.ts.nanoseconds()?.filter(|_| !has_bad_length) else {
             self.timeless += 1;
             return Ok(());
         };

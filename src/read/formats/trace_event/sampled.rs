@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde::de::MapAccess;
 
-use super::trace::{Event, Id, Trace, nanoseconds};
+use super::trace::{Event, Id, Trace};
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::{Frame, FrameKind, Unit};
 use crate::names;
@@ -55,13 +55,13 @@ impl Trace {
             *owner = thread;
         }
         if name == "Profile" || cpu.samples.len() == 0 && cpu.start == 0 {
-            cpu.start = nanoseconds(event.ts)?.unwrap_or(0);
+            cpu.start = event.ts.nanoseconds()?.unwrap_or(0);
         }
         let mut next = Some(Box::new(args.data));
         while let Some(chunk) = next {
             // A `Profile` starts at its own time stamp. Its `startTime` can be by another clock.
             if name == "CpuProfile" {
-                cpu.start = nanoseconds(chunk.start_time)?.unwrap_or(cpu.start);
+                cpu.start = chunk.start_time.scaled(3)?.unwrap_or(cpu.start);
             }
             chunk.nodes.into_iter().for_each(|node| cpu.tree.add(&mut self.builder.tables, node));
             chunk.samples.iter().for_each(|id| cpu.samples.push(id));
@@ -82,7 +82,7 @@ impl Trace {
 
     pub fn add_sample(&mut self, sample: Event) -> Result<()> {
         self.events += 1;
-        let Some(time) = nanoseconds(sample.ts)? else {
+        let Some(time) = sample.ts.nanoseconds()? else {
             self.timeless += 1;
             return Ok(());
         };

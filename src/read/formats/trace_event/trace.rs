@@ -23,11 +23,11 @@ pub struct Event {
     pid: Scalar,
     tid: Scalar,
     pub id: Scalar,
-    pub ts: Exact,
-    pub dur: Exact,
+    pub ts: Time,
+    pub dur: Time,
     /// The same by the thread's own clock.
-    pub tts: Exact,
-    pub tdur: Exact,
+    pub tts: Time,
+    pub tdur: Time,
     /// The id of a sample's innermost frame.
     pub sf: Scalar,
     pub weight: Scalar,
@@ -35,9 +35,35 @@ pub struct Event {
     args: Option<Raw>,
 }
 
-/// Microseconds as nanoseconds.
-pub fn nanoseconds(time: Exact) -> Result<Option<i64>> {
-    time.scaled(3)
+/// Microseconds as nanoseconds. One that is out of range is an error only if it is needed.
+#[derive(Default, Deserialize)]
+#[serde(from = "Exact")]
+pub enum Time {
+    #[default]
+    Missing,
+    Nanoseconds(i64),
+    OutOfRange(Box<Exact>),
+}
+
+impl From<Exact> for Time {
+    #[inline]
+    fn from(time: Exact) -> Self {
+        match time.scaled(3) {
+            Ok(nanoseconds) => nanoseconds.map_or(Self::Missing, Self::Nanoseconds),
+            Err(_) => Self::OutOfRange(time.into()),
+        }
+    }
+}
+
+impl Time {
+    #[inline]
+    pub fn nanoseconds(&self) -> Result<Option<i64>> {
+        match self {
+            Self::Missing => Ok(None),
+            Self::Nanoseconds(time) => Ok(Some(*time)),
+            Self::OutOfRange(time) => time.scaled(3),
+        }
+    }
 }
 
 impl Event {
