@@ -38,31 +38,32 @@ pub fn add_samples(
     stacks: &[StackId],
     offset: Option<f64>,
 ) -> Result<()> {
-    let (samples, count) = (&thread.samples, thread.samples.length("stack"));
-    if count == 0 {
+    let (samples, length) = (&thread.samples, thread.samples.length("stack"));
+    if length == 0 {
         return Ok(());
     }
     // Counting by stack pays unless the stacks are mostly those of other threads.
     let are_counted_first =
-        builder.needs_only_first_metric && !builder.clock.is_needed() && count > stacks.len();
-    let mut scales = Scales::new(builder, process, thread, stacks, offset);
+        builder.needs_only_first_metric && !builder.clock.is_needed() && length > stacks.len();
+    let mut adder = Adder::new(builder, process, thread, stacks, offset);
     let weights = samples.cells("weight").map(|weight| weight.unwrap_or(1.0));
-    let weighted = samples.indices("stack").zip(weights).take(count);
+    let weighted = samples.indices("stack").zip(weights).take(length);
     if !are_counted_first {
         let mut all = weighted.zip(times(thread).zip(samples.cells("threadCPUDelta")));
         return all.try_for_each(|((stack, weight), (time, cpu))| {
-            scales.add(Samples { stack, count: 1, weight, time, cpu })
+            adder.add(Samples { stack, count: 1, weight, time, cpu })
         });
     }
+    // No output needs their times, so any of them will do to say that they have some.
     let (mut counts, time) = (vec![0; stacks.len()], times(thread).next().flatten());
     for (stack, weight) in weighted {
         match stack.and_then(|index| counts.get_mut(index)) {
             Some(count) if weight == 1.0 => *count += 1,
-            _ => scales.add(Samples { stack, count: 1, weight, time, cpu: None })?,
+            _ => adder.add(Samples { stack, count: 1, weight, time, cpu: None })?,
         }
     }
     counts.into_iter().enumerate().filter(|&(_, count)| count > 0).try_for_each(|(index, count)| {
-        scales.add(Samples { stack: Some(index), count, weight: count as f64, time, cpu: None })
+        adder.add(Samples { stack: Some(index), count, weight: count as f64, time, cpu: None })
     })
 }
 
@@ -75,8 +76,8 @@ struct Samples {
     cpu: Option<f64>,
 }
 
-/// What weighs them.
-struct Scales<'a> {
+/// Adds those of one thread to a profile.
+struct Adder<'a> {
     builder: &'a mut Builder,
     stacks: &'a [StackId],
     offset: Option<f64>,
@@ -90,7 +91,7 @@ struct Scales<'a> {
     sides: [Option<ContextId>; 2],
 }
 
-impl<'a> Scales<'a> {
+impl<'a> Adder<'a> {
     fn new(
         builder: &'a mut Builder,
         process: &Process,
@@ -143,9 +144,10 @@ impl<'a> Scales<'a> {
         if weight > 0.0 {
             builder.add_sample(self.metric, place, (amount, count), time);
         }
-        let cpu =
-            cpu.zip(self.cpu_factor).map(|(cpu, factor)| json::rounded((cpu * factor).trunc()));
-        if let Some(cpu @ 1..) = cpu.transpose()?.filter(|_| !builder.needs_only_first_metric) {
+        let cpu = cpu.zip(self.cpu_factor).filter(|_| !builder.needs_only_first_metric);
+        if let Some(cpu @ 1..) =
+            cpu.map(|(cpu, factor)| json::rounded((cpu * factor).trunc())).transpose()?
+        {
             let metric = builder.tables.metric_id("cpu", &Unit::Nanoseconds);
             builder.add_sample(metric, place, (cpu.unsigned_abs().into(), count), time);
         }

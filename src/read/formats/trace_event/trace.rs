@@ -71,7 +71,7 @@ impl Event {
         self.args.as_ref().map_or("{}", |args| &args.0.0)
     }
 
-    /// Those of a call only matter if they name a file, or mark one of clang's totals.
+    /// The arguments of a call only matter if they name a file, or mark one of clang's totals.
     pub fn drop_unused_args(&mut self) {
         let is_call = matches!(self.ph, Some(Letter(b'B' | b'E' | b'X')));
         if is_call && !self.may_name_file() && !self.is_total() {

@@ -160,7 +160,7 @@ impl Pieces for Rows {
                 (parser.scanner.offset(), column.bytes.len(), column.length);
             if column.add_row(parser).and_then(|()| parser.scanner.expect(b',')).is_err() {
                 column.bytes.truncate(bytes);
-                return (Column { length, ..column }, used as usize);
+                return (Column { length, last: None, ..column }, used as usize);
             }
         }
     }

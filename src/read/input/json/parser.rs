@@ -26,11 +26,13 @@ pub struct Parser<'a> {
     pub depth_left: usize,
     /// How many threads may share a long array.
     pub jobs: usize,
+    /// The offset before which they must not start again, as they have already read that far.
+    pub(super) alone_until: u64,
 }
 
 impl<'a> Parser<'a> {
     pub fn new(scanner: Scanner<'a>) -> Self {
-        Self { scanner, depth_left: USUAL_DEPTH, jobs: 1 }
+        Self { scanner, depth_left: USUAL_DEPTH, jobs: 1, alone_until: 0 }
     }
 
     pub fn with_jobs(source: Source<'a>, jobs: usize) -> Self {

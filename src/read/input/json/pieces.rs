@@ -29,7 +29,8 @@ pub trait Pieces {
     /// Parses the elements of a piece, for as long as a comma follows each.
     fn parse_piece(parser: &mut Parser) -> Self::Parsed;
 
-    /// Takes them, and sets `used` to the offset after the comma of the last that it has looked at.
+    /// Takes them, and sets `used` to the offset after the comma of the last that it has looked at. After
+    /// an error, that is the place to report.
     fn add_piece(&mut self, parsed: Self::Parsed, used: &mut usize) -> Result<()>;
 }
 
@@ -94,11 +95,11 @@ impl Parser<'_> {
         pieces: &mut P,
         element: impl FnMut(&mut Self, &mut P) -> Scanned<()>,
     ) -> Scanned<()> {
-        let mut alone_until = self.scanner.offset() + BYTES_ALONE;
+        let long_from = self.scanner.offset() + BYTES_ALONE;
         let shortcut = |parser: &mut Self, pieces: &mut P| {
-            if parser.jobs > 1 && parser.scanner.offset() >= alone_until {
+            if parser.jobs > 1 && parser.scanner.offset() >= long_from.max(parser.alone_until) {
                 parser.share_pieces(pieces)?;
-                alone_until =
+                parser.alone_until =
                     parser.scanner.offset() + parser.scanner.ahead().len() as u64 + BYTES_ALONE;
             }
             Ok(())
@@ -168,5 +169,27 @@ impl<T: Send> Worker<Cutter<'_, '_>> for PieceParser<T> {
         let mut parser = Parser::new(Scanner::of_text(std::mem::take(&mut self.text)));
         let parsed = (self.parse)(&mut parser);
         (parser.scanner.into_text(), parsed)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{PIECE_BYTES, Parser, Source};
+    use crate::read::input::json::Column;
+
+    #[test]
+    fn what_is_read_past_each_array_does_not_pile_up() {
+        let array = format!("[{}0]", "null,1234567890,".repeat(45_000));
+        let text = format!("[{}]", vec![array; 30].join(","));
+        let (source, jobs) = (Source::new(text.as_bytes(), None).unwrap(), 4);
+        let array = |parser: &mut Parser, count: &mut usize| {
+            assert_eq!(parser.value::<Column>()?.len(), 90_001);
+            assert!(parser.scanner.ahead().len() < 6 * jobs * PIECE_BYTES);
+            *count += 1;
+            Ok(())
+        };
+        let mut count = 0;
+        assert!(Parser::with_jobs(source, jobs).elements(&mut count, |_, _| Ok(()), array).is_ok());
+        assert_eq!(count, 30);
     }
 }
