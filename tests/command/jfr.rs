@@ -215,3 +215,11 @@ fn locks_input_and_output_and_exceptions() {
     // The JDK reports each of these twice.
     assert_eq!(total(&with(&["--metric=exceptions", "--focus=AssertionError"])), 5);
 }
+
+#[test]
+fn a_traced_method_has_its_time_and_no_tier_of_another_frame() {
+    let outcome = folded(recording("traced"), &[]);
+    assert_eq!(outcome.text(), "Traced.main 777609\nTraced.main;Traced.nap 101566567\n");
+    let json = piped(recording("traced"), &["--to=json"]);
+    assert!(json.text().contains(r#"{"name":"Traced.nap","kind":"Java""#), "{}", json.text());
+}

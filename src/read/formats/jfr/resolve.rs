@@ -26,6 +26,9 @@ pub const KINDS: [(&str, FrameKind); 8] = [
     ("Native", FrameKind::NativeMethod),
 ];
 
+/// The type of a frame that has none. Its key is not 0, which the JDK gives to interpreted frames.
+const NO_KIND: Reference = (ABSENT.0, u64::MAX);
+
 /// What the sites of one chunk refer to.
 #[derive(Default)]
 pub struct Resolved {
@@ -46,8 +49,9 @@ pub struct Call {
     pub line: u32,
 }
 
-/// The caller of an outermost frame, and that of the outermost that the recorder has kept.
+/// The caller of the outermost frame of a whole stack.
 pub const ROOT: u32 = u32::MAX;
+/// The same in a stack that the recorder has truncated.
 pub const CUT_OFF: u32 = u32::MAX - 1;
 
 /// A thread, and any class that it allocated or waited for.
@@ -57,7 +61,7 @@ pub struct Owner {
     pub class: Option<String>,
 }
 
-/// The indices of a site's stack, owner and state.
+/// A site's stack, and the indices of its owner and state.
 #[derive(Clone, Copy)]
 pub struct Whereabouts {
     /// The innermost call, unless the chunk doesn't define the stack.
@@ -88,8 +92,9 @@ const SLOTS: usize = 64;
 /// A thread's last stack. The next one mostly ends in the same bytes, which then need no decoding.
 #[derive(Clone, Default)]
 struct Recent<'a> {
-    /// The type of its frames, and the place at which it starts.
-    start: (usize, u32),
+    frame_type: usize,
+    /// [`ROOT`] or [`CUT_OFF`].
+    root: u32,
     frames: &'a [u8],
     /// Outermost first: how far from the end each frame starts, and its call.
     calls: Vec<(usize, u32)>,
@@ -126,7 +131,7 @@ impl<'a> Resolver<'a> {
             *self.stacks.entry(site.stack).or_insert(stack.or((site.stack.1 == 0).then_some(ROOT)))
         });
         if let Some(caller) = stack.filter(|_| self.constants.get(site.method).is_some()) {
-            let method = self.method(site.method, ABSENT);
+            let method = self.method(site.method, NO_KIND);
             stack = Some(push(&mut self.resolved.calls, Call { caller, method, line: 0 }) as u32);
         }
         let Self { constants, resolved, owners, states, .. } = self;
@@ -157,10 +162,11 @@ impl<'a> Resolver<'a> {
         let (mut depth, frames) = (cursor.count().ok()? as usize, cursor.0);
         // The recorder keeps the innermost frames, so it is the callers that are missing.
         let is_truncated = trace.number("truncated").is_some_and(|truncated| truncated != 0);
-        let start = (field.of, if is_truncated { CUT_OFF } else { ROOT });
+        let root = if is_truncated { CUT_OFF } else { ROOT };
 
         let last = &self.recent[slot];
-        let same = if last.start == start { common_end(frames, last.frames) } else { 0 };
+        let is_alike = (last.frame_type, last.root) == (field.of, root);
+        let same = if is_alike { common_end(frames, last.frames) } else { 0 };
         self.fresh.clear();
         while depth > 0 {
             let (from_end, known) = (cursor.0.len(), self.recent[slot].calls.get(depth - 1));
@@ -169,7 +175,7 @@ impl<'a> Resolver<'a> {
             }
             schema.read_numbers(of, &mut cursor, &mut self.numbers).ok()?;
             let reference = |field: usize| (of.fields[field].of, self.numbers[field]);
-            let (method, kind) = (reference(method), kind.map_or(ABSENT, reference));
+            let (method, kind) = (reference(method), kind.map_or(NO_KIND, reference));
             // An unknown line is -1.
             let line = line.and_then(|line| u32::try_from(self.numbers[line] as i32).ok());
             let method = self.method(method, kind);
@@ -178,9 +184,9 @@ impl<'a> Resolver<'a> {
         }
 
         let last = &mut self.recent[slot];
-        (last.start, last.frames) = (start, frames);
+        (last.frame_type, last.root, last.frames) = (field.of, root, frames);
         last.calls.truncate(depth);
-        let mut caller = last.calls.last().map_or(start.1, |&(_, call)| call);
+        let mut caller = last.calls.last().map_or(root, |&(_, call)| call);
         for &(from_end, method, line) in self.fresh.iter().rev() {
             caller = push(&mut self.resolved.calls, Call { caller, method, line }) as u32;
             last.calls.push((from_end, caller));

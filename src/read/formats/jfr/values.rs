@@ -65,6 +65,7 @@ impl<'a> Values<'a> for Cursor<'a> {
                 if count <= 8 || unended + ends.trailing_zeros() / 8 >= 8 {
                     break;
                 }
+                // This counts the bits, for which not every x86 has an instruction.
                 count -= (ends >> 7).wrapping_mul(HIGH_BITS >> 7) >> 56;
                 (passed, unended) = (passed + 8, ends.leading_zeros() / 8);
             }
