@@ -7,7 +7,7 @@ impl Marks<'_> {
     /// `JS:*draw /srv/ui.js:3:9`, `draw (srv/ui.py:3)`, `py::draw:/srv/ui.py`, `/srv/ui.py:draw:3`.
     pub(super) fn script(&mut self) {
         let name = self.name;
-        if name.starts_with("RegExp:") {
+        if name.starts_with("RegExp:") || self.python_built_in().is_some() {
             return;
         }
         let bare = SCRIPT_PREFIXES.iter().find_map(|prefix| name.strip_prefix(prefix));
@@ -49,5 +49,24 @@ impl Marks<'_> {
             }
             None => {}
         }
+    }
+
+    /// cProfile's `<built-in method builtins.len>` and `<method 'sort' of 'list' objects>`.
+    fn python_built_in(&mut self) -> Option<()> {
+        let name = self.name;
+        let (start, end, until) = match name.strip_prefix("<built-in method ") {
+            Some(rest) => (name.len() - rest.len(), name.strip_suffix('>')?.len(), Until::Details),
+            None => {
+                let (method, _) = name.strip_prefix("<method '")?.split_once('\'')?;
+                ("<method '".len(), "<method '".len() + method.len(), Until::Package)
+            }
+        };
+        self.drop(0..start, until);
+        self.drop(end..name.len(), until);
+        self.drop(
+            start..start + name[start..end].rfind('.').map_or(0, |dot| dot + 1),
+            Until::Class,
+        );
+        Some(())
     }
 }

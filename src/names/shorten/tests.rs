@@ -46,6 +46,13 @@ fn java() {
 }
 
 #[test]
+fn built_in_functions_of_python() {
+    let steps = |name| steps_as(name, FrameKind::Script).split_off(1);
+    assert_eq!(steps("<built-in method builtins.exec>"), ["builtins.exec", "exec"]);
+    assert_eq!(steps("<method 'sort' of 'list' objects>"), ["sort"]);
+}
+
+#[test]
 fn c_and_cpp() {
     assert_shortens(
         "Node* geo::(anonymous namespace)::Tree<int, std::less<int> >::find(int) const",
