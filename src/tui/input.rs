@@ -15,7 +15,7 @@ impl Viewer {
     /// Whether an event may take a pass over the whole profile.
     pub(super) fn may_be_slow(&self, event: &Event) -> bool {
         match (&self.mode, event.as_key_press_event().map(|key| key.code)) {
-            (Mode::Searching(_), _) => false,
+            (Mode::Searching(_) | Mode::List(List { is_typing: true, .. }), _) => false,
             (_, Some(KeyCode::Char(letter))) => "odpebfTxtSs".contains(letter),
             (mode, code) => matches!(mode, Mode::List(_)) && code == Some(KeyCode::Enter),
         }
@@ -50,6 +50,18 @@ impl Viewer {
                 self.mode = Mode::Picture;
                 return self.search(pattern);
             }
+            (Mode::List(list), KeyCode::Char(letter)) if list.is_typing => {
+                list.edit_filter(|filter| filter.push(letter));
+            }
+            (Mode::List(list), KeyCode::Backspace) if list.is_typing => {
+                list.edit_filter(|filter| _ = filter.pop());
+            }
+            (Mode::List(list), KeyCode::Enter) if list.is_typing => list.is_typing = false,
+            (Mode::List(list), KeyCode::Esc) if list.is_typing || !list.filter.is_empty() => {
+                list.is_typing = false;
+                list.edit_filter(String::clear);
+            }
+            (Mode::List(list), KeyCode::Char('/')) => list.is_typing = true,
             (Mode::List(list), KeyCode::Up) => list.move_by(-1),
             (Mode::List(list), KeyCode::Down) => list.move_by(1),
             (Mode::List(list), KeyCode::PageUp) => list.move_by(-page),
@@ -137,10 +149,10 @@ impl Viewer {
                 // The first line of the window has the list's heading.
                 let offset = mouse.row.checked_sub(self.window.area.y + 1);
                 let line = offset.map(|offset| list.first + usize::from(offset));
-                if let Some(line) =
-                    line.filter(|&it| it < list.lines.len() && self.window.area.contains(position))
+                if let Some(line) = line
+                    .filter(|&it| it < list.entries().len() && self.window.area.contains(position))
                 {
-                    list.selected = line;
+                    (list.selected, list.is_typing) = (line, false);
                     return self.press(KeyCode::Enter);
                 }
             }

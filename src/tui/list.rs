@@ -1,5 +1,7 @@
 //! The lists that take the place of the picture: functions, metrics, threads and keys.
 
+use regex::RegexBuilder;
+
 use super::page::exactly;
 use crate::{Sort, Summary, Weight};
 
@@ -13,10 +15,21 @@ pub enum Choice {
     Nothing,
 }
 
+/// Some figures, a name, and what choosing it does.
+pub struct Entry {
+    pub figures: String,
+    pub name: String,
+    choice: Choice,
+}
+
 pub struct List {
     pub heading: String,
     pub hint: &'static str,
-    pub lines: Vec<(String, Choice)>,
+    entries: Vec<Entry>,
+    /// The indices of those whose names have the filter in them.
+    shown: Vec<usize>,
+    pub filter: String,
+    pub is_typing: bool,
     pub selected: usize,
     /// The first line on the screen.
     pub first: usize,
@@ -34,7 +47,7 @@ const KEYS: [(&str, &str); 17] = [
     ("p, e", "Show this function's callers, or its callees"),
     ("b", "Switch between top-down and bottom-up"),
     ("u, r", "Undo the last change of view, or reset it"),
-    ("f", "Table of functions"),
+    ("f", "Table of functions, in which / filters"),
     ("m, T", "Choose a metric, or a thread"),
     ("x", "In a comparison, take widths from both sides, after or before"),
     ("i, t", "Switch icicle, and the theme"),
@@ -45,32 +58,53 @@ const KEYS: [(&str, &str); 17] = [
 ];
 
 impl List {
-    fn new(heading: impl Into<String>, lines: impl Iterator<Item = (String, Choice)>) -> Self {
-        let (heading, hint) = (heading.into(), "Enter choose  Esc back");
-        Self { heading, hint, lines: lines.collect(), selected: 0, first: 0, sort: None }
+    fn new(heading: impl Into<String>, entries: impl Iterator<Item = Entry>) -> Self {
+        let entries = Vec::from_iter(entries);
+        Self {
+            heading: heading.into(),
+            hint: "Enter choose  / filter  Esc back",
+            shown: (0..entries.len()).collect(),
+            entries,
+            filter: String::new(),
+            is_typing: false,
+            selected: 0,
+            first: 0,
+            sort: None,
+        }
     }
 
     pub fn keys() -> Self {
-        let lines = KEYS.iter().map(|(key, effect)| (format!("{key:12}{effect}"), Choice::Nothing));
-        Self { hint: "Esc back", ..Self::new("Keys", lines) }
+        let entries = KEYS.iter().map(|&(key, effect)| Entry {
+            figures: format!("{key:12}"),
+            name: effect.to_owned(),
+            choice: Choice::Nothing,
+        });
+        Self { hint: "Esc back", ..Self::new("Keys", entries) }
     }
 
     pub fn metrics<'a>(names: impl Iterator<Item = &'a str>) -> Self {
-        Self::new("Metric", names.map(|name| (name.to_owned(), Choice::Metric(name.to_owned()))))
+        let entries = names.map(|name| Entry {
+            figures: String::new(),
+            name: name.to_owned(),
+            choice: Choice::Metric(name.to_owned()),
+        });
+        Self::new("Metric", entries)
     }
 
     pub fn threads(summary: &Summary) -> Self {
-        let line = |weight, name: &str| format!("{}  {name}", figures(summary, weight));
-        let all = (line(summary.total(), "all threads"), Choice::Thread(None));
+        let columns = Columns::of(summary);
+        let entry = |weight, name, pattern| Entry {
+            figures: columns.figures(weight),
+            name,
+            choice: Choice::Thread(pattern),
+        };
+        let all = entry(summary.total(), "all threads".to_owned(), None);
         let threads = summary.threads().into_iter().map(|thread| {
             let (name, id) = (thread.name.unwrap_or_default(), thread.id.map(|id| id.to_string()));
             let label = id.as_ref().map_or(name.clone(), |id| format!("{name} ({id})"));
-            (line(thread.weight, &label), Choice::Thread(Some(exactly(&id.unwrap_or(name)))))
+            entry(thread.weight, label, Some(exactly(&id.unwrap_or(name))))
         });
-        Self::new(
-            format!("{}  Thread", headings(summary, "Total")),
-            [all].into_iter().chain(threads),
-        )
+        Self::new(columns.headings("Total") + "Thread", [all].into_iter().chain(threads))
     }
 
     pub fn functions(summary: &Summary, sort: Sort) -> Self {
@@ -78,42 +112,78 @@ impl List {
         if sort == Sort::Total {
             functions.sort_by(|a, b| b.total.share.total_cmp(&a.total.share));
         }
-        let lines = functions.iter().map(|function| {
-            let [total, own] =
-                [function.total, function.self_weight].map(|it| figures(summary, it));
+        let columns = Columns::of(summary);
+        let entries = functions.iter().map(|function| {
             let address = function.address.map(|it| format!(" {it:#x}")).unwrap_or_default();
-            (
-                format!("{total} {own}  {}{address}", function.name),
-                Choice::Function(function.name.into()),
-            )
+            Entry {
+                figures: columns.figures(function.total) + &columns.figures(function.self_weight),
+                name: format!("{}{address}", function.name),
+                choice: Choice::Function(function.name.into()),
+            }
         });
         let titles = if sort == Sort::Total { ["Total▾", "Self"] } else { ["Total", "Self▾"] };
-        let [total, own] = titles.map(|title| headings(summary, title));
         Self {
-            hint: "Enter find  p callers  e callees  s sort  Esc back",
+            hint: "Enter find  / filter  p callers  e callees  s sort  Esc back",
             sort: Some(sort),
-            ..Self::new(format!("{total} {own}  Function"), lines)
+            ..Self::new(titles.map(|title| columns.headings(title)).concat() + "Function", entries)
         }
     }
 
+    /// Those that pass the filter.
+    pub fn entries(&self) -> impl ExactSizeIterator<Item = &Entry> {
+        self.shown.iter().map(|&index| &self.entries[index])
+    }
+
+    /// The filter is plain text in any case, so that a name can be pasted.
+    pub fn edit_filter(&mut self, edit: impl FnOnce(&mut String)) {
+        edit(&mut self.filter);
+        let pattern =
+            RegexBuilder::new(&regex::escape(&self.filter)).case_insensitive(true).build();
+        let passes = |&index: &usize| {
+            pattern.as_ref().is_ok_and(|it| it.is_match(&self.entries[index].name))
+        };
+        self.shown = (0..self.entries.len()).filter(passes).collect();
+        self.selected = 0;
+    }
+
     pub fn choice(&self) -> Choice {
-        self.lines.get(self.selected).map_or(Choice::Nothing, |(_, choice)| choice.clone())
+        self.shown.get(self.selected).map_or(Choice::Nothing, |&it| self.entries[it].choice.clone())
     }
 
     pub fn move_by(&mut self, lines: isize) {
-        let last = self.lines.len().saturating_sub(1);
+        let last = self.shown.len().saturating_sub(1);
         self.selected = self.selected.saturating_add_signed(lines).min(last);
     }
 }
 
 /// An amount, beside its share or the amount before.
-fn figures(summary: &Summary, weight: Weight) -> String {
-    let beside = weight
-        .baseline
-        .map_or_else(|| summary.format_share(weight), |it| summary.format_amount(it));
-    format!("{:>11} {beside:>9}", summary.format_amount(weight.amount))
+struct Columns<'a> {
+    summary: &'a Summary,
+    widths: [usize; 2],
 }
 
-fn headings(summary: &Summary, title: &str) -> String {
-    format!("{title:>11} {:>9}", if summary.total().baseline.is_some() { "before" } else { "%" })
+impl<'a> Columns<'a> {
+    fn of(summary: &'a Summary) -> Self {
+        // With a unit, a part can be longer than the whole, as `999.9 KiB` is beside `1 MiB`.
+        let width = |amount| summary.format_amount(amount).chars().count().max(9);
+        let total = summary.total();
+        Self { summary, widths: [width(total.amount), total.baseline.map_or(7, width)] }
+    }
+
+    fn figures(&self, weight: Weight) -> String {
+        let summary = self.summary;
+        let beside = weight
+            .baseline
+            .map_or_else(|| summary.format_share(weight), |it| summary.format_amount(it));
+        self.pad(&summary.format_amount(weight.amount), &beside)
+    }
+
+    fn headings(&self, title: &str) -> String {
+        self.pad(title, if self.summary.total().baseline.is_some() { "before" } else { "%" })
+    }
+
+    fn pad(&self, amount: &str, beside: &str) -> String {
+        let [first, second] = self.widths;
+        format!("{amount:>first$} {beside:>second$}  ")
+    }
 }

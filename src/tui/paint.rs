@@ -52,7 +52,10 @@ impl Viewer {
         self.window.area = middle;
         let details = if let Mode::List(list) = &mut self.mode {
             paint_list(list, middle, buffer);
-            String::new()
+            match list.filter.as_str() {
+                "" => String::new(),
+                filter => format!("names with {filter}: {}", list.entries().len()),
+            }
         } else {
             self.paint_flame(buffer)
         };
@@ -65,8 +68,8 @@ impl Viewer {
         Paragraph::new(details).wrap(Wrap { trim: false }).render(status, buffer);
         let hint = match &self.mode {
             Mode::Picture => plain(KEYS, muted),
-            Mode::List(list) => plain(list.hint, muted),
-            Mode::Searching(pattern) => {
+            Mode::List(List { is_typing: false, hint, .. }) => plain(hint, muted),
+            Mode::Searching(pattern) | Mode::List(List { filter: pattern, .. }) => {
                 plain(&keeping_end(&format!("/{pattern}█"), keys.width.into()), text)
             }
         };
@@ -152,7 +155,7 @@ impl Viewer {
     }
 }
 
-/// The figures follow a name, so the start of a long one goes.
+/// The end of a long name says the most, and any figures follow it, so its start goes.
 fn keeping_end(text: &str, room: usize) -> String {
     match text.chars().count().checked_sub(room) {
         Some(excess @ 1..) => ['…'].into_iter().chain(text.chars().skip(excess + 1)).collect(),
@@ -163,11 +166,13 @@ fn keeping_end(text: &str, room: usize) -> String {
 fn paint_list(list: &mut List, area: Rect, buffer: &mut Buffer) {
     let height = usize::from(area.height.max(2)) - 1;
     list.first = list.first.clamp((list.selected + 1).saturating_sub(height), list.selected);
-    let lines = list.lines.iter().enumerate().skip(list.first).map(|(index, (text, _))| {
-        (text, if index == list.selected { Modifier::REVERSED } else { Modifier::empty() })
+    let lines = list.entries().enumerate().skip(list.first).map(|(index, entry)| {
+        let room = usize::from(area.width).saturating_sub(entry.figures.chars().count());
+        let modifier = if index == list.selected { Modifier::REVERSED } else { Modifier::empty() };
+        (entry.figures.clone() + &keeping_end(&entry.name, room), modifier)
     });
-    let heading = (&list.heading, Modifier::BOLD | Modifier::UNDERLINED);
+    let heading = (list.heading.clone(), Modifier::BOLD | Modifier::UNDERLINED);
     for (row, (text, modifier)) in area.rows().zip([heading].into_iter().chain(lines)) {
-        Line::from(plain(text, Style::new())).style(modifier).render(row, buffer);
+        Line::from(plain(&text, Style::new())).style(modifier).render(row, buffer);
     }
 }

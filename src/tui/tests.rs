@@ -128,8 +128,20 @@ fn callers_claim_no_self_weight() {
 #[test]
 fn the_table_leads_to_a_function() {
     let mut session = Session::new(profile(STACKS));
-    session.expect("f", "40    40.00%          40    40.00%  hash");
+    session.expect("f", "40  40.00%         40  40.00%  hash");
     session.expect("s↓↓p", "callers of lookup");
+}
+
+#[test]
+fn the_table_is_filtered_by_plain_text_and_keeps_the_ends_of_names() {
+    let long = format!("{}.(*Cart).Total", "shop/".repeat(20));
+    let mut session = Session::new(profile(&format!("{STACKS}main;{long} 1310000000\n")));
+    let table = session.expect("f", "shop/.(*Cart).Total\n");
+    assert_eq!(table.lines().filter(|line| line.get(20..21) == Some("%")).count(), 9, "{table}");
+    assert!(!session.expect("/(*cart)", "names with (*cart): 1").contains("hash"));
+    assert!(!session.expect("⏎s", "Total▾").contains("hash"));
+    session.expect("⎋", "hash");
+    session.expect("/look⏎p", "callers of lookup");
 }
 
 #[test]
@@ -141,7 +153,7 @@ fn a_thread_and_a_metric_can_be_chosen() {
         );
     }
     let mut session = Session::new(threads);
-    session.expect("T", "100 ns    25.00%  writer (11)");
+    session.expect("T", "100 ns  25.00%  writer (11)");
     assert!(!session.expect("↓⏎", "as_reader").contains("as_writer"));
     session.expect("T⏎", "as_writer");
 

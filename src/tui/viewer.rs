@@ -207,7 +207,11 @@ impl Viewer {
     }
 
     pub(super) fn list_functions(&mut self, sort: Sort) -> Result<()> {
-        self.mode = Mode::List(List::functions(self.page.summary(&self.subject)?, sort));
+        let mut list = List::functions(self.page.summary(&self.subject)?, sort);
+        if let Mode::List(earlier) = &self.mode {
+            list.edit_filter(|filter| filter.clone_from(&earlier.filter));
+        }
+        self.mode = Mode::List(list);
         Ok(())
     }
 
@@ -215,7 +219,7 @@ impl Viewer {
         let all = Query { threads: Vec::new(), ..self.page.query.clone() };
         let list =
             List::threads(&all.filters(&self.subject)?.summarize(all.profile(&self.subject)?)?);
-        if list.lines.len() == 1 {
+        if list.entries().len() == 1 {
             return self.say("this profile has no threads");
         }
         self.mode = Mode::List(list);
