@@ -38,6 +38,27 @@ Total        %    Self              Calls
 }
 
 #[test]
+fn a_tree_names_the_heavier_calls_first_and_spares_the_negligible() {
+    let stacks = "top;main;a 600\ntop;main;b 384\ntop;main;c 1\ntop;setup 15\n";
+    let calls = |flags: &[&str]| {
+        let tree = piped(stacks, &[&["--to=tree"], flags].concat());
+        let start = tree.text().lines().nth(2).unwrap().find("Calls").unwrap();
+        Vec::from_iter(
+            tree.text().lines().skip(3).map(|it| String::from_iter(it.chars().skip(start))),
+        )
+    };
+    assert_eq!(calls(&[]), ["top", "├ main", "│ ├ a", "│ └ b", "└ setup"]);
+    assert_eq!(calls(&["--top=9"]), ["top", "├ main", "│ ├ a", "│ ├ b", "│ └ c", "└ setup"]);
+}
+
+#[test]
+fn levels_beyond_the_room_of_a_tree_are_counted() {
+    let stacks = String::from_iter((1..25).map(|depth| format!("{} 1\n", "f;".repeat(depth))));
+    let tree = piped(stacks, &["--to=tree"]);
+    assert!(tree.text().ends_with(&format!("{}+3 f\n", " ".repeat(40))), "{}", tree.text());
+}
+
+#[test]
 fn a_tree_of_any_shape_fits_a_screen() {
     let wide = String::from_iter((0..500).map(|it| format!("main;f{it};g 1\n")));
     let deep =

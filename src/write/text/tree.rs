@@ -16,6 +16,8 @@ const USUAL_LINES: usize = 40;
 const CHAIN_SHARE: f64 = 0.98;
 /// The calls that are left out get a line for their sum if that is this share of the total.
 const LEAST_REST: f64 = 0.01;
+/// Calls lighter than that only fill a screen until at most this share is left out.
+const NEGLIGIBLE_SHARE: f64 = 0.1;
 const BAR_COLUMNS: usize = 10;
 /// Where nothing else limits them, the columns for a chain with its guide, and without.
 const MOST_ROOM: usize = 120;
@@ -42,7 +44,13 @@ pub fn write(
     screen: Screen,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let lines = choose(&scene.tree, top.or(screen.free_rows()).unwrap_or(USUAL_LINES));
+    let lines = match top {
+        Some(most) => choose(&scene.tree, most, 0),
+        None => {
+            let most = screen.free_rows().unwrap_or(USUAL_LINES);
+            choose(&scene.tree, most, least_of_interest(&scene.tree))
+        }
+    };
     let mut table = figures(scene, &lines);
     let room = columns::make_room(&mut table, LONGEST_CHAIN, screen).min(MOST_ROOM);
     let heading = if scene.reversed { "Functions, then their callers" } else { "Calls" };
@@ -57,10 +65,28 @@ pub fn write(
     columns::write(&table, screen, out)
 }
 
-/// The lines down to the least weight at which they still fit.
-fn choose(tree: &CallTree, most: usize) -> Vec<Line> {
+/// Falling weights, from more than the total to 1.
+fn steps(tree: &CallTree) -> Vec<Weight> {
     let weights = std::iter::successors(Some(tree.total() as f64 * 1.01), |it| Some(it * 0.97));
-    let weights = Vec::from_iter(weights.take(600).map(|weight| weight.ceil() as Weight));
+    weights.take(600).map(|weight| weight.ceil() as Weight).collect()
+}
+
+/// The weight below which calls are light, and negligible even together.
+fn least_of_interest(tree: &CallTree) -> Weight {
+    let (steps, total) = (steps(tree), tree.total() as f64);
+    let left_out = |least: Weight| {
+        let light = (0..tree.nodes.len()).filter(|&node| tree.nodes[node].width < least);
+        light.map(|node| tree.own_weight(node)).sum::<Weight>() as f64
+    };
+    let hides_much = |&least: &Weight| {
+        least as f64 > (LEAST_REST * total).ceil() || left_out(least) > NEGLIGIBLE_SHARE * total
+    };
+    steps.get(steps.partition_point(hides_much)).copied().unwrap_or(0)
+}
+
+/// The lines down to the least weight at which they still fit, but not below `floor`.
+fn choose(tree: &CallTree, most: usize, floor: Weight) -> Vec<Line> {
+    let weights = Vec::from_iter(steps(tree).into_iter().map(|weight| weight.max(floor)));
     let width = |node: usize| tree.nodes[node].width;
     let fits = |&least: &Weight| lines(tree, &|node| width(node) >= least, most).is_some();
     let too_many = weights.partition_point(fits).clamp(1, weights.len() - 1);
@@ -111,7 +137,12 @@ fn callees(tree: &CallTree, chain: &[usize], is_shown: &dyn Fn(usize) -> bool) -
                 continue;
             }
             let joins = |&node: &usize| width(node) as f64 >= CHAIN_SHARE * width(first) as f64;
-            let chain = std::iter::successors(Some(first), |&node| tree.children(node).find(joins));
+            // A chain ends where two callees have lines of their own.
+            let is_straight =
+                |&node: &usize| tree.children(node).filter(|&it| is_shown(it)).nth(1).is_none();
+            let chain = std::iter::successors(Some(first), |node| {
+                tree.children(*node).find(joins).filter(|_| is_straight(node))
+            });
             let (weight, sides) = (width(first), sides(first));
             lines.push(Line { chain: chain.collect(), weight, sides, guide: String::new() });
         }
@@ -170,10 +201,13 @@ fn bar(share: f64) -> String {
 
 /// Its guide and its chain.
 fn describe(scene: &Scene, line: &Line, room: usize) -> String {
-    let hidden = line.guide.chars().count().saturating_sub(room / 3).next_multiple_of(2);
-    let guide = match hidden {
-        0 => line.guide.clone(),
-        _ => "… ".chars().chain(line.guide.chars().skip(hidden + 2)).collect(),
+    // Two columns are a level. Those that there is no room for are counted instead.
+    let (levels, most) = (line.guide.chars().count() / 2, room / 6);
+    let guide = match levels.checked_sub(most) {
+        Some(more @ 3..) => {
+            format!("{}+{more} ", String::from_iter(line.guide.chars().take(2 * most)))
+        }
+        _ => line.guide.clone(),
     };
     let room = room.saturating_sub(label::columns(&guide));
     let text = match line.chain[..] {
