@@ -91,6 +91,14 @@ impl FlameGraph {
         self
     }
 
+    /// Keeps the host's name, the program's arguments and the home folders in paths. By default no
+    /// output has them, and a home folder is spelt `~`.
+    #[must_use]
+    pub fn keep_private(mut self, keep: bool) -> Self {
+        self.arrangement.keeps_private = keep;
+        self
+    }
+
     /// Sets how many frames a picture holds, beyond which the lightest are one "omitted" frame per
     /// caller. The default is 100,000 if it is interactive, and otherwise all.
     #[must_use]

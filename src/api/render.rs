@@ -183,8 +183,10 @@ impl FlameGraph {
         let budget = self.max_nodes.unwrap_or(usize::MAX);
         let tree = CallTree::merge(&self.turned(profile.clone())?, budget, Widths::After);
         let (profile, stacks, _) = listed_stacks(profile);
-        let listing = self.listing;
-        Ok(Box::new(move |out| write::json::write(&profile, &stacks, &tree, listing, out)))
+        let (listing, is_reversed) = (self.listing, self.reversed);
+        Ok(Box::new(move |out| {
+            write::json::write(&profile, &stacks, &tree, is_reversed, listing, out)
+        }))
     }
 
     pub(super) fn draw_markdown(&self, profile: Arranged, _: &mut Vec<Warning>) -> Result<Drawing> {
@@ -256,7 +258,7 @@ impl FlameGraph {
             widths: self.widths_of(&profile),
             profile,
             stacks,
-            warnings: warnings.clone(),
+            warnings: warnings.iter().map(|it| self.arrangement.shareable(it.message())).collect(),
             code,
             options: self.report.clone(),
             is_reversed: self.reversed,

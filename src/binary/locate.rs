@@ -37,6 +37,8 @@ pub struct Locator {
     /// Whether this machine's own files may be the recorded ones, even if no build id proves it.
     pub may_be_local: bool,
     pub recorded_at: Option<SystemTime>,
+    /// Whether only the roots may be searched, because the recording could be anyone's.
+    pub is_confined: bool,
 }
 
 impl Locator {
@@ -75,10 +77,10 @@ impl Locator {
                     .flat_map(|root| [listed(root, id), Some(root.join(module::file_name(path)))])
                     .flatten(),
             );
-            copies.extend(cached(id, "elf").chain(cached(id, "vdso")));
+            copies.extend(self.cached(id, "elf").chain(self.cached(id, "vdso")));
         }
         let local = (self.may_be_local || wanted.build_id.is_some()) && path.starts_with('/');
-        let local = as_local(path).filter(|_| local).map(|path| (path.to_owned(), true));
+        let local = self.as_local(path).filter(|_| local).map(|path| (path.to_owned(), true));
         copies.into_iter().map(|path| (path, false)).chain(local).collect()
     }
 
@@ -89,7 +91,7 @@ impl Locator {
             .roots
             .iter()
             .map(PathBuf::as_path)
-            .chain([Path::new("/")])
+            .chain((!self.is_confined).then_some(Path::new("/")))
             .map(|root| root.join("usr/lib/debug"));
         let mut candidates = Vec::new();
         for root in debug_roots {
@@ -102,8 +104,8 @@ impl Locator {
                 link.iter().map(|(name, _)| under(&root, recorded_path).with_file_name(name)),
             );
         }
-        candidates.extend(id.iter().flat_map(|id| cached(id, "debug")));
-        for folder in [Some(&*image.path), as_local(recorded_path)]
+        candidates.extend(id.iter().flat_map(|id| self.cached(id, "debug")));
+        for folder in [Some(&*image.path), self.as_local(recorded_path)]
             .into_iter()
             .filter_map(|path| path?.parent())
         {
@@ -128,33 +130,38 @@ impl Locator {
         let beside = self.beside.iter().map(|folder| folder.join(module::file_name(path)));
         copies
             .chain(beside)
-            .chain(as_local(path).filter(|_| self.may_be_local).map(Path::to_owned))
+            .chain(self.as_local(path).filter(|_| self.may_be_local).map(Path::to_owned))
             .find_map(|path| open_regular(&path))
     }
 
     /// The copy of a kernel's symbols that `perf record` keeps.
-    pub fn cached_kernel_symbols(id: &BuildId) -> Option<File> {
-        cached(id, "kallsyms").find_map(|path| open_regular(&path))
+    pub fn cached_kernel_symbols(&self, id: &BuildId) -> Option<File> {
+        self.cached(id, "kallsyms").find_map(|path| open_regular(&path))
+    }
+
+    /// A recorded path as one of this machine. To Windows, perf's `//anon` would be a network host.
+    fn as_local<'a>(&self, path: &'a str) -> Option<&'a Path> {
+        (cfg!(unix) && !self.is_confined).then(|| path.as_ref())
+    }
+
+    /// The places of one of a build's files in perf's cache.
+    fn cached(&self, id: &BuildId, name: &str) -> impl Iterator<Item = PathBuf> {
+        let home = std::env::home_dir().filter(|_| !self.is_confined);
+        id.paths().filter_map(move |path| Some(home.as_ref()?.join(".debug").join(path).join(name)))
     }
 }
 
-/// A recorded path as one of this machine. To Windows, perf's `//anon` would be a network host.
-fn as_local(path: &str) -> Option<&Path> {
-    cfg!(unix).then(|| path.as_ref())
-}
-
+/// A recorded path in a folder that mirrors the recorded machine. It never leads out of that.
 fn under(root: &Path, path: &str) -> PathBuf {
-    let mut parts = Path::new(path).components();
-    while let Some(Component::Prefix(_) | Component::RootDir) = parts.clone().next() {
-        parts.next();
+    let mut within = PathBuf::new();
+    for part in Path::new(path).components() {
+        match part {
+            Component::Normal(name) => within.push(name),
+            Component::ParentDir => _ = within.pop(),
+            _ => {}
+        }
     }
-    root.join(parts.as_path())
-}
-
-/// The places of one of a build's files in perf's cache.
-fn cached(id: &BuildId, name: &str) -> impl Iterator<Item = PathBuf> {
-    let cache = std::env::home_dir().map(|home| home.join(".debug"));
-    id.paths().filter_map(move |path| Some(cache.as_ref()?.join(path).join(name)))
+    root.join(within)
 }
 
 /// The file that simpleperf's `build_id_list`, with lines of `0xID=path`, gives for an id.

@@ -52,6 +52,12 @@ pub struct Args {
     /// Draw every figure that this TOML file lists
     #[arg(long, value_name = "FILE", conflicts_with_all = ["files", "output"], hide_short_help = true)]
     pub figures: Option<PathBuf>,
+    /// Let those figures be written under DIR too, and not only beside and below their list
+    #[arg(long, value_name = "DIR", value_parser = folder(), hide_short_help = true)]
+    pub allow_write: Vec<PathBuf>,
+    /// Keep the host's name, the program's arguments and the home folders in paths
+    #[arg(long, hide_short_help = true)]
+    pub keep_private: bool,
     /// Write nothing, and exit with 3 if an output would change
     #[arg(long, conflicts_with = "open", hide_short_help = true)]
     pub check: bool,

@@ -1,14 +1,17 @@
 //! A TOML file that lists figures. Each is a table of long flags, and so one command line.
 
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use clap::{CommandFactory, Parser};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::args::Args;
+use super::claims::{Claims, resolved};
+use super::output;
 use super::run::run;
+use super::style::PALETTE_FILE;
 use crate::error::{Error, ErrorKind, Position, Result};
 use crate::names::near_names;
 use crate::read::side_files;
@@ -17,8 +20,18 @@ use crate::read::side_files;
 const INPUT: &str = "input";
 
 /// These flags do something other than draw a figure.
-const FOREIGN: &[&str] =
-    &["figures", "check", "completions", "man", "open", "tui", "record", "attach", "duration"];
+const FOREIGN: &[&str] = &[
+    "figures",
+    "allow-write",
+    "check",
+    "completions",
+    "man",
+    "open",
+    "tui",
+    "record",
+    "attach",
+    "duration",
+];
 
 /// One key of the file, as words of a command line.
 struct Setting {
@@ -28,8 +41,10 @@ struct Setting {
 
 /// Draws or checks every figure. The other flags among `command_line` apply to each. Returns whether all
 /// checks have passed.
-pub fn draw(list: &Path, command_line: &[OsString]) -> Result<bool> {
-    let text = side_files::text(list)?;
+pub fn draw(list: &Path, other_folders: &[PathBuf], command_line: &[OsString]) -> Result<bool> {
+    let (text, mut claims) = (side_files::text(list)?, Claims::default());
+    claims.keep(&resolved(list), "the list of figures");
+    let mut writable = Vec::from_iter(other_folders.iter().map(|folder| resolved(folder)));
     if let Some(folder) = list.parent().filter(|folder| !folder.as_os_str().is_empty()) {
         std::env::set_current_dir(folder)
             .map_err(|cause| Error::io("enter", &cause).in_file(folder.display()))?;
@@ -37,12 +52,33 @@ pub fn draw(list: &Path, command_line: &[OsString]) -> Result<bool> {
     let figures = List { text: &text }
         .figures(command_line)
         .map_err(|error| error.in_file(list.display()))?;
+    let at = |line: &u64, error: Error| error.in_file(format!("{}:{line}", list.display()));
+    writable.push(resolved(".".as_ref()));
+    figures.iter().for_each(|(_, args)| claims.keep_inputs(args));
+    claims.claim_palette_map()?;
+    for (line, args) in &figures {
+        claim_outputs(args, &writable, &mut claims).map_err(|error| at(line, error))?;
+    }
     let mut has_passed = true;
-    for (line, args) in figures {
-        has_passed &=
-            run(&args).map_err(|error| error.in_file(format!("{}:{line}", list.display())))?;
+    for (line, args) in &figures {
+        has_passed &= run(args).map_err(|error| at(line, error))?;
     }
     Ok(has_passed)
+}
+
+/// A list may come with someone else's project, so it doesn't get to write just anywhere.
+fn claim_outputs(args: &Args, writable: &[PathBuf], claims: &mut Claims) -> Result<()> {
+    let outputs = output::choose(args)?;
+    let files = outputs.iter().filter_map(|(_, destination)| destination.path());
+    let mut files = files.chain(args.picture.cp.then_some(PALETTE_FILE.as_ref()));
+    let is_outside = |path: &&Path| !writable.iter().any(|it| resolved(path).starts_with(it));
+    if let Some(path) = files.find(is_outside).filter(|_| !args.check) {
+        let message = format!("{} is outside the folder of this list", path.display());
+        return Err(
+            Error::invalid_option(message).with_hint("--allow-write DIR allows another folder")
+        );
+    }
+    claims.claim_outputs(&outputs)
 }
 
 struct List<'a> {
@@ -176,11 +212,14 @@ impl List<'_> {
     }
 }
 
-/// The words of the command line, without the program and `--figures FILE`.
+/// The words of the command line, without the program, `--figures FILE` and `--allow-write DIR`.
 fn shared_flags(command_line: &[OsString]) -> impl Iterator<Item = OsString> {
-    let is_list =
-        |word: &OsString| word == "--figures" || word.to_string_lossy().starts_with("--figures=");
+    const OWN: [&str; 2] = ["--figures", "--allow-write"];
+    let is_own = |word: &OsString| {
+        OWN.contains(&word.to_string_lossy().split('=').next().unwrap_or_default())
+    };
+    let words = command_line.windows(2);
     let words =
-        command_line.windows(2).filter(move |pair| pair[0] != "--figures" && !is_list(&pair[1]));
+        words.filter(move |pair| !OWN.iter().any(|flag| pair[0] == *flag) && !is_own(&pair[1]));
     words.map(|pair| pair[1].clone())
 }

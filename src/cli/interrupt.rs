@@ -38,6 +38,8 @@ impl Deferral {
 
     /// Gives any signal that has come its usual effect. Dropping it instead forgets the signal.
     pub fn obey(self) {
+        // A signal that comes from here on has that effect by itself, so none is lost.
+        drop(self);
         if let Some(number) = noted_signal() {
             let _ = signal_hook::low_level::emulate_default_handler(number);
         }

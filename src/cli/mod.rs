@@ -2,6 +2,7 @@
 
 mod aliases;
 mod args;
+mod claims;
 mod figures;
 mod interrupt;
 mod options;
@@ -37,6 +38,8 @@ const BAD_INPUT: u8 = 1;
 const BAD_USAGE: u8 = 2;
 /// All went well, but the answer to a check is no.
 const CHECK_FAILED: u8 = 3;
+/// The recorded program has failed, so its profile may be of only a part of its work.
+const PROGRAM_FAILED: u8 = 4;
 
 /// The short help, which has no room for a heading over each group of flags.
 const ONE_SCREEN: &str =
@@ -66,7 +69,7 @@ pub fn main(words: impl Iterator<Item = OsString>) -> ExitCode {
         };
     args.recording.program = program;
     if let Some(list) = &args.figures {
-        return exit_code(figures::draw(list, &words));
+        return exit_code(figures::draw(list, &args.allow_write, &words));
     }
     let is_about_us = args.man || args.completions.is_some();
     if !is_about_us
@@ -78,13 +81,21 @@ pub fn main(words: impl Iterator<Item = OsString>) -> ExitCode {
         let _ = write!(io::stderr(), "{}", Args::command().help_template(ONE_SCREEN).render_help());
         return BAD_USAGE.into();
     }
-    exit_code(if is_about_us { describe(&args).map(|()| true) } else { work(args) })
+    if is_about_us {
+        return exit_code(describe(&args).map(|()| true));
+    }
+    let failure = match args.validate().and_then(|()| record::record_if_asked(&mut args)) {
+        Ok(failure) => failure,
+        Err(error) => return exit_code(Err(error)),
+    };
+    let code = exit_code(work(args));
+    let Some(failure) = failure else { return code };
+    tell("failed", &failure, None);
+    PROGRAM_FAILED.into()
 }
 
 /// Returns whether every check has passed.
 fn work(args: Args) -> Result<bool> {
-    args.validate()?;
-    let args = if args.records() { record::record(args)? } else { args };
     #[cfg(feature = "tui")]
     if args.tui {
         return view::view(args).map(|()| true);

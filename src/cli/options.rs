@@ -46,6 +46,8 @@ impl Args {
             .chain(&self.input.proguard_mapping)
             .chain(&self.input.kallsyms)
             .chain(&self.picture.nameattr);
+        #[cfg(any(feature = "pdf", feature = "png"))]
+        let others = others.chain(&self.picture.font);
         self.inputs().into_iter().chain(others.map(PathBuf::as_path))
     }
 
@@ -119,6 +121,7 @@ impl Args {
             if let Some(RootChoice::Label(key)) = &self.grouping.root { Some(key) } else { None };
         ReadOptions::new()
             .each(outputs, ReadOptions::for_output)
+            .local_files(true)
             .runs(self.comparison.runs)
             .keep_order(self.picture.flamechart)
             .each(metric, ReadOptions::metric)
@@ -149,6 +152,7 @@ impl Args {
             .reversed(self.grouping.reverse || art.reverse_stack)
             .each(self.picture.max_nodes, FlameGraph::max_nodes)
             .flame_chart(self.picture.flamechart)
+            .keep_private(self.keep_private)
             .interactive(!self.picture.is_static)
             .each(
                 self.comparison

@@ -1,12 +1,10 @@
 //! Deciding what to write, and where.
 
-use std::fs;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use same_file::Handle;
-
 use super::args::Args;
+use super::claims::Claims;
 use super::interrupt;
 use super::options::is_standard;
 use crate::api::{Drawing, Output};
@@ -40,10 +38,19 @@ impl Destination {
 }
 
 /// Settles the outputs before anything is read, so that a mistake costs no time.
+pub fn choose_and_claim(args: &Args, mut claims: Claims) -> Result<Vec<(Output, Destination)>> {
+    let outputs = choose(args)?;
+    claims.keep_inputs(args);
+    claims.claim_palette_map()?;
+    claims.claim_outputs(&outputs)?;
+    let files = outputs.iter().filter_map(|(_, destination)| destination.path());
+    files.filter(|_| !args.check).try_for_each(file::check_writable)?;
+    Ok(outputs)
+}
+
 pub fn choose(args: &Args) -> Result<Vec<(Output, Destination)>> {
-    // With one format for all, the last file wins.
-    if args.to.is_some() || args.info || args.output.len() < 2 {
-        return Ok(vec![choose_one(args, args.output.last())?]);
+    if args.output.is_empty() {
+        return Ok(vec![choose_one(args, None)?]);
     }
     args.output.iter().map(|path| choose_one(args, Some(path))).collect()
 }
@@ -67,11 +74,7 @@ fn choose_one(args: &Args, path: Option<&PathBuf>) -> Result<(Output, Destinatio
         }
         _ => Destination::Standard,
     };
-    if let Some(path) = destination.path().filter(|path| is_among(path, args.everything_read())) {
-        let error = Error::new(ErrorKind::InvalidOption, "the output would replace an input");
-        return Err(error.in_file(path.display()).with_hint("name another file with -o"));
-    }
-    destination.path().filter(|_| !args.check).map_or(Ok(()), file::check_writable)?;
+
     Ok((output, destination))
 }
 
@@ -99,15 +102,4 @@ pub fn named_after(input: &Path, output: Output) -> PathBuf {
         name.set_extension("");
     }
     name.with_extension(output.extension())
-}
-
-fn is_among<'a>(output: &Path, mut inputs: impl Iterator<Item = &'a Path>) -> bool {
-    let Some(output) = fs::canonicalize(output).ok().filter(|path| path.is_file()) else {
-        return false;
-    };
-    inputs.any(|input| match is_standard(input) {
-        false => fs::canonicalize(input).is_ok_and(|path| path == output),
-        true => Handle::stdin()
-            .is_ok_and(|input| Handle::from_path(&output).is_ok_and(|output| output == input)),
-    })
 }

@@ -5,10 +5,14 @@ use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use super::args::Args;
+use super::claims::{Claims, is_same};
 use super::options::is_standard;
+use super::recorders::session::Ending;
 use super::recorders::{self, Job, Recorder, Target, not_found, session};
 use super::{output, tell};
 use crate::{Error, ErrorKind, Output, Result};
+
+const INTERRUPTED: &str = "the recording was interrupted";
 
 /// Takes the words after `--` off a command line that records. They are the program's, even if empty.
 pub fn split_off_program(words: &mut Vec<OsString>) -> Vec<OsString> {
@@ -22,15 +26,14 @@ pub fn split_off_program(words: &mut Vec<OsString>) -> Vec<OsString> {
     }
 }
 
-/// Returns the same flags, with the recording as their input.
-pub fn record(mut args: Args) -> Result<Args> {
-    let target = target(&mut args)?;
+/// Makes the recording the input of `args`. Returns how the program has failed, if it has.
+pub fn record_if_asked(args: &mut Args) -> Result<Option<String>> {
+    if !args.records() {
+        return Ok(None);
+    }
+    let target = target(args)?;
     let recorder = args.recording.record.flatten().unwrap_or_else(|| Recorder::usual_for(&target));
-    let first_file = args.output.iter().find(|path| !is_standard(path));
-    let path = unused_path(
-        first_file.map_or(Path::new("flamegraph"), PathBuf::as_path),
-        recorder.extension,
-    );
+    let path = unused_path(&args.output, recorder.extension);
     if args.output.is_empty()
         && !args.info
         && !args.is_tui()
@@ -43,17 +46,21 @@ pub fn record(mut args: Args) -> Result<Args> {
         args.recording.names_output = true;
     }
     args.files = vec![path.clone()];
-    check(&args)?;
+    check(args, &target)?;
 
     let scratch = tempfile::tempdir()
         .map_err(|cause| Error::io("create", &cause).in_file("a temporary folder"))?;
     let recording = std::path::absolute(&path).map_err(|cause| Error::io("find", &cause))?;
     let plan =
         recorder.plan(&Job { target: &target, recording: &recording, scratch: scratch.path() })?;
-    let failure = session::run(plan, args.recording.duration, args.quiet)?;
+    let ending = session::run(plan, args.recording.duration, args.quiet)?;
     if is_empty(&path) {
         let _ = std::fs::remove_file(&path).or_else(|_| std::fs::remove_dir(&path));
-        let reason = failure.map(|failure| format!(": {failure}")).unwrap_or_default();
+        let reason = match ending {
+            Ending::Complete => String::new(),
+            Ending::Interrupted => format!(": {INTERRUPTED}"),
+            Ending::Failed(failure) => format!(": {failure}"),
+        };
         let error = Error::new(
             ErrorKind::NoSamples,
             format!("{} has recorded nothing{reason}", recorder.name),
@@ -61,10 +68,15 @@ pub fn record(mut args: Args) -> Result<Args> {
         return Err(error.with_hint((recorder.advice)()));
     }
     if !args.quiet {
-        failure.iter().for_each(|failure| tell("warning", failure, None));
+        if matches!(ending, Ending::Interrupted) {
+            tell("warning", INTERRUPTED, None);
+        }
         tell("recorded", &path.display().to_string(), None);
     }
-    Ok(args)
+    let Ending::Failed(failure) = ending else { return Ok(None) };
+    // A program that stops early would pass any limit, and no output may say that it has.
+    args.comparison.max_growth.clear();
+    Ok(Some(failure))
 }
 
 fn target(args: &mut Args) -> Result<Target> {
@@ -108,7 +120,7 @@ fn interpreter_of(script: &Path) -> Option<Vec<OsString>> {
 }
 
 /// Finds every mistake that would otherwise show only after the program has run.
-fn check(args: &Args) -> Result<()> {
+fn check(args: &Args, target: &Target) -> Result<()> {
     args.flame_graph()?.check()?;
     args.read_options([])?;
     for baseline in args.input.baseline.iter().filter(|path| !is_standard(path)) {
@@ -116,19 +128,25 @@ fn check(args: &Args) -> Result<()> {
             .metadata()
             .map_err(|cause| Error::io("read", &cause).in_file(baseline.display()))?;
     }
-    output::choose(args).map(drop)
+    let mut claims = Claims::default();
+    if let Target::Program(words) = target {
+        let files = words.iter().map(Path::new).filter(|path| path.is_file());
+        files.for_each(|path| claims.keep(path, "a file of the recorded program"));
+    }
+    output::choose_and_claim(args, claims).map(drop)
 }
 
 /// `out/graph.jfr` for `out/graph.svg`, or else `out/graph-2.jfr`. A recording is never replaced.
-fn unused_path(output: &Path, extension: &str) -> PathBuf {
-    // Such as /dev/stdout, which has no folder for recordings.
-    let output =
-        if output.exists() && !output.is_file() { Path::new("flamegraph") } else { output };
+fn unused_path(outputs: &[PathBuf], extension: &str) -> PathBuf {
+    // /dev/stdout has no folder for recordings.
+    let is_file = |path: &&PathBuf| !is_standard(path) && (path.is_file() || !path.exists());
+    let output = outputs.iter().find(is_file).map_or(Path::new("flamegraph"), PathBuf::as_path);
     let stem = output.file_stem().unwrap_or_default().display();
     let numbers = [String::new()].into_iter().chain((2..).map(|number| format!("-{number}")));
     let mut paths =
         numbers.map(|number| output.with_file_name(format!("{stem}{number}.{extension}")));
-    paths.find(|path| path != output && path.symlink_metadata().is_err()).unwrap_or_default()
+    let is_output = |path: &Path| outputs.iter().any(|output| is_same(path, output));
+    paths.find(|path| !is_output(path) && path.symlink_metadata().is_err()).unwrap_or_default()
 }
 
 fn is_empty(recording: &Path) -> bool {

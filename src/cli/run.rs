@@ -4,6 +4,7 @@ use std::io::IsTerminal;
 use std::sync::Arc;
 
 use super::args::Args;
+use super::claims::Claims;
 use super::output::{self, Destination};
 use super::{explain, progress, tell, terminal};
 use crate::model::Recording;
@@ -14,7 +15,8 @@ pub fn run(args: &Args) -> Result<bool> {
     args.validate()?;
     let graph = args.flame_graph()?;
     graph.check()?;
-    let (outputs, destinations): (Vec<_>, Vec<_>) = output::choose(args)?.into_iter().unzip();
+    let (outputs, destinations): (Vec<_>, Vec<_>) =
+        output::choose_and_claim(args, Claims::default())?.into_iter().unzip();
     // A file tells a terminal nothing, so a few lines stand in for it.
     let wants_answer = destinations.iter().all(|destination| destination.path().is_some())
         && std::io::stderr().is_terminal()
@@ -34,7 +36,7 @@ pub fn run(args: &Args) -> Result<bool> {
         Result::Ok((
             breaches,
             if args.info {
-                vec![profile.info()]
+                outputs.iter().map(|_| profile.info()).collect()
             } else {
                 render(&graph, profile, &outputs, &destinations)?
             },

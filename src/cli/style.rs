@@ -5,7 +5,7 @@ use super::setters::{Setters, first};
 use crate::{FlameGraph, Palette, Result, Tint};
 
 /// The file of `--cp`.
-const PALETTE_FILE: &str = "palette.map";
+pub const PALETTE_FILE: &str = "palette.map";
 
 impl Args {
     pub fn add_style(&self, graph: FlameGraph) -> Result<FlameGraph> {

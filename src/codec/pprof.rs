@@ -177,3 +177,13 @@ pub fn notation(code: u32) -> Notation {
         _ => Notation::Plain,
     }
 }
+
+/// Whether flamesmith wrote this profile. It passes over everything but the version.
+pub fn is_export(bytes: &[u8]) -> bool {
+    #[derive(prost::Message)]
+    struct Versioned {
+        #[prost(uint32, tag = "102")]
+        version: u32,
+    }
+    <Versioned as prost::Message>::decode(bytes).is_ok_and(|profile| profile.version > 0)
+}

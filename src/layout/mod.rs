@@ -46,7 +46,7 @@ use crate::codec::picture::Attributes;
 use crate::color::PaletteMap;
 use crate::compare::Changes;
 use crate::error::Result;
-use crate::model::{Grouping, Recording, Unit, Weight};
+use crate::model::{Grouping, Recording, Sides, Unit, Weight};
 use crate::names::{self, CommonStarts};
 use crate::summary::Shares;
 use crate::transform::Arranged;
@@ -87,6 +87,10 @@ pub struct Scene {
     pub(crate) reversed: bool,
     /// Not if its stacks were ended at a function.
     knows_self_weights: bool,
+    /// One for each of the tree's nodes.
+    pub(crate) self_weights: Vec<Sides>,
+    /// The filters that its samples have been through.
+    pub(crate) steps: Vec<String>,
     /// The name and the unit of the tree's weights, whatever the picture calls them.
     pub(crate) metric: (String, Unit),
     pub(crate) grouping: Option<Grouping>,
@@ -195,6 +199,8 @@ impl Scene {
         let common_starts =
             if style.keeps_label_starts { CommonStarts::default() } else { common_starts(&tree) };
         let mut scene = Self {
+            self_weights: tree.self_weights(reversed),
+            steps: profile.steps.iter().cloned().collect(),
             tree,
             style,
             title,

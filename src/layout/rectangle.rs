@@ -212,14 +212,12 @@ impl Scene {
 
     fn details(&self, index: usize, wording: &mut Wording) -> Rc<str> {
         let (tree, node) = (&self.tree, &self.tree.nodes[index]);
-        // Where stacks start at their innermost frame, only that one has a weight of its own.
+        let own = self.self_weights[index];
+        // Bottom-up, a caller has none to speak of.
         let has_self = self.knows_self_weights
             && !tree.is_synthetic(tree.frame_at(index))
-            && (!self.reversed || node.depth == 1 + u32::from(tree.has_panels()));
-        if let (Shape::Comparison { own, totals, .. }, Some(yardstick)) =
-            (&tree.shape, self.yardstick)
-        {
-            let own = if self.reversed { totals[index] } else { own[index] };
+            && (!self.reversed || own.sum() > 0);
+        if let (Shape::Comparison { totals, .. }, Some(yardstick)) = (&tree.shape, self.yardstick) {
             let own = (has_self && own.sum() > 0)
                 .then(|| format!("; self {}", self.change(yardstick, own)));
             return (self.change(yardstick, totals[index]) + &own.unwrap_or_default()).into();
@@ -230,7 +228,7 @@ impl Scene {
                 .into();
         }
         let total = tree.weight(index);
-        let own = has_self.then(|| if self.reversed { total } else { tree.own_weight(index) });
+        let own = has_self.then_some(own.after);
         let details = wording.details.entry((total, own)).or_insert_with(|| {
             let own = own.map(|own| format!("; self {}", percent(own, self.whole)));
             (self.value(total) + &own.unwrap_or_default()).into()

@@ -47,7 +47,7 @@ impl Context {
             recording: self.recording,
             is_baseline: self.is_baseline,
             run: self.run,
-            applied: self.applied,
+            applied: Applied { steps: self.applied.steps.map(&mut map), ..self.applied },
         }
     }
 }
@@ -59,6 +59,8 @@ pub struct Applied {
     pub root: bool,
     /// That of its recording.
     pub grouping: Option<Grouping>,
+    /// The filters that it has been through, parted by spaces.
+    pub steps: Option<TextId>,
 }
 
 /// A context in [`Contexts`].

@@ -81,6 +81,11 @@ impl FrameKind {
         !matches!(self, Self::AllocationType | Self::Thread | Self::Marker)
     }
 
+    /// Whether such a frame says whose weight a sample is, and not where it was spent.
+    pub(crate) fn is_label(self) -> bool {
+        matches!(self, Self::AllocationType | Self::Thread)
+    }
+
     /// Whether this is one of the ways in which a Java method can run.
     pub(crate) fn is_java(self) -> bool {
         matches!(
@@ -276,6 +281,7 @@ impl Functions {
     /// Changes some functions. Their handles stay, so no two may become the same.
     pub fn mark(&mut self, changed: impl IntoIterator<Item = (FunctionId, Function)>) {
         for (id, function) in changed {
+            self.index.forget(&self.rows[id.index()]);
             self.rows[id.index()] = function;
             self.index.row(function.name.index(), function, id.0, |row| self.rows[row]);
         }

@@ -35,6 +35,11 @@ impl<K: Hash + Eq> Index<K> {
         }
     }
 
+    /// Call it before the row that has `key` gets another.
+    pub fn forget(&mut self, key: &K) {
+        self.others.remove(key);
+    }
+
     /// Returns the row that has `key`, or else records and returns `fresh`.
     #[inline]
     pub fn row(&mut self, lead: usize, key: K, fresh: u32, key_of: impl Fn(usize) -> K) -> u32 {

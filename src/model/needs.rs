@@ -18,6 +18,8 @@ pub struct Needs {
     pub recorded_spellings: bool,
     /// Bottom-up, stacks that start at the focus, because no zoom can get there later.
     pub callers_of_focus: bool,
+    /// The frames' colours, for which a palette may tell kinds of its own.
+    pub colors: bool,
 }
 
 impl Needs {
@@ -31,6 +33,7 @@ impl Needs {
         defaults: true,
         recorded_spellings: false,
         callers_of_focus: false,
+        colors: false,
     };
 
     /// What either of two outputs needs.
@@ -44,6 +47,7 @@ impl Needs {
             defaults: self.defaults || other.defaults,
             recorded_spellings: self.recorded_spellings || other.recorded_spellings,
             callers_of_focus: self.callers_of_focus || other.callers_of_focus,
+            colors: self.colors || other.colors,
         }
     }
 }

@@ -3,8 +3,8 @@
 use ahash::AHashMap;
 
 use super::{
-    Contexts, FrameKind, Function, FunctionId, Functions, Listing, Metric, MetricId, StackId,
-    Stacks, Texts, Trace, Unit,
+    Applied, Context, Contexts, FrameKind, Function, FunctionId, Functions, Listing, Metric,
+    MetricId, StackId, Stacks, Texts, Trace, Unit,
 };
 use crate::error::{Error, ErrorKind, Result};
 
@@ -35,6 +35,12 @@ impl Tables {
     pub fn unknown_stack(&mut self) -> StackId {
         let unknown = self.function("[unknown]", FrameKind::Unknown);
         self.stacks.call(StackId::EMPTY, unknown.into())
+    }
+
+    /// Notes that every sample was stored after these filters.
+    pub fn mark_steps(&mut self, steps: &[String]) {
+        let steps = (!steps.is_empty()).then(|| self.texts.intern(&steps.join(" ")));
+        self.contexts.mark(|it| Context { applied: Applied { steps, ..it.applied }, ..it });
     }
 
     pub fn name_of(&self, function: FunctionId) -> &str {

@@ -3,6 +3,7 @@
 mod brackets;
 mod demangle;
 pub mod generated;
+pub mod home;
 pub mod java;
 pub mod java_type;
 mod kind;

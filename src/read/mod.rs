@@ -7,6 +7,7 @@ mod build;
 mod choose;
 mod combine;
 mod finish;
+mod folder;
 mod formats;
 mod in_memory;
 mod input;
@@ -14,7 +15,7 @@ mod options;
 pub mod side_files;
 
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
@@ -24,6 +25,7 @@ pub use input::HEAD_BYTES;
 pub use input::Input;
 pub use options::ReadOptions;
 
+use self::folder::Folder;
 use self::formats::{Detected, Feature};
 use crate::error::{Error, ErrorKind, Result, Warning};
 use crate::model::{Context, Profile, Unit};
@@ -39,6 +41,16 @@ impl Profile {
     /// Reads a profile that is in memory, without copying it first.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         ReadOptions::new().read_bytes(bytes)
+    }
+}
+
+impl Input<'_> {
+    /// The files that it stands for: its own, those of a folder, or none for a stream.
+    pub fn paths(&self) -> Result<Vec<PathBuf>> {
+        match self.path() {
+            Some(folder) if folder.is_dir() => Ok(Folder::list(folder)?.files),
+            path => Ok(Vec::from_iter(path.map(Path::to_owned))),
+        }
     }
 }
 
@@ -93,11 +105,8 @@ impl ReadOptions {
         is_baseline_of_recording: bool,
     ) -> Result<Profile> {
         let (mut sum, mut comparisons) = (None::<Profile>, 0);
-        let inputs = inputs
-            .into_iter()
-            .map(|input| formats::check_folder(&input).and_then(|()| input.expand()))
-            .collect::<Result<Vec<_>>>()?;
-        let inputs = Vec::from_iter(inputs.into_iter().flatten());
+        let mut warnings = Vec::new();
+        let inputs = without_folders(inputs, &mut warnings)?;
         let several = (inputs.len() > 1).then(|| self.clone().for_one_of_several());
         for (run, input) in (0..).zip(inputs) {
             let name = input.name();
@@ -113,6 +122,7 @@ impl ReadOptions {
             sum = Some(total.map_err(|error| error.in_file(&name))?);
         }
         let mut sum = sum.ok_or_else(|| Error::new(ErrorKind::NoSamples, "there is no input"))?;
+        sum.warnings.extend(warnings);
         if (1..sum.recordings.len()).contains(&comparisons) {
             let message = "only some inputs are comparisons, so the others count as after alone";
             sum.warnings.push(Warning::advice(message));
@@ -122,11 +132,14 @@ impl ReadOptions {
 
     fn read_one(&self, input: Input, is_baseline_of_recording: bool) -> Result<Profile> {
         let name = input.name();
+        let local =
+            (input.path().is_some() && !self.local_files).then(|| self.clone().local_files(true));
+        let options = local.as_ref().unwrap_or(self);
         let Detected { format, source, doubt } =
             formats::detect(input.open(&self.progress)?, self.format)?;
         let unselective =
-            (is_baseline_of_recording && format.is_final).then(|| self.without_selection());
-        let options = unselective.as_ref().unwrap_or(self);
+            (is_baseline_of_recording && format.is_final).then(|| options.without_selection());
+        let options = unselective.as_ref().unwrap_or(options);
         if !options.states.is_empty() {
             format.require(Feature::States)?;
         }
@@ -157,6 +170,23 @@ impl ReadOptions {
         profile.check_weights()?;
         Ok(profile)
     }
+}
+
+fn without_folders<'a>(
+    inputs: impl IntoIterator<Item = Input<'a>>,
+    warnings: &mut Vec<Warning>,
+) -> Result<Vec<Input<'a>>> {
+    let mut files = Vec::new();
+    for input in inputs {
+        match input.path().filter(|path| path.is_dir()).map(Folder::list).transpose()? {
+            Some(folder) => {
+                warnings.extend(folder.warning);
+                files.extend(folder.files.into_iter().map(Input::file));
+            }
+            None => files.push(input),
+        }
+    }
+    Ok(files)
 }
 
 fn as_run(profile: Result<Profile>, run: u32) -> Result<Profile> {

@@ -43,6 +43,8 @@ pub struct ReadOptions {
     pub(super) binary_filter: Vec<String>,
     /// Folders that mirror the files of the recorded machine.
     pub(super) symfs: Vec<PathBuf>,
+    /// Whether an input may lead to files of this machine that no option names.
+    pub(super) local_files: bool,
     /// The text of its `/proc/kallsyms`.
     pub(super) kallsyms: Option<String>,
     /// Whether to keep the frames of Android's runtime between Java methods.
@@ -170,6 +172,14 @@ impl ReadOptions {
     #[must_use]
     pub fn symfs(mut self, folder: impl Into<PathBuf>) -> Self {
         self.symfs.push(folder.into());
+        self
+    }
+
+    /// Lets an input that is given as bytes or as a stream lead to files of this machine, such as the
+    /// binaries that it names. By default only an input that is a file may.
+    #[must_use]
+    pub fn local_files(mut self, may_open: bool) -> Self {
+        self.local_files = may_open;
         self
     }
 

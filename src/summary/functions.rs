@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use super::Threads;
 use super::tally::{Sums, Tally};
-use crate::model::{FrameKind, Row, Sides, StackId};
+use crate::model::{FrameKind, Metric, Row, Sides, StackId};
 use crate::transform::Arranged;
 use crate::tree::{CallTree, Description, Symbols};
 
@@ -13,12 +13,20 @@ use crate::tree::{CallTree, Description, Symbols};
 pub struct StackTree {
     pub tree: CallTree,
     nodes: Vec<u32>,
+    /// For each frame, whether it has self weight in any metric.
+    has_self_weight: Vec<bool>,
 }
 
 impl StackTree {
     pub fn of(profile: &Arranged, symbols: &Symbols) -> Self {
         let (tree, nodes) = CallTree::unmerged(profile, symbols);
-        Self { tree, nodes }
+        let (self_nodes, mut has_self_weight) =
+            (tree.self_nodes(false), vec![false; tree.frames.len()]);
+        for row in profile.metrics.iter().flat_map(Metric::rows) {
+            let node = self_nodes[nodes[row.stack.index()] as usize];
+            has_self_weight[tree.nodes[node as usize].frame as usize] |= row.weight > 0;
+        }
+        Self { tree, nodes, has_self_weight }
     }
 
     /// The node of a stack that some row has.
@@ -92,7 +100,7 @@ impl ListedFunction<'_> {
 pub struct ListedFunctions<'a> {
     /// In the order of their names.
     pub all: Vec<ListedFunction<'a>>,
-    /// Threads and the root have none.
+    /// The root has none, and a thread only if some samples have nothing else.
     pub of_frame: Vec<Option<u32>>,
     /// For each, the first of its frames that has a file, or else the last.
     pub frames: Vec<&'a Description>,
@@ -112,11 +120,16 @@ impl<'a> ListedFunctions<'a> {
             let frame = &tree.frames[node.frame as usize];
             is_thread[frame.name as usize] &= frame.kind == FrameKind::Thread;
         }
+        let mut has_self_weight = vec![false; tree.names.len()];
+        for (frame, has_weight) in tree.frames.iter().zip(&stacks.has_self_weight) {
+            has_self_weight[frame.name as usize] |= has_weight;
+        }
         let (all, of_frame) = stacks.group(|frame| {
             let name = tree.name_of(frame);
             let is_unnamed = name.starts_with('[') && name.ends_with(']');
             let is_thread = frame.kind == FrameKind::Thread || is_thread[frame.name as usize];
-            (!is_thread && !tree.is_synthetic(frame)).then(|| ListedFunction {
+            let is_listed = !is_thread || has_self_weight[frame.name as usize];
+            (is_listed && !tree.is_synthetic(frame)).then(|| ListedFunction {
                 name,
                 qualifier: tree.qualifier_of(frame),
                 library: frame.module.as_deref().filter(|_| !is_comparison),

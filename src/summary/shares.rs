@@ -40,17 +40,14 @@ impl Shares {
     pub fn of(profile: &Arranged) -> Self {
         let (mut own, mut types) = (vec![0; profile.functions.ids().len()], AHashMap::new());
         for row in profile.metric().rows().iter().filter(|row| row.weight > 0) {
-            let mut functions = profile.stacks.frames(row.stack).map(|frame| frame.function);
-            let Some(mut innermost) = functions.next() else { continue };
-            // A thread or a type as the leaf says whose weight it is, not where it was spent.
-            let kind = profile.functions[innermost].kind;
-            if kind == FrameKind::AllocationType {
-                *types.entry(profile.name_of(innermost)).or_default() += row.weight;
+            let mut functions =
+                profile.stacks.frames(row.stack).map(|frame| frame.function).peekable();
+            let Some(&top) = functions.peek() else { continue };
+            if profile.functions[top].kind == FrameKind::AllocationType {
+                *types.entry(profile.name_of(top)).or_default() += row.weight;
             }
-            if matches!(kind, FrameKind::Thread | FrameKind::AllocationType) {
-                innermost = functions.next().unwrap_or(innermost);
-            }
-            own[innermost.index()] += row.weight;
+            let code = functions.find(|&id| !profile.functions[id].kind.is_label());
+            own[code.unwrap_or(top).index()] += row.weight;
         }
         let (mut holders, mut packages) = (BTreeMap::new(), AHashMap::new());
         for (id, weight) in profile.functions.ids().zip(own).filter(|&(_, weight)| weight > 0) {

@@ -78,6 +78,19 @@ impl Sources {
     }
 }
 
+/// A recording can name any file, so settings, data and keys must not pass for source.
+fn is_source(path: &Path) -> bool {
+    const EXTENSIONS: &str = "ada adb ads asm bash c c++ cc cjs clj cljc cljs cpp cppm cr cs cts cu cuh cxx d \
+        dart def erl ex exs f f03 f08 f90 f95 for fs go groovy h h++ hh hpp hrl hs hxx inc inl ipp ixx java jl \
+        js jsx kt kts l lhs lisp lua m mjs ml mli mm mts nim pas php pl pm pxd py pyi pyw pyx r rake rb rs s \
+        scala scm sh svelte swift tcc tcl tpp ts tsx v vb vue y zig";
+    match path.extension() {
+        Some(end) => EXTENSIONS.split(' ').any(|known| end.eq_ignore_ascii_case(known)),
+        // The headers of C++'s library have none.
+        None => path.iter().any(|folder| folder == "c++"),
+    }
+}
+
 /// Symbolic links are not followed, as they could lead out of the folder.
 fn index(folders: &[PathBuf]) -> Index {
     let mut index = Index::new();
@@ -87,7 +100,8 @@ fn index(folders: &[PathBuf]) -> Index {
         };
         let entries =
             WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_searched);
-        for entry in entries.flatten().filter(|entry| entry.file_type().is_file()) {
+        for entry in entries.flatten().filter(|it| it.file_type().is_file() && is_source(it.path()))
+        {
             let parts = entry.path().strip_prefix(folder).unwrap_or(entry.path()).iter();
             let parts = parts.map(|part| part.to_string_lossy().into_owned()).collect();
             let name = entry.file_name().to_string_lossy().into_owned();

@@ -3,14 +3,14 @@
 
 use ahash::AHashMap;
 
-use crate::model::{FrameKind, Sides};
+use crate::model::Sides;
 use crate::tree::CallTree;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Sums {
     /// The weight of the stacks that have the key. Recursion counts once.
     pub total: Sides,
-    /// The weight of those that end in it, and their number of samples.
+    /// Its self weight, and the number of samples in that.
     pub own: Sides,
     pub samples: u64,
 }
@@ -20,6 +20,7 @@ pub struct Tally<'a> {
     /// The key of each of the tree's frames.
     keys: &'a [Option<u32>],
     parents: Vec<u32>,
+    self_nodes: Vec<u32>,
     /// Whether none of a node's callers has its key.
     is_outermost: Vec<bool>,
     /// The weight of each node in the sum that is under way, if that reaches it.
@@ -39,6 +40,7 @@ impl<'a> Tally<'a> {
             tree,
             keys,
             parents: tree.parents(),
+            self_nodes: tree.self_nodes(false),
             is_outermost,
             weights: vec![None; tree.nodes.len()],
         }
@@ -61,8 +63,7 @@ impl<'a> Tally<'a> {
             reached[known..].reverse();
             *self.weights[node as usize].get_or_insert_default() += weight;
 
-            let is_label = self.tree.frame_at(node as usize).kind == FrameKind::Thread;
-            if let Some(key) = key_of(if is_label { self.parents[node as usize] } else { node }) {
+            if let Some(key) = key_of(self.self_nodes[node as usize]) {
                 let sum = sums.entry(key).or_default();
                 sum.own += weight;
                 sum.samples = sum.samples.saturating_add(samples);

@@ -1,5 +1,6 @@
 //! A profile after filters and grouping.
 
+use std::collections::BTreeSet;
 use std::ops::Deref;
 use std::sync::Arc;
 
@@ -31,6 +32,8 @@ pub struct Arranged {
     pub idle: Option<Decimal>,
     /// For each context, what names its lane in a flame chart. It is empty if there is no order.
     pub lanes: Arc<[Option<FunctionId>]>,
+    /// The filters that all its samples have been through, as files store them.
+    pub steps: BTreeSet<String>,
     pub(super) attribution: Arc<Attribution>,
 }
 
@@ -48,6 +51,7 @@ impl Arranged {
             normalizations: Vec::new(),
             idle: None,
             lanes: Arc::default(),
+            steps: BTreeSet::new(),
             attribution: Arc::default(),
         }
     }

@@ -1,20 +1,22 @@
 //! Whose code each function of a profile is.
 
-use ahash::AHashSet;
+use ahash::{AHashMap, AHashSet};
 use regex::Regex;
 
 use super::pattern;
 use super::select::Filter;
 use crate::error::Warning;
-use crate::model::{FrameKind, Function, Origin, Tables, Texts};
+use crate::model::{FrameKind, Function, Origin, Tables, TextId, Texts};
 use crate::names::provenance::{Clues, Provenance, Setting, origin_of_package};
 
 /// It is asked only for the functions that an output shows, which may be few of very many.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Attribution {
     setting: Setting,
     /// What the user has said is theirs.
     own: Vec<Regex>,
+    /// For each text that has been concealed, the recorded one, by which it still goes.
+    recorded: AHashMap<TextId, TextId>,
 }
 
 impl Attribution {
@@ -24,7 +26,7 @@ impl Attribution {
         let with_files = functions()
             .filter(|it| it.file.is_some() && seen.insert((it.kind, it.module, it.file)));
         let setting = Setting::of(with_files.map(|function| clues(&tables.texts, function)));
-        let attribution = Self { setting, own: own.to_vec() };
+        let attribution = Self { setting, own: own.to_vec(), recorded: AHashMap::new() };
         for pattern in own {
             let is_match = |function| {
                 let provenance = attribution.as_recorded(&tables.texts, function);
@@ -37,8 +39,15 @@ impl Attribution {
         attribution
     }
 
+    /// `concealed` has the text that stands for each recorded one from now on.
+    pub fn remember_recorded_texts(&mut self, concealed: &AHashMap<TextId, TextId>) {
+        self.recorded = concealed.iter().map(|(&old, &new)| (new, old)).collect();
+    }
+
     /// Threads, types and marks have none.
     pub fn of<'a>(&self, texts: &'a Texts, function: &Function) -> Option<Provenance<'a>> {
+        let recorded = function.map_texts(|id| self.recorded.get(&id).copied().unwrap_or(id));
+        let function = &Function { package: function.package, ..recorded };
         let found = self.as_recorded(texts, function)?;
         let origin = match found.origin {
             origin if self.own.is_empty() || origin == Origin::Kernel => origin,

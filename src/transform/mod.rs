@@ -11,10 +11,12 @@ mod locate;
 mod namesakes;
 mod packages;
 pub mod pattern;
+mod private;
 mod prune;
 mod rename;
 mod restack;
 mod select;
+mod steps;
 mod trim;
 
 pub use arranged::{Arranged, Normalization};
@@ -27,8 +29,10 @@ use regex::Regex;
 use self::attribution::Attribution;
 use self::restack::restack;
 use self::select::Owner;
+use self::steps::{once, step};
 use crate::error::{Result, Warning};
 use crate::model::{Grouping, Needs, StackId};
+use crate::names::home::Homes;
 
 /// How to arrange the stacks of a profile. The changes are made in the order of these fields.
 #[derive(Clone, Debug, Default)]
@@ -64,6 +68,7 @@ pub struct Arrangement {
     pub root: Root,
     /// Whether what follows a frame called `--` is the stack of the thread that did the waking.
     pub has_wakers: bool,
+    pub keeps_private: bool,
 }
 
 impl Arrangement {
@@ -79,13 +84,17 @@ impl Arrangement {
         if self.normalize {
             align::normalize(&mut profile, warnings);
         }
-        self.settle_names(&mut profile, needs, warnings);
+        self.settle_names(&mut profile, needs, warnings)?;
         self.select(&mut profile, warnings)?;
         self.trim(&mut profile, needs, warnings)?;
         self.regroup(&mut profile, needs, warnings)?;
         profile.retain_metrics(|metric| metric.total() > 0);
-        if self.has_wakers {
+        steps::settle(&mut profile, warnings);
+        if self.has_wakers && needs.colors {
             ends::mark_wakers(profile.edit());
+        }
+        if !self.keeps_private {
+            private::conceal(&mut profile);
         }
         if needs.chart || needs.timeline {
             ends::name_lanes(&mut profile);
@@ -94,9 +103,26 @@ impl Arrangement {
         Ok(profile)
     }
 
-    fn settle_names(&self, profile: &mut Arranged, needs: Needs, warnings: &mut Vec<Warning>) {
+    /// A message as an output may hold it.
+    pub fn shareable(&self, message: &str) -> String {
+        if self.keeps_private {
+            message.to_owned()
+        } else {
+            Homes::of([message]).conceal(message).into()
+        }
+    }
+
+    fn settle_names(
+        &self,
+        profile: &mut Arranged,
+        needs: Needs,
+        warnings: &mut Vec<Warning>,
+    ) -> Result<()> {
         if !self.mappings.is_empty() {
-            deobfuscate::apply(profile.edit(), &self.mappings, warnings);
+            once(profile, step("proguard-mapping", self.mappings.concat()), |profile| {
+                deobfuscate::apply(profile.edit(), &self.mappings, warnings);
+                Ok(())
+            })?;
         }
         let is_comparison = profile.is_comparison();
         if !self.keeps_generated_names && (is_comparison || profile.recordings.len() > 1) {
@@ -117,22 +143,35 @@ impl Arrangement {
             namesakes::tell_apart(profile);
         }
         if self.strip_hex {
-            rename::strip_hex(profile);
+            rename_once(profile, step("strip-hex", ""), rename::strip_hex)?;
         }
-        for (pattern, replacement) in &self.renames {
-            rename::replace_matches(profile, pattern, replacement, warnings);
+        // The same replacement may be wanted twice.
+        for (place, (pattern, text)) in self.renames.iter().enumerate() {
+            rename_once(profile, step("rename", format!("{place} {pattern}={text}")), |profile| {
+                rename::replace_matches(profile, pattern, text, warnings)
+            })?;
         }
+        Ok(())
     }
 
     fn select(&self, profile: &mut Arranged, warnings: &mut Vec<Warning>) -> Result<()> {
-        for (owner, patterns) in [(Owner::Process, &self.processes), (Owner::Thread, &self.threads)]
-        {
-            if !patterns.is_empty() {
-                select::run_by(profile, owner, patterns, warnings)?;
-            }
+        let owners = [
+            ("process", Owner::Process, &self.processes),
+            ("thread", Owner::Thread, &self.threads),
+        ];
+        for (flag, owner, patterns) in owners.into_iter().filter(|it| !it.2.is_empty()) {
+            let value = Vec::from_iter(patterns.iter().map(Regex::as_str)).join("|");
+            once(profile, step(flag, value), |it| select::run_by(it, owner, patterns, warnings))?;
         }
-        self.focus.iter().try_for_each(|pattern| select::focus(profile, pattern))?;
-        self.ignore.iter().try_for_each(|pattern| select::ignore(profile, pattern, warnings))
+        for pattern in &self.focus {
+            once(profile, step("focus", pattern.as_str()), |it| select::focus(it, pattern))?;
+        }
+        for pattern in &self.ignore {
+            once(profile, step("ignore", pattern.as_str()), |it| {
+                select::ignore(it, pattern, warnings)
+            })?;
+        }
+        Ok(())
     }
 
     fn trim(
@@ -141,9 +180,18 @@ impl Arrangement {
         needs: Needs,
         warnings: &mut Vec<Warning>,
     ) -> Result<()> {
-        self.hide.iter().for_each(|pattern| trim::hide(profile.edit(), pattern, warnings));
+        for pattern in &self.hide {
+            once(profile, step("hide", pattern.as_str()), |profile| {
+                trim::hide(profile.edit(), pattern, warnings);
+                Ok(())
+            })?;
+        }
         if let Some(start) = &self.start {
-            trim::start_from(profile, start)?;
+            let step = match start {
+                Start::Outermost(pattern) => step("from", pattern.as_str()),
+                Start::Innermost(pattern) => step("base", pattern.as_str()),
+            };
+            once(profile, step, |profile| trim::start_from(profile, start))?;
         }
         if let Some(focus) = self.focus.last()
             && (self.ends_at_focus || needs.callers_of_focus)
@@ -151,10 +199,19 @@ impl Arrangement {
             profile.lacks_callees = trim::end_at(profile.edit(), focus);
         }
         if self.collapse_recursion {
-            trim::collapse_recursion(profile.edit());
+            once(profile, step("collapse-recursion", ""), |profile| {
+                trim::collapse_recursion(profile.edit());
+                Ok(())
+            })?;
         }
         if let Some(depth) = self.depth {
-            trim::limit_depth(profile.edit(), depth);
+            once(profile, step("depth", depth.to_string()), |profile| {
+                trim::limit_depth(profile.edit(), depth);
+                Ok(())
+            })?;
+        }
+        if !self.hide.is_empty() {
+            ends::name_empty_stacks(profile, true);
         }
         Ok(())
     }
@@ -175,10 +232,10 @@ impl Arrangement {
             group::apply(profile, self.grouping, warnings)?;
         }
         if self.shorten_packages {
-            rename::shorten_packages(profile);
+            rename_once(profile, step("shorten-packages", ""), rename::shorten_packages)?;
         }
         if self.mask_digits {
-            rename::mask_digits(profile);
+            rename_once(profile, step("mask-digits", ""), rename::mask_digits)?;
         }
         if self.threads_by_name {
             align::forget_ids(profile.edit());
@@ -186,11 +243,25 @@ impl Arrangement {
         if profile.has_roots {
             ends::add_roots(profile, self.root, warnings)?;
         }
-        if profile.has_roots || !self.hide.is_empty() {
-            ends::name_empty_stacks(profile, !self.hide.is_empty());
+        if profile.has_roots {
+            ends::name_empty_stacks(profile, false);
         }
         Ok(())
     }
+}
+
+fn rename_once(
+    profile: &mut Arranged,
+    step: String,
+    rename: impl FnOnce(&mut Arranged) -> rename::NewNames,
+) -> Result<()> {
+    let mut new_names = rename::NewNames::new();
+    once(profile, step, |profile| {
+        new_names = rename(profile);
+        Ok(())
+    })?;
+    rename::merge_by_name(profile, &new_names);
+    Ok(())
 }
 
 /// Turns every stack around, so that merging starts from the innermost frames.

@@ -8,12 +8,15 @@ use super::Arranged;
 use super::restack::{change_contexts, replace_functions};
 use super::select::Filter;
 use crate::error::Warning;
-use crate::model::{Context, FrameKind, Function, Tables};
+use crate::model::{Context, FrameKind, Function, Tables, TextId};
 use crate::names::java::{self, Method};
 use crate::names::{generated, java_type};
 
+/// The names that a renaming has given out.
+pub type NewNames = ahash::AHashSet<TextId>;
+
 /// `java.util.HashMap.put` becomes `j.u.HashMap.put`.
-pub fn shorten_packages(profile: &mut Arranged) {
+pub fn shorten_packages(profile: &mut Arranged) -> NewNames {
     rename(profile, |name, kind| match kind {
         FrameKind::AllocationType => {
             let (package, class) = java::split_class(name, 0);
@@ -25,17 +28,17 @@ pub fn shorten_packages(profile: &mut Arranged) {
             Some(java_type::initials(&name[parts.package]) + &name[parts.class.start..])
         }
         _ => None,
-    });
+    })
 }
 
 /// Turns every digit into `X`, so that numbered names merge.
-pub fn mask_digits(profile: &mut Arranged) {
-    rename(profile, |name, _| Some(name.replace(|c: char| c.is_ascii_digit(), "X")));
+pub fn mask_digits(profile: &mut Arranged) -> NewNames {
+    rename(profile, |name, _| Some(name.replace(|c: char| c.is_ascii_digit(), "X")))
 }
 
 /// Turns every hexadecimal number into `0x...`.
-pub fn strip_hex(profile: &mut Arranged) {
-    rename(profile, |name, _| Some(generated::without_addresses(name).into_owned()));
+pub fn strip_hex(profile: &mut Arranged) -> NewNames {
+    rename(profile, |name, _| Some(generated::without_addresses(name).into_owned()))
 }
 
 /// Replaces each match in the names of functions, allocated types, processes and threads.
@@ -44,7 +47,7 @@ pub fn replace_matches(
     pattern: &Regex,
     replacement: &str,
     warnings: &mut Vec<Warning>,
-) {
+) -> NewNames {
     let replacement = &*with_explicit_groups(replacement, pattern, warnings);
     let (mut has_matched, mut has_emptied) = (false, false);
     let mut replace = |name: &str| {
@@ -52,7 +55,7 @@ pub fn replace_matches(
         (has_matched, has_emptied) = (true, has_emptied || new.is_empty());
         (!new.is_empty()).then(|| new.into_owned())
     };
-    rename(profile, |name, kind| {
+    let new_names = rename(profile, |name, kind| {
         let method = || Method::split(name).filter(|_| kind.is_java());
         replace(name).or_else(|| replace(&java::dotted(name, &method()?)))
     });
@@ -70,6 +73,7 @@ pub fn replace_matches(
         let message = format!("--rename {pattern} would leave nothing of some names, which stay");
         warnings.push(Warning::advice(message).with_hint("--hide takes out frames"));
     }
+    new_names
 }
 
 /// To the regex crate, `$1_x` and Java's `Cart$Line` name groups, and would become nothing. Here only
@@ -95,18 +99,27 @@ fn with_explicit_groups<'a>(
     })
 }
 
-fn rename(profile: &mut Arranged, mut new_name: impl FnMut(&str, FrameKind) -> Option<String>) {
-    let attribution = profile.attribution.clone();
+fn rename(
+    profile: &mut Arranged,
+    mut new_name: impl FnMut(&str, FrameKind) -> Option<String>,
+) -> NewNames {
+    let (attribution, mut new_names) = (profile.attribution.clone(), NewNames::new());
     replace_functions(profile.edit(), |Tables { texts, .. }, function| {
         let old = &texts[function.name];
         let Some(name) = new_name(old, function.kind).filter(|name| name != old) else {
             return function;
         };
-        // Whoever gives functions one name wants them to be one frame.
-        Function {
-            name: texts.intern(&name),
-            qualifier: None,
-            ..attribution.pinned(texts, function)
-        }
+        let name = texts.intern(&name);
+        new_names.insert(name);
+        Function { name, ..attribution.pinned(texts, function) }
+    });
+    new_names
+}
+
+/// Whoever gives functions one name wants them to be one frame, with those that had it already.
+pub fn merge_by_name(profile: &mut Arranged, names: &NewNames) {
+    replace_functions(profile.edit(), |_, function| match names.contains(&function.name) {
+        true => Function { qualifier: None, ..function },
+        false => function,
     });
 }

@@ -2,7 +2,7 @@
 
 use ahash::AHashMap;
 
-use crate::model::{Context, Frame, Function, Metric, Row, StackId, Stacks, Tables};
+use crate::model::{Context, Contexts, Frame, Function, Metric, Row, StackId, Stacks, Tables};
 
 /// Gives each row the stack that `place` chooses for it.
 pub fn move_rows(metrics: &mut [Metric], mut place: impl FnMut(&Row) -> StackId) {
@@ -87,24 +87,44 @@ pub fn replace_functions(
     }
 }
 
-/// Runs `change`, which only gives rows new stacks, and spares the rows of the marked contexts.
+/// Runs `change`, and spares the rows of the marked contexts.
 pub fn sparing(tables: &mut Tables, is_spared: &[bool], change: impl FnOnce(&mut Tables)) {
-    if !is_spared.contains(&true) {
-        return change(tables);
-    }
-    let old = tables.stacks.clone();
-    let spared = Vec::from_iter(
-        tables
-            .metrics
-            .iter_mut()
-            .map(|metric| metric.split_off(|row| is_spared[row.context.index()])),
-    );
+    let spared = SetAside::take(tables, is_spared);
     change(tables);
-    let mut copies = vec![StackId::EMPTY];
-    for (_, caller, frame) in old.iter() {
-        copies.push(tables.stacks.call(copies[caller.index()], frame));
+    spared.put_back(tables);
+}
+
+/// Rows that are out of their profile while it is changed.
+#[derive(Default)]
+pub struct SetAside {
+    stacks: Stacks,
+    contexts: Contexts,
+    metrics: Vec<Metric>,
+}
+
+impl SetAside {
+    /// Takes the rows of the marked contexts.
+    pub fn take(tables: &mut Tables, is_taken: &[bool]) -> Self {
+        if !is_taken.contains(&true) {
+            return Self::default();
+        }
+        let take = |metric: &mut Metric| metric.split_off(|row| is_taken[row.context.index()]);
+        let metrics = tables.metrics.iter_mut().map(take).collect();
+        Self { stacks: tables.stacks.clone(), contexts: tables.contexts.clone(), metrics }
     }
-    for (metric, spared) in tables.metrics.iter_mut().zip(&spared) {
-        metric.add_all(spared, |row| Some((copies[row.stack.index()], row.context)));
+
+    pub fn put_back(self, tables: &mut Tables) {
+        let mut copies = vec![StackId::EMPTY];
+        for (_, caller, frame) in self.stacks.iter() {
+            copies.push(tables.stacks.call(copies[caller.index()], frame));
+        }
+        for (metric, rows) in tables.metrics.iter_mut().zip(&self.metrics) {
+            metric.add_all(rows, |row| {
+                Some((
+                    copies[row.stack.index()],
+                    tables.contexts.intern(self.contexts[row.context]),
+                ))
+            });
+        }
     }
 }

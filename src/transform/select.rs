@@ -154,8 +154,9 @@ pub fn run_by(
     let is_known = |side| {
         contexts().any(|(context, runner)| context.is_baseline == side && *runner != (None, None))
     };
-    let whole_side =
-        [false, true].into_iter().find(|&side| profile.is_comparison() && !is_known(side));
+    let rows = profile.metric().rows();
+    let has_rows = |side| rows.iter().any(|row| profile.contexts[row.context].is_baseline == side);
+    let whole_side = [false, true].into_iter().find(|&side| has_rows(side) && !is_known(side));
     let is_kept = Vec::from_iter(contexts().map(|(context, runner)| {
         Some(context.is_baseline) == whole_side
             || patterns.iter().any(|pattern| is_match(pattern, runner))

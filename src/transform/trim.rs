@@ -45,8 +45,7 @@ pub fn start_from(profile: &mut Arranged, start: &Start) -> Result<()> {
     if profile.metric().total() == 0 { Err(filter.no_match(profile)) } else { Ok(()) }
 }
 
-/// Ends each stack at its innermost match, and drops the stacks that have none. Returns whether any
-/// function matches, and otherwise changes nothing.
+/// Ends each stack at its innermost match, if it has one. Returns whether any function matches.
 pub fn end_at(tables: &mut Tables, pattern: &Regex) -> bool {
     let is_match =
         Vec::from_iter(tables.functions.ids().map(|id| matches_function(pattern, tables, id)));
@@ -57,8 +56,10 @@ pub fn end_at(tables: &mut Tables, pattern: &Regex) -> bool {
     for (stack, caller, frame) in tables.stacks.iter() {
         ends.push(if is_match[frame.function.index()] { stack } else { ends[caller.index()] });
     }
-    keep(tables, |row| ends[row.stack.index()] != StackId::EMPTY);
-    move_rows(&mut tables.metrics, |row| ends[row.stack.index()]);
+    move_rows(&mut tables.metrics, |row| match ends[row.stack.index()] {
+        StackId::EMPTY => row.stack,
+        end => end,
+    });
     true
 }
 

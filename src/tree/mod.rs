@@ -5,6 +5,7 @@ mod chart;
 mod comparison;
 mod flatten;
 mod merge;
+mod self_weight;
 mod symbols;
 mod timeline;
 mod unmerged;

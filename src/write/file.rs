@@ -30,7 +30,10 @@ pub fn check_writable(path: &Path) -> Result<()> {
     let outcome = match fs::metadata(path) {
         Ok(existing) if existing.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
         Ok(existing) if !is_replaceable(path, &existing) => Ok(()),
-        _ => target_of(path).and_then(|path| draft_for(&path)).map(drop),
+        // A probe with no name leaves nothing behind, however the process ends.
+        _ => target_of(path)
+            .and_then(|it| tempfile::tempfile_in(it.parent().unwrap_or(&it)))
+            .map(drop),
     };
     outcome.map_err(|cause| Error::io("write", &cause).in_file(path.display()))
 }
@@ -42,11 +45,15 @@ fn is_replaceable(path: &Path, existing: &fs::Metadata) -> bool {
     existing.is_file() && !descriptors.iter().any(|place| path.starts_with(place))
 }
 
-/// A symbolic link stays, and its target is replaced.
-fn target_of(path: &Path) -> io::Result<PathBuf> {
-    fs::canonicalize(path).or_else(|_| {
-        let target = fs::read_link(path).map(|target| path.with_file_name(target));
-        std::path::absolute(target.as_deref().unwrap_or(path))
+/// Where a path leads, whether or not there is a file yet. A link stays, and its target is replaced.
+pub fn target_of(path: &Path) -> io::Result<PathBuf> {
+    const MAX_LINKS: usize = 40;
+    fs::canonicalize(path).or_else(|missing| {
+        let follow = |link: &PathBuf| Some(link.with_file_name(fs::read_link(link).ok()?));
+        let targets = std::iter::successors(Some(std::path::absolute(path)?), follow);
+        let target = targets.take(MAX_LINKS).last().unwrap_or_default();
+        let (folder, name) = target.parent().zip(target.file_name()).ok_or(missing)?;
+        Ok(fs::canonicalize(folder)?.join(name))
     })
 }
 

@@ -134,6 +134,7 @@ pub fn write(
     profile: &Arranged,
     stacks: &StackTree,
     tree: &CallTree,
+    is_reversed: bool,
     listing: Listing,
     out: &mut dyn Write,
 ) -> io::Result<()> {
@@ -175,18 +176,15 @@ pub fn write(
         weights: weights(sums.total, sums.own),
         samples: has_samples.then_some(sums.samples),
     });
+    let self_weights = tree.self_weights(is_reversed);
     let nodes = tree.parents().into_iter().enumerate().map(|(index, parent)| Node {
         name: tree.name_of(tree.frame_at(index)),
         qualifier: tree.qualifier_of(tree.frame_at(index)),
         kind: tree.frame_at(index).kind.label(),
         parent: (index > 0).then_some(parent),
         weights: match &tree.shape {
-            Shape::Comparison { own, totals, .. } => weights(totals[index], own[index]),
-            _ => {
-                let [total, own] = [tree.nodes[index].width, tree.own_weight(index)]
-                    .map(|after| Sides { before: 0, after });
-                weights(total, own)
-            }
+            Shape::Comparison { totals, .. } => weights(totals[index], self_weights[index]),
+            _ => weights(Sides { before: 0, after: tree.nodes[index].width }, self_weights[index]),
         },
     });
     let totals = profile.sum_by_side(metric, |row| row.weight);

@@ -49,6 +49,8 @@ mod record;
 mod round_trip;
 mod run;
 mod runs;
+mod safety;
+mod same_figures;
 mod saved;
 mod selection;
 mod speedscope;

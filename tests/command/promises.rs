@@ -14,7 +14,7 @@ const FLAGS: &str = "\
     discard-lineno discard-thread include-tid shorten-pkgs use_size type_only thread_only ignore_type \
     reverse_stack depth_limit record_file source_dirs add_source_code no_browser ndk_path base hash encoding \
     no-sort pretty-xml truncate-text-right verbose \
-    own side-by-side runs max-growth mark callout zoom max-height caption legend figures check label top sort record attach duration";
+    own side-by-side runs max-growth mark callout zoom max-height caption legend figures check label top sort record attach duration allow-write keep-private";
 
 #[test]
 fn every_flag_is_on_record_and_still_there() {

@@ -86,7 +86,8 @@ impl Folder {
     /// To its failing end, until the time is up, and until Ctrl-C.
     fn assert_records(&self, record: &str, program: &str, extension: &str) {
         let whole = self.run(&format!("{record} -o whole.svg -- {program} 2"));
-        assert_eq!(whole.assert_warns("exit status: 3").text(), "started\n");
+        assert_eq!((whole.code, &*whole.stdout), (Some(4), &b"started\n"[..]), "{}", whole.stderr);
+        assert!(whole.stderr.contains("exit status: 3"), "{}", whole.stderr);
         self.assert_hot("whole.svg");
         self.assert_hot(&format!("whole.{extension}"));
 
@@ -174,6 +175,24 @@ fn py_spy_records_python() {
     if folder.can("py-spy --version && ! grep -qs '[1-3]' /proc/sys/kernel/yama/ptrace_scope") {
         folder.assert_records("--record", "python3 app.py", "speedscope.json");
         folder.assert_attaches(&["python3", "app.py"]);
+    }
+}
+
+#[test]
+fn a_program_that_crashes_passes_no_limit() {
+    let folder = Folder::with(
+        "app.py",
+        "import sys\nsum(range(int(sys.argv[1])))\nassert int(sys.argv[1])\n",
+    );
+    if folder.can("python3 --version") {
+        folder.run("--record=cprofile -o before.svg -- python3 app.py 3000000").text();
+        let gate = "--record=cprofile --baseline before.pstats --max-growth 10% --to markdown";
+        let outcome = folder.run(&format!("{gate} -- python3 app.py 0"));
+        assert_eq!(outcome.code, Some(4), "{}", outcome.stderr);
+        assert!(!outcome.stdout.is_empty());
+        folder
+            .run("--record=cprofile --to folded -o app.py -- python3 app.py 1")
+            .assert_fails(2, "recorded program");
     }
 }
 

@@ -214,24 +214,29 @@ fn py_spy(job: &Job) -> Result<Plan> {
     let mut spy =
         installed("py-spy", "install it with pip install py-spy, or use --record=cprofile")?;
     spy.args(["record", "--format", "speedscope", "--function", "-o"]).arg(job.recording);
-    let scope = std::fs::read_to_string("/proc/sys/kernel/yama/ptrace_scope");
-    match job.target {
-        Target::Process(pid) => spy.args(["--pid", &pid.to_string()]).stdout(std::io::stderr()),
-        // As the program's parent, py-spy would print into its output and hide its exit code.
-        Target::Program(_)
-            if cfg!(target_os = "linux") && !scope.is_ok_and(|it| it.trim() != "0") =>
-        {
-            let (mut python, arguments) = job.program("py-spy")?;
-            python.args(arguments);
-            spy.arg("--pid").stdin(Stdio::null()).stdout(std::io::stderr());
-            // A version manager's script may take a moment to become the runtime.
-            let observer =
-                Observer { command: spy, can_attach: |pid| is_runtime(&executable_of(pid)) };
-            return Ok(Plan::Local { main: python, observer: Some(observer), stop_file: None });
-        }
-        Target::Program(words) => spy.arg("--").args(words),
-    };
-    Ok(Plan::of(spy))
+    spy.stdout(std::io::stderr());
+    if let Target::Process(pid) = job.target {
+        spy.args(["--pid", &pid.to_string()]);
+        return Ok(Plan::of(spy));
+    }
+    // As the program's parent, py-spy would print into its output and hide its exit code.
+    let (mut python, arguments) = job.program("py-spy")?;
+    if cfg!(target_os = "linux") {
+        python.arg(job.script(LAUNCHER, include_str!("traceable.py"))?);
+    }
+    python.args(arguments);
+    spy.arg("--pid").stdin(Stdio::null());
+    let observer = Observer { command: spy, can_attach: has_become_program };
+    Ok(Plan::Local { main: python, observer: Some(observer), stop_file: None })
+}
+
+const LAUNCHER: &str = "flamesmith-traceable.py";
+
+/// A version manager's script, and then our launcher, each take a moment to become the program.
+fn has_become_program(pid: u32) -> bool {
+    let words = std::fs::read(format!("/proc/{pid}/cmdline")).unwrap_or_default();
+    let is_launcher = String::from_utf8_lossy(&words).contains(LAUNCHER);
+    !cfg!(target_os = "linux") || is_runtime(&executable_of(pid)) && !is_launcher
 }
 
 fn cprofile(job: &Job) -> Result<Plan> {

@@ -42,8 +42,14 @@ impl Plan {
     }
 }
 
-/// Returns how the program has failed, if it has.
-pub fn run(plan: Plan, duration: Option<Duration>, is_quiet: bool) -> Result<Option<String>> {
+pub enum Ending {
+    /// The program has succeeded, or its time was up.
+    Complete,
+    Interrupted,
+    Failed(String),
+}
+
+pub fn run(plan: Plan, duration: Option<Duration>, is_quiet: bool) -> Result<Ending> {
     let _deferral = Deferral::begin();
     let is_over = |start: Instant| {
         noted_signal().is_some() || duration.is_some_and(|it| start.elapsed() >= it)
@@ -72,16 +78,21 @@ pub fn run(plan: Plan, duration: Option<Duration>, is_quiet: bool) -> Result<Opt
                 wait_until(|| has_ended(&mut observer) || end.elapsed() >= GRACE);
                 stop(&mut observer);
             }
-            let interruption = noted_signal().map(|_| "the recording was interrupted".to_owned());
-            Ok(failure.or(interruption))
+            Ok(match failure {
+                _ if noted_signal().is_some() => Ending::Interrupted,
+                Some(failure) => Ending::Failed(failure),
+                None => Ending::Complete,
+            })
         }
         Plan::Remote { pid, mut start, mut stop } => {
             if let Some(failure) = failure(&mut spawn(&mut start, is_quiet)?)? {
-                return Ok(Some(failure));
+                return Ok(Ending::Failed(failure));
             }
             let start = Instant::now();
             wait_until(|| !is_alive(pid) || is_over(start));
-            if is_alive(pid) { failure(&mut spawn(&mut stop, is_quiet)?) } else { Ok(None) }
+            let failure =
+                if is_alive(pid) { failure(&mut spawn(&mut stop, is_quiet)?)? } else { None };
+            Ok(failure.map_or(Ending::Complete, Ending::Failed))
         }
     }
 }

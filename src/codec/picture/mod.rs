@@ -68,6 +68,9 @@ pub struct Data {
     pub stored_from: Option<String>,
     /// What a frame stands for, if not for a function.
     pub grouping: Option<String>,
+    /// The filters that its samples have been through, each as a flag and a hash of its value.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub steps: Vec<String>,
     #[serde(skip_deserializing)]
     pub geometry: Geometry,
     pub unit: Unit,

@@ -51,7 +51,7 @@ impl<'a> Provenance<'a> {
 }
 
 /// What only all the paths of a profile together can tell.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Setting {
     /// The folder that all the user's scripts are in, if there are any with a whole path.
     script_root: Option<String>,

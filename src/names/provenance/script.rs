@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::{Clues, Provenance, Setting, Words, paths};
 use crate::model::Origin;
+use crate::names::home::below_home;
 
 /// py-spy leaves out the folder of the standard library, and that of installed packages too.
 static PYTHON_STANDARD: Words = Words::new(
@@ -37,6 +38,8 @@ pub fn provenance<'a>(Clues { file, .. }: Clues<'a>, setting: &Setting) -> Prove
     }
     let within =
         setting.script_root.as_ref().and_then(|root| file.strip_prefix(root)).unwrap_or(file);
+    // A package is never named after a user.
+    let within = below_home(file).filter(|below| below.len() < within.len()).unwrap_or(within);
     let package = within.rfind(['/', '\\']).map_or(within, |slash| &within[..slash]);
     let package: Cow<str> = match package.trim_start_matches("./") {
         folder if file.ends_with(".py") && folder.len() < within.len() => {
@@ -62,7 +65,7 @@ pub fn widen_root(root: &mut Option<String>, file: &str) {
 }
 
 fn is_whole(path: &str) -> bool {
-    path.starts_with(['/', '\\']) || path.contains(':')
+    path.starts_with(['/', '\\', '~']) || path.contains(':')
 }
 
 /// The package and origin of a file that is not the user's.

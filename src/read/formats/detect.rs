@@ -26,7 +26,7 @@ pub fn is_taken_for_folded(head: &[u8]) -> bool {
     format_of(head).is_ok_and(|name| name == "folded") && !colors::is_colored(head)
 }
 
-fn format_of(head: &[u8]) -> Result<&'static str> {
+pub fn format_of(head: &[u8]) -> Result<&'static str> {
     Ok(find(Input::stream("", head).open(&Default::default())?, None)?.0.name)
 }
 

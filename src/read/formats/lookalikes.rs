@@ -1,9 +1,11 @@
 //! Saying what an input looks like when it is in none of the formats, and what to do about it.
 
+use std::path::Path;
+
 use crate::error::{Error, ErrorKind, Position, Result};
+use crate::read::input::json;
 use crate::read::input::skipped::excerpt;
 use crate::read::input::text::lines;
-use crate::read::input::{Input, json};
 
 const XML_KIND: &str = "the XML that it reads is what `xctrace export --input FILE --xpath \
     '//table[@schema=\"time-profile\"]'` writes";
@@ -96,10 +98,10 @@ pub fn by_encoding(head: &[u8]) -> Option<Error> {
 }
 
 /// Fails for a folder that is one recording, and not a set of them.
-pub fn check_folder(input: &Input) -> Result<()> {
-    match input.folder().filter(|folder| folder.join("form.template").exists()) {
-        Some(bundle) => Err(unknown("a bundle of Instruments", XML_KIND).in_file(bundle.display())),
-        None => Ok(()),
+pub fn check_folder(folder: &Path) -> Result<()> {
+    match folder.join("form.template").exists() {
+        true => Err(unknown("a bundle of Instruments", XML_KIND).in_file(folder.display())),
+        false => Ok(()),
     }
 }
 

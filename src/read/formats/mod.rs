@@ -33,8 +33,9 @@ mod v8;
 mod xctrace;
 
 use self::call_tree::{ghc, visual_studio, vtune};
-pub use self::detect::{Detected, detect, is_taken_for_folded};
+pub use self::detect::{Detected, detect, format_of, is_taken_for_folded};
 pub use self::lookalikes::check_folder;
+pub use self::pprof::sniff as is_pprof;
 use self::thread_dump::goroutines;
 use super::ReadOptions;
 use super::input::source::Source;

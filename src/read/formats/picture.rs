@@ -59,6 +59,7 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
         .ok_or_else(|| damaged("its frames make no sense"))?;
     data.add_nodes(&mut builder.tables, &frames)
         .ok_or_else(|| damaged("its tree makes no sense"))?;
+    builder.tables.mark_steps(&data.steps);
     if data.has_omitted {
         let is_omitted = |stack| {
             builder.tables.stacks.frames(stack).take(1).any(|frame| Some(&frame) == frames.last())
@@ -264,7 +265,7 @@ fn call(
         tables.contexts.intern(Context {
             thread: name,
             usual_root: name,
-            applied: Applied { root: true, grouping: None },
+            applied: Applied { root: true, ..Applied::default() },
             is_command,
             ..Context::default()
         }),

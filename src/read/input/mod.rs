@@ -19,7 +19,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 
 use self::source::{Counted, Source, Stream};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 
 /// How much of an input decides its format. It is fixed, so that a pipe and a file agree.
 pub const HEAD_BYTES: usize = 64 << 10;
@@ -40,7 +40,7 @@ enum Origin<'a> {
 
 impl<'a> Input<'a> {
     /// The file at `path`, which is opened when its turn comes. A folder stands for the files in it,
-    /// in the order of their names, without hidden ones.
+    /// in the order of their names, without hidden ones and without flamesmith's outputs beside them.
     pub fn file(path: impl AsRef<Path>) -> Self {
         Self(Origin::File(path.as_ref().to_owned()))
     }
@@ -50,28 +50,8 @@ impl<'a> Input<'a> {
         Self(Origin::Stream(name.into(), Box::new(stream)))
     }
 
-    pub(super) fn folder(&self) -> Option<&Path> {
-        if let Origin::File(path) = &self.0 { path.is_dir().then_some(path) } else { None }
-    }
-
-    /// Itself, or the files in it if it is a folder.
-    pub(super) fn expand(self) -> Result<Vec<Self>> {
-        let Some(folder) = self.folder() else { return Ok(vec![self]) };
-        let entries =
-            std::fs::read_dir(folder).and_then(|entries| entries.collect::<Result<Vec<_>, _>>());
-        let entries =
-            entries.map_err(|cause| Error::io("list", &cause).in_file(folder.display()))?;
-        let visible =
-            entries.iter().filter(|entry| !entry.file_name().to_string_lossy().starts_with('.'));
-        let mut files =
-            Vec::from_iter(visible.map(|entry| entry.path()).filter(|path| path.is_file()));
-        files.sort();
-        if files.is_empty() {
-            let error = Error::new(ErrorKind::NoSamples, "the folder has no files")
-                .in_file(folder.display());
-            return Err(error.with_hint("put a profile of each run in it, or name the files"));
-        }
-        Ok(files.into_iter().map(Self::file).collect())
+    pub(super) fn path(&self) -> Option<&Path> {
+        if let Origin::File(path) = &self.0 { Some(path) } else { None }
     }
 
     pub(super) fn name(&self) -> String {

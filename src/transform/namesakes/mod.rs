@@ -165,7 +165,10 @@ fn distinct_ends<'a>(paths: &[&'a str]) -> Vec<&'a str> {
     let ends = |path: &'a str| {
         let after_slashes =
             path.rmatch_indices(['/', '\\']).map(move |(slash, _)| &path[slash + 1..]);
+        // The name of a home folder is only ever a part of a whole path, where it can be concealed.
+        let longest = names::home::below_home(path).unwrap_or(path).len();
         after_slashes
+            .filter(move |end| end.len() <= longest)
             .filter(|end| !end.starts_with("__init__.") && !end.starts_with("index."))
             .chain([path])
     };

@@ -1,5 +1,6 @@
 // The data that a report carries. data.rs, rows.rs and code.rs describe its packed fields.
 
+import { selfNodes } from "../viewer/merge.js";
 import { Numbers, Profile } from "../viewer/unpack.js";
 
 /** @import { Yardstick } from "../viewer/change.js" */
@@ -103,6 +104,8 @@ export class Model {
     this.functions = [];
     const { frames } = this.profile;
     /** These are for each frame, and -1 where it has none. */
+    /** @type {Int32Array | undefined} */
+    this.selfNodes = undefined;
     this.frameFunction = new Int32Array(frames.length);
     this.frameFile = new Int32Array(frames.length);
     this.frameLine = new Int32Array(frames.length);
@@ -185,7 +188,8 @@ export class Model {
    */
   innermost(node) {
     const { nodeFrame, nodeParent } = this.profile;
-    return this.frameFunction[nodeFrame[node]] < 0 && node > 0 ? nodeParent[node] : node;
+    this.selfNodes ??= selfNodes(this.profile, { frame: nodeFrame, parent: nodeParent }, false);
+    return this.selfNodes[node];
   }
 
   /** @param {number} node */

@@ -4,6 +4,7 @@ import { formatChange } from "./change.js";
 import { button, html } from "./dom.js";
 import { formatCount, formatPercent, formatPosition, formatWeight, isLess } from "./format.js";
 import { packageOf } from "./legend.js";
+import { isLabel } from "./merge.js";
 import { siblingsIn } from "./place.js";
 
 /** @import { Span } from "./place.js" */
@@ -21,7 +22,7 @@ import { siblingsIn } from "./place.js";
  * A weight and its shares, or in a comparison its change.
  * @param {View} view
  * @param {Span} span
- * @param {"own" | "totals"} part
+ * @param {"self" | "totals"} part
  */
 function valuesOf(view, span, part) {
   const { tree, profile, zoom, total, zoomedWeight } = view;
@@ -55,8 +56,9 @@ export function factsOf(view, span) {
   const { kinds, unit, chart, nameType } = profile.data;
   const node = span.first;
   // Bottom-up, a width is the self weight of the innermost function, or its part through these callers.
-  const isSelf = view.state.bottomUp && !view.state.pivot && node > 0 && !chart;
-  const label = !isSelf ? "Total" : tree.depth[node] === 1 ? "Self" : "Self, by this path";
+  const isLabelled = isLabel(profile, tree.frame[node]);
+  const isSelf = view.state.bottomUp && !view.state.pivot && node > 0 && !chart && !isLabelled;
+  const label = !isSelf ? "Total" : view.selfPart(node) ? "Self" : "Self, by this path";
   const weights = [{ label, values: valuesOf(view, span, "totals") }];
   const start =
     chart && !tree.isBackdrop(node) ? [`at ${formatPosition(tree.start[node], unit)}`] : [];

@@ -1,6 +1,7 @@
 // What the colours mean and whose the self weight is, by the rules of summary/shares.rs and layout/legend.rs.
 
 import { formatPercent } from "./format.js";
+import { selfNodes } from "./merge.js";
 
 /** @import { Colorings, Frame, LegendEntry, LegendSection, Profile } from "./unpack.js" */
 
@@ -30,21 +31,14 @@ export class Shares {
     this.total = 0;
     this.byFrame = new Float64Array(frames.length);
     this.byName = new Float64Array(names.length);
-    /** @param {number} node */
-    const isLabel = (node) =>
-      [TYPE_KIND, "thread"].includes(data.kinds[frames[nodeFrame[node]].kind]);
-    // For each node, the innermost one of the stack that ends there, and the one in which its weight was spent.
-    const [top, spent] = [0, 0].map(() => new Int32Array(weights.length));
+
+    const stored = { frame: nodeFrame, parent: nodeParent };
+    const spent = selfNodes(profile, stored, data.reversed, isHidden);
+    // For each node, the innermost one of the stack that ends there.
+    const top = new Int32Array(weights.length);
     for (let node = 1; node < weights.length; node++) {
       const parent = nodeParent[node];
-      if (data.reversed) {
-        top[node] = top[parent] || node;
-        spent[node] =
-          parent === 0 || (parent === top[node] && isLabel(parent)) ? node : spent[parent];
-      } else {
-        top[node] = isHidden?.[node] ? top[parent] : node;
-        spent[node] = (weights[node] > 0 && isLabel(top[node]) && top[parent]) || top[node];
-      }
+      top[node] = ((data.reversed || isHidden?.[node]) && top[parent]) || node;
       if (weights[node] === 0) continue;
       this.total += weights[node];
       this.byFrame[nodeFrame[spent[node]]] += weights[node];

@@ -163,3 +163,32 @@ export function gather({ frame, ending }, weights) {
   }
   return own;
 }
+
+/**
+ * Whether a frame says whose weight a sample is, and not where it was spent.
+ * @param {Profile} profile
+ * @param {number} frame
+ */
+export function isLabel({ data, frames }, frame) {
+  const kind = data.kinds[frames[frame].kind];
+  return kind === "allocated type" || kind === "thread";
+}
+
+/**
+ * For each node, the one that has the self weight of the stacks that end there, by the rule of
+ * tree/self_weight.rs.
+ * @param {Profile} profile
+ * @param {{ frame: ArrayLike<number>, parent: ArrayLike<number> }} nodes
+ * @param {boolean} isReversed
+ * @param {Uint8Array} [isHidden]
+ */
+export function selfNodes(profile, { frame, parent }, isReversed, isHidden) {
+  const [code, holders] = [0, 0].map(() => new Int32Array(frame.length));
+  for (let node = 1; node < frame.length; node++) {
+    const above = parent[node];
+    const own = isLabel(profile, frame[node]) || isHidden?.[node] ? 0 : node;
+    code[node] = isReversed ? code[above] || own : own || code[above];
+    holders[node] = code[node] || (isReversed && holders[above]) || node;
+  }
+  return holders;
+}

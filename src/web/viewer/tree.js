@@ -1,6 +1,6 @@
 // The tree that is shown.
 
-import { gather, merge, totalsOf } from "./merge.js";
+import { gather, merge, selfNodes, totalsOf } from "./merge.js";
 
 /** @import { Perspective } from "./merge.js" */
 /** @import { Profile, Weights } from "./unpack.js" */
@@ -31,10 +31,13 @@ export class Tree {
     const both = before ? after.map((weight, stored) => weight + before[stored]) : after;
     const perspective = profile.spans ? { bottomUp: profile.data.reversed, pivot: "" } : choices;
     this.merged = merge(profile, both, perspective);
+    const holders = selfNodes(profile, this.merged, perspective.bottomUp);
     /** @param {Float64Array} weights */
     const weigh = (weights) => {
       const own = gather(this.merged, weights);
-      return { own, totals: totalsOf(this.merged.parent, own) };
+      const self = new Float64Array(own.length);
+      for (let node = 0; node < own.length; node++) self[holders[node]] += own[node];
+      return { own, self, totals: totalsOf(this.merged.parent, own) };
     };
     /** These weights are by the indices of `merged`. */
     this.after = weigh(after);
@@ -149,7 +152,7 @@ export class Tree {
   /**
    * The weights of some siblings on both sides of a comparison.
    * @param {number[]} nodes
-   * @param {"own" | "totals"} part
+   * @param {"self" | "totals"} part
    */
   sidesOf(nodes, part) {
     /** @param {Float64Array | undefined} weights */

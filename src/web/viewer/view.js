@@ -4,6 +4,7 @@ import { boundOf } from "./bounds.js";
 import { levelOf } from "./change.js";
 import { isLess } from "./format.js";
 import { packageOf, Shares } from "./legend.js";
+
 import { siblingsIn, spanOf, weightOf } from "./place.js";
 import { Matches, matchNames } from "./search.js";
 import { Tree, widthsOf } from "./tree.js";
@@ -310,8 +311,9 @@ export class View {
   selfPart(node) {
     const { tree, state } = this;
     if (!tree.isFunction(node)) return undefined;
-    if (!state.bottomUp) return "own";
-    return tree.depth[node] === 1 && !state.pivot ? "totals" : undefined;
+    if (!state.bottomUp) return "self";
+    const { before, after } = tree.sidesOf([node], "self");
+    return !state.pivot && before + after > 0 ? "self" : undefined;
   }
 
   /**

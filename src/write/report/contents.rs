@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::code::Code;
 use crate::compare::Changes;
-use crate::error::Warning;
+
 use crate::layout::Scene;
 use crate::summary::StackTree;
 use crate::transform::Arranged;
@@ -30,7 +30,7 @@ pub struct Contents {
     /// The same stacks with their names and colours, for the viewer.
     pub scene: Scene,
     pub chart: Option<Scene>,
-    pub warnings: Vec<Warning>,
+    pub warnings: Vec<String>,
     pub code: Code,
     pub options: Options,
     /// Whether its flame graph starts bottom-up, or it opens at its flame chart.

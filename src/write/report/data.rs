@@ -84,7 +84,7 @@ impl<'a> Data<'a> {
             warnings: contents
                 .warnings
                 .iter()
-                .map(|warning| printable(warning.message()).into_owned())
+                .map(|warning| printable(warning).into_owned())
                 .collect(),
             metrics: metrics.collect(),
             lanes,
@@ -111,8 +111,9 @@ impl Recording {
     fn of(recording: &crate::model::Recording) -> Self {
         let facts =
             recording.facts.iter().map(|(label, value)| (*label, printable(value).into_owned()));
-        // A relative path may tell two inputs apart. An absolute one only tells of its owner.
-        let is_private = Path::new(&recording.name).is_absolute();
+        // A relative path may tell two inputs apart. One from outside tells of its owner.
+        let is_private =
+            Path::new(&recording.name).is_absolute() || recording.name.starts_with("..");
         let name = if is_private { recording.file_name() } else { &recording.name };
         Self {
             name: printable(name).into_owned(),

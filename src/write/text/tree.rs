@@ -158,10 +158,11 @@ fn callees(tree: &CallTree, chain: &[usize], is_shown: &dyn Fn(usize) -> bool) -
 fn figures(scene: &Scene, lines: &[Line]) -> Vec<Column> {
     let (tree, amount) = (&scene.tree, |weight| scene.measure.format_bare(weight));
     let cells = |cell: &dyn Fn(&Line) -> String| lines.iter().map(cell).collect();
-    let own = |line: &Line| match line.chain.iter().map(|&node| tree.own_weight(node)).sum() {
-        own if own == 0 || scene.reversed => String::new(),
-        own => aligned_percent(own, tree.total()),
-    };
+    let own =
+        |line: &Line| match line.chain.iter().map(|&node| scene.self_weights[node].after).sum() {
+            own if own == 0 || scene.reversed => String::new(),
+            own => aligned_percent(own, tree.total()),
+        };
     let mut table = match scene.yardstick {
         Some(yardstick) => vec![
             Column::numbers(

@@ -109,6 +109,7 @@ pub fn data(scene: &Scene) -> Data {
         packages: Some(packages),
         merges_namesakes: scene.recordings.iter().any(|recording| recording.merges_namesakes),
         stored_from: Recording::first_format_of(&scene.recordings).map(str::to_owned),
+        steps: scene.steps.clone(),
         qualified,
         starts: starts(tree),
         colorings,

@@ -83,7 +83,8 @@ impl<'a> Symbols<'a> {
                 inode: None,
             };
             let roots = self.options.symfs.clone();
-            Locator { roots, beside: None, may_be_local: false, recorded_at: None }
+            let is_confined = !self.options.local_files;
+            Locator { roots, beside: None, may_be_local: false, recorded_at: None, is_confined }
                 .binary(&wanted)
                 .ok()
         };

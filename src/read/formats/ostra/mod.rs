@@ -46,6 +46,10 @@ fn is_exit(action: &[u8]) -> Option<bool> {
 }
 
 pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
+    if !options.local_files && options.class.is_none() {
+        let error = Error::new(ErrorKind::Mismatch, "a ctracer trace needs the files of its class");
+        return Err(error.with_hint("name them with ReadOptions::class"));
+    }
     let class = Class::find(source.path.as_deref(), options.class.as_deref())?;
     let mut parser = Parser::new(&class, options);
     for_each_block(source, |block| {

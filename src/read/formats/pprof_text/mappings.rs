@@ -55,6 +55,7 @@ impl<'a> Mappings<'a> {
                 roots: options.symfs.clone(),
                 beside: None,
                 may_be_local: options.symfs.is_empty(),
+                is_confined: !options.local_files,
                 recorded_at: profile.and_then(binary::modified),
             },
             #[cfg(feature = "native")]

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::{Header, KERNEL, Modules};
-use crate::binary::{self, Binary, KernelSymbols, Lack, Locator, Wanted};
+use crate::binary::{self, Binary, KernelSymbols, Lack, Wanted};
 use crate::names::module;
 use crate::parallel;
 
@@ -26,7 +26,9 @@ impl Modules<'_> {
     fn load_kernel(&mut self, header: &Header) -> KernelSymbols {
         let anchor = self.kernel_anchor.as_ref().map(|(name, address)| (name.as_str(), *address));
         let (given, build_id) = (self.kernel_list.take(), header.build_ids.get(KERNEL));
-        let is_running = !header.is_simpleperf
+
+        let is_running = self.options.local_files
+            && !header.is_simpleperf
             && binary::is_running_kernel(
                 build_id,
                 header.release.as_deref(),
@@ -36,7 +38,7 @@ impl Modules<'_> {
         let load = || {
             let files = [
                 is_running.then(|| binary::open_regular("/proc/kallsyms".as_ref())).flatten(),
-                build_id.and_then(Locator::cached_kernel_symbols),
+                build_id.and_then(|id| self.locator.cached_kernel_symbols(id)),
             ];
             let read =
                 files.into_iter().flatten().filter_map(|file| std::io::read_to_string(file).ok());

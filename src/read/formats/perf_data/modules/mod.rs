@@ -77,6 +77,7 @@ impl<'a> Modules<'a> {
             locator: Locator {
                 may_be_local: options.symfs.is_empty() && !is_simpleperf,
                 recorded_at: recording.and_then(modified),
+                is_confined: !options.local_files,
                 roots,
                 beside,
             },

@@ -1,0 +1,94 @@
+//! The home folders in paths, which give away the names of users.
+
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+/// What comes before a path, then a home folder, then a separator.
+static HOME: LazyLock<Regex> = LazyLock::new(|| {
+    let ours = std::env::home_dir().filter(|home| home.components().count() > 2);
+    let ours = ours
+        .and_then(|home| Some(regex::escape(home.to_str()?.trim_end_matches(['/', '\\'])) + "|"));
+    let unix = r"(?:/var|/usr|/export)?/home/[^/\\:\s]+|(?:/var)?/root";
+    let users = r"(?:/mnt/[a-z]|/?[A-Za-z]:)?[/\\](?:Users|users)[/\\][^/\\:\n]+";
+    let start = r#"^|file://|[\s(\[<=:,@"'`]"#;
+    let pattern = format!(r"(?:{start})({}{unix}|{users})[/\\]", ours.unwrap_or_default());
+    Regex::new(&pattern).expect("the pattern is valid")
+});
+
+/// Where a text has home folders. A route such as `GET /home/cart/items` is no path of a file.
+fn homes_in(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let candidates = text.contains(['/', '\\']).then(|| HOME.captures_iter(text));
+    let homes = candidates.into_iter().flatten().filter_map(|found| Some(found.get(1)?.range()));
+    homes.filter(|home| {
+        let is_file = home.start == 0 || text[home.end..].contains('.');
+        let follows_method = text[..home.start].strip_suffix(' ').is_some_and(is_http_method);
+        is_file || !follows_method
+    })
+}
+
+fn is_http_method(word: &str) -> bool {
+    ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE"].iter().any(|method| word.ends_with(method))
+}
+
+/// The part of a path below the home folder that it starts with, which may be spelt `~`.
+pub fn below_home(path: &str) -> Option<&str> {
+    let end = match path.starts_with('~') {
+        true => path.find(['/', '\\'])?,
+        false => homes_in(path).next()?.end,
+    };
+    Some(&path[end + 1..])
+}
+
+/// The distinct home folders of some texts. The first is spelt `~` and the next `~2`, so that two
+/// files never become one.
+pub struct Homes(Vec<String>);
+
+impl Homes {
+    pub fn of<'a>(texts: impl IntoIterator<Item = &'a str>) -> Self {
+        let homes = texts.into_iter().flat_map(|text| homes_in(text).map(|home| &text[home]));
+        Self(BTreeSet::from_iter(homes).into_iter().map(str::to_owned).collect())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn conceal<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        let (mut concealed, mut copied) = (String::new(), 0);
+        for home in homes_in(text) {
+            concealed.extend([&text[copied..home.start], "~"]);
+            if let Ok(index @ 1..) =
+                self.0.binary_search_by(|it| it.as_str().cmp(&text[home.clone()]))
+            {
+                concealed += &(index + 1).to_string();
+            }
+            copied = home.end;
+        }
+        if copied == 0 { text.into() } else { (concealed + &text[copied..]).into() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_kind_of_home_is_concealed_and_nothing_else() {
+        for (text, expected) in [
+            ("/home/dev/app/main.py", "~/app/main.py"),
+            ("run (/Users/dev one/app.js:3)", "run (~/app.js:3)"),
+            (r"C:\Users\dev\app.exe", r"~\app.exe"),
+            ("file:///C:/Users/dev/a.js", "file://~/a.js"),
+            ("LazyCompile:*f /root/a.js:1", "LazyCompile:*f ~/a.js:1"),
+            ("com/home/shop/Cart.total", "com/home/shop/Cart.total"),
+            ("https://shop.test/home/cart/a.js", "https://shop.test/home/cart/a.js"),
+            ("GET /users/7/orders", "GET /users/7/orders"),
+        ] {
+            assert_eq!(Homes::of([text]).conceal(text), expected);
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! Taking out what would tell a stranger about the machine or its user. Outputs get shared.
+
+use std::sync::{Arc, LazyLock};
+
+use ahash::AHashMap;
+use regex::Regex;
+
+use super::Arranged;
+use super::restack::{change_contexts, replace_functions};
+use crate::model::{Fact, Recording, TextId, Weight};
+use crate::names::home::Homes;
+use crate::names::module;
+
+/// py-spy names each process by its whole command line.
+static COMMAND_FRAME: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#"^(process \d+:"[^\s"]+)\s.*"$"#).expect("the pattern is valid"));
+
+pub fn conceal(profile: &mut Arranged) {
+    conceal_facts(profile);
+    let homes = Homes::of(profile.texts.iter());
+    if homes.is_empty() && !profile.texts.joined().contains(":\"") {
+        return;
+    }
+    let concealed = profile.texts.iter().filter_map(|text| {
+        let concealed = homes.conceal(&COMMAND_FRAME.replace(text, "$1\"")).into_owned();
+        Some((profile.texts.find(text).filter(|_| concealed != text)?, concealed))
+    });
+    let concealed = Vec::from_iter(concealed);
+    if concealed.is_empty() {
+        return;
+    }
+    let tables = profile.edit();
+    let concealed: AHashMap<TextId, TextId> =
+        concealed.into_iter().map(|(id, text)| (id, tables.texts.intern(&text))).collect();
+    let conceal = |id| concealed.get(&id).copied().unwrap_or(id);
+    replace_functions(tables, |_, function| function.map_texts(conceal));
+    change_contexts(tables, |_, context| context.map_texts(conceal));
+    for listing in &mut tables.listings {
+        listing.module = homes.conceal(&listing.module).into_owned();
+    }
+    Arc::make_mut(&mut profile.attribution).remember_recorded_texts(&concealed);
+}
+
+fn conceal_facts(profile: &mut Arranged) {
+    if profile.recordings.iter().all(|recording| recording.facts.is_empty()) {
+        return;
+    }
+    let program = busiest_process(profile);
+    let public = |(label, value): &Fact| match *label {
+        // An Android build is named after whoever made it.
+        "Host" | "Build" => None,
+        "Command" => Some(("Program", program.clone()?)),
+        "Product" => Some((*label, module::file_name(value.split_whitespace().next()?).to_owned())),
+        _ => Some((*label, value.clone())),
+    };
+    let concealed = profile.recordings.iter().map(|recording| Recording {
+        facts: recording.facts.iter().filter_map(public).collect(),
+        ..recording.clone()
+    });
+    profile.recordings = concealed.collect();
+}
+
+fn busiest_process(profile: &Arranged) -> Option<String> {
+    let (names, mut weights) = (profile.contexts.process_names(), AHashMap::<_, Weight>::new());
+    for row in profile.metric().rows() {
+        if let Some(name) = profile.texts.get(names[row.context.index()]) {
+            *weights.entry(name).or_default() += row.weight;
+        }
+    }
+    let (name, _) = weights.into_iter().max_by_key(|&(name, weight)| (weight, name))?;
+    Some(module::file_name(name).to_owned())
+}

@@ -1,0 +1,122 @@
+//! Whatever the flags, a figure is the same wherever it is shown.
+
+use std::collections::BTreeMap;
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use serde_json::Value;
+
+use crate::run::{file, folded, frames, json, piped, run};
+
+/// `perf script` text with threads, modules and source lines.
+fn recording() -> impl Strategy<Value = String> {
+    let frame = ("(a|aa|b|c1|c2|x::y)", "(app|libz\\.so)", "(one|two)", 1..3);
+    let frame = frame.prop_map(|(name, module, file, line)| {
+        format!("\t1 {name} (/home/dev/{module})\n  {file}.c:{line}\n")
+    });
+    let sample = (1..4, 1..9, prop::collection::vec(frame, 0..6));
+    let sample = sample.prop_map(|(tid, weight, frames)| {
+        format!("t{tid} 1/{tid} 1.000000: {weight} cycles:\n{}\n", frames.concat())
+    });
+    prop::collection::vec(sample, 8..30).prop_map(|samples| samples.concat())
+}
+
+fn flags() -> impl Strategy<Value = Vec<&'static str>> {
+    let choices = [
+        &["--focus=b", "--focus=libz", "--focus=two"][..],
+        &["--ignore=c1"],
+        &["--hide=a", "--hide=app|libz"],
+        &["--thread=t[12]"],
+        &["--from=b|c"],
+        &["--depth=1", "--depth=2"],
+        &["--rename=a=aa", "--rename=c\\d=b"],
+        &["--collapse-recursion"],
+        &["--mask-digits"],
+        &["--leaf=thread"],
+        &["--root=none", "--root=tid", "--root=thread"],
+        &["--by=module", "--by=line", "--by=file", "--by=package"],
+        &["--reverse"],
+    ];
+    let choices = choices.map(|flags| prop::option::weighted(0.25, prop::sample::select(flags)));
+    choices.prop_map(|flags| flags.into_iter().flatten().collect())
+}
+
+fn sum(document: &Value, list: &str, field: &str) -> u64 {
+    document[list].as_array().unwrap().iter().map(|row| row[field].as_u64().unwrap()).sum()
+}
+
+fn leaves_samples(recording: &str, flags: &[&str]) -> bool {
+    piped(recording, flags).code == Some(0)
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 96, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn a_profile_compared_with_its_own_picture_shows_no_change(recording in recording(), flags in flags()) {
+        prop_assume!(leaves_samples(&recording, &flags));
+        let picture = file(piped(&recording, &flags).stdout);
+        let document = json(&recording, &[&flags[..], &["--baseline", picture.to_str().unwrap()]].concat());
+        for node in document["tree"].as_array().unwrap() {
+            prop_assert_eq!(&node["total"], &node["totalBefore"], "{}", node);
+        }
+    }
+
+    #[test]
+    fn self_weights_add_up_to_the_total(recording in recording(), flags in flags()) {
+        prop_assume!(leaves_samples(&recording, &flags));
+        let document = json(&recording, &flags);
+        let total = document["total"].as_u64().unwrap();
+        prop_assert_eq!([sum(&document, "functions", "self"), sum(&document, "tree", "self")], [total; 2]);
+    }
+
+    #[test]
+    fn every_output_gives_the_same_figures(recording in recording(), flags in flags()) {
+        prop_assume!(leaves_samples(&recording, &flags));
+        let document = json(&recording, &flags);
+        let total = document["total"].as_u64().unwrap();
+        let weight = |line: &str| line.rsplit(' ').next().unwrap().parse::<u64>().unwrap();
+        prop_assert_eq!(folded(&recording, &flags).text().lines().filter(|it| !it.starts_with('#')).map(weight).sum::<u64>(), total);
+        for format in ["--to=table", "--to=tree", "--to=markdown"] {
+            let outcome = piped(&recording, &[&flags[..], &[format]].concat());
+            prop_assert!(outcome.text().contains(&format!("{total} cycle")), "{}", outcome.text());
+        }
+        let drawn = frames(piped(&recording, &[&flags[..], &["--minwidth=0"]].concat()).text());
+        let nodes = document["tree"].as_array().unwrap();
+        prop_assert_eq!(drawn.len(), nodes.len());
+        for (frame, node) in drawn.iter().zip(nodes) {
+            prop_assert!(frame.tooltip.contains(&format!("({} cycle", node["total"])), "{}", frame.tooltip);
+            let shown = frame.tooltip.split_once("; self ").map_or("0", |(_, share)| share.trim_end_matches(['%', ')']));
+            let share = 100.0 * node["self"].as_f64().unwrap() / total as f64;
+            prop_assert!((shown.parse::<f64>().unwrap() - share).abs() < 0.51, "{} {}", frame.tooltip, node);
+        }
+        let by_name = |list: &str| {
+            let mut sums = BTreeMap::<_, u64>::new();
+            for row in document[list].as_array().unwrap().iter().filter(|row| row["self"] != 0) {
+                *sums.entry(row["name"].as_str().unwrap()).or_default() += row["self"].as_u64().unwrap();
+            }
+            sums
+        };
+        // The table names the levels of a package in full.
+        if !flags.contains(&"--by=package") {
+            prop_assert_eq!(by_name("functions"), by_name("tree"));
+        }
+    }
+}
+
+#[test]
+fn a_filtered_picture_is_not_filtered_again() {
+    let flags = ["golden/gallery/go.pb.gz", "--focus=yaml", "--depth=2"];
+    let picture = file(run(&flags).stdout);
+    let baseline = ["--baseline", picture.to_str().unwrap()];
+    let document = json("", &[&flags[..], &baseline].concat());
+    assert!(document["total"].as_u64() > Some(0) && document["total"] == document["totalBefore"]);
+    run(&[&flags[..2], &baseline].concat())
+        .assert_warns("only some of the inputs were written with --depth");
+}
+
+#[test]
+fn a_palette_changes_no_kind() {
+    let stacks = "a;--;b 1\n";
+    assert_eq!(json(stacks, &["--colors=chain"]), json(stacks, &[]));
+}
