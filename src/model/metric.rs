@@ -8,7 +8,7 @@ use super::{ContextId, Decimal, Moment, Occasion, StackId, Timing, Weight, appen
 const FEW_ROWS: usize = 256;
 
 /// What a weight measures.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Unit {
     /// Folded text doesn't say. It is shown as samples, and merges with any other unit.

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use ahash::AHashSet;
+
 use crate::error::{Error, ErrorKind, Result, Warning};
 use crate::model::{Context, Metric, Profile, Recording, Trace, Unit};
 
@@ -58,9 +60,9 @@ impl Profile {
                 .unwrap_or("record both sides in the same way".to_owned());
             return Err(Error::new(ErrorKind::Mismatch, message).with_hint(hint));
         }
-        self.retain_metrics(|metric| has_metric(&baseline, metric));
+        self.retain_metrics(is_in(&baseline));
         // Its own default may be one that only it has.
-        baseline.tables_mut().metrics.retain(|metric| has_metric(&self, metric));
+        baseline.tables_mut().metrics.retain(is_in(&self));
         for side in [self.tables_mut(), baseline.tables_mut()] {
             // Two runs have no time in common, nor the same machine code.
             side.metrics.iter_mut().for_each(|metric| metric.moments = Vec::new());
@@ -96,13 +98,17 @@ fn check_groupings(one: &Profile, other: &Profile) -> Result<()> {
     }
 }
 
-fn has_metric(profile: &Profile, wanted: &Metric) -> bool {
-    profile.metrics().any(|metric| metric.name == wanted.name && metric.unit == wanted.unit)
+/// Tests whether a profile has a metric without a search, as it may have thousands.
+fn is_in(profile: &Profile) -> impl Fn(&Metric) -> bool + use<> {
+    let key = |metric: &Metric| (metric.name.clone(), metric.unit.clone());
+    let keys = AHashSet::from_iter(profile.metrics().map(key));
+    move |metric| keys.contains(&key(metric))
 }
 
 /// The hint that names what two profiles both measure, if there is anything.
 fn shared_metrics(one: &Profile, other: &Profile) -> Option<String> {
-    let shared = one.metrics().filter(|metric| has_metric(other, metric));
+    let is_shared = is_in(other);
+    let shared = one.metrics().filter(|metric| is_shared(metric));
     let mut names = Vec::from_iter(shared.map(|metric| metric.name.as_str()));
     let have_samples = [one, other].iter().all(|profile| profile.metric().samples().is_some());
     names.extend((have_samples && !names.contains(&"samples")).then_some("samples"));
@@ -130,7 +136,7 @@ fn match_metrics(sum: &mut Profile, next: &mut Profile) -> bool {
     let (Some(ours), Some(theirs)) = (sum.metrics().next(), next.metrics().next()) else {
         return true;
     };
-    if has_metric(next, ours) {
+    if is_in(next)(ours) {
         // It is merged by its name, like the others.
         return true;
     }

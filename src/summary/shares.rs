@@ -38,7 +38,8 @@ pub struct Shares {
 
 impl Shares {
     pub fn of(profile: &Arranged) -> Self {
-        let (mut own, mut types) = (vec![0; profile.functions.ids().len()], AHashMap::new());
+        // A report may have thousands of metrics, each with few of the functions.
+        let (mut own, mut types) = (AHashMap::<_, Weight>::new(), AHashMap::new());
         for row in profile.metric().rows().iter().filter(|row| row.weight > 0) {
             let mut functions =
                 profile.stacks.frames(row.stack).map(|frame| frame.function).peekable();
@@ -47,10 +48,10 @@ impl Shares {
                 *types.entry(profile.name_of(top)).or_default() += row.weight;
             }
             let code = functions.find(|&id| !profile.functions[id].kind.is_label());
-            own[code.unwrap_or(top).index()] += row.weight;
+            *own.entry(code.unwrap_or(top)).or_default() += row.weight;
         }
         let (mut holders, mut packages) = (BTreeMap::new(), AHashMap::new());
-        for (id, weight) in profile.functions.ids().zip(own).filter(|&(_, weight)| weight > 0) {
+        for (id, weight) in own {
             let provenance = profile.provenance(id);
             let holder = Holder::of(profile.functions[id].kind, provenance.as_ref());
             *holders.entry(holder).or_default() += weight;

@@ -96,7 +96,7 @@ pub fn normalize(profile: &mut Arranged, warnings: &mut Vec<Warning>) {
         let totals = profile.sum_by_side(metric, |row| row.weight);
         Normalization(Some(totals).filter(|_| totals.before > 0 && totals.after > 0))
     };
-    profile.normalizations = profile.metrics.iter().map(normalization).collect();
+    profile.normalizations = Vec::from_iter(profile.metrics.iter().map(normalization)).into();
 }
 
 /// Makes the weights of each side those of its mean run.

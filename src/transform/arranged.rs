@@ -27,7 +27,7 @@ pub struct Arranged {
     /// Whether its stacks were ended at a function, so that what looks like self weight is not.
     pub lacks_callees: bool,
     /// For each metric, if a baseline is scaled to match.
-    pub(super) normalizations: Vec<Normalization>,
+    pub(super) normalizations: Arc<Vec<Normalization>>,
     /// The amount of the shown metric that was idle, and has been taken out.
     pub idle: Option<Decimal>,
     /// For each context, what names its lane in a flame chart. It is empty if there is no order.
@@ -48,7 +48,7 @@ impl Arranged {
             has_roots: false,
             has_leaves: false,
             lacks_callees: false,
-            normalizations: Vec::new(),
+            normalizations: Arc::default(),
             idle: None,
             lanes: Arc::default(),
             steps: BTreeSet::new(),
@@ -122,7 +122,7 @@ impl Arranged {
                 .iter()
                 .enumerate()
                 .map(|(index, metric)| index == shown.index() || test(metric));
-            self.normalizations.retain(|_| stays.next() == Some(true));
+            Arc::make_mut(&mut self.normalizations).retain(|_| stays.next() == Some(true));
             self.metric = self.edit().retain_metrics(shown, test);
         }
     }
