@@ -1,11 +1,13 @@
 //! Asking a comparison what has changed, and holding it to limits.
 
+use std::borrow::Cow;
+
 use super::{FlameGraph, Summary, Weight};
-use crate::compare::{self, Changes, Estimate, Subject};
-use crate::error::{Error, Result};
+use crate::compare::{self, Changes, Check, Estimate, Limit, Noise, Subject};
+use crate::error::{Error, ErrorKind, Result};
 use crate::layout::values::Measure;
-use crate::layout::values::number;
-use crate::layout::verdict::{Verdict, describe};
+use crate::layout::verdict::Verdict;
+use crate::model::Profile;
 use crate::transform::pattern;
 
 /// How a weight of a comparison has changed.
@@ -14,10 +16,12 @@ use crate::transform::pattern;
 pub struct Growth {
     /// The change as a share of the weight before, so 1 if it has doubled. It is infinite for what is new.
     pub estimate: f64,
-    /// The 95% interval of that, if both sides have weight and something is known of noise.
+    /// The 95% interval of that, if both sides have weight and there are several runs.
     pub interval: Option<(f64, f64)>,
     /// Whether noise could well have made the change.
     pub is_noise: bool,
+    /// Whether there are several runs. Without them, a change beyond noise is not established.
+    pub is_tested: bool,
 }
 
 /// One cause of the difference between the sides of a comparison.
@@ -34,20 +38,18 @@ pub struct Change {
     pub path: Vec<String>,
 }
 
-#[derive(Clone, Debug)]
-pub(super) struct Limit {
-    /// Without one, it is for the total.
-    pattern: Option<String>,
-    share: f64,
-}
-
-fn growth(estimate: &Estimate, is_noise: bool) -> Growth {
-    Growth { estimate: estimate.growth, interval: estimate.interval, is_noise }
+fn growth(estimate: &Estimate, noise: &Noise) -> Growth {
+    Growth {
+        estimate: estimate.growth,
+        interval: estimate.interval,
+        is_noise: estimate.is_noise(),
+        is_tested: noise.has_runs(),
+    }
 }
 
 impl FlameGraph {
     /// Limits the growth of the stacks that have a function which matches, or else of the total, to a
-    /// share of their weight before. [`Summary::breaches`] and Markdown say if it is passed. Another
+    /// share of their weight before. [`Summary::breaches`] and the outputs say if it is passed. Another
     /// call adds another limit.
     pub fn max_growth(mut self, pattern: Option<&str>, share: f64) -> Result<Self> {
         pattern.map(pattern::compile).transpose()?;
@@ -57,18 +59,34 @@ impl FlameGraph {
         self.limits.push(Limit { pattern: pattern.map(str::to_owned), share });
         Ok(self)
     }
+
+    /// The same options with their limits checked. An output may arrange the stacks in a way of its
+    /// own, so all take these checks, which are made on the stacks of a table.
+    pub(crate) fn checked(&self, profile: &Profile) -> Result<(Cow<'_, Self>, Option<Verdict>)> {
+        if self.limits.len() == self.checks.len() {
+            return Ok((Cow::Borrowed(self), None));
+        }
+        let summary = self.summarize(profile)?;
+        let changes = summary.result()?;
+        let verdict = changes.as_ref().map(|changes| summary.verdict(changes));
+        let checks = changes.map_or(Vec::new(), |changes| changes.checks);
+        Ok((Cow::Owned(Self { checks, ..self.clone() }), verdict))
+    }
 }
 
 impl Summary {
     /// The causes of a comparison's difference, as every output ranks them. A few of the largest
     /// changes within noise come last. Without a baseline there are none.
     pub fn changes(&self) -> Vec<Change> {
-        let causes = Changes::of(&self.profile, &self.stacks).map_or(Vec::new(), |it| it.causes);
+        let Some(Changes { causes, noise, .. }) = Changes::of(&self.profile, &self.stacks, &[])
+        else {
+            return Vec::new();
+        };
         let changes = causes.into_iter().map(|cause| Change {
             function: matches!(cause.subject, Subject::Function { .. })
                 .then(|| cause.name().to_owned()),
             total: self.weight(cause.total),
-            growth: growth(&cause.estimate, cause.is_noise),
+            growth: growth(&cause.estimate, &noise),
             path: cause.path,
         });
         changes.collect()
@@ -77,42 +95,60 @@ impl Summary {
     /// How the stacks have grown that have a function which matches, or else all of them. It fails
     /// without a baseline.
     pub fn growth(&self, pattern: Option<&str>) -> Result<Growth> {
-        self.estimate(pattern).map(|estimate| growth(&estimate, estimate.is_noise()))
+        let noise = Noise::of(&self.profile);
+        Ok(growth(&self.estimate(pattern, &noise)?, &noise))
     }
 
-    /// A sentence for each limit of [`FlameGraph::max_growth`] that is passed by more than noise.
+    /// A sentence for each limit of [`FlameGraph::max_growth`] that is exceeded. With several runs,
+    /// growth within noise exceeds none.
     pub fn breaches(&self) -> Result<Vec<String>> {
-        let mut breaches = Vec::new();
-        for Limit { pattern, share } in &self.limits {
-            let estimate = self.estimate(pattern.as_deref())?;
-            // A limit below 0 asks for a gain, and noise is none.
-            if estimate.growth > share + 1e-12 && (!estimate.is_noise() || *share < 0.0) {
-                let subject =
-                    pattern.as_deref().map_or("the total".into(), crate::names::printable);
-                let cause = if pattern.is_none() { self.first_growth() } else { None };
-                let limit = format!(
-                    "{}{}%",
-                    if *share < 0.0 { "−" } else { "" },
-                    number(share.abs() * 100.0, 4)
-                );
-                breaches.push(format!(
-                    "{subject}: {}, past the limit of {limit}{}",
-                    describe(&estimate, false),
-                    cause.unwrap_or_default()
-                ));
-            }
+        Ok(self.result()?.map_or(Vec::new(), |changes| self.verdict(&changes).breaches()))
+    }
+
+    /// That of a comparison, with its limits checked.
+    pub(crate) fn result(&self) -> Result<Option<Changes>> {
+        let noise = Noise::of(&self.profile);
+        let check = |limit: &Limit| -> Result<Check> {
+            let estimate = self.estimate(limit.pattern.as_deref(), &noise)?;
+            self.check_file_counts()?;
+            Ok(limit.check(estimate, &noise))
+        };
+        let checks = self.limits.iter().map(check).collect::<Result<Vec<_>>>()?;
+        Ok(Changes::of(&self.profile, &self.stacks, &checks))
+    }
+
+    pub(crate) fn verdict(&self, changes: &Changes) -> Verdict {
+        Verdict::of(&self.profile, changes, &Measure::of(self.profile.metric()))
+    }
+
+    /// A sum of fewer files would pass any limit. One of our own outputs may be a sum already.
+    fn check_file_counts(&self) -> Result<()> {
+        let recordings = &self.profile.recordings;
+        let before = recordings.iter().filter(|recording| recording.is_baseline).count();
+        let after = recordings.len() - before;
+        let is_stored_sum = |is_baseline, count| {
+            count == 1
+                && recordings
+                    .iter()
+                    .any(|it| it.is_baseline == is_baseline && it.stored_from.is_some())
+        };
+        if before == 0
+            || before == after
+            || recordings.iter().any(|recording| recording.is_run)
+            || self.profile.normalization().is_applied()
+            || is_stored_sum(true, before)
+            || is_stored_sum(false, after)
+        {
+            return Ok(());
         }
-        Ok(breaches)
+        let message = format!(
+            "files add up, and there are {before} before but {after} after, so a limit on growth means nothing"
+        );
+        let hint = "if each file is a run, add --runs; if they are parts of one, join each side with --to pprof";
+        Err(Error::new(ErrorKind::Mismatch, message).with_hint(hint))
     }
 
-    fn first_growth(&self) -> Option<String> {
-        let changes = Changes::of(&self.profile, &self.stacks)?;
-        let verdict = Verdict::of(&self.profile, &changes, &Measure::of(self.profile.metric()));
-        let cause = verdict.causes.iter().find(|cause| cause.has_grown)?;
-        Some(format!("; the cause is {} {} ({})", cause.label, cause.growth, cause.difference))
-    }
-
-    fn estimate(&self, pattern: Option<&str>) -> Result<Estimate> {
+    fn estimate(&self, pattern: Option<&str>, noise: &Noise) -> Result<Estimate> {
         if !self.profile.is_comparison() {
             return Err(Error::invalid_option("growth needs a baseline")
                 .with_hint("name one with --baseline"));
@@ -129,6 +165,6 @@ impl Summary {
             }
             None => vec![true; self.stacks.tree.frames.len()],
         };
-        Ok(compare::growth_of(&self.profile, &self.stacks, &is_chosen))
+        Ok(compare::growth_of(&self.profile, &self.stacks, noise, &is_chosen))
     }
 }

@@ -5,7 +5,8 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use super::Output;
-use super::changes::Limit;
+
+use crate::compare::{Check, Limit};
 use crate::error::{Error, Result, Warning};
 use crate::layout::Style;
 use crate::model::{Amount, Decimal, Profile};
@@ -29,6 +30,8 @@ pub struct FlameGraph {
     /// Without any, they are what is usual for the input.
     pub(super) widths: Option<Widths>,
     pub(super) limits: Vec<Limit>,
+    /// One for each limit, in the copy that draws one profile.
+    pub(super) checks: Vec<Check>,
     /// The amount of the whole width, if that is more than the sum.
     pub(super) total: Option<Decimal>,
     pub(super) style: Style,
@@ -55,6 +58,7 @@ impl Default for FlameGraph {
             is_chart: false,
             widths: None,
             limits: Vec::new(),
+            checks: Vec::new(),
             total: None,
             style: Style::default(),
             palette_file: None,

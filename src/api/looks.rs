@@ -222,7 +222,7 @@ impl FlameGraph {
         self
     }
 
-    /// Swaps the colours of a comparison, so that blue grew and red shrank.
+    /// Swaps the colours of what grew and what shrank in a comparison.
     #[must_use]
     pub fn negate(mut self, negate: bool) -> Self {
         self.style.negate = negate;

@@ -68,9 +68,10 @@ impl FlameGraph {
     /// # Ok::<(), flamesmith::Error>(())
     /// ```
     pub fn render(&self, profile: impl Into<Profile>, output: Output) -> Result<Rendered> {
-        let row = output.row();
-        let (profile, mut warnings) = self.arrange(profile.into(), row.needs)?;
-        Ok(Rendered { drawing: (row.draw)(self, profile, &mut warnings)?, warnings })
+        let (row, profile) = (output.row(), profile.into());
+        let (graph, _) = self.checked(&profile)?;
+        let (profile, mut warnings) = self.arrange(profile, row.needs)?;
+        Ok(Rendered { drawing: (row.draw)(&graph, profile, &mut warnings)?, warnings })
     }
 
     /// Applies the filters, and returns the result with all warnings so far.
@@ -162,7 +163,10 @@ impl FlameGraph {
         let (profile, stacks, _) = listed_stacks(profile);
         let measure = self.style.measure(profile.metric());
         let format = (self.listing, self.screen);
-        Ok(Box::new(move |out| write::text::table::write(&profile, &stacks, &measure, format, out)))
+        let changes = Changes::of(&profile, &stacks, &self.checks);
+        Ok(Box::new(move |out| {
+            write::text::table::write(&profile, &stacks, changes.as_ref(), &measure, format, out)
+        }))
     }
 
     pub(super) fn draw_tree(&self, profile: Arranged, _: &mut Vec<Warning>) -> Result<Drawing> {
@@ -183,9 +187,18 @@ impl FlameGraph {
         let budget = self.max_nodes.unwrap_or(usize::MAX);
         let tree = CallTree::merge(&self.turned(profile.clone())?, budget, Widths::After);
         let (profile, stacks, _) = listed_stacks(profile);
-        let (listing, is_reversed) = (self.listing, self.reversed);
+        let (changes, listing) = (Changes::of(&profile, &stacks, &self.checks), self.listing);
+        let is_reversed = self.reversed;
         Ok(Box::new(move |out| {
-            write::json::write(&profile, &stacks, &tree, is_reversed, listing, out)
+            write::json::write(
+                &profile,
+                &stacks,
+                changes.as_ref(),
+                &tree,
+                is_reversed,
+                listing,
+                out,
+            )
         }))
     }
 
@@ -193,14 +206,13 @@ impl FlameGraph {
         let (profile, stacks, _) = listed_stacks(profile);
         let (title, measure) =
             (self.style.title_of(&profile, false), self.style.measure(profile.metric()));
-        let summary = self.summary_of(profile, stacks, Vec::new());
-        let (breaches, listing) = (summary.breaches()?, self.listing);
+        let (changes, listing) = (Changes::of(&profile, &stacks, &self.checks), self.listing);
         Ok(Box::new(move |out| {
             write::markdown::write(
-                &summary.profile,
-                &summary.stacks,
+                &profile,
+                &stacks,
+                changes.as_ref(),
                 (&title, &measure),
-                &breaches,
                 listing,
                 out,
             )
@@ -230,9 +242,7 @@ impl FlameGraph {
         style.theme = style.theme.or(style.background.mode().is_none().then_some(Theme::Auto));
         let shares = Vec::from_iter(profile.each_metric().map(|profile| Shares::of(&profile)));
         let paints = Paints::new(&shares, &stacks.tree, &style);
-        let changes = Vec::from_iter(
-            profile.each_metric().filter_map(|profile| Changes::of(&profile, &stacks)),
-        );
+        let changes = Changes::of_metrics(&profile, &stacks, &self.checks, profile.metrics.len());
         let lay_out = |profile: &Arranged, tree| {
             let (shares, paints) = (&Shares::of(profile), paints.clone());
             self.lay_out(
@@ -276,7 +286,8 @@ impl FlameGraph {
     ) -> Result<Scene> {
         let upright_shares = self.reversed.then(|| Shares::of(&profile));
         let changes = profile.is_comparison().then(|| listed_stacks(profile.clone()));
-        let changes = changes.and_then(|(profile, stacks, _)| Changes::of(&profile, &stacks));
+        let changes =
+            changes.and_then(|(profile, stacks, _)| Changes::of(&profile, &stacks, &self.checks));
         let profile = &self.turned(profile)?;
         // The budget bounds hidden data, of which a static picture has none.
         let budget = match interactivity {

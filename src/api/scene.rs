@@ -14,8 +14,10 @@ impl FlameGraph {
     ///
     /// The scene is what a static SVG shows. With [`Theme::Auto`](crate::Theme::Auto) it is light.
     pub fn scene(&self, profile: impl Into<Profile>) -> Result<(Scene, Vec<Warning>)> {
-        let (profile, mut warnings) = self.arrange(profile.into(), Output::Svg.row().needs)?;
-        let scene = self.picture(profile, Interactivity::Static, &mut warnings)?;
+        let profile = profile.into();
+        let (graph, _) = self.checked(&profile)?;
+        let (profile, mut warnings) = self.arrange(profile, Output::Svg.row().needs)?;
+        let scene = graph.picture(profile, Interactivity::Static, &mut warnings)?;
         Ok((scene, warnings))
     }
 }

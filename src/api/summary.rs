@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::changes::Limit;
 use super::render::listed_stacks;
 use super::{FlameGraph, Output};
+use crate::compare::Limit;
 use crate::error::{Error, ErrorKind, Result, Warning};
 use crate::layout::values::{Measure, aligned_percent};
 use crate::model::{Amount, Profile, Sides, Unit};
@@ -31,17 +31,8 @@ impl FlameGraph {
     pub fn summarize(&self, profile: impl Into<Profile>) -> Result<Summary> {
         let (profile, warnings) = self.arrange(profile.into(), Output::Table.row().needs)?;
         let (profile, stacks, _) = listed_stacks(profile);
-        Ok(self.summary_of(profile, stacks, warnings))
-    }
-
-    pub(super) fn summary_of(
-        &self,
-        profile: Arranged,
-        stacks: StackTree,
-        warnings: Vec<Warning>,
-    ) -> Summary {
         let totals = profile.sum_by_side(profile.metric(), |row| row.weight);
-        Summary { profile, stacks, totals, warnings, limits: self.limits.clone() }
+        Ok(Summary { profile, stacks, totals, warnings, limits: self.limits.clone() })
     }
 }
 

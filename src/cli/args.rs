@@ -271,7 +271,7 @@ pub struct ComparisonArgs {
     #[arg(short, long, hide_short_help = true)]
     pub normalize: bool,
 
-    /// Swap the colours: blue grew, red shrank
+    /// Swap the colours of what grew and what shrank
     #[arg(long, hide_short_help = true)]
     pub negate: bool,
 

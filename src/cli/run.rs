@@ -7,7 +7,7 @@ use super::args::Args;
 use super::claims::Claims;
 use super::output::{self, Destination};
 use super::{explain, progress, tell, terminal};
-use crate::model::Recording;
+use crate::layout::verdict::Verdict;
 use crate::{Error, ErrorKind, FlameGraph, Output, Profile, Rendered, Result, Warning};
 
 /// Returns whether every check has passed.
@@ -30,7 +30,9 @@ pub fn run(args: &Args) -> Result<bool> {
     let (mut warnings, mut answer) = (Vec::new(), None);
     let (mut failures, rendered) = progress::watch(&bytes_read, args.quiet, || {
         let profile = args.read(&options).map_err(|error| explain(error, args))?;
-        let breaches = breaches(args, &graph, &profile, &mut warnings)?;
+        let (graph, verdict) = graph.checked(&profile)?;
+        let breaches = verdict.as_ref().map_or(Vec::new(), Verdict::breaches);
+        warnings.extend(verdict.iter().flat_map(inconclusive));
         let summary = wants_answer.then(|| graph.summarize(&profile).ok()).flatten();
         answer = summary.map(|summary| terminal::heaviest(&summary));
         Result::Ok((
@@ -97,22 +99,10 @@ fn render(
     profiles.zip(outputs).zip(destinations).map(render).collect()
 }
 
-fn breaches(
-    args: &Args,
-    graph: &FlameGraph,
-    profile: &Profile,
-    warnings: &mut Vec<Warning>,
-) -> Result<Vec<String>> {
-    if args.comparison.max_growth.is_empty() {
-        return Ok(Vec::new());
-    }
-    if Recording::count_runs(&profile.recordings) == [1, 1] {
-        let warning = Warning::advice(
-            "one run a side cannot show run-to-run noise, so --max-growth may fail by chance",
-        );
-        warnings.push(warning.with_hint("record several runs of each side, and add --runs"));
-    }
-    graph.summarize(profile)?.breaches()
+fn inconclusive(verdict: &Verdict) -> impl Iterator<Item = Warning> {
+    let limits = verdict.limits.iter().filter(|limit| !limit.is_exceeded);
+    limits
+        .map(|limit| Warning::advice(limit.text.clone()).with_hint("record more runs of each side"))
 }
 
 fn deliver(args: &Args, rendered: Rendered, destination: &Destination) -> Result<()> {

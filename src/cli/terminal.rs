@@ -30,18 +30,15 @@ pub fn fitted(graph: &FlameGraph) -> FlameGraph {
 
 /// A few lines with the functions that have the most self weight, or that have changed the most.
 pub fn heaviest(summary: &Summary) -> Vec<String> {
-    if summary.total().baseline.is_some() {
-        let changes = summary.changes().into_iter().filter(|change| !change.growth.is_noise);
-        let lines = changes.take(HEAVIEST).map(|change| {
-            let growth = match change.growth.estimate {
-                f64::INFINITY => "new".to_owned(),
-                growth if growth < 0.0 => format!("-{}", share(-growth)),
-                growth => format!("+{}", share(growth)),
-            };
-            format!("{growth:>8}  {}", change.function.as_deref().unwrap_or("all else alike"))
-        });
-        let lines = Vec::from_iter(lines);
-        let heading = if lines.is_empty() { "No change beyond noise." } else { "Largest changes:" };
+    if let Ok(Some(changes)) = summary.result() {
+        let verdict = summary.verdict(&changes);
+        let heading = match verdict.is_tested {
+            _ if verdict.causes.is_empty() => return vec![verdict.whole, verdict.none.to_owned()],
+            true => "Largest changes:",
+            false => "Largest differences, untested with one run a side:",
+        };
+        let causes = verdict.causes.iter().take(HEAVIEST);
+        let lines = causes.map(|cause| format!("{:>8}  {}", cause.growth, cause.label));
         return [heading.to_owned()].into_iter().chain(lines).collect();
     }
     let functions = summary.functions().into_iter().filter(|it| it.self_weight.share > 0.0);

@@ -45,6 +45,8 @@ pub(super) enum Family {
     Highlight,
     /// A level of a comparison: above 0 for growth.
     Change(i8),
+    /// The same, but never 0, if there is one run a side.
+    UntestedChange(i8),
     Tint(Tint),
     Exact(Color),
 }
@@ -86,6 +88,12 @@ impl Family {
                 let (hue, size) =
                     (if level < 0 { 255.0 } else { 36.0 }, f64::from(level.abs() - 1));
                 ((hue, hue), 0.52 + 0.11 * size, (0.86 - 0.1 * size, 0.37 + 0.085 * size))
+            }
+            // Teal against ochre holds too, and is never taken for the colours of a finding.
+            Self::UntestedChange(level) => {
+                let (hue, size) =
+                    (if level < 0 { 200.0 } else { 85.0 }, f64::from(level.abs() - 1));
+                ((hue, hue), 0.45 + 0.09 * size, (0.88 - 0.07 * size, 0.35 + 0.065 * size))
             }
             Self::Tint(tint) => {
                 let (hues, saturation, (first, last)) = tint.range();
@@ -130,6 +138,11 @@ impl Shade {
     /// The shade of a level of change, which is at most 5 either way.
     pub fn of_change(level: i8) -> Self {
         Self::typical(Family::Change(level))
+    }
+
+    /// The same for a difference that no test has established.
+    pub fn of_untested_change(level: i8) -> Self {
+        if level == 0 { Self::of_change(0) } else { Self::typical(Family::UntestedChange(level)) }
     }
 
     /// The least share of the self weight at each level of heat, and its shade.

@@ -3,11 +3,12 @@
 //! The function that explains the most in the least weight is a cause. Its stacks are then taken out,
 //! with them its callees and its part of its callers, and what is left is searched again.
 
+use super::calls::CallIndex;
 use super::ledger::{Account, Ledger};
-use super::noise::{Noise, SIGNIFICANCE, discovery_cutoff};
+use super::noise::{Evidence, Noise, SIGNIFICANCE, discovery_cutoff};
 use super::{Cause, Subject};
 use crate::model::{Origin, Sides, Weight};
-use crate::summary::{ListedFunctions, StackTree};
+use crate::summary::ListedFunctions;
 use crate::transform::Arranged;
 
 const MAX_CAUSES: usize = 12;
@@ -38,21 +39,15 @@ pub struct Findings {
     pub run_variance: f64,
 }
 
-struct Search<'a> {
+struct Search<'a, 'tree> {
     noise: &'a Noise,
-    stacks: &'a StackTree,
-    functions: &'a ListedFunctions<'a>,
-    ledger: Ledger<'a>,
-    /// The functions that are tested, with their whole weights.
-    tested: Vec<(u32, Sides)>,
-    depths: Vec<u32>,
+    functions: &'tree ListedFunctions<'tree>,
+    ledger: Ledger<'a, 'tree>,
     least_change: f64,
 }
 
-pub fn find(profile: &Arranged, stacks: &StackTree, noise: &Noise) -> Findings {
-    let functions = &ListedFunctions::of(stacks, true);
-    let ledger = Ledger::new(profile, stacks, functions, noise);
-    let whole = noise.sides(&ledger.left.whole);
+pub fn find(profile: &Arranged, index: &mut CallIndex, noise: &Noise) -> Findings {
+    let whole = profile.sum_by_side(profile.metric(), |row| row.weight);
     let [before, after] = noise.scaled(whole);
     let least_change = before.max(after) * LEAST_CHANGES[usize::from(!noise.is_known())];
     let is_tested = |sides: Sides| match noise.is_known() {
@@ -61,13 +56,10 @@ pub fn find(profile: &Arranged, stacks: &StackTree, noise: &Noise) -> Findings {
             .any(|(part, whole)| part > 0 && part as f64 >= LEAST_TESTED_SHARE * whole as f64),
         false => noise.scaled(sides).into_iter().any(|weight| weight >= least_change),
     };
-    let totals = ledger.left.totals.iter().map(|(&function, parts)| (function, noise.sides(parts)));
-    let mut tested = Vec::from_iter(totals.filter(|&(_, sides)| is_tested(sides)));
-    tested.sort_unstable_by_key(|&(function, _)| function);
+    let functions = index.functions;
+    let ledger = Ledger::new(profile, index, noise, is_tested);
 
-    let all_parts = || {
-        tested.iter().map(|(function, _)| &ledger.left.totals[function]).chain([&ledger.left.whole])
-    };
+    let all_parts = || ledger.left.totals.values().chain([&ledger.left.whole]);
     let cutoff = discovery_cutoff(
         all_parts().map(|parts| noise.chance_among_many(parts, &ledger.left.whole)).collect(),
     );
@@ -75,8 +67,7 @@ pub fn find(profile: &Arranged, stacks: &StackTree, noise: &Noise) -> Findings {
     variances.sort_by(f64::total_cmp);
     let run_variance = variances[variances.len() / 2];
 
-    let depths = ledger.depths();
-    let mut search = Search { noise, stacks, functions, ledger, tested, depths, least_change };
+    let mut search = Search { noise, functions, ledger, least_change };
     let mut causes = Vec::new();
     if let Some(cutoff) = cutoff {
         causes.extend(std::iter::from_fn(|| search.next_cause(Some(cutoff))).take(MAX_CAUSES));
@@ -88,11 +79,13 @@ pub fn find(profile: &Arranged, stacks: &StackTree, noise: &Noise) -> Findings {
         causes.extend(std::iter::from_fn(|| search.next_cause(None)).take(MAX_WITHIN_NOISE));
     }
     let size = |cause: &Cause| noise.difference(cause.estimate.sides).abs();
-    causes.sort_by(|a, b| a.is_noise.cmp(&b.is_noise).then(size(b).total_cmp(&size(a))));
+    causes.sort_by(|a, b| {
+        a.estimate.is_noise().cmp(&b.estimate.is_noise()).then(size(b).total_cmp(&size(a)))
+    });
     Findings { causes, cutoff, run_variance }
 }
 
-impl Search<'_> {
+impl Search<'_, '_> {
     fn change(&self, parts: &[Weight]) -> f64 {
         self.noise.difference(self.noise.sides(parts))
     }
@@ -107,14 +100,18 @@ impl Search<'_> {
     fn best(&self, functions: impl Iterator<Item = u32>) -> Option<u32> {
         let score = |function: u32| {
             let parts = &self.ledger.left.totals[&function];
-            let provenance =
-                self.stacks.tree.provenance_of(self.functions.frames[function as usize]);
+            let provenance = self
+                .ledger
+                .index
+                .stacks
+                .tree
+                .provenance_of(self.functions.frames[function as usize]);
             let is_own = provenance.is_some_and(|it| it.origin == Origin::Own);
             self.change(parts).powi(2)
                 * self.steepness(parts)
                 * if is_own { 1.0 } else { FOREIGN_DISCOUNT }
         };
-        let depth = |function: u32| self.depths[function as usize];
+        let depth = |function: u32| self.ledger.index.depths[function as usize];
         functions.max_by(|&a, &b| score(a).total_cmp(&score(b)).then(depth(a).cmp(&depth(b))))
     }
 
@@ -122,11 +119,11 @@ impl Search<'_> {
     fn candidates(&self, cutoff: Option<f64>) -> Vec<u32> {
         let Account { whole, totals, own } = &self.ledger.left;
         let heaviest = own.values().map(|sides| sides.sum()).max().unwrap_or(0);
-        let all_moves = cutoff.is_some_and(|cutoff| self.noise.estimate(whole).chance <= cutoff)
+        let all_moves = cutoff.is_some_and(|cutoff| self.noise.chance(whole) <= cutoff)
             && (heaviest as f64) < DOMINANT_SHARE * self.noise.sides(whole).sum() as f64;
         // So many functions move with the whole that one of them would stand out by chance.
-        let share_cutoff = SIGNIFICANCE / self.tested.len() as f64;
-        let functions = self.tested.iter().map(|&(function, _)| function);
+        let share_cutoff = SIGNIFICANCE / self.ledger.tested.len() as f64;
+        let functions = self.ledger.tested.keys().copied();
         functions
             .filter(|function| {
                 let parts = &totals[function];
@@ -148,18 +145,19 @@ impl Search<'_> {
             (function, within) = (callee, self.ledger.within(callee));
         }
         let path = self.ledger.explain(function, &within);
-        let (listed, (_, total)) = (
-            self.functions.all[function as usize],
-            *self.tested.iter().find(|it| it.0 == function)?,
-        );
+        let listed = self.functions.all[function as usize];
+        let mut estimate = self.noise.estimate(&within.whole);
+        if cutoff.is_none() {
+            // Among so many functions, some would pass a test of their own by chance.
+            estimate.evidence = Evidence::Noise;
+        }
         Some(Cause {
             subject: Subject::Function {
                 name: listed.name.to_owned(),
                 qualifier: listed.qualifier.map(str::to_owned),
             },
-            total,
-            estimate: self.noise.estimate(&within.whole),
-            is_noise: cutoff.is_none(),
+            total: self.ledger.tested[&function],
+            estimate,
             path: path
                 .into_iter()
                 .map(|caller| self.functions.all[caller as usize].label())
@@ -194,15 +192,14 @@ impl Search<'_> {
     fn rest(&self, cutoff: f64, whole: Sides) -> Option<Cause> {
         let left = &self.ledger.left;
         let estimate = self.noise.estimate(&left.whole);
-        (estimate.chance <= cutoff && self.change(&left.whole).abs() >= self.least_change).then(
-            || Cause {
+        (self.noise.chance(&left.whole) <= cutoff
+            && self.change(&left.whole).abs() >= self.least_change)
+            .then(|| Cause {
                 subject: if estimate.sides == whole { Subject::WholeRun } else { Subject::Rest },
                 total: estimate.sides,
                 estimate,
-                is_noise: false,
                 path: Vec::new(),
                 inside: Vec::new(),
-            },
-        )
+            })
     }
 }

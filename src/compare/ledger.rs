@@ -1,92 +1,83 @@
 //! The weights that no cause has explained yet.
 
+use std::collections::BTreeMap;
+
 use ahash::AHashMap;
 
+use super::calls::CallIndex;
 use super::noise::{Noise, Parts};
 use crate::model::{Row, Sides};
-use crate::summary::{ListedFunctions, StackTree, Tally};
 use crate::transform::Arranged;
 
+/// Only this many of a function's heaviest calls are followed back to the root.
+const MAX_PATHS: usize = 200;
+
 /// The sums of some rows, by the index of a function.
+#[derive(Default)]
 pub struct Account {
     pub whole: Parts,
+    /// Only for the functions that are tested: parts take memory for every run, and most functions
+    /// of many runs may be in only one.
     pub totals: AHashMap<u32, Parts>,
     pub own: AHashMap<u32, Sides>,
 }
 
-pub struct Ledger<'a> {
+pub struct Ledger<'a, 'tree> {
     profile: &'a Arranged,
-    stacks: &'a StackTree,
-    functions: &'a ListedFunctions<'a>,
+    pub index: &'a mut CallIndex<'tree>,
     noise: &'a Noise,
-    tally: Tally<'a>,
-    parents: Vec<u32>,
+    /// The functions that are tested, with their whole weights.
+    pub tested: BTreeMap<u32, Sides>,
     /// In the order of their runs.
     rows: Vec<&'a Row>,
     pub left: Account,
 }
 
-impl<'a> Ledger<'a> {
+impl<'a, 'tree> Ledger<'a, 'tree> {
     pub fn new(
         profile: &'a Arranged,
-        stacks: &'a StackTree,
-        functions: &'a ListedFunctions<'a>,
+        index: &'a mut CallIndex<'tree>,
         noise: &'a Noise,
+        is_tested: impl Fn(Sides) -> bool,
     ) -> Self {
         let mut rows = Vec::from_iter(profile.metric().rows());
         rows.sort_by_key(|row| noise.run_of(profile, row));
-        let mut ledger = Self {
-            profile,
-            stacks,
-            functions,
-            noise,
-            tally: Tally::new(&stacks.tree, &functions.of_frame),
-            parents: stacks.tree.parents(),
-            rows: Vec::new(),
-            left: Account { whole: Vec::new(), totals: AHashMap::new(), own: AHashMap::new() },
-        };
+        let sums = index.tally.sum(rows.iter().map(|row| index.stacks.weigh(profile, row)));
+        let totals = sums.into_iter().map(|(function, sums)| (function, sums.total));
+        let tested = totals.filter(|&(_, total)| is_tested(total)).collect();
+        let mut ledger =
+            Self { profile, index, noise, tested, rows: Vec::new(), left: Account::default() };
         (ledger.left, ledger.rows) = (ledger.account(&rows), rows);
         ledger
     }
 
     fn account(&mut self, rows: &[&Row]) -> Account {
-        let (profile, noise) = (self.profile, self.noise);
+        let (profile, noise, stacks) = (self.profile, self.noise, self.index.stacks);
         let whole = noise.parts(profile, rows.iter().copied());
-        let mut account = Account { totals: AHashMap::new(), own: AHashMap::new(), whole };
+        let mut account = Account { whole, ..Account::default() };
         for same in rows.chunk_by(|a, b| noise.run_of(profile, a) == noise.run_of(profile, b)) {
             let run = noise.run_of(profile, same[0]);
             for (function, sums) in
-                self.tally.sum(same.iter().map(|row| self.stacks.weigh(profile, row)))
+                self.index.tally.sum(same.iter().map(|row| stacks.weigh(profile, row)))
             {
-                account.totals.entry(function).or_insert_with(|| vec![0; account.whole.len()])
-                    [run] = sums.total.sum();
+                if self.tested.contains_key(&function) {
+                    let parts = account.totals.entry(function);
+                    parts.or_insert_with(|| vec![0; account.whole.len()])[run] = sums.total.sum();
+                }
                 *account.own.entry(function).or_default() += sums.own;
             }
         }
         account
     }
 
-    fn function_at(&self, node: usize) -> Option<u32> {
-        self.functions.of_frame[self.stacks.tree.nodes[node].frame as usize]
-    }
-
-    /// For each node, the outermost call of a function that it is within, or else 0.
-    fn calls_of(&self, function: u32) -> Vec<u32> {
-        let mut calls = vec![0; self.parents.len()];
-        for node in 1..calls.len() {
-            calls[node] = match calls[self.parents[node] as usize] {
-                0 if self.function_at(node) == Some(function) => node as u32,
-                above => above,
-            };
-        }
-        calls
-    }
-
     /// The sums of what is left within a function.
     pub fn within(&mut self, function: u32) -> Account {
-        let calls = self.calls_of(function);
-        let is_within = |row: &&Row| calls[self.stacks.node_of(row.stack) as usize] > 0;
-        self.account(&Vec::from_iter(self.rows.iter().copied().filter(is_within)))
+        let rows = {
+            let call_of = self.index.calls_of(function);
+            let is_within = |row: &&Row| call_of(self.index.stacks.node_of(row.stack)).is_some();
+            Vec::from_iter(self.rows.iter().copied().filter(is_within))
+        };
+        self.account(&rows)
     }
 
     /// Takes out what is within a function. Returns the callers, outermost first, through which it
@@ -96,48 +87,30 @@ impl<'a> Ledger<'a> {
             from.iter_mut().zip(parts).for_each(|(from, part)| *from -= part)
         };
         subtract(&mut self.left.whole, &within.whole);
-        for (function, parts) in &within.totals {
-            self.left.totals.entry(*function).and_modify(|left| subtract(left, parts));
-            self.left.own.entry(*function).and_modify(|left| *left -= within.own[function]);
+        for (&function, parts) in &within.totals {
+            self.left.totals.entry(function).and_modify(|left| subtract(left, parts));
         }
-        let (calls, mut by_call) = (self.calls_of(function), AHashMap::<u32, Sides>::new());
+        for (&function, &own) in &within.own {
+            self.left.own.entry(function).and_modify(|left| *left -= own);
+        }
+        let (call_of, mut by_call) = (self.index.calls_of(function), AHashMap::<u32, Sides>::new());
         self.rows.retain(|row| {
-            let call = calls[self.stacks.node_of(row.stack) as usize];
-            if call > 0 {
+            let call = call_of(self.index.stacks.node_of(row.stack));
+            if let Some(call) = call {
                 *by_call.entry(call).or_default() += self.profile.sides_of(row);
             }
-            call == 0
+            call.is_none()
         });
         // Calls from several lines, or in several threads, have one path.
-        let mut by_path = std::collections::BTreeMap::<Vec<u32>, Sides>::new();
+        let mut by_path = BTreeMap::<Vec<u32>, Sides>::new();
         let mut heaviest = Vec::from_iter(by_call);
         heaviest.sort_unstable_by_key(|&(call, sides)| (std::cmp::Reverse(sides.sum()), call));
         for (call, sides) in heaviest.into_iter().take(MAX_PATHS) {
-            let callers = std::iter::successors(Some(call as usize), |&node| {
-                Some(self.parents[node] as usize)
-            });
-            let callers = callers.skip(1).take_while(|&node| node > 0);
-            *by_path
-                .entry(callers.filter_map(|node| self.function_at(node)).collect())
-                .or_default() += sides;
+            *by_path.entry(self.index.callers(call).collect()).or_default() += sides;
         }
         let sign = self.noise.difference(self.noise.sides(&within.whole)).signum();
         let size = |sides: &Sides| sign * self.noise.difference(*sides);
         let path = by_path.into_iter().max_by(|a, b| size(&a.1).total_cmp(&size(&b.1)));
         path.map_or(Vec::new(), |(path, _)| path.into_iter().rev().collect())
     }
-
-    /// For each function, the depth of its outermost call.
-    pub fn depths(&self) -> Vec<u32> {
-        let mut depths = vec![u32::MAX; self.functions.all.len()];
-        for (index, node) in self.stacks.tree.nodes.iter().enumerate() {
-            if let Some(function) = self.function_at(index) {
-                depths[function as usize] = node.depth.min(depths[function as usize]);
-            }
-        }
-        depths
-    }
 }
-
-/// Only this many of a function's heaviest calls are followed back to the root.
-const MAX_PATHS: usize = 200;

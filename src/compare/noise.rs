@@ -1,7 +1,8 @@
 //! Whether a weight has changed by more than chance would change it.
 //!
 //! With several runs, this is Welch's test on the logarithms of the weights. With one on each side,
-//! all that is known is the noise of sampling, which is that of a Poisson count.
+//! all that is known is the noise of sampling, which is that of a Poisson count. That can rule a
+//! change out, but never establish one.
 
 use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
@@ -17,15 +18,31 @@ const MAX_FREEDOM: f64 = 1_000.0;
 /// Each run's part of a mean weight: those of the baseline, and then the others.
 pub type Parts = Vec<Weight>;
 
+/// What can be said of a difference.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Evidence {
+    /// Chance could well have made it.
+    Noise,
+    /// With one run a side, nothing tells it from the variation between runs.
+    Untested,
+    Significant,
+}
+
 /// How much some weight has grown.
 #[derive(Clone, Copy, Debug)]
 pub struct Estimate {
     pub sides: Sides,
     /// As a share of the weight before. It is infinite for what is new.
     pub growth: f64,
+    /// It takes several runs, and leaves out 0 only if a test of this weight alone is significant.
     pub interval: Option<(f64, f64)>,
-    /// The chance of a difference this large if nothing had changed.
-    pub chance: f64,
+    pub evidence: Evidence,
+}
+
+impl Estimate {
+    pub fn is_noise(&self) -> bool {
+        self.evidence == Evidence::Noise
+    }
 }
 
 /// What is known of the noise in a comparison.
@@ -123,33 +140,47 @@ impl Noise {
         self.has_runs() || self.has_samples
     }
 
+    /// Judges a weight as if it were the only one that is asked about.
     pub fn estimate(&self, parts: &[Weight]) -> Estimate {
         let sides = self.sides(parts);
         let ([before, after], difference) = (self.scaled(sides), self.difference(sides));
         let growth = if difference == 0.0 { 0.0 } else { difference / before };
-        let spreads = self.spreads(self.logarithms(parts));
-        let (error, freedom) = standard_error(spreads);
-        let chance = if difference == 0.0 {
+        let evidence = match self.chance(parts) <= SIGNIFICANCE {
+            true if self.has_runs() => Evidence::Significant,
+            true => Evidence::Untested,
+            false => Evidence::Noise,
+        };
+        let interval = (self.has_runs() && before > 0.0 && after > 0.0).then(|| {
+            let spreads = self.spreads(self.logarithms(parts));
+            let (error, freedom) = standard_error(spreads);
+            let reach = student(freedom).inverse_cdf(1.0 - SIGNIFICANCE / 2.0) * error;
+            let shift = spreads[1].mean - spreads[0].mean;
+            // An outlier can carry the mean out of the interval of the typical run.
+            ((shift - reach).exp_m1().min(growth), (shift + reach).exp_m1().max(growth))
+        });
+        Estimate { sides, growth, interval, evidence }
+    }
+
+    /// The chance of a difference this large if nothing had changed.
+    pub fn chance(&self, parts: &[Weight]) -> f64 {
+        let sides = self.sides(parts);
+        let ([before, after], difference) = (self.scaled(sides), self.difference(sides));
+        if difference == 0.0 {
             1.0
         } else if self.has_runs() {
-            two_sided((spreads[1].mean - spreads[0].mean) / error, freedom)
+            welch(self.spreads(self.logarithms(parts)), difference)
         } else if self.has_samples {
             let variance = before * self.sample_weights[0] + after * self.sample_weights[1];
             two_sided(difference / variance.sqrt(), MAX_FREEDOM)
         } else {
             0.0
-        };
-        let interval = (self.is_known() && before > 0.0 && after > 0.0).then(|| {
-            let reach = (student(freedom).inverse_cdf(1.0 - SIGNIFICANCE / 2.0) * error).exp();
-            (after / before / reach - 1.0, after / before * reach - 1.0)
-        });
-        Estimate { sides, growth, interval, chance }
+        }
     }
 
     /// The chance by which a function is judged among many. Its share of a run varies far less than its
     /// weight if the machine's speed does, so a change that is plain in either counts. That is two tries.
     pub fn chance_among_many(&self, part: &[Weight], whole: &[Weight]) -> f64 {
-        match self.estimate(part).chance {
+        match self.chance(part) {
             chance if self.has_runs() && chance <= SIGNIFICANCE => {
                 2.0 * chance.min(self.chance_of_share(part, whole))
             }
@@ -171,8 +202,7 @@ impl Noise {
         } else if self.has_runs() {
             let odds = self.logarithms(part).zip(self.logarithms(&rest));
             let spreads = self.spreads(odds.map(|(part, rest)| (part.0 - rest.0, part.1 + rest.1)));
-            let (error, freedom) = standard_error(spreads);
-            two_sided((spreads[1].mean - spreads[0].mean) / error, freedom)
+            welch(spreads, change)
         } else if self.has_samples {
             let share = (before + after) / (all_before + all_after);
             let per_sample =
@@ -208,6 +238,13 @@ impl Noise {
             Spread { count, mean, variance: squares / (count - 1.0).max(1.0), least_variance }
         })
     }
+}
+
+/// The chance of the logarithms differing so much. They follow the typical run, so they are no evidence
+/// for a `change` of the mean that an outlier has turned the other way.
+fn welch(spreads: [Spread; 2], change: f64) -> f64 {
+    let (shift, (error, freedom)) = (spreads[1].mean - spreads[0].mean, standard_error(spreads));
+    if shift * change > 0.0 { two_sided(shift / error, freedom) } else { 1.0 }
 }
 
 /// That of the difference of two means, and its degrees of freedom by Satterthwaite's rule. A side of

@@ -1,8 +1,9 @@
 //! How often the ranking cries wolf, and how small a change it finds. `docs/comparisons.md` has the
 //! table that `cargo test --lib simulation -- --nocapture` prints.
 
+use super::Outcome;
 use crate::model::Context;
-use crate::{Profile, Sample, Unit};
+use crate::{Profile, Sample, Summary, Unit};
 
 const FUNCTIONS: usize = 20;
 const SAMPLES: f64 = 3_000.0;
@@ -11,7 +12,6 @@ const SAMPLES: f64 = 3_000.0;
 const CHANGED: usize = 2;
 
 /// The standard deviations of a run's speed, and of each function's beside that.
-const QUIET: [f64; 2] = [0.0, 0.0];
 const USUAL: [f64; 2] = [0.05, 0.03];
 
 struct Dice(u64);
@@ -47,40 +47,51 @@ impl Dice {
         (0..runs).map(run).reduce(|sum, next| sum.merge(next).unwrap()).unwrap()
     }
 
-    /// The share of some trials whose causes pass a test.
+    /// The share of some trials that pass a test.
     fn rate(
         &mut self,
         trials: u32,
         (runs, noise, growth): (u32, [f64; 2], f64),
-        test: fn(&[Option<String>]) -> bool,
+        test: fn(&Summary) -> bool,
     ) -> f64 {
         let passed = (0..trials).filter(|_| {
             let comparison =
                 self.side(runs, noise, growth).compare_with(self.side(runs, noise, 0.0));
-            let changes = comparison.unwrap().summary().unwrap().changes().into_iter();
-            test(&Vec::from_iter(changes.filter(|it| !it.growth.is_noise).map(|it| it.function)))
+            test(&comparison.unwrap().summary().unwrap())
         });
         passed.count() as f64 / f64::from(trials)
     }
 }
 
+fn is_changed(summary: &Summary) -> bool {
+    summary.result().unwrap().unwrap().outcome() == Outcome::Changed
+}
+
+fn is_found(summary: &Summary) -> bool {
+    let function = Some(format!("f{CHANGED}"));
+    summary.changes().iter().any(|change| change.function == function && !change.growth.is_noise)
+}
+
+#[test]
+fn one_run_a_side_never_establishes_a_change() {
+    for growth in [0.0, 1.0] {
+        assert_eq!(Dice(1).rate(100, (1, USUAL, growth), is_changed), 0.0);
+    }
+    assert!(Dice(1).rate(100, (1, USUAL, 1.0), is_found) >= 0.9);
+}
+
 #[test]
 fn false_alarms_are_rare_and_more_runs_find_smaller_changes() {
     let mut dice = Dice(1);
-    for (runs, noise, most_alarms, largest_change) in [
-        (1, QUIET, 0.07, 0.5),
-        (1, USUAL, 0.6, 0.7),
-        (5, USUAL, 0.05, 0.5),
-        (10, USUAL, 0.05, 0.25),
-    ] {
-        let alarms = dice.rate(400, (runs, noise, 0.0), |causes| !causes.is_empty());
-        let is_found = |causes: &[Option<String>]| causes.contains(&Some(format!("f{CHANGED}")));
+    let has_cause = |summary: &Summary| summary.changes().iter().any(|it| !it.growth.is_noise);
+    for (runs, largest_change) in [(5, 0.5), (10, 0.25)] {
+        let alarms = dice.rate(400, (runs, USUAL, 0.0), is_changed);
+        let causes = dice.rate(400, (runs, USUAL, 0.0), has_cause);
         let smallest = [0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.7]
             .into_iter()
-            .find(|&growth| dice.rate(60, (runs, noise, growth), is_found) >= 0.8);
-        println!(
-            "{runs} runs, noise {noise:?}: false alarms {alarms}, smallest change {smallest:?}"
-        );
-        assert!(alarms <= most_alarms && smallest.is_some_and(|growth| growth <= largest_change));
+            .find(|&growth| dice.rate(60, (runs, USUAL, growth), is_found) >= 0.8);
+        println!("{runs} runs: changed {alarms}, with a cause {causes}, smallest {smallest:?}");
+        assert!(alarms <= 0.08 && causes <= 0.05);
+        assert!(smallest.is_some_and(|growth| growth <= largest_change));
     }
 }

@@ -20,6 +20,8 @@ const NOISE_DEVIATIONS: f64 = 2.0;
 #[derive(Clone, Copy, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Yardstick {
+    /// Whether there are runs to test the differences by.
+    pub is_tested: bool,
     /// Multiplies the weights of the baseline.
     pub factor: f64,
     /// The mean weight of a sample before and after, unless nothing is known of noise.
@@ -27,6 +29,9 @@ pub struct Yardstick {
     pub noise_deviations: f64,
     /// What the spread between runs adds to the variance of a change, as a share of the squared weight.
     pub run_variance: f64,
+    /// The totals before and after. Frames that have all the weight follow the test of the total.
+    pub whole: [f64; 2],
+    pub is_whole_noise: bool,
 }
 
 impl Yardstick {
@@ -37,7 +42,8 @@ impl Yardstick {
         let mean =
             |weight, samples| if samples == 0 { 0.0 } else { weight as f64 / samples as f64 };
         let means = [mean(weights.before, samples.before), mean(weights.after, samples.after)];
-        Self {
+        let mut yardstick = Self {
+            is_tested: changes.noise.has_runs(),
             factor: profile.normalization().factor(),
             sample_weights: changes.noise.is_known().then_some(if changes.noise.has_samples {
                 means
@@ -49,7 +55,17 @@ impl Yardstick {
                 .cutoff
                 .map_or(f64::from(u32::MAX), |cutoff| deviations_of(cutoff).max(NOISE_DEVIATIONS)),
             run_variance: changes.run_variance,
+            whole: [weights.before as f64, weights.after as f64],
+            is_whole_noise: changes.whole.is_noise(),
+        };
+        // What has failed a build is not grey, and neither is any change that is as clear.
+        let least = if yardstick.is_tested { NOISE_DEVIATIONS } else { 0.0 };
+        for estimate in changes.over_limits() {
+            const MARGIN: f64 = 0.999;
+            let deviations = yardstick.deviations(estimate.sides) * MARGIN;
+            yardstick.noise_deviations = yardstick.noise_deviations.min(deviations.max(least));
         }
+        yardstick
     }
 
     /// The weights as they are shown.
@@ -69,17 +85,33 @@ impl Yardstick {
         if growth.is_nan() || growth.abs() < ROUNDING { 0.0 } else { growth }
     }
 
-    /// Whether noise alone could well have made the change. The number of samples that land in a
-    /// frame varies like a Poisson count.
-    pub fn is_noise(self, sides: Sides) -> bool {
+    /// A change in standard deviations. The number of samples that land in a frame varies like a
+    /// Poisson count.
+    fn deviations(self, sides: Sides) -> f64 {
+        let Some([earlier, later]) = self.sample_weights else { return f64::INFINITY };
         let (before, after) = (sides.before as f64 * self.factor, sides.after as f64);
-        self.growth(sides) != 0.0
-            && self.sample_weights.is_some_and(|[earlier, later]| {
-                let variance = before * self.factor * earlier
-                    + after * later
-                    + self.run_variance * ((before + after) / 2.0).powi(2);
-                (after - before).abs() < self.noise_deviations * variance.sqrt()
-            })
+        let variance = before * self.factor * earlier
+            + after * later
+            + self.run_variance * ((before + after) / 2.0).powi(2);
+        (after - before).abs() / variance.sqrt()
+    }
+
+    /// Whether noise alone could well have made the change.
+    pub fn is_noise(self, sides: Sides) -> bool {
+        match [sides.before as f64, sides.after as f64] == self.whole {
+            _ if self.growth(sides) == 0.0 => false,
+            true => self.is_whole_noise,
+            false => self.deviations(sides) < self.noise_deviations,
+        }
+    }
+
+    /// What follows a change that is not established.
+    pub fn doubt(self, sides: Sides) -> &'static str {
+        match self.is_noise(sides) {
+            true => ", within noise",
+            false if self.is_tested || self.growth(sides) == 0.0 => "",
+            false => ", untested",
+        }
     }
 
     pub fn level(self, sides: Sides) -> i8 {
@@ -126,10 +158,13 @@ mod tests {
 
     fn levels(sample_weights: Option<[f64; 2]>, pairs: &[(u128, u128)]) -> Vec<i8> {
         let yardstick = Yardstick {
+            is_tested: true,
             factor: 1.0,
             sample_weights,
             noise_deviations: NOISE_DEVIATIONS,
             run_variance: 0.0,
+            whole: [1e6; 2],
+            is_whole_noise: true,
         };
         pairs.iter().map(|&(before, after)| yardstick.level(Sides { before, after })).collect()
     }

@@ -39,6 +39,8 @@ pub struct Section {
     pub entries: Vec<Entry>,
 }
 
+const UNTESTED_HEADING: &str = "Untested";
+
 /// A comparison, which has a yardstick, gets a scale. Colours that mean nothing get no legend.
 pub fn sections(
     shares: &Shares,
@@ -53,7 +55,8 @@ pub fn sections(
         None => Vec::new(),
     };
     let is_chosen = |section: &Section| {
-        style.legend_sections.iter().any(|name| name.eq_ignore_ascii_case(section.heading))
+        let heading = if section.heading == UNTESTED_HEADING { "Change" } else { section.heading };
+        style.legend_sections.iter().any(|name| name.eq_ignore_ascii_case(heading))
     };
     sections.retain(|section| style.legend_sections.is_empty() || is_chosen(section));
     sections
@@ -64,9 +67,10 @@ fn scale(yardstick: Yardstick, style: &Style) -> Section {
         subject: Subject::Change(level),
         label: yardstick.label(level),
         share: String::new(),
-        shade: style.change_shade(level),
+        shade: style.change_shade(level, yardstick.is_tested),
     });
-    Section { heading: "Change", entries: entries.collect() }
+    let heading = if yardstick.is_tested { "Change" } else { UNTESTED_HEADING };
+    Section { heading, entries: entries.collect() }
 }
 
 fn self_shares(shares: &Shares, paints: &Paints) -> Vec<Section> {

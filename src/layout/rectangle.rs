@@ -176,7 +176,7 @@ impl Scene {
     pub(crate) fn shade(&self, index: usize) -> Shade {
         match (&self.tree.shape, self.yardstick) {
             (Shape::Comparison { totals, .. }, Some(yardstick)) => {
-                self.style.change_shade(yardstick.level(totals[index]))
+                self.style.change_shade(yardstick.level(totals[index]), yardstick.is_tested)
             }
             _ => self.looks[self.tree.nodes[index].frame as usize].shade,
         }
@@ -239,7 +239,6 @@ impl Scene {
     fn change(&self, yardstick: Yardstick, sides: Sides) -> String {
         let Sides { before, after } = yardstick.scaled(sides);
         let [before, after] = [before, after].map(|weight| self.measure.format(weight));
-        let noise = if yardstick.is_noise(sides) { ", within noise" } else { "" };
-        format!("{before} → {after}, {}{noise}", yardstick.describe(sides))
+        format!("{before} → {after}, {}{}", yardstick.describe(sides), yardstick.doubt(sides))
     }
 }

@@ -223,8 +223,9 @@ impl Style {
         self.highlight_color.map_or(Shade::HIGHLIGHT, Shade::exact)
     }
 
-    pub fn change_shade(&self, level: i8) -> Shade {
-        Shade::of_change(if self.negate { -level } else { level })
+    pub fn change_shade(&self, level: i8, is_tested: bool) -> Shade {
+        let level = if self.negate { -level } else { level };
+        if is_tested { Shade::of_change(level) } else { Shade::of_untested_change(level) }
     }
 
     pub fn font_family(&self) -> &str {

@@ -1,9 +1,9 @@
-//! The ranking of a comparison in words, as its picture, table, report and Markdown all give it.
+//! The result of a comparison in words, as every output and the command's messages give it.
 
 use serde::Serialize;
 
 use super::values::{Measure, number, share};
-use crate::compare::{Cause, Changes, Estimate, Noise, Subject};
+use crate::compare::{Cause, Changes, Check, Estimate, Evidence, Noise, Status, Subject};
 use crate::model::{Sides, Weight};
 use crate::names::printable;
 use crate::transform::Arranged;
@@ -14,6 +14,10 @@ const CAPTIONED: usize = 3;
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Verdict {
+    /// The limits that were not met.
+    pub limits: Vec<UnmetLimit>,
+    /// Whether there are runs to test the differences by.
+    pub is_tested: bool,
     /// The totals, and how they have changed.
     pub whole: String,
     /// The causes beyond noise, in their order.
@@ -22,6 +26,17 @@ pub struct Verdict {
     pub none: &'static str,
     /// What noise was judged by.
     pub basis: String,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct UnmetLimit {
+    pub heading: &'static str,
+    pub text: String,
+    /// Whether it fails the build.
+    pub is_exceeded: bool,
+    #[serde(skip)]
+    is_total: bool,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -51,7 +66,7 @@ impl Verdict {
             [whole.sides.before, whole.sides.after].map(|weight| measure.format(weight));
         let change = match profile.normalization().is_applied() {
             true => format!("; before is scaled by {:.3}", profile.normalization().factor()),
-            false => format!(": {}", describe(whole, noise.is_known() && whole.is_noise())),
+            false => format!(": {}", describe(whole, noise)),
         };
         let size = |cause: &Cause| noise.difference(cause.estimate.sides).abs();
         let largest = changes.beyond_noise().map(size).fold(0.0, f64::max);
@@ -59,18 +74,43 @@ impl Verdict {
             size: size(cause) / largest,
             ..Finding::of(cause, noise, measure)
         });
+        let limits = changes.checks.iter().filter_map(|check| UnmetLimit::of(check, noise));
         Self {
+            limits: limits.collect(),
+            is_tested: noise.has_runs(),
             whole: format!(
                 "{}: before {before}, after {after}{change}",
                 printable(&profile.metric().name)
             ),
             causes: causes.collect(),
-            none: if noise.is_known() { "no change beyond noise" } else { "no change" },
+            none: match changes.has_difference() {
+                true => "no single function stands out as the cause",
+                false if noise.is_known() => "no change beyond noise",
+                false => "no change",
+            },
             basis: basis(noise),
         }
     }
 
-    /// The first causes in one line.
+    /// What stands over the causes.
+    pub fn heading(&self) -> &'static str {
+        if self.is_tested { "Cause" } else { "Untested difference" }
+    }
+
+    /// A sentence for each limit that fails the build.
+    pub fn breaches(&self) -> Vec<String> {
+        let grown = self.causes.iter().find(|cause| cause.has_grown);
+        let role = if self.is_tested { "the cause is" } else { "the largest increase is" };
+        let sentence = |limit: &UnmetLimit| match grown.filter(|_| limit.is_total) {
+            Some(Finding { label, growth, difference, .. }) => {
+                format!("{}; {role} {label} {growth} ({difference})", limit.text)
+            }
+            None => limit.text.clone(),
+        };
+        self.limits.iter().filter(|limit| limit.is_exceeded).map(sentence).collect()
+    }
+
+    /// The limits that were not met and the first causes, in one line.
     pub fn caption(&self) -> String {
         let named = self.causes.iter().take(CAPTIONED).map(|it| {
             format!("{} {} ({})", super::label::cut(&it.label, 60), it.growth, it.difference)
@@ -81,10 +121,37 @@ impl Verdict {
             .checked_sub(CAPTIONED)
             .filter(|&count| count > 0)
             .map(|count| format!("{count} more"));
-        match Vec::from_iter(named.chain(more)) {
-            parts if parts.is_empty() => self.none.to_owned(),
-            parts => parts.join(" · "),
-        }
+        let causes = match Vec::from_iter(named.chain(more)).join(" · ") {
+            causes if causes.is_empty() => self.none.to_owned(),
+            causes if self.is_tested => causes,
+            causes => format!("untested: {causes}"),
+        };
+        let limits = self.limits.iter().map(UnmetLimit::sentence);
+        Vec::from_iter(limits.chain([causes])).join(" · ")
+    }
+}
+
+impl UnmetLimit {
+    fn of(Check { limit, estimate, status }: &Check, noise: &Noise) -> Option<Self> {
+        let (heading, relation) = match status {
+            Status::Met => return None,
+            Status::Inconclusive => ("Inconclusive", "so the runs vary too much to check"),
+            Status::Exceeded if limit.share < 0.0 => ("Short of the required gain", "past"),
+            Status::Exceeded => ("Over the limit", "past"),
+        };
+        let text = format!(
+            "{}: {}, {relation} the limit of {}{}%",
+            limit.pattern.as_deref().map_or("the total".into(), printable),
+            describe(estimate, noise),
+            if limit.share < 0.0 { "−" } else { "" },
+            number(limit.share.abs() * 100.0, 4)
+        );
+        let (is_exceeded, is_total) = (*status == Status::Exceeded, limit.pattern.is_none());
+        Some(Self { heading, text, is_exceeded, is_total })
+    }
+
+    pub fn sentence(&self) -> String {
+        format!("{}: {}", self.heading, self.text)
     }
 }
 
@@ -123,7 +190,7 @@ impl Finding {
             is_function: matches!(cause.subject, Subject::Function { .. }),
             remark,
             has_grown: cause.estimate.growth > 0.0,
-            growth: growth(&cause.estimate),
+            growth: growth(&cause.estimate, noise),
             interval: interval(&cause.estimate),
             difference: difference(sides),
             before: measure.format_bare(noise.scaled(sides)[0].round() as Weight),
@@ -161,13 +228,13 @@ pub fn signed_percent(share: f64) -> String {
     format!("{}{}%", sign(share), number(percent, decimals))
 }
 
-fn growth(estimate: &Estimate) -> String {
+fn growth(estimate: &Estimate, noise: &Noise) -> String {
     match estimate.sides {
         _ if estimate.growth == 0.0 => "no change".to_owned(),
         Sides { before: 0, .. } => "new".to_owned(),
         Sides { after: 0, .. } => "gone".to_owned(),
         // With no noise to blur it, it has the digits that a tooltip gives.
-        _ if estimate.interval.is_none() => format!(
+        _ if !noise.is_known() => format!(
             "{}{}",
             sign(estimate.growth),
             share(estimate.growth.abs()).trim_start_matches('>')
@@ -182,18 +249,21 @@ fn interval(estimate: &Estimate) -> String {
 }
 
 /// `+12% (+3% to +22%)`
-pub fn describe(estimate: &Estimate, is_noise: bool) -> String {
+fn describe(estimate: &Estimate, noise: &Noise) -> String {
     let interval =
         Some(interval(estimate)).filter(|it| !it.is_empty()).map(|it| format!(" ({it})"));
-    let noise = if is_noise && estimate.growth != 0.0 { ", within noise" } else { "" };
-    format!("{}{}{noise}", growth(estimate), interval.unwrap_or_default())
+    let doubt = match estimate.evidence {
+        Evidence::Noise if estimate.growth != 0.0 => ", within noise",
+        Evidence::Untested => ", untested",
+        _ => "",
+    };
+    format!("{}{}{doubt}", growth(estimate, noise), interval.unwrap_or_default())
 }
 
 fn basis(noise: &Noise) -> String {
     let runs = |count| if count == 1 { "1 run".to_owned() } else { format!("{count} runs") };
     match noise.runs {
-        [1, 1] if noise.has_samples => "one run a side, so run-to-run noise is unknown".to_owned(),
-        [1, 1] => "one run a side and no sample counts, so noise is unknown".to_owned(),
+        [1, 1] => "one run a side cannot show significance".to_owned(),
         [before, after] => format!("means of {} before and {after} after", runs(before)),
     }
 }

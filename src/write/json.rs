@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;
 
-use crate::compare::{Cause, Changes, Estimate, Subject};
+use crate::compare::{Cause, Changes, Check, Estimate, Outcome, Status, Subject};
 use crate::model::{Decimal, Sides};
 use crate::names::printable;
 use crate::summary::{Listing, Runner, StackTree, Threads, function_table, line_table};
@@ -36,6 +36,9 @@ struct Document<'a> {
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct Comparison<'a> {
+    result: &'static str,
+    is_tested: bool,
+    limits: Vec<Limit<'a>>,
     samples_before: Option<u64>,
     runs: usize,
     runs_before: usize,
@@ -43,6 +46,32 @@ struct Comparison<'a> {
     is_noise: bool,
     interval: Option<(f64, f64)>,
     changes: Vec<Change<'a>>,
+}
+
+#[derive(Serialize)]
+struct Limit<'a> {
+    pattern: Option<&'a str>,
+    limit: f64,
+    status: &'static str,
+    /// For what is new it is infinite, which is written as `null`.
+    growth: f64,
+    interval: Option<(f64, f64)>,
+}
+
+impl<'a> Limit<'a> {
+    fn of(Check { limit, estimate, status }: &'a Check) -> Self {
+        Self {
+            pattern: limit.pattern.as_deref(),
+            limit: limit.share,
+            status: match status {
+                Status::Met => "met",
+                Status::Inconclusive => "inconclusive",
+                Status::Exceeded => "exceeded",
+            },
+            growth: rounded(estimate.growth),
+            interval: interval(estimate),
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -63,8 +92,11 @@ struct Change<'a> {
 }
 
 /// Its last digits would depend on the machine's logarithms.
+fn rounded(share: f64) -> f64 {
+    (share * 1e4).round() / 1e4
+}
+
 fn interval(estimate: &Estimate) -> Option<(f64, f64)> {
-    let rounded = |share: f64| (share * 1e4).round() / 1e4;
     estimate.interval.map(|(low, high)| (rounded(low), rounded(high)))
 }
 
@@ -133,6 +165,7 @@ impl Serialize for Amount {
 pub fn write(
     profile: &Arranged,
     stacks: &StackTree,
+    changes: Option<&Changes>,
     tree: &CallTree,
     is_reversed: bool,
     listing: Listing,
@@ -190,8 +223,8 @@ pub fn write(
     let totals = profile.sum_by_side(metric, |row| row.weight);
     let samples = profile.sum_by_side(metric, |row| row.samples.into());
     let count = |samples: u128| has_samples.then(|| samples.try_into().unwrap_or(u64::MAX));
-    let changes = Changes::of(profile, stacks);
-    let comparison = changes.as_ref().map(|Changes { noise, whole, causes, .. }| {
+    let comparison = changes.map(|result| {
+        let Changes { noise, whole, causes, checks, .. } = result;
         let changes = causes.iter().map(|cause: &Cause| Change {
             name: cause.name(),
             qualifier: match &cause.subject {
@@ -203,11 +236,19 @@ pub fn write(
             total: Amount(metric.shown_amount(cause.total.after)),
             explained_before: before(cause.estimate.sides),
             explained: Amount(metric.shown_amount(cause.estimate.sides.after)),
-            is_noise: cause.is_noise,
+            is_noise: cause.estimate.is_noise(),
             interval: interval(&cause.estimate),
             path: &cause.path,
         });
         Comparison {
+            result: match result.outcome() {
+                Outcome::Unchanged => "unchanged",
+                Outcome::Untested => "untested",
+                Outcome::Changed => "changed",
+                Outcome::OverLimit => "over-limit",
+            },
+            is_tested: noise.has_runs(),
+            limits: checks.iter().map(Limit::of).collect(),
             samples_before: count(samples.before),
             runs_before: noise.runs[0],
             runs: noise.runs[1],

@@ -13,27 +13,23 @@ use crate::transform::Arranged;
 const LISTED_FUNCTIONS: usize = 10;
 const LONGEST_NAME: usize = 120;
 
-/// `breaches` say which limits on growth were passed.
 pub fn write(
     profile: &Arranged,
     stacks: &StackTree,
+    changes: Option<&Changes>,
     (title, measure): (&str, &Measure),
-    breaches: &[String],
     listing: Listing,
     out: &mut dyn Write,
 ) -> io::Result<()> {
     writeln!(out, "### {}\n", text(title))?;
-    for breach in breaches {
-        writeln!(out, "**Over the limit:** {}\n", code(breach, usize::MAX))?;
-    }
     let selection = profile
         .metric()
         .selected_share()
         .map(|share| format!("; {} of the profile", values::share(share)));
     let selection = selection.unwrap_or_default();
-    match Changes::of(profile, stacks) {
+    match changes {
         Some(changes) => {
-            let mut verdict = Verdict::of(profile, &changes, measure);
+            let mut verdict = Verdict::of(profile, changes, measure);
             verdict.causes.truncate(listing.top.unwrap_or(usize::MAX));
             write_verdict(&verdict, &selection, out)
         }
@@ -42,19 +38,24 @@ pub fn write(
 }
 
 fn write_verdict(verdict: &Verdict, selection: &str, out: &mut dyn Write) -> io::Result<()> {
+    for limit in &verdict.limits {
+        writeln!(out, "**{}:** {}\n", limit.heading, code(&limit.text, usize::MAX))?;
+    }
     writeln!(out, "{}\n", text(&verdict.whole))?;
     if verdict.causes.is_empty() {
         writeln!(out, "**{}**", verdict.none)?;
     } else {
         writeln!(
             out,
-            "| Cause | Change | Before | After | Where |\n| --- | ---: | ---: | ---: | --- |"
+            "| {} | Change | Before | After | Where |\n| --- | ---: | ---: | ---: | --- |",
+            verdict.heading()
         )?;
     }
     for cause in &verdict.causes {
         let Finding { label, growth, interval, difference, before, after, .. } = cause;
         let label = if cause.is_function { cell(label) } else { label.clone() };
         let interval = if interval.is_empty() { String::new() } else { format!(" ({interval})") };
+        let growth = if verdict.is_tested { format!("**{growth}**") } else { growth.clone() };
         let path = Vec::from_iter(cause.short_path().into_iter().map(cell));
         let path = (!path.is_empty()).then(|| format!("from {}", path.join(" › ")));
         let inside = cause
@@ -65,7 +66,7 @@ fn write_verdict(verdict: &Verdict, selection: &str, out: &mut dyn Write) -> io:
         let place = Vec::from_iter(remark.into_iter().chain(path).chain(inside)).join("; ");
         writeln!(
             out,
-            "| {label} | **{growth}**{interval}, {} | {before} | {after} | {place} |",
+            "| {label} | {growth}{interval}, {} | {before} | {after} | {place} |",
             text(difference)
         )?;
     }

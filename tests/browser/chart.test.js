@@ -67,7 +67,7 @@ browserTest(
     assert.equal(await picture.rows(), "write lex / emit parse retry / main / all");
     await picture.hover("emit");
     assert.deepEqual(await picture.find(".tooltip :is(th, td)").allTextContents(), [
-      ...["Total", "30 samples → 60 samples", "+100%", "30% of all"],
+      ...["Total", "30 samples → 60 samples", "+100%, untested", "30% of all"],
       ...["Self", "10 samples → 10 samples", "no change", "10% of all"],
     ]);
   },

@@ -227,11 +227,15 @@ browserTest("hostile names stay text in every view", async (picture, page) => {
 
 browserTest("a report compares, with the functions that are gone", async (picture, page) => {
   const report = await Report.open(page, "main;new 0 30\nmain;old 20 0\nmain;same 10 10\n");
+  const differences = page.locator("section", { hasText: "Untested differences" });
+  await differences.getByText("gone", { exact: true }).waitFor();
+  assert.equal(await differences.locator(".warm, .cool").count(), 0);
   await report.go("view=functions&as=count");
   assert.deepEqual(
     (await report.rows()).map((row) => row.split("|").slice(3).join("|")),
     ["0|30|+30 (new)|new", "20|0|−20 (gone)|old", "0|0|no change|main", "10|10|no change|same"],
   );
+  assert.equal(await page.locator(".table :is(.warm, .cool)").count(), 0);
   await report.tab("Flame graph");
   await picture.press("Before");
   assert.equal(await picture.rows(), "old same / main / all");

@@ -10,12 +10,12 @@ fn compare(before: &str, after: &str, args: &[&str]) -> Outcome {
     piped(after, &[&["--baseline", baseline.to_str().unwrap()], args].concat())
 }
 
-/// Whether a fill is redder than it is blue, or the other way round, by a clear margin.
+/// Whether a fill is on the warm side of grey or on the cool one, by a clear margin.
 fn tendency(fill: &str) -> &'static str {
     let [red, blue] = [1, 5].map(|at| i32::from_str_radix(&fill[at..at + 2], 16).unwrap());
     match red - blue {
-        20.. => "red",
-        ..-20 => "blue",
+        20.. => "warm",
+        ..-20 => "cool",
         _ => "grey",
     }
 }
@@ -48,16 +48,18 @@ fn colour_follows_the_total_and_details_give_both() {
     let frames = frames(compare(BEFORE, AFTER, &[]).clean_text());
     let colours =
         ["emit", "write", "parse", "cache"].map(|name| tendency(&frame(&frames, name).fill));
-    assert_eq!(colours, ["red", "red", "grey", "red"]);
-    assert_eq!(frame(&frames, "emit").tooltip, "emit (50 samples → 90 samples, +80%)");
-    assert!(frame(&frames, "cache").tooltip.ends_with("; self 0 samples → 5 samples, new)"));
+    assert_eq!(colours, ["warm", "warm", "grey", "warm"]);
+    assert_eq!(frame(&frames, "emit").tooltip, "emit (50 samples → 90 samples, +80%, untested)");
+    assert!(
+        frame(&frames, "cache").tooltip.ends_with("; self 0 samples → 5 samples, new, untested)")
+    );
 }
 
 #[test]
 fn negate_swaps_the_colours_and_not_the_widths() {
     let [usual, negated] =
         [&[][..], &["--negate"]].map(|args| frames(compare(BEFORE, AFTER, args).text()));
-    assert_eq!(tendency(&frame(&negated, "write").fill), "blue");
+    assert_eq!(tendency(&frame(&negated, "write").fill), "cool");
     assert_eq!(frame(&negated, "write").width, frame(&usual, "write").width);
 }
 
@@ -68,7 +70,7 @@ fn what_is_gone_can_be_seen() {
     assert!(frames(outcome.text()).iter().all(|frame| frame.name != "retry"));
     for args in [["--widths=before"], ["--focus=retry"]] {
         let frames = frames(compare(BEFORE, AFTER, &args).text());
-        assert_eq!(tendency(&frame(&frames, "retry").fill), "blue");
+        assert_eq!(tendency(&frame(&frames, "retry").fill), "cool");
     }
 }
 
@@ -86,7 +88,7 @@ fn a_change_within_sampling_noise_is_muted() {
     let (before, after) =
         (samples(&[("few", 4), ("many", 400)]), samples(&[("few", 6), ("many", 600)]));
     let frames = frames(compare(&before, &after, &[]).text());
-    assert_eq!(["few", "many"].map(|name| tendency(&frame(&frames, name).fill)), ["grey", "red"]);
+    assert_eq!(["few", "many"].map(|name| tendency(&frame(&frames, name).fill)), ["grey", "warm"]);
     assert!(frame(&frames, "few").tooltip.contains("+50%, within noise"));
 }
 
@@ -197,7 +199,7 @@ fn the_table_ranks_gains_and_losses_together() {
     let lines = Vec::from_iter(
         outcome.text().lines().map(|line| Vec::from_iter(line.split_whitespace()).join(" ")),
     );
-    assert_eq!(lines[0], "samples: before 170 samples, after 195 samples: +14.71%");
+    assert_eq!(lines[0], "samples: before 170 samples, after 195 samples: +14.71%, untested");
     assert_eq!(
         lines[4..7],
         ["+40 samples +80% 50 90 write", "from main > emit", "-20 samples gone 20 0 retry"]

@@ -95,8 +95,165 @@ fn a_gate_fails_on_growth_beyond_noise_and_still_writes() {
     }
     gate("audti=30%").assert_fails(1, "no function matches");
     gate("a=b").assert_fails(2, "expected N% or RE=N%");
-    run(&sides(&before, &after, &["--max-growth=50%"])).assert_warns("run-to-run noise");
+
     piped("a 1\n", &["--max-growth=5%"]).assert_fails(2, "needs a baseline");
+}
+
+/// A folder of runs, each of which is one of these texts.
+fn folder_of(runs: impl IntoIterator<Item = String>) -> TempDir {
+    let folder = TempDir::new().unwrap();
+    for (index, stacks) in runs.into_iter().enumerate() {
+        std::fs::write(folder.path().join(format!("{index}.folded")), stacks).unwrap();
+    }
+    folder
+}
+
+fn totals(weights: &[u32]) -> TempDir {
+    folder_of(weights.iter().map(|weight| format!("main;work {weight}\n")))
+}
+
+/// What one command has said in each of its outputs.
+struct Said {
+    code: Option<i32>,
+    stderr: String,
+    json: Value,
+    /// Markdown, the table, the tree, the picture and the report's data.
+    texts: [String; 5],
+}
+
+fn said(args: &[&str]) -> Said {
+    let outcomes = ["json", "markdown", "table", "tree", "svg", "html"].map(|output| {
+        let flags = if output == "svg" { &["--static", "--width=4000"][..] } else { &[] };
+        run(&[args, &["--to", output], flags].concat())
+    });
+    let (code, stderr) = (outcomes[0].code, outcomes[0].stderr.clone());
+    assert!(outcomes.iter().all(|outcome| outcome.code == code));
+    let [json, texts @ ..] = outcomes.map(|outcome| String::from_utf8(outcome.stdout).unwrap());
+    let texts = texts.map(|text| text.split("<script>").next().unwrap().replace('−', "-"));
+    Said { code, stderr, json: serde_json::from_str(&json).unwrap(), texts }
+}
+
+impl Said {
+    #[track_caller]
+    fn assert_all(&self, present: &[&str], absent: &[&str]) {
+        for text in &self.texts {
+            present.iter().for_each(|it| assert!(text.contains(it), "no `{it}` in {text}"));
+            absent.iter().for_each(|it| assert!(!text.contains(it), "`{it}` in {text}"));
+        }
+    }
+}
+
+#[test]
+fn an_exceeded_limit_is_never_called_no_change() {
+    // It is too light to be tested as a cause, and the total hides it.
+    let side = |tiny: u32| {
+        folder_of(
+            (0..5).map(|run| format!("main;big {}\nmain;tiny {}\n", 9000 + run * 300, tiny + run)),
+        )
+    };
+    let (before, after) = (side(20), side(42));
+    let free = said(&sides(&before, &after, &["--runs"]));
+    assert_eq!((free.code, &free.json["result"]), (Some(0), &"unchanged".into()));
+    free.assert_all(&["no change beyond noise"], &["Over the limit"]);
+
+    let gated = said(&sides(&before, &after, &["--runs", "--max-growth=tiny=50%"]));
+    assert_eq!((gated.code, &gated.json["result"]), (Some(3), &"over-limit".into()));
+    assert_eq!(gated.json["limits"][0]["growth"], 1.0);
+    let breach = "tiny: +100% (+83% to +119%), past the limit of 50%";
+    gated.assert_all(&["Over the limit", breach], &["no change beyond noise"]);
+    assert!(gated.stderr.contains(breach));
+    let picture = frames(&gated.texts[3]);
+    assert!(!frame(&picture, "tiny").tooltip.contains("noise"));
+}
+
+#[test]
+fn the_root_frame_has_the_result_of_the_total() {
+    // The functions vary far more than their sum.
+    let side = |total: u32| {
+        let shares = [100, 900, 300, 700, 500];
+        folder_of(shares.map(|a| format!("main;a {a}\nmain;b {}\n", total - a + a / 10)))
+    };
+    let said = said(&sides(&side(1000), &side(1060), &["--runs"]));
+    assert_eq!(said.json["result"], "changed");
+    said.assert_all(&["no single function stands out"], &["no change beyond noise"]);
+    let picture = frames(&said.texts[3]);
+    assert!(!frame(&picture, "all").tooltip.contains("noise"));
+    assert!(frame(&picture, "b").tooltip.contains("within noise"));
+}
+
+#[test]
+fn a_picture_of_callers_has_the_limits_of_the_table() {
+    let (before, after) = (runs(&[80, 84, 88]), runs(&[160, 168, 176]));
+    let flags = ["--runs", "--focus=audit", "--reverse", "--max-growth=hash=50%"];
+    said(&sides(&before, &after, &flags)).assert_all(&["hash: +100%"], &[]);
+}
+
+#[test]
+fn faster_runs_with_one_outlier_pass() {
+    let before = totals(&Vec::from_iter(991..1011));
+    let after = totals(&Vec::from_iter((491..510).chain([20_000])));
+    let gated = said(&sides(&before, &after, &["--runs", "--max-growth=10%"]));
+    assert_eq!((gated.code, &gated.json["result"]), (Some(0), &"unchanged".into()));
+    assert_eq!(gated.json["limits"][0]["status"], "inconclusive");
+    gated.assert_all(&["Inconclusive", "+47% (-59% to +47%), within noise"], &["Over the limit"]);
+    assert!(gated.stderr.contains("the runs vary too much to check the limit of 10%"));
+
+    let slower = totals(&Vec::from_iter((1491..1510).chain([20_000])));
+    assert_eq!(run(&sides(&before, &slower, &["--runs", "--max-growth=10%"])).code, Some(3));
+}
+
+#[test]
+fn a_gain_that_is_missing_is_no_growth() {
+    let same = totals(&[100, 104, 96]);
+    let gated = said(&sides(&same, &same, &["--runs", "--max-growth=-10%"]));
+    assert_eq!(gated.code, Some(3));
+    gated.assert_all(&["Short of the required gain", "no change beyond"], &["Over the limit"]);
+}
+
+#[test]
+fn one_run_a_side_is_untested_and_still_held_to_its_limit() {
+    let (before, after) = (runs(&[80]), runs(&[160]));
+    let free = said(&sides(&before, &after, &[]));
+    assert_eq!((free.code, &free.json["result"]), (Some(0), &"untested".into()));
+    assert_eq!(free.json["isTested"], false);
+    free.assert_all(&["+12.5%, untested", "cannot show significance"], &["Cause", "95%"]);
+
+    let gated = said(&sides(&before, &after, &["--max-growth=5%"]));
+    assert_eq!((gated.code, &gated.json["result"]), (Some(3), &"over-limit".into()));
+    gated.assert_all(&["the total: +12.5%, untested, past the limit of 5%"], &[]);
+    assert!(gated.stderr.contains("the largest increase is audit +100%"));
+    run(&sides(&before, &after, &["--max-growth=15%"])).clean_text();
+}
+
+#[test]
+fn few_samples_do_not_excuse_one_run_over_its_limit() {
+    let sample = "app 1 1.000000: 1000 cycles:\n\t1 work (/bin/app)\n\n";
+    let [before, after] = [10, 15].map(|count| folder_of([sample.repeat(count)]));
+    let gated = said(&sides(&before, &after, &["--max-growth=10%"]));
+    assert_eq!(gated.code, Some(3));
+    assert!(gated.json["interval"].is_null() && gated.json["isNoise"] == false);
+    gated.assert_all(&["+50%, untested, past the limit"], &["no change beyond", "within noise"]);
+}
+
+#[test]
+fn only_a_tested_change_is_red() {
+    let fill = |before: &[u32], after: &[u32]| {
+        let picture = run(&sides(&runs(before), &runs(after), &["--runs"]));
+        let fill = frame(&frames(picture.text()), "hash").fill.clone();
+        [1, 3].map(|at| i32::from_str_radix(&fill[at..at + 2], 16).unwrap())
+    };
+    let ([red, green], untested) = (fill(&[80, 84, 88], &[160, 168, 176]), fill(&[84], &[168]));
+    assert!(red - green > 80 && untested[0] - untested[1] < 50, "{red} {green} {untested:?}");
+}
+
+#[test]
+fn a_sum_of_fewer_files_does_not_pass_a_limit() {
+    let (before, after) = (totals(&[100, 100, 100]), totals(&[140, 140]));
+    run(&sides(&before, &after, &["--max-growth=10%"])).assert_fails(1, "add --runs");
+    let joined = TempDir::new().unwrap();
+    let export = joined.path().join("sum.pprof");
+    run(&[before.path().to_str().unwrap(), "-o", export.to_str().unwrap()]).text();
+    run(&sides(&joined, &after, &["--max-growth=10%"])).text();
 }
 
 #[test]

@@ -331,6 +331,7 @@ const _: fn(&flamesmith::Summary) -> Vec<flamesmith::Change> = flamesmith::Summa
 const _: fn(&flamesmith::Summary, Option<&str>) -> Result<flamesmith::Growth> =
     flamesmith::Summary::growth;
 const _: fn(&flamesmith::Summary) -> Result<Vec<String>> = flamesmith::Summary::breaches;
+const _: fn(flamesmith::Growth) -> bool = |it| it.is_tested;
 const _: Output = Output::Markdown;
 
 mod figures {

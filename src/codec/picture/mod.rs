@@ -155,6 +155,8 @@ pub struct Unit {
 #[derive(Deserialize, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Comparison {
+    #[serde(skip_deserializing)]
+    pub is_tested: bool,
     /// Multiplies the weights of the baseline.
     #[serde(skip_deserializing)]
     pub factor: f64,
@@ -165,6 +167,10 @@ pub struct Comparison {
     pub noise_deviations: f64,
     #[serde(skip_deserializing)]
     pub run_variance: f64,
+    #[serde(skip_deserializing)]
+    pub whole: [f64; 2],
+    #[serde(skip_deserializing)]
+    pub is_whole_noise: bool,
     #[serde(skip_deserializing)]
     pub thresholds: [f64; 3],
     /// The shade of each level of change, from the lowest.

@@ -6,7 +6,17 @@ import { formatPercent, formatWeight } from "./format.js";
 
 /**
  * @typedef {{ before: number, after: number }} Sides
- * @typedef {{ factor: number, sampleWeights: [number, number] | null, noiseDeviations: number, runVariance: number }} Yardstick
+ */
+
+/**
+ * @typedef {object} Yardstick
+ * @property {boolean} isTested
+ * @property {number} factor
+ * @property {[number, number] | null} sampleWeights
+ * @property {number} noiseDeviations
+ * @property {number} runVariance
+ * @property {[before: number, after: number]} whole
+ * @property {boolean} isWholeNoise
  */
 
 /**
@@ -24,8 +34,9 @@ function growthOf({ before, after }, { factor }) {
  * @param {Yardstick} yardstick
  */
 export function isNoise(sides, yardstick) {
-  const { factor, sampleWeights, noiseDeviations, runVariance } = yardstick;
+  const { factor, sampleWeights, noiseDeviations, runVariance, whole } = yardstick;
   if (!sampleWeights || growthOf(sides, yardstick) === 0) return false;
+  if (sides.before === whole[0] && sides.after === whole[1]) return yardstick.isWholeNoise;
   const [before, after] = [sides.before * factor, sides.after];
   const variance =
     before * factor * sampleWeights[0] +
@@ -66,6 +77,7 @@ export function formatGrowth(sides, yardstick) {
  */
 export function formatChange(sides, yardstick, unit) {
   const before = formatWeight(Math.round(sides.before * yardstick.factor), unit);
-  const noise = isNoise(sides, yardstick) ? ", within noise" : "";
-  return [`${before} → ${formatWeight(sides.after, unit)}`, formatGrowth(sides, yardstick) + noise];
+  const isUntested = !yardstick.isTested && growthOf(sides, yardstick) !== 0;
+  const doubt = isNoise(sides, yardstick) ? ", within noise" : isUntested ? ", untested" : "";
+  return [`${before} → ${formatWeight(sides.after, unit)}`, formatGrowth(sides, yardstick) + doubt];
 }

@@ -16,12 +16,13 @@ use crate::transform::Arranged;
 pub fn write(
     profile: &Arranged,
     stacks: &StackTree,
+    changes: Option<&Changes>,
     measure: &Measure,
     (listing, screen): (Listing, Screen),
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    if let Some(changes) = Changes::of(profile, stacks) {
-        let mut verdict = Verdict::of(profile, &changes, measure);
+    if let Some(changes) = changes {
+        let mut verdict = Verdict::of(profile, changes, measure);
         verdict.causes.truncate(listing.top.unwrap_or(usize::MAX));
         return write_changes(profile, &verdict, screen, out);
     }
@@ -127,6 +128,9 @@ fn write_changes(
         .metric()
         .selected_share()
         .map(|share| format!("; {} of the profile", values::share(share)));
+    for limit in &verdict.limits {
+        screen.write_paragraph(&plain(&limit.sentence()), out)?;
+    }
     screen.write_paragraph(&plain(&verdict.whole), out)?;
     screen.write_paragraph(&(verdict.basis.clone() + &selection.unwrap_or_default()), out)?;
     writeln!(out)?;
@@ -161,7 +165,11 @@ fn write_changes(
     let wanted = causes.iter().map(|line| label::columns(line)).max().unwrap_or(0);
     let room = columns::make_room(&mut table, wanted, screen);
     let causes = causes.iter().map(|line| label::cut(&nearest_callers(line, room), room));
-    table.push(Column::texts("Cause", 0, causes.collect()));
+    table.push(Column::texts(
+        if room < verdict.heading().len() { "" } else { verdict.heading() },
+        0,
+        causes.collect(),
+    ));
     columns::write(&table, screen, out)
 }
 

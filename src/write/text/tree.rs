@@ -172,7 +172,7 @@ fn figures(scene: &Scene, lines: &[Line]) -> Vec<Column> {
             ),
             Column::numbers("After", 2, cells(&|line| amount(yardstick.scaled(line.sides).after))),
             Column::numbers(
-                "Change",
+                if yardstick.is_tested { "Change" } else { "Untested" },
                 4,
                 cells(&|line| {
                     let is_noise = yardstick.is_noise(line.sides);

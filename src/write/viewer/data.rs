@@ -172,9 +172,17 @@ impl<'a> Lists<'a> {
     }
 
     fn comparison(&mut self, scene: &Scene) -> Option<Comparison> {
-        let Yardstick { factor, sample_weights, noise_deviations, run_variance } =
-            scene.yardstick?;
-        let shades = (-HIGHEST_LEVEL..=HIGHEST_LEVEL).map(|level| scene.style.change_shade(level));
+        let Yardstick {
+            is_tested,
+            factor,
+            sample_weights,
+            noise_deviations,
+            run_variance,
+            whole,
+            is_whole_noise,
+        } = scene.yardstick?;
+        let shades = (-HIGHEST_LEVEL..=HIGHEST_LEVEL)
+            .map(|level| scene.style.change_shade(level, is_tested));
         let shades = shades.map(|shade| self.shades.insert_full(shade).0).collect();
         let (mut before, mut widths) = (Packed::default(), Widths::After);
         if let Shape::Comparison { own, shown, .. } = &scene.tree.shape {
@@ -182,6 +190,7 @@ impl<'a> Lists<'a> {
             widths = *shown;
         }
         Some(Comparison {
+            is_tested,
             factor,
             sample_weights,
             noise_deviations,
@@ -190,6 +199,8 @@ impl<'a> Lists<'a> {
             shows_before: widths == Widths::Before,
             shows_both: widths == Widths::Both,
             run_variance,
+            whole,
+            is_whole_noise,
             before,
         })
     }

@@ -22,7 +22,15 @@ import { remark, section } from "../widgets.js";
  * @property {[label: string, difference: string][]} inside
  */
 
-/** @typedef {{ whole: string, causes: Finding[], none: string, basis: string }} Verdict */
+/**
+ * @typedef {object} Verdict
+ * @property {{ heading: string, text: string, isExceeded: boolean }[]} limits
+ * @property {boolean} isTested
+ * @property {string} whole
+ * @property {Finding[]} causes
+ * @property {string} none
+ * @property {string} basis
+ */
 
 const SHOWN_CALLERS = 6;
 
@@ -44,12 +52,14 @@ export function rankChanges({ model, scope }, rows) {
 /**
  * @param {Page} page
  * @param {Finding} cause
+ * @param {boolean} isTested
  */
-function causeRow(page, cause) {
+function causeRow(page, cause, isTested) {
   /** @param {string} label */
   const link = (label) =>
     page.link({ ...page.routeToView("function"), function: label }, { class: "code" }, label);
-  const tone = cause.hasGrown !== page.model.data.isNegated ? "warm" : "cool";
+  const direction = cause.hasGrown !== page.model.data.isNegated ? "warm" : "cool";
+  const tone = isTested ? direction : "muted";
   const bar = html("i");
   bar.style.width = `${cause.size * 50}%`;
   bar.style[cause.hasGrown ? "left" : "right"] = "50%";
@@ -100,10 +110,13 @@ export function changesSection(page) {
   if (!verdict) return "";
   const extent = page.route.process || page.route.thread ? ", in all threads" : "";
   return section(
-    `What changed${extent}`,
+    `${verdict.isTested ? "What changed" : "Untested differences"}${extent}`,
+    ...verdict.limits.map(({ heading, text, isExceeded }) =>
+      html("p", {}, html("b", { class: isExceeded ? "warm" : "" }, `${heading}: `), text),
+    ),
     html("p", { class: "muted" }, `${verdict.whole} · ${verdict.basis}`),
     ...(verdict.causes.length > 0
-      ? verdict.causes.map((cause) => causeRow(page, cause))
+      ? verdict.causes.map((cause) => causeRow(page, cause, verdict.isTested))
       : [remark(verdict.none)]),
   );
 }

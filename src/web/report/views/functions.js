@@ -38,13 +38,13 @@ function weightColumns({ scope, model }, part, heading) {
   /** @type {(change: number, row: FunctionRow) => Node} */
   const changeCell = (change, row) => {
     const isPlain = Math.abs(change) < 1e-6;
-    const tone =
-      isPlain || isNoise(row[part], yardstick)
-        ? "muted"
-        : change > 0 !== model.data.isNegated
-          ? "warm"
-          : "cool";
-    const title = tone === "muted" && !isPlain ? "Within noise" : "";
+    const [tone, title] = isPlain
+      ? ["muted", ""]
+      : isNoise(row[part], yardstick)
+        ? ["muted", "Within noise"]
+        : yardstick.isTested
+          ? [change > 0 !== model.data.isNegated ? "warm" : "cool", ""]
+          : ["", "Untested"];
     const size = isPlain
       ? ""
       : `${change > 0 ? "+" : "−"}${scope.format(Math.abs(change), scope.scaledBefore(scope.total) || undefined)} `;
