@@ -1,4 +1,4 @@
-// How time and memory grow: with ten times the input, a long stream, and many files.
+// How time and memory grow: with ten times the input, a long stream, many files, runs and metrics.
 
 import { execFileSync } from "node:child_process";
 import { mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
@@ -71,6 +71,40 @@ export function growth() {
     pipeline: [["bash", "-c", `ulimit -n 32; exec ${FLAMESMITH} "$0"/${pattern}`, folder]],
   });
   printGrowth("1,000, then 10,000 files", fleet("0*"), fleet("*"), 3);
+  printGrowth("100, then 1,000 runs a side", distinctRuns(100), distinctRuns(1_000), 3);
+  printGrowth("A comparison of 1,000, then 10,000 metrics", metrics(1_000), metrics(10_000), 3);
+}
+
+/**
+ * A comparison of runs that each have 200 stacks of their own.
+ * @param {number} count
+ */
+function distinctRuns(count) {
+  const [before, after] = ["before", "after"].map((side) => {
+    const folder = join(scratch, `${count}-runs-${side}`);
+    mkdirSync(folder);
+    for (let run = 0; run < count; run++) {
+      const stacks = Array.from({ length: 200 }, (_, n) => `main;${side}_${run}_${n} ${n + 1}\n`);
+      writeFileSync(join(folder, `${run}.folded`), stacks.join(""));
+    }
+    return folder;
+  });
+  return ours("--runs", after, "--baseline", before, "--to=table");
+}
+
+/**
+ * The report of a comparison in which each metric has a function of its own.
+ * @param {number} count
+ */
+function metrics(count) {
+  const [before, after] = [1, 2].map((period) => {
+    const path = join(scratch, `${count}-metrics-${period}.txt`);
+    /** @param {number} n */
+    const sample = (n) => `app 1 1.000000: ${period} event${n}:\n\t1 f${n} (/bin/app)\n\n`;
+    writeFileSync(path, Array.from({ length: count }, (_, n) => sample(n).repeat(20)).join(""));
+    return path;
+  });
+  return ours(after, "--baseline", before, "--normalize", "--to=html");
 }
 
 /** Small profiles, and the part of each that a longer recording has more often. */
