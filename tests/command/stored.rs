@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::comparison::changed_lines;
-use crate::run::{file, folded, frames, piped, run};
+use crate::run::{file, folded, frames, json, piped, run};
 
 #[test]
 fn a_picture_gives_its_stacks_back() {
@@ -154,6 +154,29 @@ fn an_export_of_the_first_version_keeps_its_lines() {
         let expected = folded("", &[&recording[..], flags].concat());
         assert_eq!(folded("", &[&export]).clean_text(), expected.text());
         assert_eq!(folded("", &[&export, "--by=line"]).clean_text(), expected.text());
+    }
+}
+
+#[test]
+fn an_export_of_the_second_version_is_read_whole() {
+    for (export, recording, metrics) in [
+        (
+            "decimals",
+            ["golden/notes.art-alloc", "--factor=0.125"],
+            ["alloc_objects", "alloc_bytes"],
+        ),
+        ("by-line", ["golden/jfr/jdk25.jfr.xz", "--by=line"], ["cpu", "lock"]),
+    ] {
+        let export = format!("golden/stored/version-2-{export}.pprof");
+        for metric in metrics {
+            let flags = ["--metric", metric, "--root=tid"];
+            let [stored, recorded] = [&[&*export][..], &recording].map(|it| [it, &flags].concat());
+            assert_eq!(folded("", &stored).clean_text(), folded("", &recorded).text());
+            let [stored, recorded] = [stored, recorded].map(|args| json("", &args));
+            for field in ["unit", "total", "samples"] {
+                assert_eq!(stored[field], recorded[field], "{export} {metric}");
+            }
+        }
     }
 }
 
