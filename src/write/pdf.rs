@@ -1,10 +1,10 @@
 //! A PDF of one page, with vector shapes and text that can be selected.
 
-use std::collections::BTreeMap;
 use std::io::Write;
 
 use flate2::Compression;
 use flate2::write::ZlibEncoder;
+use indexmap::IndexMap;
 use pdf_writer::types::{CidFontType, FontFlags, SystemInfo, UnicodeCmap};
 use pdf_writer::{Content, Filter, Name, Pdf, Rect, Ref, Str, TextStr};
 use skrifa::raw::types::Tag;
@@ -26,8 +26,16 @@ const IDENTITY: SystemInfo =
 struct Embedded<'a> {
     face: Face<'a>,
     remapper: GlyphRemapper,
-    /// By their new numbers: the character and the advance of each.
-    glyphs: BTreeMap<u16, (char, f32)>,
+    /// A character's code is its place here, counted from 1. Text is extracted by these codes, so
+    /// characters that share a glyph, as all that the font lacks do, must not share one.
+    glyphs: IndexMap<char, Glyph, ahash::RandomState>,
+}
+
+#[derive(Clone, Copy)]
+struct Glyph {
+    /// In the subset.
+    number: u16,
+    advance: f32,
 }
 
 struct Page<'a> {
@@ -39,7 +47,7 @@ struct Page<'a> {
 
 pub fn render(scene: &Scene) -> Result<Vec<u8>> {
     let embedded =
-        |face| Embedded { face, remapper: GlyphRemapper::new(), glyphs: BTreeMap::new() };
+        |face| Embedded { face, remapper: GlyphRemapper::new(), glyphs: IndexMap::default() };
     let mut page = Page {
         content: Content::new(),
         fonts: fonts::faces(&scene.style).into_iter().map(embedded).collect(),
@@ -138,16 +146,8 @@ impl Page<'_> {
                 .iter()
                 .find_map(|&index| Some((index, self.fonts.get(index)?.face.glyph(character)?)));
             let (index, glyph) = found.unwrap_or((0, GlyphId::NOTDEF));
-            let font = &mut self.fonts[index];
-            let number = font.remapper.remap(glyph.to_u32() as u16);
-            (
-                index,
-                number,
-                font.glyphs
-                    .entry(number)
-                    .or_insert_with(|| (character, font.face.advance(glyph)))
-                    .1,
-            )
+            let (code, advance) = self.fonts[index].add(character, glyph);
+            (index, code, advance)
         }));
         let natural = glyphs.iter().map(|glyph| glyph.2).sum::<f32>() / 1000.0;
         let squeeze = ((label::columns(text.text) as f64 * column_width) as f32 / natural).min(1.0);
@@ -171,6 +171,39 @@ impl Page<'_> {
 }
 
 impl Embedded<'_> {
+    /// Returns the character's code and its advance. Once the codes run out, it is the one for no character.
+    fn add(&mut self, character: char, glyph: GlyphId) -> (u16, f32) {
+        let entry = self.glyphs.entry(character);
+        let Ok(code) = u16::try_from(entry.index() + 1) else { return (0, 0.0) };
+        let glyph = entry.or_insert_with(|| Glyph {
+            number: self.remapper.remap(glyph.to_u32() as u16),
+            advance: self.face.advance(glyph),
+        });
+        (code, glyph.advance)
+    }
+
+    fn coded(&self) -> impl Iterator<Item = (u16, (&char, &Glyph))> {
+        (1..=u16::MAX).zip(&self.glyphs)
+    }
+
+    /// The CMap from codes to glyphs.
+    fn encoding(&self) -> String {
+        let pairs = Vec::from_iter(
+            self.coded().map(|(code, (_, glyph))| format!("<{code:04X}> {}\n", glyph.number)),
+        );
+        // The format allows no more in one block.
+        let blocks = pairs
+            .chunks(100)
+            .map(|block| format!("{} begincidchar\n{}endcidchar\n", block.len(), block.concat()));
+        format!(
+            "/CIDInit /ProcSet findresource begin\n12 dict begin\nbegincmap\n\
+             /CIDSystemInfo << /Registry (Adobe) /Ordering (Identity) /Supplement 0 >> def\n\
+             /CMapName /Glyphs def\n/CMapType 1 def\n\
+             1 begincodespacerange\n<0000> <FFFF>\nendcodespacerange\n\
+             {}endcmap\nCMapName currentdict /CMap defineresource pop\nend\nend\n",
+            String::from_iter(blocks)
+        )
+    }
     /// Writes the glyphs that are used as a font of their own, and returns that.
     fn embed(&self, index: usize, pdf: &mut Pdf, last_id: &mut Ref) -> Result<Ref> {
         let [whole, glyphs, descriptor, file, characters] = std::array::from_fn(|_| last_id.bump());
@@ -180,11 +213,21 @@ impl Embedded<'_> {
         let is_truetype = self.face.font.table_data(Tag::new(b"glyf")).is_some();
         let name = format!("SUBSE{}+Face{index}", char::from(b'A' + index as u8));
         let name = Name(name.as_bytes());
-        pdf.type0_font(whole)
-            .base_font(name)
-            .encoding_predefined(Name(b"Identity-H"))
-            .descendant_font(glyphs)
-            .to_unicode(characters);
+        let is_identity = self.coded().all(|(code, (_, glyph))| code == glyph.number);
+        let encoding = (!is_identity).then(|| last_id.bump());
+        if let Some(encoding) = encoding {
+            pdf.cmap(encoding, self.encoding().as_bytes())
+                .name(Name(b"Glyphs"))
+                .system_info(IDENTITY);
+        }
+        let mut font = pdf.type0_font(whole);
+        font.base_font(name);
+        match encoding {
+            Some(encoding) => font.encoding_cmap(encoding),
+            None => font.encoding_predefined(Name(b"Identity-H")),
+        };
+        font.descendant_font(glyphs).to_unicode(characters);
+        drop(font);
 
         let mut font = pdf.cid_font(glyphs);
         font.subtype(if is_truetype { CidFontType::Type2 } else { CidFontType::Type0 });
@@ -192,8 +235,9 @@ impl Embedded<'_> {
         if is_truetype {
             font.cid_to_gid_map_predefined(Name(b"Identity"));
         }
-        let advance = |number| self.glyphs.get(&number).map_or(0.0, |glyph| glyph.1);
-        font.widths().consecutive(0, (0..self.remapper.num_gids()).map(advance));
+        let mut advances = vec![0.0; self.remapper.num_gids().into()];
+        self.glyphs.values().for_each(|glyph| advances[usize::from(glyph.number)] = glyph.advance);
+        font.widths().consecutive(0, advances);
         drop(font);
 
         let metrics = self
@@ -232,7 +276,7 @@ impl Embedded<'_> {
         drop(stream);
 
         let mut map = UnicodeCmap::new(Name(b"Custom"), IDENTITY);
-        self.glyphs.iter().for_each(|(&number, &(character, _))| map.pair(number, character));
+        self.coded().for_each(|(code, (&character, _))| map.pair(code, character));
         pdf.cmap(characters, &map.finish());
         Ok(whole)
     }

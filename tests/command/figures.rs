@@ -118,7 +118,8 @@ fn the_same_input_gives_the_same_bytes() {
 #[test]
 fn the_text_of_a_pdf_can_be_selected() {
     let pdf = crate::run::file(
-        piped("main;größe(\\) 3\n", &["--to=pdf", "--raw-names", "--title=Über"]).stdout,
+        piped("main;größe(\\) 3\nmain;主要函数 3\n", &["--to=pdf", "--raw-names", "--title=Über"])
+            .stdout,
     );
     let Ok(text) = std::process::Command::new("pdftotext").arg(&pdf).arg("-").output() else {
         assert!(std::env::var_os("CI").is_none(), "pdftotext is missing");
@@ -127,6 +128,8 @@ fn the_text_of_a_pdf_can_be_selected() {
     assert_eq!(String::from_utf8_lossy(&text.stderr), "");
     let text = String::from_utf8_lossy(&text.stdout);
     assert!(text.contains("Über") && text.contains("größe(\\)"), "{text}");
+    // The font has no glyph for any of these.
+    assert!(text.contains("主要函数"), "{text}");
 }
 
 #[cfg(all(feature = "pdf", feature = "png"))]
