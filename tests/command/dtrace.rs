@@ -13,7 +13,8 @@ fn stack(frames: &str) -> String {
 fn banners_offsets_and_arguments_go() {
     let banner = "dtrace: description 'profile-99 ' matched 2 probes\n^C\nCPU     ID   FUNCTION:NAME\n  0  64091   :tick-60s\n\n";
     let frames = stack("app`Grid::at(int)+0x1f app`_ZN4Grid4fillEv+0x2 0x7f10 app`main+0x9");
-    let outcome = folded(format!("{banner}{frames}                3\n\n{frames}      4"), &[]);
+    let later = frames.replace("+0x1f", "+0x2b");
+    let outcome = folded(format!("{banner}{frames}                3\n\n{later}      4"), &[]);
     assert_eq!(outcome.clean_text(), "app`main;0x7f10;app`Grid::fill;app`Grid::at 7\n");
 }
 
@@ -41,7 +42,51 @@ fn threads_never_split_a_record() {
     let records =
         (0..60_000).map(|n| format!("\n{}   2\n", stack(&format!("a`f{} a`main", n % 3))));
     let outcome = folded(String::from_iter(records), &["--jobs=3"]);
-    assert_eq!(outcome.clean_text(), "a`main;a`f0 40000\na`main;a`f1 40000\na`main;a`f2 40000\n");
+    assert_eq!(outcome.text(), "a`main;a`f0 40000\na`main;a`f1 40000\na`main;a`f2 40000\n");
+}
+
+fn printing(values: &[u64]) -> String {
+    let record = |(index, value)| format!("\n{}   {value}\n", stack(&format!("a`f{index}")));
+    values.iter().enumerate().map(record).collect()
+}
+
+#[test]
+fn each_heading_names_a_metric() {
+    let (calls, bytes) = (printing(&[1, 2]), printing(&[512, 4096]));
+    let text = format!("Tracing...\nCalls:\n------\n{calls}\nBytes read:\n{bytes}");
+    assert_eq!(folded(&text, &[]).clean_text(), "a`f0 1\na`f1 2\n");
+    assert_eq!(folded(&text, &["--metric=bytes_read"]).clean_text(), "a`f0 512\na`f1 4096\n");
+    assert_eq!(folded(text.repeat(2), &["--metric=calls"]).text(), "a`f0 2\na`f1 4\n");
+}
+
+#[test]
+fn an_aggregation_ends_where_its_values_start_again() {
+    let text = printing(&[512, 4096]) + &printing(&[1, 2]);
+    assert_eq!(
+        folded(&text, &[]).assert_warns("samples, samples_2").text(),
+        "a`f0 512\na`f1 4096\n"
+    );
+    assert_eq!(folded(&text, &["--metric=samples_2"]).text(), "a`f0 1\na`f1 2\n");
+    let ticks = format!("  0  641   :tick-1s\n{text}").repeat(3);
+    assert_eq!(folded(ticks, &["--metric=samples_2"]).text(), "a`f0 3\na`f1 6\n");
+}
+
+#[test]
+fn threads_agree_on_where_an_aggregation_ends() {
+    let values = Vec::from_iter(1..=40_000);
+    let text = printing(&values) + &printing(&values[..30_000]);
+    let outcome = folded(text, &["--jobs=3", "--metric=samples_2"]);
+    assert_eq!(weights(outcome.text()).values().sum::<u64>(), 30_000 * 30_001 / 2);
+}
+
+#[test]
+fn aggregations_that_cannot_be_told_apart_are_reported() {
+    let text = printing(&[1, 2]) + &printing(&[512, 4096]);
+    assert_eq!(
+        folded(text, &[]).assert_warns("one aggregation or several").text(),
+        "a`f0 513\na`f1 4098\n"
+    );
+    assert_eq!(folded(printing(&[3, 2, 1]), &[]).clean_text(), "a`f0 3\na`f1 2\na`f2 1\n");
 }
 
 #[test]

@@ -35,6 +35,25 @@ fn each_unit_is_a_metric() {
 }
 
 #[test]
+fn each_quantity_is_a_metric() {
+    let named = |names: [&str; 2], unit| {
+        let profiles = names.map(|name| SAMPLED.replace("one", name).replace("milliseconds", unit));
+        file(&[profiles[0].clone(), profiles[1].replace(" 2,", " 5,")].join(","))
+    };
+    let times = named(["CPU time profile for 7", "Wall time profile for 7"], "microseconds");
+    assert_eq!(folded(&times, &["--root=thread"]).clean_text(), "7;a 2000\n7;a;b 300\n");
+    assert_eq!(folded(&times, &["--metric=wall"]).clean_text(), "a 5000\na;b 300\n");
+    let sizes =
+        named(["Memory allocation profile for 7", "Memory deallocation profile for 7"], "bytes");
+    assert_eq!(folded(&sizes, &["--metric=freed_bytes"]).clean_text(), "a 5\na;b 0.3\n");
+    let threads = named(["main", "cpu-worker"], "microseconds");
+    assert_eq!(folded(&threads, &["--metric=time"]).clean_text(), "a 7000\na;b 600\n");
+
+    let traces = file(&["CPU", "Wall"].map(|name| EVENTED.replace("two", name)).join(","));
+    assert_eq!(folded(traces, &["--metric=calls"]).clean_text(), "b 1\nb;a 1\n");
+}
+
+#[test]
 fn mistakes_are_named() {
     for (from, to, phrase) in [
         ("[0],", "[2],", "frame 2"),

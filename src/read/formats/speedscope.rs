@@ -1,5 +1,9 @@
 //! speedscope's own format: a table of frames, and a sampled or evented profile for each thread.
 
+use std::collections::{BTreeMap, BTreeSet};
+
+use ahash::RandomState;
+use indexmap::IndexMap;
 use serde::Deserialize;
 use serde::de::{DeserializeSeed, Deserializer};
 
@@ -129,22 +133,61 @@ fn events<'de, D: Deserializer<'de>>(parser: D) -> Result<Events, D::Error> {
 pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
     let file: File = json::parse(source, options.job_count(), "a speedscope profile")?;
     let mut builder = options.builder();
-    // Each unit is an axis of its own, so each is played into a profile of its own.
-    let active = file.active_profile_index.and_then(|index| file.profiles.get(index));
-    let mut names = ["time", "weight", "bytes"];
-    names.sort_by_key(|&name| active.is_none_or(|active| active.unit.metric().0 != name));
-    for name in names {
-        let threads = Vec::from_iter(file.profiles.iter().filter(|t| t.unit.metric().0 == name));
-        if !threads.is_empty() {
-            let part = play(options.builder(), &file.shared, &threads)?;
-            if builder.tables.metrics.is_empty() { builder = part } else { builder.absorb(part) }
+    // Each metric is an axis of its own, so each is played into a profile of its own.
+    let mut has_calls = false;
+    for (name, threads) in by_metric(&file) {
+        let mut part = play(options.builder(), &file.shared, name, &threads)?;
+        // Two metrics may well have seen the same calls.
+        if let Some(calls) = part.tables.find_metric(|metric| metric.name == "calls")
+            && std::mem::replace(&mut has_calls, true)
+        {
+            part.tables.metrics[calls].name = format!("{name}_calls");
         }
+        if builder.tables.metrics.is_empty() { builder = part } else { builder.absorb(part) }
     }
     Ok(builder)
 }
 
-/// `threads` all have the same metric.
-fn play(mut builder: Builder, shared: &Shared, threads: &[&Thread]) -> Result<Builder> {
+/// The format has no field for what a profile measures, so writers put that in its name. These are
+/// the words for it, each with the unit and the metric that it stands for.
+const QUANTITIES: [(&[&str], &str, &str); 8] = [
+    (&["cpu"], "time", "cpu"),
+    (&["wall", "wallclock", "walltime"], "time", "wall"),
+    (&["alloc", "allocation", "allocations", "allocated"], "bytes", "alloc_bytes"),
+    (&["deallocation", "deallocations", "release", "freed"], "bytes", "freed_bytes"),
+    (&["inuse", "live", "retained"], "bytes", "live_bytes"),
+    (&["alloc", "allocation", "allocations", "allocated"], "weight", "alloc_objects"),
+    (&["inuse", "live", "retained"], "weight", "live_objects"),
+    (&["cpu", "samples"], "weight", "samples"),
+];
+
+/// The profiles of each metric, the default first.
+fn by_metric(file: &File) -> Vec<(&'static str, Vec<&Thread>)> {
+    let mut named = BTreeMap::<_, BTreeSet<_>>::new();
+    for thread in &file.profiles {
+        named.entry(thread.unit.metric().0).or_default().extend(thread.quantity());
+    }
+    // One such word alone is no sign of two quantities: a thread may be called `cpu-worker`.
+    let metric_of = |thread: &Thread| {
+        let plain = thread.unit.metric().0;
+        thread.quantity().filter(|_| named[plain].len() > 1).unwrap_or(plain)
+    };
+    let mut metrics = IndexMap::<_, Vec<_>, RandomState>::default();
+    for thread in &file.profiles {
+        metrics.entry(metric_of(thread)).or_default().push(thread);
+    }
+    let active =
+        file.active_profile_index.and_then(|index| file.profiles.get(index)).map(metric_of);
+    let mut metrics = Vec::from_iter(metrics);
+    metrics.sort_by_key(|(name, threads)| {
+        let plain = threads[0].unit.metric().0;
+        (active != Some(*name), plain != "time", plain != "weight")
+    });
+    metrics
+}
+
+/// `threads` all have the metric that is called `name`.
+fn play(mut builder: Builder, shared: &Shared, name: &str, threads: &[&Thread]) -> Result<Builder> {
     let frames = Vec::from_iter(shared.frames.iter().map(|frame| {
         let (name, file) = (Text::or_empty(&frame.name), Text::or_empty(&frame.file));
         let name = if name.is_empty() { "(anonymous)" } else { name };
@@ -156,7 +199,7 @@ fn play(mut builder: Builder, shared: &Shared, threads: &[&Thread]) -> Result<Bu
     }));
     let frame =
         |index: usize| frames.get(index).copied().ok_or_else(|| Error::dangling("frame", index));
-    let (name, unit, _) = threads[0].unit.metric();
+    let unit = threads[0].unit.metric().1;
     let (is_time, axis) = (unit == Unit::Nanoseconds, Axis::of(threads)?);
     builder.saw_time(0);
 
@@ -164,7 +207,12 @@ fn play(mut builder: Builder, shared: &Shared, threads: &[&Thread]) -> Result<Bu
     let mut calls = Calls::new(&mut builder.tables);
     (builder.tables.metrics[0].name, builder.tables.metrics[0].unit) = (name.to_owned(), unit);
     for thread in threads {
-        let name = thread.name.as_ref().map(|name| builder.tables.texts.intern(&name.0));
+        let name = thread.name.as_ref().map(|name| {
+            builder
+                .tables
+                .texts
+                .intern(name.0.split_once(PROFILE_FOR).map_or(&name.0, |(_, thread)| thread))
+        });
         let context =
             builder.tables.contexts.intern(Context { thread: name, ..Context::default() });
         thread.add_samples(&mut builder, context, axis, &mut known, frame)?;
@@ -229,7 +277,19 @@ impl Axis {
     }
 }
 
+/// Austin's names are like `CPU time profile for 41:0:41`, which ends in the thread.
+const PROFILE_FOR: &str = " profile for ";
+
 impl Thread {
+    /// The metric that its name speaks of.
+    fn quantity(&self) -> Option<&'static str> {
+        let name = Text::or_empty(&self.name).to_lowercase();
+        let mut words = name.split(|character: char| !character.is_alphanumeric());
+        words.find_map(|word| {
+            let mut known = QUANTITIES.iter().filter(|(_, unit, _)| *unit == self.unit.metric().0);
+            known.find(|(words, ..)| words.contains(&word)).map(|&(.., metric)| metric)
+        })
+    }
     fn base(&self) -> i64 {
         self.events.base.or_else(|| self.start_value.scaled(0).ok()?).unwrap_or(0)
     }

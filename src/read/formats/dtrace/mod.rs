@@ -2,12 +2,16 @@
 //!
 //! A blank line parts two stacks of one key. Any other key, such as `execname`, becomes a root.
 
+mod aggregations;
+
 use std::sync::Arc;
 
+use self::aggregations::Record;
 use crate::error::Result;
+use crate::limits::MAX_ROWS;
 use crate::model::{
     Context, ContextId, Decimal, Frame, FrameKind, Function, Metric, Notation, StackId, Tables,
-    Unit,
+    Unit, too_many,
 };
 use crate::names;
 use crate::read::ReadOptions;
@@ -81,21 +85,58 @@ fn is_banner(text: &[u8]) -> bool {
     }
 }
 
+/// What a script printed on a probe's line.
+fn after_probe(banner: &[u8]) -> &[u8] {
+    let probe = memchr::memchr(b':', banner).map_or(&[][..], |colon| &banner[colon..]);
+    memchr::memchr(b' ', probe).map_or(&[][..], |space| &probe[space..])
+}
+
 pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
+    let hasher = ahash::RandomState::new();
     let new_parser = || Parser {
-        builder: options.builder().with_metrics([Metric::new("samples", Unit::Unstated)]),
+        part: Part { builder: options.builder(), records: Vec::new() },
+        others: Vec::new(),
+        hasher: hasher.clone(),
         raw_names: options.raw_names,
         known: Memo::default(),
         skipped: Skipped::default(),
     };
-    let Parser { mut builder, skipped, .. } =
+    let Parser { part, others: mut parts, skipped, .. } =
         Blocks::new(source, after_a_record).parse_in_parallel(options.job_count(), new_parser)?;
-    builder.warnings.extend(skipped.into_warning());
+    parts.insert(0, part);
+    let mut records = Vec::from_iter(parts.iter().flat_map(|part| &part.records).map(|it| &it.0));
+    records.sort_by_key(|record| record.line);
+    let lines = Vec::from_iter(records.iter().map(|record| record.line));
+    let found = aggregations::tell_apart(&records);
+
+    let fill = |Part { builder, records }| {
+        let metrics = found.names.iter().map(|name| Metric::new(name, Unit::Unstated));
+        let mut builder = builder.with_metrics(metrics);
+        for (record, stack, context) in records {
+            let metric = found.of_record[lines.partition_point(|&line| line < record.line)];
+            // The value may as well be a sum of anything, so it says nothing of samples.
+            builder.tables.metrics[metric].add(stack, context, Decimal::from(record.value), 0);
+        }
+        builder
+    };
+    let mut builders = parts.into_iter().map(fill);
+    let mut builder = builders.next().unwrap_or_default();
+    builders.for_each(|other| builder.absorb(other));
+    builder.warnings.extend(skipped.into_warning().into_iter().chain(found.doubt));
     Ok(builder)
 }
 
-struct Parser {
+/// What one parser has read. Only the order of all the records tells to which metric each belongs.
+struct Part {
     builder: Builder,
+    records: Vec<(Record, StackId, ContextId)>,
+}
+
+struct Parser {
+    part: Part,
+    /// Those of the parsers that were merged into this one.
+    others: Vec<Part>,
+    hasher: ahash::RandomState,
     raw_names: bool,
     /// A line's frame, and those inlined into it.
     known: Memo<(Frame, Option<Arc<[Frame]>>)>,
@@ -106,20 +147,28 @@ impl blocks::Parser for Parser {
     fn parse(&mut self, block: &Block) -> Result<()> {
         // The lines of the record so far, with their indentation.
         let (mut pending, mut first) = (Vec::<(usize, &[u8])>::new(), 0);
-        let mut lines = block.lines().peekable();
+        let (mut lines, mut heading) = (block.lines().peekable(), None::<Box<str>>);
         while let Some((number, line)) = lines.next() {
             let text = line.trim_ascii_start();
             let indent = line.len() - text.len();
             let is_other =
                 || indent < FRAME_INDENT && !is_frame(text) && (indent == 0 || is_banner(text));
             // A key such as a process id can look like a count, but it has the stack after it.
-            let is_key = pending.is_empty()
-                && lines.peek().is_some_and(|(_, next)| is_frame(next.trim_ascii_start()));
+            let mut is_before_frame =
+                || lines.peek().is_some_and(|(_, next)| is_frame(next.trim_ascii_start()));
+            let is_key = pending.is_empty() && is_before_frame();
             if let Some((key, count)) = record_end(line).filter(|_| !is_banner(text) && !is_key) {
                 if pending.is_empty() && !key.is_empty() {
                     self.skipped.malformed(number, line, "a stack before the count");
-                } else if let Some(count) = text::number(count) {
-                    self.add(&pending, key, count);
+                } else if let Some(value) = text::number(count) {
+                    let (key_hash, heading) =
+                        (self.hasher.hash_one((&pending, key)), heading.take());
+                    let (stack, context) = self.place(&pending, key);
+                    self.part.records.push((
+                        Record { line: number, value, key_hash, heading },
+                        stack,
+                        context,
+                    ));
                 } else {
                     self.skipped.malformed(number, line, "a whole count from 0 to 2^64");
                 }
@@ -128,6 +177,15 @@ impl blocks::Parser for Parser {
                 // On a busy machine DTrace reports dropped records in the middle of others.
                 if !text.starts_with(b"dtrace:") {
                     self.abandon(&mut pending, first);
+                    // One word right before a stack is a key that printa() was given a format for.
+                    let is_word = !text.contains(&b' ') && !text.ends_with(b":");
+                    if is_banner(text) {
+                        heading = Some(aggregations::heading(after_probe(text)));
+                    } else if heading.as_deref().is_none_or(str::is_empty)
+                        && !(is_word && is_before_frame())
+                    {
+                        heading = Some(aggregations::heading(text));
+                    }
                 }
             } else if !text.is_empty() || !pending.is_empty() {
                 first = if pending.is_empty() { number } else { first };
@@ -135,16 +193,16 @@ impl blocks::Parser for Parser {
             }
         }
         self.abandon(&mut pending, first);
-        Ok(())
+        if self.part.records.len() > MAX_ROWS { Err(too_many(MAX_ROWS, "records")) } else { Ok(()) }
     }
 
     fn tables(&self) -> &Tables {
-        &self.builder.tables
+        &self.part.builder.tables
     }
 
     fn merge(mut self, other: Self) -> Self {
-        drop(other.known);
-        self.builder.absorb(other.builder);
+        self.others.push(other.part);
+        self.others.extend(other.others);
         self.skipped.absorb(other.skipped);
         self
     }
@@ -158,7 +216,7 @@ impl Parser {
         }
     }
 
-    fn add(&mut self, lines: &[(usize, &[u8])], last_key: &[u8], count: u64) {
+    fn place(&mut self, lines: &[(usize, &[u8])], last_key: &[u8]) -> (StackId, ContextId) {
         let margin = lines
             .iter()
             .find(|(_, text)| is_frame(text))
@@ -174,9 +232,10 @@ impl Parser {
         );
         let mut context = ContextId::NONE;
         if !keys.is_empty() {
-            let root =
-                Some(self.builder.tables.texts.intern(&String::from_utf8_lossy(&keys.join(&b' '))));
-            context = self.builder.tables.contexts.intern(Context {
+            let root = Some(
+                self.part.builder.tables.texts.intern(&String::from_utf8_lossy(&keys.join(&b' '))),
+            );
+            context = self.part.builder.tables.contexts.intern(Context {
                 process: root,
                 usual_root: root,
                 ..Context::default()
@@ -195,18 +254,19 @@ impl Parser {
             for (_, text) in lines {
                 let text = without_offset(text);
                 let key = [text, if in_kernel { b"k" } else { b"" }];
-                let parse = || frames(&mut self.builder.tables, text, in_kernel, self.raw_names);
+                let parse =
+                    || frames(&mut self.part.builder.tables, text, in_kernel, self.raw_names);
                 let (frame, inlined) = self.known.get(key, parse);
-                stack = self.builder.tables.stacks.call(stack, frame);
+                stack = self.part.builder.tables.stacks.call(stack, frame);
                 stack = self
+                    .part
                     .builder
                     .tables
                     .stacks
                     .extend(stack, inlined.iter().flat_map(|frames| frames.iter().copied()));
             }
         }
-        // The count may as well be a sum of anything.
-        self.builder.tables.metrics[0].add(stack, context, Decimal::from(count), 0);
+        (stack, context)
     }
 }
 
