@@ -32,7 +32,11 @@ fn a_cut_text_invents_no_frame() {
         for end in ends.filter(|&end| !b"\n,".contains(&input.bytes[end - 1])) {
             let outcome = input.run_with(&input.bytes[..end], &["--to=folded", "--strict"]);
             if outcome.code == Some(0) {
-                let is_known = |stack: &String| whole.keys().any(|known| known == stack);
+                // In a call graph, the caller still has the weight of a function that was cut off.
+                let is_known = |stack: &String| {
+                    whole.contains_key(stack)
+                        || stack.strip_suffix(";[unknown]").is_some_and(|it| whole.contains_key(it))
+                };
                 assert!(
                     weights(outcome.text()).keys().all(is_known),
                     "{} {end}: {}",

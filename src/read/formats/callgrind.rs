@@ -31,7 +31,7 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
         parser.parse(number, &decoded(line))?;
         parser.builder.tables.check_size()
     })?;
-    Ok(parser.finish(options.raw_names))
+    parser.finish(options.raw_names)
 }
 
 /// Each of these numbers its names apart.
@@ -158,14 +158,25 @@ impl Parser {
             self.columns.iter().zip(costs).filter_map(|(graph, cost)| Some((graph, cost?)))
         {
             match callee.flatten() {
-                Some(callee) => self.graphs[graph].add_call(Some(function), callee, cost.into())?,
+                Some(callee) => self.graphs[graph].add_call(function, callee, cost.into())?,
                 None => self.graphs[graph].add_self(function, cost.into()),
             }
         }
         Ok(())
     }
 
-    fn finish(self, raw_names: bool) -> Builder {
+    /// For each function, the one that is the outermost level of its recursion.
+    fn outermost_levels(&mut self) -> Vec<usize> {
+        let texts = &mut self.builder.tables.texts;
+        let outermost = |(index, &(object, name)): (usize, &(Option<TextId>, TextId))| {
+            let plain = without_level(&texts[name]).to_owned();
+            self.functions.get_index_of(&(object, texts.intern(&plain))).unwrap_or(index)
+        };
+        self.functions.keys().enumerate().map(outermost).collect()
+    }
+
+    fn finish(mut self, raw_names: bool) -> Result<Builder> {
+        let outermost = self.outermost_levels();
         let mut builder = self.builder;
         let frames = Vec::from_iter(self.functions.iter().map(|(&(object, name), &file)| {
             let [module, file, name] = [object, file, Some(name)].map(|text| {
@@ -177,9 +188,7 @@ impl Parser {
                     .unwrap_or_default()
                     .to_owned()
             });
-            // The deeper levels of a recursion are a function of their own, such as `walk'2`.
-            let level = name.rsplit_once('\'').filter(|(_, level)| level.parse::<u32>().is_ok());
-            let name = match level.map_or(&*name, |(name, _)| name) {
+            let name = match without_level(&name) {
                 name if name.is_empty() || name.starts_with("0x") && !raw_names => {
                     names::module::placeholder(Some(&*module).filter(|it| !it.is_empty()), None)
                         .into()
@@ -204,11 +213,17 @@ impl Parser {
         for (event, graph) in self.graphs.into_iter().take(needed) {
             let (name, unit, step) = measure(&event);
             let metric = builder.tables.metric_id(name, &unit);
-            graph.add_to(&mut builder, metric, &frames);
+            graph.merge_levels(&outermost)?.add_to(&mut builder, metric, &frames)?;
             builder.tables.metrics[metric].scale_by(step.into());
         }
-        builder
+        Ok(builder)
     }
+}
+
+/// The deeper levels of a recursion are a function of their own, such as `walk'2`.
+fn without_level(name: &str) -> &str {
+    let level = name.rsplit_once('\'').filter(|(_, level)| level.parse::<u32>().is_ok());
+    level.map_or(name, |(name, _)| name)
 }
 
 /// The metric of an event, its unit, and how many of that a cost is.

@@ -45,8 +45,9 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
         };
         let (function, total) = (functions.index(key)?, nanoseconds(total)?);
         graph.add_self(function, nanoseconds(own)?);
+        graph.add_total(function, total);
         calls_left = calls_left.checked_sub(callers.len()).ok_or_else(damaged)?;
-        let (mut known_calls, mut known_time) = (0.0, 0);
+        let mut known_calls = 0.0;
         for call in callers.chunks(2) {
             let (caller, count, time) = match call {
                 [caller, Tuple(figures)] => match &figures[..] {
@@ -55,15 +56,15 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
                 },
                 // The module `profile` only counts them.
                 [caller, Number(count)] => {
-                    (caller, count, (total as f64 * (count / calls).min(1.0)) as Weight)
+                    (caller, count, (total as f64 * (count / calls).min(1.0)).ceil() as Weight)
                 }
                 _ => return Err(damaged()),
             };
-            graph.add_call(Some(functions.index(caller)?), function, time)?;
-            (known_calls, known_time) = (known_calls + count, known_time + time);
+            graph.add_call(functions.index(caller)?, function, time)?;
+            known_calls += count;
         }
         if known_calls < *calls {
-            graph.add_call(None, function, total.saturating_sub(known_time))?;
+            graph.mark_root(function);
         }
     }
     let frames = Vec::from_iter(functions.0.iter().map(|&(file, line, name)| {
@@ -73,7 +74,7 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
         site.frame(&mut builder.tables, &decoded(name), FrameKind::Script)
     }));
     let metric = builder.tables.metric_id("time", &Unit::Nanoseconds);
-    graph.add_to(&mut builder, metric, &frames);
+    graph.add_to(&mut builder, metric, &frames)?;
     Ok(builder)
 }
 
