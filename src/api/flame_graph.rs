@@ -81,7 +81,8 @@ impl FlameGraph {
         Self::default()
     }
 
-    /// Merges stacks from their innermost frames, to show who calls the hottest code.
+    /// Merges stacks from their innermost frames, to show who calls the hottest code. Folded stacks and
+    /// pprof have no way to say so, and refuse it.
     #[must_use]
     pub fn reversed(mut self, reversed: bool) -> Self {
         self.reversed = reversed;

@@ -68,6 +68,14 @@ impl FlameGraph {
     /// # Ok::<(), flamesmith::Error>(())
     /// ```
     pub fn render(&self, profile: impl Into<Profile>, output: Output) -> Result<Rendered> {
+        if self.reversed && matches!(output, Output::Folded | Output::Pprof) {
+            let message = format!(
+                "--reverse cannot be written as {}, whose readers would take the outermost frames for the running code",
+                output.name()
+            );
+            return Err(Error::invalid_option(message)
+                .with_hint("export without it, and pass it when you draw the export"));
+        }
         let (row, profile) = (output.row(), profile.into());
         let (graph, _) = self.checked(&profile)?;
         let (profile, mut warnings) = self.arrange(profile, row.needs)?;
@@ -86,8 +94,6 @@ impl FlameGraph {
         let mut profile = Arranged::new(profile);
         let needs = Needs {
             chart: needs.chart && self.is_chart,
-            // A reversed stack has its root at the wrong end for a later reader to add it.
-            defaults: needs.defaults || self.reversed,
             callers_of_focus: needs.callers_of_focus && self.reversed,
             ..needs
         };
@@ -145,7 +151,7 @@ impl FlameGraph {
     }
 
     pub(super) fn draw_folded(&self, profile: Arranged, _: &mut Vec<Warning>) -> Result<Drawing> {
-        let (profile, annotations) = (self.turned(profile)?, self.annotations);
+        let annotations = self.annotations;
         Ok(Box::new(move |out| write::folded::write(&profile, annotations, out)))
     }
 
@@ -154,7 +160,6 @@ impl FlameGraph {
         profile: Arranged,
         warnings: &mut Vec<Warning>,
     ) -> Result<Drawing> {
-        let profile = self.turned(profile)?;
         let columns = write::pprof::columns(&profile, warnings)?;
         Ok(Box::new(move |out| write::pprof::write(&profile, &columns, out)))
     }

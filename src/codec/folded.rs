@@ -1,4 +1,7 @@
-//! The first line of folded text that would otherwise be misread. Other tools take it for a comment.
+//! The first lines of folded text that would otherwise be misread. Other tools take them for comments.
+
+/// Starts a text that was made from a call graph, after any [`Mark`].
+pub const ESTIMATE: &str = "# flamesmith: the stacks are estimated from a call graph";
 
 /// Says how many weights each line has, and that no other line is a comment.
 #[derive(Clone, Copy, PartialEq)]

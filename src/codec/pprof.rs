@@ -28,6 +28,13 @@ pub struct Profile {
     pub keep_frames: i64,
     #[prost(int64, tag = "10")]
     pub duration_nanos: i64,
+    /// pprof only merges and compares profiles that agree in this.
+    #[prost(message, optional, tag = "11")]
+    pub period_type: Option<ValueType>,
+    #[prost(int64, tag = "12")]
+    pub period: i64,
+    #[prost(int64, repeated, tag = "13")]
+    pub comments: Vec<i64>,
     #[prost(int64, tag = "14")]
     pub default_sample_type: i64,
     /// Whether a reader is to group the frames by line, unless it is told otherwise.
@@ -44,7 +51,11 @@ pub struct Profile {
 }
 
 /// Version 1 had no field for its number, and did not state a grouping by line.
-pub const VERSION: u32 = 2;
+/// Up to version 2, a metric with decimals had scaled values, which other tools took for whole units.
+pub const VERSION: u32 = 3;
+
+/// The comment of a profile that was made from a call graph. Stored exports depend on these words.
+pub const ESTIMATE: &str = "stacks estimated from a call graph";
 
 /// The number of the field `samples`, which is most of a file.
 pub const SAMPLES: u64 = 2;
@@ -59,7 +70,7 @@ pub struct ValueType {
     /// What is counted, in the plural.
     #[prost(int64, tag = "100")]
     pub things: i64,
-    /// A value is a number of `10^-decimals` units.
+    /// Up to version 2, a value was a number of `10^-decimals` units.
     #[prost(uint32, tag = "101")]
     pub decimals: u32,
     /// Which of a sample's values, counted from 1, is the number of samples behind this one. 0 is
@@ -69,6 +80,9 @@ pub struct ValueType {
     /// Whether it is only there to be another's `counted_by`.
     #[prost(bool, tag = "103")]
     pub is_auxiliary: bool,
+    /// Unless it is 0, its values are rounded, and the exact ones have this many decimals.
+    #[prost(uint32, tag = "104")]
+    pub exact_decimals: u32,
 }
 
 #[derive(Clone, PartialEq, Message)]
@@ -80,6 +94,9 @@ pub struct Sample {
     pub values: Vec<i64>,
     #[prost(message, repeated, tag = "3")]
     pub labels: Vec<Label>,
+    /// One for each value, if any sample type has `exact_decimals`.
+    #[prost(int64, repeated, tag = "100")]
+    pub exact_values: Vec<i64>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Message)]

@@ -39,7 +39,7 @@ pub fn notes(
     if let ([_, runs @ (2..)], None) = (Recording::count_runs(&profile.recordings), verdict) {
         notes.push(format!("the mean of {runs} runs"));
     }
-    if profile.recordings.iter().any(|recording| recording.is_estimate) {
+    if profile.is_estimate() {
         notes.push("stacks estimated from a call graph".to_owned());
     }
     notes.extend(metric.selected_share().map(|part| format!("{} of the profile", share(part))));

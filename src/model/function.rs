@@ -201,6 +201,9 @@ pub struct Function {
     pub descriptor: Option<TextId>,
     /// Where in that file it is defined, as `LINE:COLUMN`, if the recording says.
     pub start: Option<TextId>,
+    /// The line of its definition where that must not tell it from its namesakes, as in compiled
+    /// code, or 0. Only an export has a use for it.
+    pub start_line: u32,
     /// What tells it from other functions of its name. Only arranging gives it one.
     pub qualifier: Option<TextId>,
     /// Its package and its origin, where its name and its paths no longer tell.
@@ -221,6 +224,7 @@ impl Function {
             file: None,
             descriptor: None,
             start: None,
+            start_line: 0,
             qualifier: None,
             package: None,
             origin: None,
@@ -238,6 +242,7 @@ impl Function {
             file: self.file.map(&map),
             descriptor: self.descriptor.map(&map),
             start: self.start.map(&map),
+            start_line: self.start_line,
             qualifier: self.qualifier.map(&map),
             package: self.package.map(&map),
             origin: self.origin,

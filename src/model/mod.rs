@@ -29,7 +29,7 @@ pub use metric::{Metric, MetricId, Row, Unit};
 pub use moment::{Moment, Occasion, Timing, part_within};
 pub use needs::Needs;
 pub use profile::Profile;
-pub use recording::{Fact, Recording, TimeSpan};
+pub use recording::{Fact, Period, Recording, TimeSpan};
 pub use sides::Sides;
 pub use size::{check_depth, too_deep, too_many};
 pub use stacks::{Callees, Frame, StackId, Stacks};

@@ -30,6 +30,16 @@ pub struct Recording {
     pub merges_namesakes: bool,
     /// Whether it had no stacks, so that they were estimated from a call graph.
     pub is_estimate: bool,
+    pub period: Option<Period>,
+}
+
+/// What passed between two samples, in the words of a pprof profile, which an export has to repeat.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Period {
+    pub name: String,
+    pub unit: String,
+    /// 0 if it is not known.
+    pub length: i64,
 }
 
 impl Recording {
@@ -47,6 +57,7 @@ impl Recording {
             is_run: false,
             merges_namesakes: false,
             is_estimate: false,
+            period: None,
         }
     }
 

@@ -29,6 +29,7 @@ pub fn profile(
         applied_grouping,
         merges_namesakes,
         is_estimate,
+        period,
         stored_from,
         clock: _,
         needs_only_first_metric: _,
@@ -57,6 +58,7 @@ pub fn profile(
         applied_grouping,
         merges_namesakes,
         is_estimate,
+        period,
         stored_from,
         lost_order: !options.clock().keeps_order,
         ..Recording::new(name, format.name)

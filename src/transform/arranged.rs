@@ -64,6 +64,11 @@ impl Arranged {
         self.metric
     }
 
+    /// Whether any of its stacks were estimated from a call graph.
+    pub fn is_estimate(&self) -> bool {
+        self.recordings.iter().any(|recording| recording.is_estimate)
+    }
+
     /// Whose code a function is. Threads, types and marks are nobody's.
     pub fn provenance(&self, id: FunctionId) -> Option<Provenance<'_>> {
         self.attribution.of(&self.texts, &self.functions[id])

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use crate::codec::folded::{Mark, is_comment};
+use crate::codec::folded::{ESTIMATE, Mark, is_comment};
 use crate::model::{Callees, Decimal, Frame, Row};
 use crate::model::{FrameKind, FunctionId, Notation, Sides, StackId};
 use crate::names::{self, module};
@@ -39,6 +39,9 @@ pub fn write(profile: &Arranged, annotations: Annotations, out: &mut dyn Write) 
     if has_misleading_names(profile, &spellings) || !is_taken_for_folded(head.as_bytes()) {
         let mark = if profile.is_comparison() { Mark::TwoWeights } else { Mark::OneWeight };
         writeln!(out, "{}", mark.line())?;
+    }
+    if profile.is_estimate() {
+        writeln!(out, "{ESTIMATE}")?;
     }
     out.write_all(head.as_bytes())?;
     while let Some(line) = lines.next() {

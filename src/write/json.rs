@@ -28,6 +28,7 @@ struct Document<'a> {
     #[serde(flatten)]
     comparison: Option<Comparison<'a>>,
     selected_share: f64,
+    stacks_estimated: bool,
     functions: Vec<Function<'a>>,
     lines: Vec<Line<'a>>,
     tree: Vec<Node<'a>>,
@@ -266,6 +267,7 @@ pub fn write(
         samples: count(samples.after),
         comparison,
         selected_share: metric.stored_share().unwrap_or(1.0),
+        stacks_estimated: profile.is_estimate(),
         functions: functions.collect(),
         lines: lines.collect(),
         tree: nodes.collect(),

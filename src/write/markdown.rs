@@ -22,6 +22,9 @@ pub fn write(
     out: &mut dyn Write,
 ) -> io::Result<()> {
     writeln!(out, "### {}\n", text(title))?;
+    if profile.is_estimate() {
+        writeln!(out, "*The stacks are estimated from a call graph.*\n")?;
+    }
     let selection = profile
         .metric()
         .selected_share()

@@ -13,12 +13,16 @@ use crate::codec::pprof as schema;
 use crate::error::{Error, ErrorKind, Result, Warning};
 use crate::limits::MAX_WEIGHT_DECIMALS;
 use crate::model::{Context, Frame, FunctionId, Grouping, Row, StackId, Unit, Weight};
-use crate::model::{Recording, TimeSpan};
+use crate::model::{Metric, MetricId, Period, Recording, TimeSpan};
+use crate::names;
 use crate::transform::Arranged;
 
 const NORMALIZED_DECIMALS: u8 = 6;
 
-/// One metric of the export, and how its weights become pprof's values, which are 64-bit integers.
+/// Rounding to whole units is worth a warning if it moves more than one in this many of the total.
+const NOTABLE_ROUNDING: Weight = 1_000;
+
+/// One metric of the export, and how its weights become exact values, which are 64-bit integers.
 pub struct Column {
     /// The profile, showing that metric.
     profile: Arranged,
@@ -26,7 +30,7 @@ pub struct Column {
     multiplier: Weight,
     /// Makes them coarser, so that their sum fits.
     divisor: Weight,
-    /// Those of a value.
+    /// Those of an exact value.
     decimals: u8,
 }
 
@@ -68,7 +72,20 @@ impl Column {
                 format!("to fit pprof's 64-bit values, {name} is rounded to {decimals} decimals");
             warnings.push(Warning::advice(message));
         }
+        let unit = column.unit();
+        let values = column.profile.metric().rows().iter().map(|row| column.value(row));
+        let moved: Weight = values.map(|it| (it % unit).min(unit - it % unit) as Weight).sum();
+        if moved > total / column.divisor / NOTABLE_ROUNDING {
+            let message =
+                format!("pprof has only whole numbers, so other tools will show {name} rounded");
+            warnings.push(Warning::advice(message).with_hint("--factor scales the weights up"));
+        }
         Ok(column)
+    }
+
+    /// The exact value of one whole unit.
+    fn unit(&self) -> i128 {
+        i128::pow(10, self.decimals.into())
     }
 
     fn weights(&self) -> impl Iterator<Item = Weight> {
@@ -83,8 +100,8 @@ impl Column {
         }
     }
 
-    fn value(&self, row: &Row) -> i64 {
-        (self.weight(row).saturating_add(self.divisor / 2) / self.divisor) as i64
+    fn value(&self, row: &Row) -> i128 {
+        (self.weight(row).saturating_add(self.divisor / 2) / self.divisor) as i128
     }
 }
 
@@ -126,6 +143,8 @@ pub fn write(profile: &Arranged, columns: &[Column], out: &mut dyn Write) -> io:
         ..Default::default()
     };
     add_sample_types(&mut message, &mut strings, columns);
+    add_period(&mut message, &mut strings, profile);
+    message.comments.extend(profile.is_estimate().then(|| strings.index(schema::ESTIMATE)));
     let locations = add_locations(&mut message, &mut strings, profile);
 
     let (stack_ranks, contexts) = (rank_stacks(profile, &locations), &profile.contexts);
@@ -157,10 +176,16 @@ pub fn write(profile: &Arranged, columns: &[Column], out: &mut dyn Write) -> io:
     out.write_all(&types.encode_to_vec())?;
     let (mut part, mut bytes) =
         (schema::Profile { samples: vec![Default::default()], ..Default::default() }, Vec::new());
+    // What rounding has taken from each column is given to its next sample, so that totals stay right.
+    // The baseline's is kept apart.
+    let mut remainders = vec![[0; 2]; columns.len()];
+    let has_decimals = columns.iter().any(|column| column.decimals > 0);
     for same in rows.chunk_by(|a, b| a.0 == b.0) {
         let (sample, ((context, _), _, row)) = (&mut part.samples[0], same[0]);
         sample.clear();
-        let sign = if contexts[row.context].is_baseline { -1 } else { 1 };
+        let is_baseline = contexts[row.context].is_baseline;
+        let sign = if is_baseline { -1 } else { 1 };
+        sample.exact_values.resize(if has_decimals { columns.len() } else { 0 }, 0);
         sample.values.resize(types.sample_types.len(), 0);
         for &(_, index, row) in same {
             let counted_by =
@@ -171,7 +196,16 @@ pub fn write(profile: &Arranged, columns: &[Column], out: &mut dyn Write) -> io:
                 let samples = sign * row.samples.try_into().unwrap_or(i64::MAX);
                 sample.values[place] = sample.values[place].saturating_add(samples);
             }
-            sample.values[index] += sign * columns[index].value(row);
+            let values = if has_decimals { &mut sample.exact_values } else { &mut sample.values };
+            values[index] += sign * columns[index].value(row) as i64;
+        }
+        for (index, exact) in sample.exact_values.iter().enumerate() {
+            let (unit, remainder) =
+                (columns[index].unit(), &mut remainders[index][usize::from(is_baseline)]);
+            *remainder += i128::from(exact.abs());
+            let whole = (*remainder + unit / 2) / unit;
+            *remainder -= whole * unit;
+            sample.values[index] = sign * whole as i64;
         }
         let callers =
             std::iter::successors(Some(row.stack), |&stack| Some(profile.stacks.split(stack)?.0));
@@ -192,16 +226,36 @@ pub fn write(profile: &Arranged, columns: &[Column], out: &mut dyn Write) -> io:
     out.into_inner()?.finish().map(drop)
 }
 
+/// pprof's name for a metric's unit.
+fn unit_name(metric: &Metric) -> &str {
+    match &metric.unit {
+        Unit::Unstated => "",
+        Unit::Count(_) => "count",
+        unit => unit.name(),
+    }
+}
+
+/// That of the input if it has one, so that pprof can compare the two, and else the first metric.
+fn add_period(message: &mut schema::Profile, strings: &mut Strings, profile: &Arranged) {
+    let mut periods = profile.recordings.iter().filter_map(|recording| recording.period.as_ref());
+    let first = &profile.metrics[MetricId::FIRST];
+    let (name, unit) = match periods.next() {
+        Some(period @ Period { name, unit, length }) => {
+            message.period = if periods.all(|other| other == period) { *length } else { 0 };
+            (&**name, &**unit)
+        }
+        None => (&*first.name, unit_name(first)),
+    };
+    let (name, unit) = (strings.index(name), strings.index(unit));
+    message.period_type = Some(schema::ValueType { name, unit, ..Default::default() });
+}
+
 /// One for each metric, and then one for each number of samples that is not its metric's value.
 fn add_sample_types(message: &mut schema::Profile, strings: &mut Strings, columns: &[Column]) {
     let mut auxiliary = Vec::new();
     for (index, column) in columns.iter().enumerate() {
         let metric = column.profile.metric();
-        let (unit, things) = match &metric.unit {
-            Unit::Unstated => ("", ""),
-            Unit::Count(things) => ("count", &**things),
-            unit => (unit.name(), ""),
-        };
+        let things = if let Unit::Count(things) = &metric.unit { things } else { "" };
         let is_own_count = column.decimals == 0
             && metric
                 .rows()
@@ -222,16 +276,12 @@ fn add_sample_types(message: &mut schema::Profile, strings: &mut Strings, column
                 columns.len() + auxiliary.len()
             }
         };
-        let unit = if column.decimals > 0 {
-            format!("1e-{} {unit}", column.decimals)
-        } else {
-            unit.to_owned()
-        };
         message.sample_types.push(schema::ValueType {
             name: strings.index(&metric.name),
-            unit: strings.index(&unit),
+            unit: strings.index(unit_name(metric)),
             things: strings.index(things),
-            decimals: column.decimals.into(),
+            decimals: 0,
+            exact_decimals: column.decimals.into(),
             counted_by: Some(counted_by as u32),
             is_auxiliary: false,
         });
@@ -264,6 +314,7 @@ fn add_locations(
             function.kind,
             schema::notation_code(function.notation),
             function.origin,
+            function.start_line,
         )
     };
     let mut sorted = Vec::from_iter(frames.keys().copied());
@@ -277,8 +328,13 @@ fn add_locations(
 
     let mut mappings = BTreeMap::new();
     for same in sorted.chunk_by(|a, b| a.function == b.function) {
-        let ([name, module, file, descriptor, package, address, start], kind, notation, origin) =
-            contents(same[0].function);
+        let (
+            [name, module, file, descriptor, package, address, start],
+            kind,
+            notation,
+            origin,
+            start_line,
+        ) = contents(same[0].function);
         let function = message.functions.len() as u64 + 1;
         // pprof leaves a name alone if it differs from the system name, so that stays empty.
         message.functions.push(schema::Function {
@@ -291,7 +347,10 @@ fn add_locations(
             package: package.map(|text| strings.index(text)),
             address: address.map(|text| strings.index(text)),
             notation,
-            start_line: 0,
+            start_line: start
+                .and_then(names::line_and_column)
+                .map_or(start_line, |(line, _)| line)
+                .into(),
             origin: origin.map(|origin| strings.index(origin.label())),
             start: start.map(|text| strings.index(text)),
         });

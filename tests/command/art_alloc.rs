@@ -25,14 +25,13 @@ fn flags_of_mkflame() {
             &["--ignore_type", "--depth_limit=0"],
             "[unknown] 1\nshop.Main.run;shop.Cart$Line.<init> 2\n",
         ),
-        (
-            &["--reverse_stack", "--factor=2.5"],
-            "int[][] 2.5\nint[][];shop.Cart$Line.<init>;shop.Main.run 5\n",
-        ),
+        (&["--factor=2.5"], "int[][] 2.5\nshop.Main.run;shop.Cart$Line.<init>;int[][] 5\n"),
         (&["--raw-names", "--type_only", "--depth=1"], "Lshop/Main:::run()V;[[I 2\n[[I 1\n"),
     ] {
         assert_eq!(folded(TRACE, flags).clean_text(), expected, "{flags:?}");
     }
+    let tree = &crate::run::json(TRACE, &["--reverse_stack"])["tree"];
+    assert_eq!([&tree[1]["name"], &tree[3]["name"]], ["int[][]", "shop.Main.run"]);
     folded(TRACE, &["--type_only", "--ignore_type"]).assert_fails(2, "cannot be used with");
 }
 

@@ -16,11 +16,12 @@ pub fn folder(name: &str) -> Option<PathBuf> {
     corpus::folder(&format!("../cases/{name}"))
 }
 
-fn check_answers(name: &str, at_least: usize) {
+fn check_answers(name: &str, at_least: usize, is_chosen: fn(&str) -> bool) {
     let Some(folder) = folder(name) else { return };
     let table = fs::read_to_string(folder.join("answers.tsv")).unwrap();
-    assert!(table.lines().count() > at_least);
-    for row in table.lines().skip(1) {
+    let rows = Vec::from_iter(table.lines().skip(1).filter(|row| is_chosen(row)));
+    assert!(rows.len() >= at_least);
+    for row in rows {
         let [input, flags, answer] = Vec::from_iter(row.split('\t'))[..] else { panic!("{row}") };
         let answer = CORRECTED.iter().find(|(wrong, _)| *wrong == answer).map_or(answer, |it| it.1);
         let mut command = command();
@@ -33,8 +34,12 @@ fn check_answers(name: &str, at_least: usize) {
             ("refused", _) => assert_eq!(text, "", "{row}"),
             ("silent", _) => assert_eq!(errors, "", "{row}"),
             ("total", range) => {
+                let (range, pattern) = range.split_once(" in ").unwrap_or((range, ""));
                 let (least, most) = range.split_once("..").unwrap_or((range, range));
-                let total = corpus::weights(&text).values().sum::<u64>();
+                let (pattern, mut weights) =
+                    (regex::Regex::new(pattern).unwrap(), corpus::weights(&text));
+                weights.retain(|stack, _| pattern.is_match(stack));
+                let total = weights.values().sum::<u64>();
                 assert!(
                     (least.parse().unwrap()..=most.parse().unwrap()).contains(&total),
                     "{row}: {total}"
@@ -48,10 +53,17 @@ fn check_answers(name: &str, at_least: usize) {
 #[cfg(feature = "native")]
 #[test]
 fn readers() {
-    check_answers("readers", 25);
+    check_answers("readers", 25, |_| true);
 }
 
 #[test]
 fn formats() {
-    check_answers("formats", 15);
+    check_answers("formats", 15, |_| true);
+}
+
+#[test]
+fn meaning() {
+    check_answers("meaning", 3, |row| {
+        ["austin-cpu-and-wall.", "decorator.", "yappi."].iter().any(|input| row.starts_with(input))
+    });
 }

@@ -117,8 +117,16 @@ pub fn ours_and_theirs(name: &str, input: &str) -> Option<[BTreeMap<String, u64>
 }
 
 pub fn weights(folded: &str) -> BTreeMap<String, u64> {
-    let lines = folded.lines().map(|line| line.rsplit_once(' ').unwrap());
+    let lines = folded.lines().filter(|line| !line.starts_with("# flamesmith: "));
+    let lines = lines.map(|line| line.rsplit_once(' ').unwrap());
     lines.map(|(stack, weight)| (stack.to_owned(), weight.parse().unwrap())).collect()
+}
+
+fn reversed(folded: &str) -> String {
+    let lines = weights(folded).into_iter().map(|(stack, weight)| {
+        format!("{} {weight}\n", Vec::from_iter(stack.rsplit(';')).join(";"))
+    });
+    std::collections::BTreeSet::from_iter(lines).into_iter().collect()
 }
 
 /// Checks each answer in a folder, and that its input also gives a well-formed picture.
@@ -141,11 +149,14 @@ fn check_answers(name: &str, at_least: usize) {
         args.push(folder.join(input).to_str().unwrap().to_owned());
         assert!(frames(run(&args).text()).len() > 1, "{answer}");
 
+        // Only a picture is reversed, and folded text never is.
+        let is_reversed = args.extract_if(.., |arg| arg == "--reverse_stack").count() > 0;
         args.push("--to=folded".to_owned());
         let (expected, outcome) = (respell(unpacked(&folder.join(answer))), run(&args));
-        if outcome.text() != expected {
+        let text = if is_reversed { reversed(outcome.text()) } else { outcome.text().to_owned() };
+        if text != expected {
             let first_difference =
-                outcome.text().lines().zip(expected.lines()).find(|(ours, theirs)| ours != theirs);
+                text.lines().zip(expected.lines()).find(|(ours, theirs)| ours != theirs);
             let frames = first_difference.and_then(|(ours, theirs)| {
                 ours.split(';').zip(theirs.split(';')).find(|(a, b)| a != b)
             });

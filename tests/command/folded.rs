@@ -91,8 +91,11 @@ fn malformed_lines_give_one_warning() {
 }
 
 #[test]
-fn reversing_starts_from_the_leaves() {
-    assert_eq!(folded("a;b;c 1\nd;c 2\n", &["--reverse"]).clean_text(), "c;b;a 1\nc;d 2\n");
+fn an_export_is_never_reversed() {
+    for output in ["--to=folded", "--to=pprof"] {
+        crate::run::piped("a;b;c 1\nd;c 2\n", &[output, "--reverse"])
+            .assert_fails(2, "--reverse cannot be written");
+    }
 }
 
 #[test]

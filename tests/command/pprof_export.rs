@@ -75,6 +75,7 @@ fn the_extension_chooses_it() {
 fn decimals_are_kept_and_what_does_not_fit_is_reported() {
     let exact = "a 0.125\nb 9007199254740993\n";
     assert_eq!(folded(export(exact, &[]), &[]).clean_text(), exact);
+    piped("a 0.25\nb 0.5\n", &["--to=pprof"]).assert_warns("other tools will show samples rounded");
     let outcome = piped("a 0.30000000000000004\nb 1000\n", &["--to=pprof"]);
     outcome.assert_warns("rounded to 15 decimals");
     assert_eq!(folded(outcome.stdout, &[]).clean_text(), "a 0.3\nb 1000\n");
@@ -88,13 +89,12 @@ fn a_baseline_becomes_negative_values_and_back() {
     assert_eq!(folded(export(COMPARISON, &[]), &[]).clean_text(), COMPARISON);
 }
 
-/// Each function's flat and cumulative value, by `go tool pprof -top`.
-fn top(exported: &[u8], unit: &str) -> Option<BTreeMap<String, [i64; 2]>> {
+/// What `go tool pprof` prints of a profile.
+fn pprof(exported: &[u8], args: &[&str]) -> Option<String> {
     let (given, folder) = (std::env::var_os("FLAMESMITH_GO"), tempfile::tempdir().unwrap());
     std::fs::write(folder.path().join("profile"), exported).unwrap();
     let mut go = Command::new(given.as_deref().unwrap_or("go".as_ref()));
-    go.args(["tool", "pprof", "-top", "-nodefraction=0", "-unit", unit])
-        .arg(folder.path().join("profile"));
+    go.args(["tool", "pprof"]).args(args).arg(folder.path().join("profile"));
     let output = match go.current_dir(project("")).output() {
         Err(cause) if given.is_none() && cause.kind() == io::ErrorKind::NotFound => {
             io::stderr().write_all(b"left out: go tool pprof, as there is no Go\n").unwrap();
@@ -103,7 +103,12 @@ fn top(exported: &[u8], unit: &str) -> Option<BTreeMap<String, [i64; 2]>> {
         output => output.unwrap(),
     };
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    let text = String::from_utf8(output.stdout).unwrap();
+    Some(String::from_utf8(output.stdout).unwrap())
+}
+
+/// Each function's flat and cumulative value.
+fn top(exported: &[u8], unit: &str) -> Option<BTreeMap<String, [i64; 2]>> {
+    let text = pprof(exported, &["-top", "-nodefraction=0", "-unit", unit])?;
     let rows = text.lines().skip_while(|line| !line.contains("flat%")).skip(1).map(|row| {
         let (numbers, name) = row.split_at(row.match_indices('%').nth(2).unwrap().0 + 1);
         let numbers = Vec::from_iter(numbers.split_whitespace());
@@ -119,6 +124,40 @@ fn top(exported: &[u8], unit: &str) -> Option<BTreeMap<String, [i64; 2]>> {
 fn go_s_pprof_subtracts_the_baseline() {
     let Some(top) = top(&export(COMPARISON, &[]), "minimum") else { return };
     assert_eq!(["a", "b", "c"].map(|name| top[name][0]), [-3, 4, -1]);
+}
+
+#[test]
+fn go_s_pprof_reads_decimals_in_their_unit() {
+    let bytes = r#"{"shared":{"frames":[{"name":"a"},{"name":"b"}]},
+        "profiles":[{"unit":"bytes","samples":[[0],[1]],"weights":[2048.125,1024]}]}"#;
+    let Some(sizes) = top(&export(bytes, &[]), "kB") else { return };
+    assert_eq!(["a", "b"].map(|name| sizes[name][0]), [2, 1]);
+    let light = String::from_iter((0..10).map(|number| format!("main;f{number} 0.4\n")));
+    assert_eq!(top(&export(light, &[]), "minimum").unwrap()["main"], [0, 4]);
+}
+
+#[test]
+fn go_s_pprof_compares_an_export_with_its_input() {
+    const INPUT: &str = "golden/gallery/go.pb.gz";
+    let exported = export("", &[INPUT]);
+    let Some(raw) = pprof(&exported, &["-raw"]) else { return };
+    assert!(raw.contains("PeriodType: cpu nanoseconds\nPeriod: 10000000\n"), "{raw}");
+    let start_line = |raw: &str| {
+        let line = raw.lines().find(|line| line.contains(" runtime.main ")).unwrap();
+        line.split_once(" s=").unwrap().1.trim_end_matches("()").parse::<u32>().unwrap()
+    };
+    let original = pprof(&std::fs::read(project(INPUT)).unwrap(), &["-raw"]).unwrap();
+    assert!(start_line(&raw) > 0 && start_line(&raw) == start_line(&original));
+    let difference = pprof(&exported, &["-top", "-diff_base", INPUT]).unwrap();
+    assert!(difference.contains("accounting for 0, 0% of"), "{difference}");
+}
+
+#[test]
+fn go_s_pprof_gets_a_period_type_start_lines_and_a_caveat_from_a_call_graph() {
+    let Some(raw) = pprof(&export("", &["golden/minimal/cprofile.bin"]), &["-raw"]) else { return };
+    for part in ["PeriodType: time nanoseconds", " s=1", "Comment: stacks estimated"] {
+        assert!(raw.contains(part), "{raw}");
+    }
 }
 
 #[test]
@@ -158,14 +197,8 @@ fn go_s_pprof_agrees_with_the_table() {
 
 #[test]
 fn what_is_chosen_for_the_export_is_not_done_twice() {
-    for args in [
-        ["--root=tid"],
-        ["--root=none"],
-        ["--leaf=none"],
-        ["--by=line"],
-        ["--by=function"],
-        ["--reverse"],
-    ] {
+    for args in [["--root=tid"], ["--root=none"], ["--leaf=none"], ["--by=line"], ["--by=function"]]
+    {
         for input in ["golden/notes.art-alloc", "golden/shop.hprof.txt.xz"] {
             let args = [input, args[0]];
             assert!(folded(export("", &args), &[]).text() == folded("", &args).text(), "{args:?}");

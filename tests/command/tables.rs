@@ -54,6 +54,7 @@ fn the_table_parts_threads_where_the_picture_does() {
 fn json_has_the_fields_that_the_manual_gives() {
     let expected = json!({
         "version": 1, "metric": "cycles", "unit": "cycles", "total": 2, "samples": 1, "selectedShare": 0.2,
+        "stacksEstimated": false,
         "functions": [{
             "name": "main", "library": "/bin/shop", "package": "shop.c", "origin": "own", "file": "../secret/shop.c", "process": "shop", "pid": 10, "thread": "pool", "tid": 12,
             "total": 2, "self": 2, "samples": 1,

@@ -87,6 +87,9 @@ pub struct Data {
     /// Whether this one has merged them too, as its input had.
     #[serde(default)]
     pub merges_namesakes: bool,
+    /// Whether its stacks were estimated from a call graph.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_estimate: bool,
     /// The names that end in ` (qualifier)`: each one's index, and its length without that.
     #[serde(default)]
     pub qualified: Vec<(usize, usize)>,

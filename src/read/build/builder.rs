@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use crate::error::Warning;
 use crate::model::{
-    CallId, ContextId, Decimal, Fact, Grouping, Metric, MetricId, Occasion, StackId, Tables,
-    TimeSpan, Timing, part_within,
+    CallId, ContextId, Decimal, Fact, Grouping, Metric, MetricId, Occasion, Period, StackId,
+    Tables, TimeSpan, Timing, part_within,
 };
 
 /// What a reader is to do with the time of each sample.
@@ -38,6 +38,7 @@ pub struct Builder {
     pub applied_grouping: Option<Grouping>,
     pub merges_namesakes: bool,
     pub is_estimate: bool,
+    pub period: Option<Period>,
     pub stored_from: Option<String>,
     pub clock: Clock,
     /// Whether the other metrics are going to be dropped, so that a reader may neglect them.
@@ -66,6 +67,7 @@ impl Builder {
             applied_grouping: _,
             merges_namesakes: _,
             is_estimate: _,
+            period: _,
             stored_from: _,
             clock: _,
             needs_only_first_metric: _,

@@ -1,6 +1,6 @@
 //! Folded stacks: a line is frames joined by `;`, outermost first, then white space and a weight.
 
-use crate::codec::folded::{Mark, is_comment};
+use crate::codec::folded::{ESTIMATE, Mark, is_comment};
 use crate::error::{Error, ErrorKind, Position, Result, Warning};
 use crate::limits::MAX_DEPTH;
 use crate::model::Occasion;
@@ -44,11 +44,13 @@ fn is_table_row(text: &[u8]) -> bool {
 pub fn read(mut source: Source, options: &ReadOptions) -> Result<Builder> {
     let keeps_order = options.keeps_sequence();
     let jobs = if keeps_order { 1 } else { options.job_count() };
-    let mark = Mark::at_start(source.head(HEAD_BYTES).map_err(Error::reading)?);
+    let head = source.head(HEAD_BYTES).map_err(Error::reading)?;
+    let mark = Mark::at_start(head);
+    let is_estimate = lines(head).take(2).any(|line| line == ESTIMATE.as_bytes());
     let blocks = Blocks::new(source, blocks::after_any_line);
     let new_parser = || Parser::new(keeps_order, mark);
     let parser = blocks.parse_in_parallel(jobs, new_parser)?;
-    Ok(parser.finish())
+    Ok(Builder { is_estimate, ..parser.finish() })
 }
 
 /// A text is a comparison only if every line has two weights. Until one line has not, each is read

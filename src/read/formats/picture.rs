@@ -53,6 +53,7 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
     builder.applied_grouping = grouping.filter(|grouping| grouping.is_coarse());
     builder.merges_namesakes = data.packages.is_none() || data.merges_namesakes;
     builder.stored_from.clone_from(&data.stored_from);
+    builder.is_estimate = data.is_estimate;
     lines.record_in(&mut builder);
     let frames = data
         .intern_frames(&mut builder.tables, stored, lines)

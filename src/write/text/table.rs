@@ -21,6 +21,9 @@ pub fn write(
     (listing, screen): (Listing, Screen),
     out: &mut dyn Write,
 ) -> io::Result<()> {
+    if profile.is_estimate() {
+        screen.write_paragraph("The stacks are estimated from a call graph.", out)?;
+    }
     if let Some(changes) = changes {
         let mut verdict = Verdict::of(profile, changes, measure);
         verdict.causes.truncate(listing.top.unwrap_or(usize::MAX));

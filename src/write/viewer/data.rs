@@ -108,6 +108,7 @@ pub fn data(scene: &Scene) -> Data {
         kinds: lists.kinds.iter().map(|kind| kind.label().to_owned()).collect(),
         packages: Some(packages),
         merges_namesakes: scene.recordings.iter().any(|recording| recording.merges_namesakes),
+        is_estimate: scene.recordings.iter().any(|recording| recording.is_estimate),
         stored_from: Recording::first_format_of(&scene.recordings).map(str::to_owned),
         steps: scene.steps.clone(),
         qualified,

@@ -129,6 +129,7 @@ fn function(
 ) -> Result<Option<FunctionId>> {
     let system_name = strings.get(stated.system_name)?;
     let site = Site { file: strings.get(stated.file)?, ..site };
+    let start_line = stated.start_line.try_into().unwrap_or(0);
     if let Some(label) = stated.kind {
         let kind = FrameKind::from_label(strings.get(label)?).unwrap_or(FrameKind::Unknown);
         let plain = site.function(tables, name, kind);
@@ -143,6 +144,7 @@ fn function(
             package: package?,
             origin: origin.and_then(Origin::from_label),
             address: address?,
+            start_line: if stated.start.is_some() { 0 } else { start_line },
             start: start?,
             notation: schema::notation(stated.notation),
             ..plain
@@ -159,10 +161,16 @@ fn function(
         kind if site.module.is_empty() => kind,
         _ => names::kind_from_module(site.module, &name),
     };
-    let start =
-        Some((stated.start_line.try_into().unwrap_or(0), 0)).filter(|_| kind == FrameKind::Script);
-    let site = Site { start, ..site };
-    Ok((!name.is_empty()).then(|| site.frame(tables, &name, kind).function))
+    if name.is_empty() {
+        return Ok(None);
+    }
+    let function = match kind {
+        FrameKind::Script => {
+            Site { start: Some((start_line, 0)), ..site }.function(tables, &name, kind)
+        }
+        _ => Function { start_line, ..site.function(tables, &name, kind) },
+    };
+    Ok(Some(tables.functions.intern(function)))
 }
 
 fn dropped(builder: &mut Builder, [drop, keep]: [&str; 2]) -> Vec<bool> {

@@ -13,7 +13,7 @@ use self::samples::Samples;
 use crate::codec::pprof as schema;
 use crate::error::{Error, ErrorKind, Position, Result, Warning};
 use crate::limits::{MAX_DEPTH, MAX_FUNCTIONS};
-use crate::model::{Grouping, MetricId, TimeSpan, too_deep, too_many};
+use crate::model::{Grouping, MetricId, Period, TimeSpan, too_deep, too_many};
 use crate::read::ReadOptions;
 use crate::read::build::Builder;
 use crate::read::build::cautions::newer_version;
@@ -98,6 +98,12 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
             file.version,
             schema::VERSION,
         ));
+    }
+    builder.is_estimate =
+        file.comments.iter().any(|&it| strings.get(it).is_ok_and(|it| it == schema::ESTIMATE));
+    if let Some(stated) = file.period_type.filter(|stated| stated.name != 0) {
+        let (name, unit) = (strings.get(stated.name)?.into(), strings.get(stated.unit)?.into());
+        builder.period = Some(Period { name, unit, length: file.period });
     }
     if file.defaults_to_lines {
         builder.default_grouping = Grouping::Line;

@@ -18,6 +18,8 @@ struct Column {
     metric: MetricId,
     /// What turns it into the metric's unit.
     factor: Decimal,
+    /// Whether to read the sample's exact value, and not the rounded one.
+    is_rounded: bool,
     /// The value that says how many samples it rests on.
     counted_by: Option<usize>,
 }
@@ -39,12 +41,14 @@ fn unit(name: &str, unit: &str) -> (Unit, Weight) {
     match unit.to_ascii_lowercase().as_str() {
         "" => (Unit::Unstated, 1),
         "nanoseconds" | "nanosecond" | "ns" => (time, 1),
-        "microseconds" | "microsecond" | "us" => (time, 1_000),
+        "microseconds" | "microsecond" | "us" | "μs" => (time, 1_000),
         "milliseconds" | "millisecond" | "ms" => (time, 1_000_000),
-        "seconds" | "second" | "s" => (time, 1_000_000_000),
-        "bytes" | "byte" => (size, 1),
-        "kilobytes" | "kb" => (size, 1 << 10),
-        "megabytes" | "mb" => (size, 1 << 20),
+        "seconds" | "second" | "secs" | "sec" | "s" => (time, 1_000_000_000),
+        "hours" | "hour" | "hrs" | "hr" => (time, 3_600_000_000_000),
+        "bytes" | "byte" | "b" => (size, 1),
+        "kilobytes" | "kilobyte" | "kbytes" | "kbyte" | "kb" => (size, 1 << 10),
+        "megabytes" | "megabyte" | "mbytes" | "mbyte" | "mb" => (size, 1 << 20),
+        "gigabytes" | "gigabyte" | "gbytes" | "gbyte" | "gb" => (size, 1 << 30),
         "count" if name.ends_with("objects") => (Unit::count("objects"), 1),
         "count" if name.ends_with("samples") || name.is_empty() => (Unit::count("samples"), 1),
         "count" if name.ends_with('s') => (Unit::count(name), 1),
@@ -68,20 +72,21 @@ impl<'a> Samples<'a> {
         for stated in types {
             let name = strings.get(stated.name)?;
             let (unit, digits) = match stated.things {
-                // With decimals, the unit is spelled as in `1e-3 bytes`.
+                // Up to version 2, a unit with decimals was spelled as in `1e-3 bytes`.
                 0 if stated.decimals > 0 => {
                     unit(name, strings.get(stated.unit)?.split_once(' ').unwrap_or_default().1)
                 }
                 0 => unit(name, strings.get(stated.unit)?),
                 things => (Unit::count(strings.get(things)?), 1),
             };
-            let factor =
-                Decimal { digits, scale: stated.decimals.min(MAX_WEIGHT_DECIMALS.into()) as u8 };
+            let decimals = stated.decimals.max(stated.exact_decimals);
+            let factor = Decimal { digits, scale: decimals.min(MAX_WEIGHT_DECIMALS.into()) as u8 };
+            let is_rounded = stated.exact_decimals > 0;
             let counted_by =
                 stated.counted_by.map_or(samples, |place| (place as usize).checked_sub(1));
             let metric =
                 (!stated.is_auxiliary).then(|| builder.tables.add_metric(Metric::new(name, unit)));
-            columns.push(metric.map(|metric| Column { metric, factor, counted_by }));
+            columns.push(metric.map(|metric| Column { metric, factor, is_rounded, counted_by }));
             if let Some(metric) = metric {
                 let is_default =
                     !name.is_empty() && name == strings.get(file.default_sample_type)?;
@@ -110,8 +115,11 @@ impl<'a> Samples<'a> {
         }
         let stack = self.locations.stack(&mut self.builder.tables, &sample.locations)?;
         let context = self.context(&sample.labels)?;
-        for (column, &value) in self.columns.iter().zip(&sample.values) {
+        for (place, column) in self.columns.iter().enumerate() {
             let Some(column) = column else { continue };
+            let values = if column.is_rounded { &sample.exact_values } else { &sample.values };
+            let lacking = || Error::new(ErrorKind::Malformed, "this sample lacks its exact values");
+            let value = *values.get(place).ok_or_else(lacking)?;
             let samples =
                 column.counted_by.and_then(|place| sample.values.get(place)).map_or(0, |&n| n);
             if value == 0 && samples == 0 {
