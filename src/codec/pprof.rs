@@ -48,6 +48,9 @@ pub struct Profile {
     /// The format from which it was made.
     #[prost(int64, tag = "103")]
     pub stored_from: i64,
+    /// The filters that its samples have been through, each as a flag and a hash of its value.
+    #[prost(string, repeated, tag = "104")]
+    pub steps: Vec<String>,
 }
 
 /// Version 1 had no field for its number, and did not state a grouping by line.

@@ -18,9 +18,10 @@ impl Profile {
         if !match_metrics(&mut self, &mut other) {
             let (ours, theirs) = (self.metric(), other.metric());
             let message = format!(
-                "its {} is in {}, which cannot be added to the {} of the inputs before it",
+                "its {} is in {}, which cannot be added to the {} in {} of the inputs before it",
                 theirs.name,
                 theirs.unit.name(),
+                ours.name,
                 ours.unit.name()
             );
             let hint = shared_metrics(&self, &other).unwrap_or("draw them apart".to_owned());
@@ -131,6 +132,18 @@ fn doubt_unit(one: &Metric, other: &Metric) -> Option<Warning> {
     })
 }
 
+/// What a metric measures, if its name tells. Two that share a unit may still not be the same thing.
+fn quantity_of(metric: &Metric) -> Option<&'static str> {
+    Some(match metric.name.split([':', '/']).next()? {
+        "cpu" | "cpu-clock" | "task-clock" | "cpu_time" | "thread_time" => "time on a CPU",
+        "wall" | "on_and_off_cpu" => "elapsed time",
+        "off_cpu" | "lock" | "monitor" | "park" | "delay" => "waiting",
+        "alloc" | "alloc_bytes" | "alloc_space" | "alloc_objects" => "allocations",
+        "live_bytes" | "inuse_space" | "live_objects" | "inuse_objects" => "live memory",
+        _ => return None,
+    })
+}
+
 /// Names the default metrics such that they merge, and returns whether their units allow it.
 fn match_metrics(sum: &mut Profile, next: &mut Profile) -> bool {
     let (Some(ours), Some(theirs)) = (sum.metrics().next(), next.metrics().next()) else {
@@ -139,6 +152,9 @@ fn match_metrics(sum: &mut Profile, next: &mut Profile) -> bool {
     if is_in(next)(ours) {
         // It is merged by its name, like the others.
         return true;
+    }
+    if quantity_of(ours).zip(quantity_of(theirs)).is_some_and(|(one, other)| one != other) {
+        return false;
     }
     let is_new =
         |doubt: &Warning| sum.warnings.iter().all(|known| known.message() != doubt.message());

@@ -151,12 +151,15 @@ pub fn mark_wakers(tables: &mut Tables) {
     });
 }
 
+/// The one frame of a sample whose own are all hidden.
+pub const HIDDEN: &str = "[hidden]";
+
 /// A sample with no frame at all still has to show somewhere.
 pub fn name_empty_stacks(profile: &mut Arranged, were_hidden: bool) {
     let rows = profile.metrics.iter().flat_map(|metric| metric.rows());
     if rows.map(|row| row.stack).any(|stack| stack == StackId::EMPTY) {
         let tables = profile.edit();
-        let hidden = tables.function("[hidden]", FrameKind::Marker);
+        let hidden = tables.function(HIDDEN, FrameKind::Marker);
         let stand_in = match were_hidden {
             true => tables.stacks.call(StackId::EMPTY, hidden.into()),
             false => tables.unknown_stack(),

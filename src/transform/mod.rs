@@ -183,6 +183,7 @@ impl Arrangement {
         for pattern in &self.hide {
             once(profile, step("hide", pattern.as_str()), |profile| {
                 trim::hide(profile.edit(), pattern, warnings);
+                ends::name_empty_stacks(profile, true);
                 Ok(())
             })?;
         }
@@ -210,9 +211,7 @@ impl Arrangement {
                 Ok(())
             })?;
         }
-        if !self.hide.is_empty() {
-            ends::name_empty_stacks(profile, true);
-        }
+
         Ok(())
     }
 

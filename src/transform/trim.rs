@@ -3,6 +3,7 @@
 use regex::Regex;
 
 use super::Arranged;
+use super::ends::HIDDEN;
 use super::pattern::{matches_function, matches_name};
 use super::restack::{keep, move_rows, rebuild};
 use super::select::Filter;
@@ -34,8 +35,12 @@ pub fn start_from(profile: &mut Arranged, start: &Start) -> Result<()> {
         Start::Outermost(pattern) => (Filter { flag: "--from", pattern }, false),
         Start::Innermost(pattern) => (Filter { flag: "--base", pattern }, true),
     };
-    let is_match =
-        Vec::from_iter(profile.functions.ids().map(|id| matches_name(filter.pattern, profile, id)));
+    let is_match = Vec::from_iter(
+        profile
+            .functions
+            .ids()
+            .map(|id| profile.name_of(id) != HIDDEN && matches_name(filter.pattern, profile, id)),
+    );
     rebuild(profile.edit(), |tables, caller, frame| match is_match[frame.function.index()] {
         true if restarts => tables.stacks.call(StackId::EMPTY, frame),
         false if caller == StackId::EMPTY => caller,

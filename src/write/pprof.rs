@@ -140,6 +140,7 @@ pub fn write(profile: &Arranged, columns: &[Column], out: &mut dyn Write) -> io:
         stored_from: strings
             .index(Recording::first_format_of(&profile.recordings).unwrap_or_default()),
         grouping: strings.index(grouping.map_or("", Grouping::name)),
+        steps: profile.steps.iter().cloned().collect(),
         ..Default::default()
     };
     add_sample_types(&mut message, &mut strings, columns);

@@ -163,6 +163,6 @@ fn a_bpftrace_map_that_only_grows_may_repeat_itself() {
     let printed = |first, second| {
         folded(format!("@[\n    main+9\n]: {first}\n\n@[\n    main+9\n]: {second}\n"), &[])
     };
-    printed(2, 5).assert_warns("printed more than once");
+    assert_eq!(printed(2, 5).assert_warns("printed more than once").text(), "main 5\n");
     assert_eq!(printed(5, 2).clean_text(), "main 7\n");
 }

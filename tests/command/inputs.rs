@@ -48,7 +48,7 @@ fn inputs_add_up_if_their_units_agree() {
 
     let cycles = "app    42     1.000001:          3 cycles: \n";
     folded(cycles, &["golden/native.perf", "-"])
-        .assert_fails(1, "is in cycles, which cannot be added to the nanoseconds");
+        .assert_fails(1, "is in cycles, which cannot be added to the cpu-clock in nanoseconds");
     assert!(
         folded(cycles, &["golden/native.perf", "-", "--metric=samples"])
             .clean_text()

@@ -76,7 +76,8 @@ proptest! {
         let document = json(&recording, &flags);
         let total = document["total"].as_u64().unwrap();
         let weight = |line: &str| line.rsplit(' ').next().unwrap().parse::<u64>().unwrap();
-        prop_assert_eq!(folded(&recording, &flags).text().lines().filter(|it| !it.starts_with('#')).map(weight).sum::<u64>(), total);
+        let upright = Vec::from_iter(flags.iter().copied().filter(|&flag| flag != "--reverse"));
+        prop_assert_eq!(folded(&recording, &upright).text().lines().filter(|it| !it.starts_with('#')).map(weight).sum::<u64>(), total);
         for format in ["--to=table", "--to=tree", "--to=markdown"] {
             let outcome = piped(&recording, &[&flags[..], &[format]].concat());
             prop_assert!(outcome.text().contains(&format!("{total} cycle")), "{}", outcome.text());
@@ -107,12 +108,25 @@ proptest! {
 #[test]
 fn a_filtered_picture_is_not_filtered_again() {
     let flags = ["golden/gallery/go.pb.gz", "--focus=yaml", "--depth=2"];
+    let export = file(run(&[&flags[..], &["--to=pprof"]].concat()).stdout);
+    let document = json("", &[&flags[..], &["--baseline", export.to_str().unwrap()]].concat());
+    assert_eq!(document["total"], document["totalBefore"]);
     let picture = file(run(&flags).stdout);
     let baseline = ["--baseline", picture.to_str().unwrap()];
     let document = json("", &[&flags[..], &baseline].concat());
     assert!(document["total"].as_u64() > Some(0) && document["total"] == document["totalBefore"]);
     run(&[&flags[..2], &baseline].concat())
         .assert_warns("only some of the inputs were written with --depth");
+}
+
+#[test]
+fn cpu_time_is_not_added_to_waiting() {
+    let event = |name| file(format!("app 1 1.000000: 5 {name}:\n\t1 main (/app)\n\n"));
+    let waiting = file(
+        "Tracing off-CPU time (us) of all threads by user + kernel stack\n\n    main\n    -                app (1)\n        5\n",
+    );
+    run(&[&event("cpu-clock"), &waiting]).assert_fails(1, "cannot be added");
+    run(&[&event("cpu-clock"), &event("task-clock")]).text();
 }
 
 #[test]

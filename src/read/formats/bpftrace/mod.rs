@@ -56,8 +56,15 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
     parser.abandon();
     let Parser { mut builder, maps, skipped, .. } = parser;
     for map in maps.into_values().filter(|map| map.has_stacks) {
-        builder.advice.extend(map.advice().map(|advice| (map.metric.name.clone(), advice)));
-        builder.tables.metrics.push(map.metric);
+        if map.is_cumulative() {
+            let message = "the map was printed more than once and never shrank, so only its last printing counts";
+            let hint =
+                "if it was cleared in between, put each printing in a file, and add those up";
+            builder.advice.push((map.metric.name, Warning::advice(message).with_hint(hint)));
+            builder.tables.metrics.push(map.last_printing.1);
+        } else {
+            builder.tables.metrics.push(map.metric);
+        }
     }
     builder.warnings.extend(skipped.into_warning());
     Ok(builder)
@@ -77,6 +84,8 @@ struct Parser {
 /// One that turns out to have no stack is some other output of the same script.
 struct Map {
     metric: Metric,
+    /// The number of its last printing, and that alone.
+    last_printing: (u64, Metric),
     has_stacks: bool,
     /// For each key, the last printing that had it and its value there.
     printed: AHashMap<(StackId, ContextId), (u64, f64)>,
@@ -89,6 +98,7 @@ impl Map {
     fn new(name: &str) -> Self {
         Self {
             metric: Metric::new(name, Unit::Unstated),
+            last_printing: (0, Metric::new(name, Unit::Unstated)),
             has_stacks: false,
             printed: AHashMap::new(),
             was_reprinted: false,
@@ -96,12 +106,10 @@ impl Map {
         }
     }
 
-    fn advice(&self) -> Option<Warning> {
-        let message = "the map was printed more than once and never shrank, so its printings may repeat each other; all are added up";
-        (self.was_reprinted && !self.was_cleared).then(|| {
-            Warning::advice(message)
-                .with_hint("follow each print() with clear(), or keep only the last printing")
-        })
+    /// Whether it was never cleared, so that each printing repeats the one before.
+    fn is_cumulative(&self) -> bool {
+        let keeps_every_key = self.printed.values().all(|&(last, _)| last == self.last_printing.0);
+        self.was_reprinted && !self.was_cleared && keeps_every_key
     }
 }
 
@@ -159,6 +167,10 @@ impl Parser {
         map.has_stacks |= key.frames > 0;
         let (stack, context) = key.place(&mut self.builder.tables, &mut self.known, self.raw_names);
         map.metric.add(stack, context, amount, 0);
+        if map.last_printing.0 != self.printing {
+            map.last_printing = (self.printing, Metric::new(name, Unit::Unstated));
+        }
+        map.last_printing.1.add(stack, context, amount, 0);
         // Values ascend within a printing, so this is the least of the rows that a stack merges.
         let now = (self.printing, amount.to_f64());
         let first = map.printed.entry((stack, context)).or_insert(now);

@@ -69,7 +69,9 @@ impl<'a> Modules<'a> {
         let caches =
             beside.iter().map(|folder| folder.join("binary_cache")).chain(["binary_cache".into()]);
         let roots = match options.symfs.as_slice() {
-            [] => caches.filter(|cache| is_simpleperf && cache.is_dir()).collect(),
+            [] => caches
+                .filter(|cache| options.local_files && is_simpleperf && cache.is_dir())
+                .collect(),
             given => given.to_vec(),
         };
         Self {
