@@ -24,7 +24,7 @@ export function jfr() {
       "java",
       "-jar",
       converter,
-      "--cpu",
+
       "-o",
       "html",
       path,

@@ -49,7 +49,7 @@ outputs! {
         name: "svg",
         extensions: &["svg"],
         is_text: false,
-        needs: Needs { chart: true, colors: true, ..Needs::SUMS },
+        needs: Needs::PICTURE,
         draw: FlameGraph::draw_svg,
     },
     /// The picture as pixels.
@@ -58,7 +58,7 @@ outputs! {
         name: "png",
         extensions: &["png"],
         is_text: false,
-        needs: Needs { chart: true, colors: true, ..Needs::SUMS },
+        needs: Needs::PICTURE,
         draw: FlameGraph::draw_png,
     },
     /// A report in one file: overview, functions, flame graphs, source and calls.
@@ -123,7 +123,7 @@ outputs! {
         name: "pdf",
         extensions: &["pdf"],
         is_text: false,
-        needs: Needs { chart: true, colors: true, ..Needs::SUMS },
+        needs: Needs::PICTURE,
         draw: FlameGraph::draw_pdf,
     },
     /// The heaviest branches of the call tree, for a terminal.
@@ -131,7 +131,7 @@ outputs! {
         name: "tree",
         extensions: &["tree"],
         is_text: true,
-        needs: Needs { callers_of_focus: true, colors: true, ..Needs::SUMS },
+        needs: Needs { callers_of_focus: true, chart: false, ..Needs::PICTURE },
         draw: FlameGraph::draw_tree,
     },
 }

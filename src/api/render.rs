@@ -1,5 +1,7 @@
 //! The stages from a profile to each output, joined up.
 
+use std::iter::repeat_n;
+
 use super::looks::read_palette_map;
 use super::rendered::Drawing;
 use super::{FlameGraph, Output, Rendered};
@@ -68,7 +70,17 @@ impl FlameGraph {
     /// # Ok::<(), flamesmith::Error>(())
     /// ```
     pub fn render(&self, profile: impl Into<Profile>, output: Output) -> Result<Rendered> {
-        if self.reversed && matches!(output, Output::Folded | Output::Pprof) {
+        Ok(self.render_all(profile, &[output])?.remove(0))
+    }
+
+    /// The same for several outputs. Those that need the same of the profile share its filtering.
+    pub fn render_all(
+        &self,
+        profile: impl Into<Profile>,
+        outputs: &[Output],
+    ) -> Result<Vec<Rendered>> {
+        let is_export = |output: &&Output| matches!(output, Output::Folded | Output::Pprof);
+        if let Some(output) = outputs.iter().find(is_export).filter(|_| self.reversed) {
             let message = format!(
                 "--reverse cannot be written as {}, whose readers would take the outermost frames for the running code",
                 output.name()
@@ -76,10 +88,26 @@ impl FlameGraph {
             return Err(Error::invalid_option(message)
                 .with_hint("export without it, and pass it when you draw the export"));
         }
-        let (row, profile) = (output.row(), profile.into());
+        let profile = profile.into();
         let (graph, _) = self.checked(&profile)?;
-        let (profile, mut warnings) = self.arrange(profile, row.needs)?;
-        Ok(Rendered { drawing: (row.draw)(&graph, profile, &mut warnings)?, warnings })
+        let mut groups: Vec<(Needs, Vec<usize>)> = Vec::new();
+        for (index, needs) in outputs.iter().map(|output| output.row().needs).enumerate() {
+            match groups.iter_mut().find(|(shared, _)| *shared == needs) {
+                Some((_, members)) => members.push(index),
+                None => groups.push((needs, vec![index])),
+            }
+        }
+        let mut rendered = Vec::new();
+        // A clone shares its tables, and the last takes them, so that its filters work in place.
+        for (profile, (needs, members)) in repeat_n(profile, groups.len()).zip(groups) {
+            let arranged = self.arrange(profile, needs)?;
+            for ((profile, mut warnings), index) in repeat_n(arranged, members.len()).zip(members) {
+                let drawing = (outputs[index].row().draw)(&graph, profile, &mut warnings)?;
+                rendered.push((index, Rendered { drawing, warnings }));
+            }
+        }
+        rendered.sort_by_key(|&(index, _)| index);
+        Ok(rendered.into_iter().map(|(_, output)| output).collect())
     }
 
     /// Applies the filters, and returns the result with all warnings so far.

@@ -83,20 +83,24 @@ pub fn run(args: &Args) -> Result<bool> {
     }
 }
 
-/// The last output takes the profile, so that its filters need no copy.
+/// What goes to a terminal is fitted to it, and so is made apart from the rest.
 fn render(
     graph: &FlameGraph,
     profile: Profile,
     outputs: &[Output],
     destinations: &[Destination],
 ) -> Result<Vec<Rendered>> {
-    let profiles = std::iter::repeat_n(profile, outputs.len());
-    let render =
-        |((profile, &output), destination): ((Profile, &Output), &Destination)| match destination {
-            Destination::Standard => terminal::fitted(graph).render(profile, output),
-            _ => graph.render(profile, output),
-        };
-    profiles.zip(outputs).zip(destinations).map(render).collect()
+    let is_shown = |to: &Destination| to.path().is_none() && std::io::stdout().is_terminal();
+    let (mut shown, mut others) = (Vec::new(), Vec::new());
+    for (index, (&output, destination)) in outputs.iter().zip(destinations).enumerate() {
+        match is_shown(destination) {
+            true => shown.push((index, terminal::fitted(graph).render(&profile, output)?)),
+            false => others.push(output),
+        }
+    }
+    let mut rendered = graph.render_all(profile, &others)?;
+    shown.into_iter().for_each(|(index, output)| rendered.insert(index, output));
+    Ok(rendered)
 }
 
 fn inconclusive(verdict: &Verdict) -> impl Iterator<Item = Warning> {

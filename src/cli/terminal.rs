@@ -1,6 +1,6 @@
 //! What the command does only for a terminal.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 
 use terminal_size::{Height, Width, terminal_size_of};
 
@@ -19,11 +19,8 @@ pub fn has_colors() -> bool {
         && std::env::var_os("TERM").is_none_or(|name| name != "dumb")
 }
 
-/// The same options, fitted to standard output if that is a terminal.
+/// The same options, fitted to the terminal that is standard output.
 pub fn fitted(graph: &FlameGraph) -> FlameGraph {
-    if !io::stdout().is_terminal() {
-        return graph.clone();
-    }
     let (Width(columns), Height(rows)) = terminal_size_of(io::stdout()).unwrap_or(USUAL_SIZE);
     graph.clone().terminal_size(columns, rows).terminal_colors(has_colors())
 }

@@ -255,6 +255,25 @@ impl Metric {
         self.total = total.and(self.total);
     }
 
+    /// The same for rows that are known to be new, which need no lookup. It takes the long way unless
+    /// both have only sums, in the same steps.
+    pub(super) fn append(&mut self, mut other: Self, place: impl Fn(&Row) -> (StackId, ContextId)) {
+        let sum = self.total.zip(other.total).and_then(|(one, other)| one.checked_add(other));
+        let mut rows = Vec::new();
+        if self.scale == other.scale && other.moments.is_empty() && sum.is_some() {
+            // Only the empty stack is the same in both.
+            rows = other.rows.extract_if(.., |row| row.stack != StackId::EMPTY).collect();
+        }
+        self.add_all(&other, |row| Some(place(row)));
+        if !rows.is_empty() {
+            (self.total, self.index) = (sum, None);
+        }
+        self.rows.extend(rows.into_iter().map(|row| {
+            let (stack, context) = place(&row);
+            Row { stack, context, ..row }
+        }));
+    }
+
     /// Gives each row the place that `place` chooses, and leaves out those that get none.
     pub fn rearrange(&mut self, place: impl FnMut(&Row) -> Option<(StackId, ContextId)>) {
         let mut moved = self.emptied();

@@ -1,6 +1,6 @@
 //! What an output needs of a profile. Reading and arranging leave out the rest.
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Needs {
     /// The order of the samples, if a flame chart is asked for.
     pub chart: bool,
@@ -20,6 +20,8 @@ pub struct Needs {
     pub callers_of_focus: bool,
     /// The frames' colours, for which a palette may tell kinds of its own.
     pub colors: bool,
+    /// Each stack only once. Merging a tree does not mind repeats.
+    pub distinct_stacks: bool,
 }
 
 impl Needs {
@@ -34,7 +36,12 @@ impl Needs {
         recorded_spellings: false,
         callers_of_focus: false,
         colors: false,
+        distinct_stacks: true,
     };
+
+    /// Those of a picture.
+    pub const PICTURE: Self =
+        Self { chart: true, colors: true, distinct_stacks: false, ..Self::SUMS };
 
     /// What either of two outputs needs.
     pub fn and(self, other: Self) -> Self {
@@ -48,6 +55,7 @@ impl Needs {
             recorded_spellings: self.recorded_spellings || other.recorded_spellings,
             callers_of_focus: self.callers_of_focus || other.callers_of_focus,
             colors: self.colors || other.colors,
+            distinct_stacks: self.distinct_stacks || other.distinct_stacks,
         }
     }
 }

@@ -36,7 +36,8 @@ struct Call {
     frame: Frame,
 }
 
-/// The distinct stacks of a profile.
+/// The stacks of a profile. Once shards have been joined or frames changed, a stack may be there more
+/// than once, until [`Tables::deduplicate`](super::Tables::deduplicate).
 ///
 /// A caller is always stored before its callees, so one forward pass maps every stack and one
 /// backward pass settles every total.
@@ -48,12 +49,13 @@ pub struct Stacks {
     branches: Index<Call>,
     /// The calls from this one on are not in it yet. A table that is only read never needs them.
     indexed: usize,
+    pub may_repeat: bool,
 }
 
 impl Default for Stacks {
     fn default() -> Self {
         let empty = Call { caller: StackId::EMPTY, frame: FunctionId(u32::MAX).into() };
-        Self { calls: vec![empty], branches: Index::default(), indexed: 1 }
+        Self { calls: vec![empty], branches: Index::default(), indexed: 1, may_repeat: false }
     }
 }
 
@@ -85,8 +87,9 @@ impl Stacks {
         StackId(row)
     }
 
-    /// The same for a stack that is known to be new, which needs no lookup.
+    /// The same with no lookup, so that the stack may be there twice.
     pub fn push(&mut self, caller: StackId, frame: Frame) -> StackId {
+        self.may_repeat = true;
         append(&mut self.calls, Call { caller, frame });
         StackId(next_handle(self.calls.len() - 1))
     }
@@ -108,6 +111,7 @@ impl Stacks {
         translate: impl Fn(Frame) -> Frame,
     ) -> Vec<StackId> {
         self.catch_up();
+        let may_repeat = self.may_repeat || other.may_repeat;
         let mut moved = Vec::with_capacity(other.len());
         moved.push(StackId::EMPTY);
         for (_, caller, frame) in other.iter() {
@@ -122,7 +126,51 @@ impl Stacks {
             };
             moved.push(known.map_or_else(|| self.push(call.caller, call.frame), StackId));
         }
+        self.may_repeat = may_repeat;
         moved
+    }
+
+    /// The same with no lookups, so that what both have is there twice.
+    pub(super) fn append(
+        &mut self,
+        other: &Self,
+        translate: impl Fn(Frame) -> Frame,
+    ) -> Vec<StackId> {
+        let moved = after(self.len());
+        let calls = other
+            .iter()
+            .map(|(_, caller, frame)| Call { caller: moved(caller), frame: translate(frame) });
+        self.calls.extend(calls);
+        self.may_repeat = true;
+        (0..other.len() as u32).map(|row| moved(StackId(row))).collect()
+    }
+
+    /// Changes every frame. No stack moves.
+    pub fn relabel(&mut self, relabel: impl Fn(Frame) -> Frame) {
+        self.calls[1..].iter_mut().for_each(|call| call.frame = relabel(call.frame));
+        self.may_repeat = true;
+        self.shrink();
+    }
+
+    /// Puts all of `base` first, and gives some stacks a caller from it. Returns where each stack went.
+    pub fn stand_on(
+        &mut self,
+        base: Self,
+        callers: Vec<(StackId, StackId)>,
+    ) -> impl Fn(StackId) -> StackId + use<> {
+        let moved = after(base.len());
+        self.calls.iter_mut().for_each(|call| call.caller = moved(call.caller));
+        callers.into_iter().for_each(|(stack, caller)| self.calls[stack.index()].caller = caller);
+        self.calls.reserve_exact(base.len());
+        self.calls.splice(..1, base.calls);
+        self.may_repeat = true;
+        self.shrink();
+        moved
+    }
+
+    /// The innermost frame of a stack. That of the empty one is no function's.
+    pub fn top(&self, stack: StackId) -> Frame {
+        self.calls[stack.index()].frame
     }
 
     /// The stack in which `caller` calls these frames, outermost first.
@@ -184,6 +232,12 @@ impl Stacks {
         }
         callees
     }
+}
+
+/// Where the stacks of a table go when they follow those of a table of this length.
+fn after(length: usize) -> impl Fn(StackId) -> StackId + Copy {
+    let offset = next_handle(length) - 1;
+    move |stack| if stack == StackId::EMPTY { stack } else { StackId(stack.0 + offset) }
 }
 
 /// The stacks that are one frame longer than each stack, as linked lists. The empty stack, which

@@ -7,11 +7,15 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+/// It may be anywhere, but one as short as `/` or `/tmp` names nobody.
+static OUR_HOME: LazyLock<Option<String>> = LazyLock::new(|| {
+    let home = std::env::home_dir().filter(|home| home.components().count() > 2)?;
+    Some(home.to_str()?.trim_end_matches(['/', '\\']).to_owned())
+});
+
 /// What comes before a path, then a home folder, then a separator.
 static HOME: LazyLock<Regex> = LazyLock::new(|| {
-    let ours = std::env::home_dir().filter(|home| home.components().count() > 2);
-    let ours = ours
-        .and_then(|home| Some(regex::escape(home.to_str()?.trim_end_matches(['/', '\\'])) + "|"));
+    let ours = OUR_HOME.as_deref().map(|home| regex::escape(home) + "|");
     let unix = r"(?:/var|/usr|/export)?/home/[^/\\:\s]+|(?:/var)?/root";
     let users = r"(?:/mnt/[a-z]|/?[A-Za-z]:)?[/\\](?:Users|users)[/\\][^/\\:\n]+";
     let start = r#"^|file://|[\s(\[<=:,@"'`]"#;
@@ -19,9 +23,15 @@ static HOME: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&pattern).expect("the pattern is valid")
 });
 
+/// A quick test that most texts fail, so that most runs never compile the pattern.
+pub fn may_be_in(text: &str) -> bool {
+    let mut parts = ["/home/", "/root/", "sers/", "sers\\"].into_iter().chain(OUR_HOME.as_deref());
+    memchr::memchr2(b'/', b'\\', text.as_bytes()).is_some() && parts.any(|part| text.contains(part))
+}
+
 /// Where a text has home folders. A route such as `GET /home/cart/items` is no path of a file.
 fn homes_in(text: &str) -> impl Iterator<Item = Range<usize>> {
-    let candidates = text.contains(['/', '\\']).then(|| HOME.captures_iter(text));
+    let candidates = may_be_in(text).then(|| HOME.captures_iter(text));
     let homes = candidates.into_iter().flatten().filter_map(|found| Some(found.get(1)?.range()));
     homes.filter(|home| {
         let is_file = home.start == 0 || text[home.end..].contains('.');

@@ -12,6 +12,7 @@ mod formats;
 mod in_memory;
 mod input;
 mod options;
+mod several;
 pub mod side_files;
 
 use std::io::Read;
@@ -108,19 +109,18 @@ impl ReadOptions {
         let mut warnings = Vec::new();
         let inputs = without_folders(inputs, &mut warnings)?;
         let several = (inputs.len() > 1).then(|| self.clone().for_one_of_several());
-        for (run, input) in (0..).zip(inputs) {
-            let name = input.name();
-            let next = several.as_ref().unwrap_or(self).read_one(input, is_baseline_of_recording);
-            let next = if self.are_runs { as_run(next, run) } else { next };
-            let total = next.and_then(|next| {
-                comparisons += usize::from(next.tables.is_comparison());
-                match sum.take() {
-                    Some(sum) => sum.merge(next),
-                    None => Ok(next),
-                }
+        let read = |options: &Self, input| options.read_one(input, is_baseline_of_recording);
+        let mut run = 0;
+        several::read_in_order(inputs, several.as_ref().unwrap_or(self), read, |next| {
+            let next = if self.are_runs { as_run(next, run) } else { next }?;
+            comparisons += usize::from(next.tables.is_comparison());
+            run += 1;
+            sum = Some(match sum.take() {
+                Some(sum) => sum.merge(next)?,
+                None => next,
             });
-            sum = Some(total.map_err(|error| error.in_file(&name))?);
-        }
+            Ok(())
+        })?;
         let mut sum = sum.ok_or_else(|| Error::new(ErrorKind::NoSamples, "there is no input"))?;
         sum.warnings.extend(warnings);
         if (1..sum.recordings.len()).contains(&comparisons) {
@@ -135,7 +135,7 @@ impl ReadOptions {
         let local =
             (input.path().is_some() && !self.local_files).then(|| self.clone().local_files(true));
         let options = local.as_ref().unwrap_or(self);
-        let Detected { format, source, doubt } =
+        let Detected { format, mut source, doubt } =
             formats::detect(input.open(&self.progress)?, self.format)?;
         let unselective =
             (is_baseline_of_recording && format.is_final).then(|| options.without_selection());
@@ -149,6 +149,7 @@ impl ReadOptions {
         if options.object.is_some() {
             format.require(Feature::Objects)?;
         }
+        source.jobs = options.job_count();
         let length = Arc::clone(&source.length);
         let profile = (format.read)(source, options).and_then(|builder| {
             finish::profile(builder, &name, length.load(Ordering::Relaxed), format, options)

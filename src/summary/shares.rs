@@ -39,8 +39,8 @@ pub struct Shares {
 impl Shares {
     pub fn of(profile: &Arranged) -> Self {
         // A report may have thousands of metrics, each with few of the functions.
-        let (mut own, mut types) = (AHashMap::<_, Weight>::new(), AHashMap::new());
-        for row in profile.metric().rows().iter().filter(|row| row.weight > 0) {
+        let (rows, mut holding, mut types) = (profile.metric().rows(), Vec::new(), AHashMap::new());
+        for (index, row) in (0_u32..).zip(rows).filter(|(_, row)| row.weight > 0) {
             let mut functions =
                 profile.stacks.frames(row.stack).map(|frame| frame.function).peekable();
             let Some(&top) = functions.peek() else { continue };
@@ -48,10 +48,13 @@ impl Shares {
                 *types.entry(profile.name_of(top)).or_default() += row.weight;
             }
             let code = functions.find(|&id| !profile.functions[id].kind.is_label());
-            *own.entry(code.unwrap_or(top)).or_default() += row.weight;
+            holding.push((code.unwrap_or(top), index));
         }
         let (mut holders, mut packages) = (BTreeMap::new(), AHashMap::new());
-        for (id, weight) in own {
+        holding.sort_unstable_by_key(|(id, _)| id.index());
+        for same in holding.chunk_by(|a, b| a.0 == b.0) {
+            let id = same[0].0;
+            let weight: Weight = same.iter().map(|&(_, row)| rows[row as usize].weight).sum();
             let provenance = profile.provenance(id);
             let holder = Holder::of(profile.functions[id].kind, provenance.as_ref());
             *holders.entry(holder).or_default() += weight;

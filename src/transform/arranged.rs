@@ -132,6 +132,12 @@ impl Arranged {
         }
     }
 
+    pub(super) fn deduplicate(&mut self) {
+        if self.stacks.may_repeat {
+            self.edit().deduplicate();
+        }
+    }
+
     /// Frees the indices that only changes need, unless a profile shares them.
     pub(super) fn shrink(&mut self) {
         Arc::get_mut(&mut self.tables).into_iter().for_each(Tables::shrink);

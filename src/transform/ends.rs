@@ -1,8 +1,8 @@
 //! The ends of a stack: a process or thread under it, and an allocated type on top.
 
 use super::Arranged;
-use super::graft::graft;
 use super::restack::{move_rows, rebuild};
+use super::roots::put_under_stacks;
 use crate::error::{Result, Warning};
 use crate::model::{
     Context, Frame, FrameKind, Function, FunctionId, Metric, Notation, StackId, Tables, Texts,
@@ -92,8 +92,10 @@ pub fn add_roots(profile: &mut Arranged, root: Root, warnings: &mut Vec<Warning>
     if has_threads {
         forget_present_roots(profile, &mut roots);
     }
-    if roots.iter().any(Option::is_some) {
-        graft(profile.edit(), &roots);
+    let were_too_many =
+        roots.iter().any(Option::is_some) && !put_under_stacks(profile.edit(), &roots);
+    if profile.stacks.is_overfull() && !were_too_many {
+        profile.deduplicate();
     }
     let hint = "each root gets a copy of the stacks that it shares; try --root none";
     profile.stacks.check_size().map_err(|error| error.with_hint(hint))
@@ -147,7 +149,7 @@ pub fn mark_wakers(tables: &mut Tables) {
         let function = tables.functions[frame.function];
         let kind = if follows { FrameKind::Waker } else { function.kind };
         let function = tables.functions.intern(Function { kind, ..function });
-        tables.stacks.call(caller, function.at_line(frame.line))
+        tables.stacks.push(caller, function.at_line(frame.line))
     });
 }
 

@@ -75,7 +75,7 @@ fn by_container(tables: &mut Tables, attribution: &Attribution, grouping: Groupi
         let calling = tables.stacks.split(caller).map(|(_, frame)| name(frame.function));
         match container {
             Some(container) if Some(name(container)) != calling => {
-                tables.stacks.call(caller, container.into())
+                tables.stacks.push(caller, container.into())
             }
             _ => caller,
         }

@@ -5,7 +5,7 @@ mod arranged;
 mod attribution;
 mod deobfuscate;
 mod ends;
-mod graft;
+
 mod group;
 mod locate;
 mod namesakes;
@@ -15,6 +15,7 @@ mod private;
 mod prune;
 mod rename;
 mod restack;
+mod roots;
 mod select;
 mod steps;
 mod trim;
@@ -98,6 +99,9 @@ impl Arrangement {
         }
         if needs.chart || needs.timeline {
             ends::name_lanes(&mut profile);
+        }
+        if needs.distinct_stacks || needs.chart {
+            profile.deduplicate();
         }
         profile.shrink();
         Ok(profile)
@@ -265,6 +269,7 @@ fn rename_once(
 
 /// Turns every stack around, so that merging starts from the innermost frames.
 pub fn reverse(mut profile: Arranged) -> Result<Arranged> {
+    profile.deduplicate();
     // Stacks that started alike no longer share those frames, so there can be very many more.
     restack(profile.edit(), |old, new, row| match new.is_overfull() {
         false => new.extend(StackId::EMPTY, old.frames(row.stack)),

@@ -8,7 +8,7 @@ use regex::Regex;
 use super::Arranged;
 use super::restack::{change_contexts, replace_functions};
 use crate::model::{Fact, Recording, TextId, Weight};
-use crate::names::home::Homes;
+use crate::names::home::{self, Homes};
 use crate::names::module;
 
 /// py-spy names each process by its whole command line.
@@ -17,13 +17,19 @@ static COMMAND_FRAME: LazyLock<Regex> =
 
 pub fn conceal(profile: &mut Arranged) {
     conceal_facts(profile);
-    let homes = Homes::of(profile.texts.iter());
+    let may_have_homes = home::may_be_in(profile.texts.joined());
+    let homes = Homes::of(may_have_homes.then(|| profile.texts.iter()).into_iter().flatten());
     if homes.is_empty() && !profile.texts.joined().contains(":\"") {
         return;
     }
     let concealed = profile.texts.iter().filter_map(|text| {
-        let concealed = homes.conceal(&COMMAND_FRAME.replace(text, "$1\"")).into_owned();
-        Some((profile.texts.find(text).filter(|_| concealed != text)?, concealed))
+        let public = if text.starts_with("process ") {
+            COMMAND_FRAME.replace(text, "$1\"")
+        } else {
+            text.into()
+        };
+        let concealed = Some(homes.conceal(&public)).filter(|concealed| concealed != text)?;
+        Some((profile.texts.find(text)?, concealed.into_owned()))
     });
     let concealed = Vec::from_iter(concealed);
     if concealed.is_empty() {

@@ -28,6 +28,9 @@ pub fn change_contexts(
         let context = change(tables, context);
         tables.contexts.intern(context)
     }));
+    if moved.iter().enumerate().all(|(index, id)| id.index() == index) {
+        return;
+    }
     for metric in &mut tables.metrics {
         metric.rearrange(|row| Some((row.stack, moved[row.context.index()])));
     }
@@ -46,7 +49,7 @@ pub fn restack(tables: &mut Tables, mut place: impl FnMut(&Stacks, &mut Stacks, 
     move_rows(&mut tables.metrics, |row| place(&old, &mut tables.stacks, row));
 }
 
-/// Rebuilds every stack, frame by frame. `call` gets the new stack of a frame's caller, and returns
+/// Rebuilds every stack in one pass, with no lookup if `call` only pushes. `call` gets the new stack of a frame's caller, and returns
 /// that of the frame. It runs once per stack, however many rows share it.
 pub fn rebuild(tables: &mut Tables, mut call: impl FnMut(&mut Tables, StackId, Frame) -> StackId) {
     let old = take_stacks(tables);
@@ -67,23 +70,21 @@ pub fn replace_frames<F: AsRef<[Frame]>>(
     let mut replacements = AHashMap::new();
     rebuild(tables, |tables, caller, frame| {
         let frames = replacements.entry(frame).or_insert_with(|| replace(tables, frame));
-        tables.stacks.extend(caller, frames.as_ref().iter().copied())
+        frames.as_ref().iter().fold(caller, |stack, &frame| tables.stacks.push(stack, frame))
     });
 }
 
-/// Replaces each function with what `change` makes of it. If that is no other, nothing is rebuilt.
+/// Replaces each function with what `change` makes of it. No stack and no row moves.
 pub fn replace_functions(
     tables: &mut Tables,
     mut change: impl FnMut(&mut Tables, Function) -> Function,
 ) {
     let replacements = Vec::from_iter(tables.functions.ids().map(|id| {
         let function = change(tables, tables.functions[id]);
-        tables.functions.intern(function)
+        if function == tables.functions[id] { id } else { tables.functions.intern(function) }
     }));
     if replacements.iter().enumerate().any(|(index, id)| id.index() != index) {
-        rebuild(tables, |tables, caller, frame| {
-            tables.stacks.call(caller, replacements[frame.function.index()].at_line(frame.line))
-        });
+        tables.stacks.relabel(|frame| replacements[frame.function.index()].at_line(frame.line));
     }
 }
 

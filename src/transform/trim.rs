@@ -18,7 +18,7 @@ pub fn hide(tables: &mut Tables, pattern: &Regex, warnings: &mut Vec<Warning>) {
         return warnings.push(Filter { flag: "--hide", pattern }.warning(tables));
     }
     rebuild(tables, |tables, caller, frame| {
-        if is_match[frame.function.index()] { caller } else { tables.stacks.call(caller, frame) }
+        if is_match[frame.function.index()] { caller } else { tables.stacks.push(caller, frame) }
     });
 }
 
@@ -42,9 +42,9 @@ pub fn start_from(profile: &mut Arranged, start: &Start) -> Result<()> {
             .map(|id| profile.name_of(id) != HIDDEN && matches_name(filter.pattern, profile, id)),
     );
     rebuild(profile.edit(), |tables, caller, frame| match is_match[frame.function.index()] {
-        true if restarts => tables.stacks.call(StackId::EMPTY, frame),
+        true if restarts => tables.stacks.push(StackId::EMPTY, frame),
         false if caller == StackId::EMPTY => caller,
-        _ => tables.stacks.call(caller, frame),
+        _ => tables.stacks.push(caller, frame),
     });
     keep(profile.edit(), |row| row.stack != StackId::EMPTY);
     if profile.metric().total() == 0 { Err(filter.no_match(profile)) } else { Ok(()) }
@@ -75,7 +75,7 @@ pub fn collapse_recursion(tables: &mut Tables) {
             |frame: Frame| (functions[frame.function].name, functions[frame.function].qualifier);
         let same =
             stacks.split(caller).filter(|&(_, calling)| identity(calling) == identity(frame));
-        stacks.call(same.map_or(caller, |(above, _)| above), frame)
+        stacks.push(same.map_or(caller, |(above, _)| above), frame)
     });
 }
 

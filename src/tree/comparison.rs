@@ -2,9 +2,9 @@
 
 use ahash::AHashMap;
 
-use super::symbols::{Symbol, Symbols};
+use super::symbols::{Representatives, Symbol, Symbols};
 use super::{CallTree, Node, Shape};
-use crate::model::{Sides, Weight};
+use crate::model::{Sides, StackId, Weight};
 use crate::transform::Arranged;
 
 /// What gives the frames of a comparison their widths.
@@ -23,6 +23,23 @@ pub enum Widths {
 
 /// The space between two panels, as a part of their widths together.
 const PANEL_GAP_DIVISOR: Weight = 60;
+
+/// The weight in a baseline of the stacks with which none of the other side starts.
+pub fn gone_weight(profile: &Arranged, representatives: &Representatives) -> Weight {
+    let (mut merged, mut merged_of) = (profile.stacks.emptied(), vec![StackId::EMPTY]);
+    for (_, caller, frame) in profile.stacks.iter() {
+        let function = representatives.of(frame.function);
+        merged_of.push(merged.call(merged_of[caller.index()], function.into()));
+    }
+    let rows = profile.metric().rows().iter();
+    let rows = rows.map(|row| (merged_of[row.stack.index()], profile.sides_of(row)));
+    let mut has_after = vec![false; merged.len()];
+    rows.clone().for_each(|(stack, sides)| has_after[stack.index()] |= sides.after > 0);
+    for (stack, caller, _) in merged.iter().rev() {
+        has_after[caller.index()] |= has_after[stack.index()];
+    }
+    rows.filter(|(stack, _)| !has_after[stack.index()]).map(|(_, sides)| sides.before).sum()
+}
 
 impl CallTree {
     /// Divides the weights of a tree that was merged from both sides, and gives it the widths of

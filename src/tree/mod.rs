@@ -3,7 +3,7 @@
 mod catalog;
 mod chart;
 mod comparison;
-mod flatten;
+
 mod merge;
 mod self_weight;
 mod symbols;
@@ -18,7 +18,7 @@ pub use comparison::Widths;
 pub use symbols::Symbols;
 
 use self::catalog::Sorted;
-use self::merge::Branches;
+use self::merge::Merger;
 use self::symbols::{Representatives, Symbol};
 use crate::model::{FrameKind, Sides, Weight};
 use crate::names::Shortening;
@@ -84,11 +84,14 @@ impl CallTree {
     /// become one child called "omitted". A comparison gets the widths of `side`.
     pub fn merge(profile: &Arranged, max_nodes: usize, side: Widths) -> Self {
         let representatives = Representatives::new(profile);
-        let branches = Branches::new(profile, &representatives, max_nodes);
-        let symbols = &Symbols::of_some(profile, &representatives, branches.functions());
-        let mut tree = flatten::flatten(profile, symbols, branches);
+        let (mut tree, symbols) = Merger::new(profile, &representatives).into_tree(max_nodes);
         if profile.is_comparison() {
-            tree.split_sides(profile, symbols, side, merge::gone_weight(profile, &representatives));
+            tree.split_sides(
+                profile,
+                &symbols,
+                side,
+                comparison::gone_weight(profile, &representatives),
+            );
         }
         tree
     }

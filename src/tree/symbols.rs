@@ -1,6 +1,7 @@
 //! Deciding which functions are the same frame, and in which order siblings stand.
 
 use std::borrow::Cow;
+use std::cmp::Ordering;
 
 use ahash::AHashMap;
 
@@ -74,6 +75,38 @@ impl Representatives {
     }
 }
 
+/// A representative, ready to be sorted. With the start of its name at hand, most comparisons need
+/// not fetch the rest.
+#[derive(Clone, Copy, Default)]
+pub struct SortKey {
+    start: [u64; 2],
+    function: Option<FunctionId>,
+}
+
+impl SortKey {
+    pub fn of(profile: &Arranged, id: FunctionId) -> Self {
+        let (name, mut bytes) =
+            (profile.functions[id].notation.spell(profile.name_of(id)), [0; 16]);
+        bytes.iter_mut().zip(name.bytes()).for_each(|(place, byte)| *place = byte);
+        let start = u128::from_be_bytes(bytes);
+        Self { start: [(start >> 64) as u64, start as u64], function: Some(id) }
+    }
+
+    pub fn compare(&self, other: &Self, profile: &Arranged) -> Ordering {
+        let whole = |id: FunctionId| {
+            let (function, name) = (&profile.functions[id], profile.name_of(id));
+            (
+                function.notation.spell(name),
+                function.kind,
+                name,
+                profile.texts.get(function.qualifier),
+            )
+        };
+        let by_whole = || self.function.map(whole).cmp(&other.function.map(whole));
+        self.start.cmp(&other.start).then_with(by_whole)
+    }
+}
+
 /// The symbol of each function.
 pub struct Symbols {
     of_function: Vec<Symbol>,
@@ -96,24 +129,10 @@ impl Symbols {
         let is_new = |id: &FunctionId| {
             std::mem::replace(&mut of_function[id.index()], Symbol(0)) == Symbol::UNRANKED
         };
-        let spelled = |id: FunctionId| {
-            let name = profile.functions[id].notation.spell(profile.name_of(id));
-            // With its start at hand, most comparisons need not fetch a name.
-            let mut start = [0; 16];
-            start.iter_mut().zip(name.bytes()).for_each(|(place, byte)| *place = byte);
-            (u128::from_be_bytes(start), name, id)
-        };
-        let mut sorted =
-            Vec::from_iter(needed.map(|id| representatives.of(id)).filter(is_new).map(spelled));
-        let rest = |id: FunctionId| {
-            let function = &profile.functions[id];
-            (function.kind, profile.name_of(id), profile.texts.get(function.qualifier))
-        };
-        sorted.sort_unstable_by(|a, b| {
-            (a.0, &a.1).cmp(&(b.0, &b.1)).then_with(|| rest(a.2).cmp(&rest(b.2)))
-        });
-
-        let spelling = Vec::from_iter(sorted.into_iter().map(|(.., id)| id));
+        let needed = needed.map(|id| representatives.of(id)).filter(is_new);
+        let mut sorted = Vec::from_iter(needed.map(|id| SortKey::of(profile, id)));
+        sorted.sort_unstable_by(|a, b| a.compare(b, profile));
+        let spelling = Vec::from_iter(sorted.into_iter().filter_map(|key| key.function));
         (0..).zip(&spelling).for_each(|(rank, id)| of_function[id.index()] = Symbol(rank));
         for id in profile.functions.ids() {
             of_function[id.index()] = of_function[representatives.of(id).index()];

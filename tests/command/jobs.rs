@@ -177,3 +177,34 @@ fn thousands_of_events_get_a_short_warning() {
     let outcome = piped(text, &["--to=folded"]);
     assert!(outcome.assert_warns("and more").stderr.len() < 300);
 }
+
+#[test]
+fn the_files_of_a_folder_give_the_same_bytes_and_the_first_error_on_any_number_of_threads() {
+    let folder = tempfile::tempdir().unwrap();
+    let write = |number: u32, text: &str| {
+        std::fs::write(folder.path().join(format!("{number:02}.folded")), text).unwrap();
+    };
+    (0..40).for_each(|number| {
+        write(number, &format!("main;f{};g 3\nmain;own{number} 1\n", number % 3))
+    });
+    let draw = |jobs| crate::run::run(&[folder.path().to_str().unwrap(), "--runs", jobs]);
+    assert!(draw("-j1").clean_text() == draw("-j8").clean_text());
+    [17, 30].into_iter().for_each(|number| write(number, "no weight"));
+    draw("-j8").assert_fails(1, "17.folded");
+}
+
+#[test]
+fn outputs_that_are_written_together_equal_those_that_are_written_alone() {
+    let (folder, flags) = (tempfile::tempdir().unwrap(), ["golden/native.perf", "--hide=libc"]);
+    let names = ["a.json", "a.svg", "a.md", "a.folded", "b.svg", "a.table"];
+    let paths = names.map(|name| format!("-o{}", folder.path().join(name).display()));
+    let write = |paths: &[String]| {
+        crate::run::run(&Vec::from_iter(flags.into_iter().chain(paths.iter().map(String::as_str))))
+            .text();
+    };
+    let read = || names.map(|name| std::fs::read(folder.path().join(name)).unwrap());
+    write(&paths);
+    let together = read();
+    paths.chunks(1).for_each(write);
+    assert!(together == read());
+}

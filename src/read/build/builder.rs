@@ -73,7 +73,7 @@ impl Builder {
             needs_only_first_metric: _,
             origin: _,
         } = other;
-        self.tables.absorb(tables);
+        self.tables.join_shard(tables);
         self.warnings.extend(warnings);
         self.advice.extend(advice);
         self.facts.extend(facts);

@@ -169,11 +169,38 @@ impl<P: Parser> Worker<Blocks<'_>> for Reader<P> {
     }
 }
 
-/// Calls `visit` with each block of whole lines, for a format that has to be read in order.
+/// Only fetches, so that one thread can read and decompress while another parses.
+#[derive(Default)]
+struct Fetcher(Option<Result<Block>>);
+
+impl Worker<Blocks<'_>> for Fetcher {
+    type Outcome = Option<Result<Block>>;
+
+    fn fetch(&mut self, blocks: &mut Blocks) -> bool {
+        let mut block = Block { buffer: vec![0; BLOCK_BYTES], ..Block::default() };
+        self.0 =
+            blocks.next_into(&mut block).map(|is_filled| is_filled.then_some(block)).transpose();
+        self.0.is_some()
+    }
+
+    fn work(&mut self) -> Self::Outcome {
+        self.0.take()
+    }
+}
+
+/// Calls `visit` with each block of whole lines, for a format that has to be parsed in order.
 pub fn for_each_block(source: Source, mut visit: impl FnMut(&Block) -> Result<()>) -> Result<()> {
+    let jobs = source.jobs.min(2);
     let (mut blocks, mut block) = (Blocks::new(source, after_any_line), Block::default());
-    while blocks.next_into(&mut block)? {
+    for visited in 1.. {
+        if !blocks.next_into(&mut block)? {
+            break;
+        }
         visit(&block)?;
+        if visited >= BLOCKS_BEFORE_THREADS && jobs > 1 {
+            let fetchers = &mut [Fetcher::default(), Fetcher::default()];
+            parallel::share(&mut blocks, fetchers, |it| it.map_or(Ok(()), |block| visit(&block?)))?;
+        }
     }
     Ok(())
 }

@@ -26,6 +26,8 @@ pub struct Source<'a> {
     is_decoded: bool,
     /// The bytes that have been read, which in the end is its length.
     pub length: Arc<AtomicU64>,
+    /// The most threads that may read it.
+    pub jobs: usize,
 }
 
 impl<'a> Source<'a> {
@@ -46,6 +48,7 @@ impl<'a> Source<'a> {
             path: None,
             is_decoded: false,
             length: Arc::default(),
+            jobs: 1,
         }
     }
 
