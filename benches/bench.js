@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { compare } from "./processes.js";
 
-export const FLAMESMITH = "target/release/flamesmith";
+export const FLAMESMITH = "target/dist/flamesmith";
 export const RUNS = Number(process.env.RUNS ?? 9);
 export const scratch = mkdtempSync(join(tmpdir(), "flamesmith-bench-"));
 export const [ourPicture, theirPicture] = [join(scratch, "ours.svg"), join(scratch, "theirs.svg")];

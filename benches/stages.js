@@ -21,10 +21,10 @@ const STAGES = {
   Parse: /parallel::stage::work/,
   Fetch: /parallel::stage::fetch/,
   Wait: /parallel::Board.*(yield_now|Condvar|sched_yield)/,
-  Merge: /absorb|flamesmith::(tree|summary)::(?!CallTree::own_weight)/,
+  Merge: /absorb|join_shard|flamesmith::(tree|summary)::(?!CallTree::own_weight)/,
   Transform: /flamesmith::transform::/,
   Collect: /flamesmith::(read|binary)::/,
-  Draw: /flamesmith::(write|layout)::/,
+  Draw: /flamesmith::(write|label|layout)::/,
   Other: /^/,
 };
 

@@ -22,7 +22,7 @@ function below(count) {
 }
 
 const flags = ["-q", "golden/shop.perf.xz", "--to=folded", "--root=none"];
-const recorded = execFileSync("target/release/flamesmith", flags, {
+const recorded = execFileSync("target/dist/flamesmith", flags, {
   encoding: "utf8",
   maxBuffer: 1e8,
 })

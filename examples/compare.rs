@@ -15,5 +15,6 @@ fn main() -> Result<(), Box<dyn Error>> {
     for warning in graph.render(&comparison, Output::Table)?.write(std::io::stdout())? {
         eprintln!("warning: {warning}");
     }
-    Ok(graph.save(comparison, picture)?)
+    graph.save(comparison, picture)?;
+    Ok(())
 }

@@ -5,7 +5,7 @@
 use std::error::Error;
 use std::path::PathBuf;
 
-use flamesmith::{FlameGraph, Profile};
+use flamesmith::{FlameGraph, Output, Profile};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let mut folders =
@@ -22,5 +22,6 @@ fn main() -> Result<(), Box<dyn Error>> {
         }
     }
     let graph = FlameGraph::new().title("Disk usage").count_name("bytes").inverted(true);
-    Ok(graph.write_svg(profile, std::io::stdout())?)
+    graph.write(profile, Output::Svg, std::io::stdout())?;
+    Ok(())
 }

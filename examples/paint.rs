@@ -30,7 +30,7 @@ fn main() -> Result<(), Box<dyn Error>> {
             let [red, green, blue] = label.color.rgb();
             *row += &format!("\x1b[38;2;{red};{green};{blue}m");
         }
-        let label = rectangle.label().map_or("", |label| label.text);
+        let label = rectangle.label().map_or("", |label| &label.text);
         *row += &format!("{label:width$.width$}\x1b[0m");
         *reached = end;
     }

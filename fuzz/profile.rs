@@ -16,16 +16,20 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let (keeps_order, choice) = (bytes.len().is_multiple_of(2), bytes.len() / 2 % 8);
     let options = OPTIONS.clone().symfs(".").keep_order(keeps_order);
     let Ok(profile) = options.read_bytes(bytes) else { return };
-    let still = FlameGraph::new().interactive(false);
-    let (graph, output) = match choice {
-        0 => (still.flame_chart(keeps_order), Output::Svg),
-        1 => (still.reversed(true).by(Grouping::Package), Output::Svg),
-        2 => (FlameGraph::new().flame_chart(keeps_order), Output::Svg),
-        3 => (still, Output::Html),
-        4 => (still.by(Grouping::Line), Output::Folded),
-        5 => (still.collapse_recursion(true).depth(3), Output::Table),
-        6 => (still.by(Grouping::Module), Output::Json),
-        _ => (still, Output::Pprof),
+    let mut graph = FlameGraph::new().collapse_recursion(choice == 5);
+    graph.view.is_static = choice != 2;
+    graph.view.is_chart = keeps_order && matches!(choice, 0 | 2);
+    graph.view.is_reversed = choice == 1;
+    graph.filters.depth = (choice == 5).then_some(3);
+    let output;
+    (graph.filters.grouping, output) = match choice {
+        0 | 2 => (None, Output::Svg),
+        1 => (Some(Grouping::Package), Output::Svg),
+        3 => (None, Output::Html),
+        4 => (Some(Grouping::Line), Output::Folded),
+        5 => (None, Output::Table),
+        6 => (Some(Grouping::Module), Output::Json),
+        _ => (None, Output::Pprof),
     };
     let mut written = Vec::new();
     if graph.write(profile, output, &mut written).is_ok() && choice < 2 {

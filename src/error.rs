@@ -42,13 +42,17 @@ pub enum ErrorKind {
 
 /// A place in an input, after decompression.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Position {
+#[non_exhaustive]
+pub enum Position {
+    /// Counted from 1.
     Line(u64),
+    /// Counted from 0.
     Byte(u64),
 }
 
 impl Error {
-    pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+    /// An error of a front end's own, to report like those of the library.
+    pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
         Self(Box::new(Details {
             kind,
             file: None,
@@ -62,7 +66,8 @@ impl Error {
         Self::new(ErrorKind::Malformed, message).at(position)
     }
 
-    pub(crate) fn invalid_option(message: impl Into<String>) -> Self {
+    /// The same, of the kind [`ErrorKind::InvalidOption`].
+    pub fn invalid_option(message: impl Into<String>) -> Self {
         Self::new(ErrorKind::InvalidOption, message)
     }
 
@@ -75,22 +80,28 @@ impl Error {
         Self::io("read", &cause)
     }
 
-    pub(crate) fn io(action: &str, cause: &io::Error) -> Self {
+    /// The same for an `action` such as `read` that has failed.
+    pub fn io(action: &str, cause: &io::Error) -> Self {
         Self::new(ErrorKind::Io(cause.kind()), format!("cannot {action}: {cause}"))
     }
 
-    pub(crate) fn in_file(mut self, file: impl fmt::Display) -> Self {
+    /// Gives it a file, unless it has one.
+    #[must_use]
+    pub fn in_file(mut self, file: impl fmt::Display) -> Self {
         self.0.file.get_or_insert_with(|| file.to_string());
         self
     }
 
     /// Gives it a position, unless it has one.
-    pub(crate) fn at(mut self, position: Position) -> Self {
+    #[must_use]
+    pub fn at(mut self, position: Position) -> Self {
         self.0.position.get_or_insert(position);
         self
     }
 
-    pub(crate) fn with_hint(mut self, hint: impl Into<String>) -> Self {
+    /// Says what to try next.
+    #[must_use]
+    pub fn with_hint(mut self, hint: impl Into<String>) -> Self {
         self.0.hint = Some(hint.into());
         self
     }
@@ -98,6 +109,21 @@ impl Error {
     pub(crate) fn with_any_hint(mut self, hint: Option<String>) -> Self {
         self.0.hint = hint;
         self
+    }
+
+    /// The file or stream that it is about.
+    pub fn file(&self) -> Option<&str> {
+        self.0.file.as_deref()
+    }
+
+    /// Where in that it is.
+    pub fn position(&self) -> Option<Position> {
+        self.0.position
+    }
+
+    /// What it says, without those.
+    pub fn message(&self) -> &str {
+        &self.0.message
     }
 
     /// The broad cause.
@@ -135,8 +161,22 @@ pub struct Warning {
     position: Option<Position>,
     message: String,
     hint: Option<String>,
-    lost_input: bool,
+    kind: WarningKind,
     extent: Option<Extent>,
+}
+
+/// What a [`Warning`] is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum WarningKind {
+    /// Some input was left out.
+    LostInput,
+    /// A pattern has found nothing.
+    NoMatch,
+    /// The runs vary too much to check a limit on growth.
+    Inconclusive,
+    /// Anything else about input that was read whole, or about an option.
+    Advice,
 }
 
 /// How much of an input was left out, until its length is known and this can become a share.
@@ -155,7 +195,7 @@ impl Warning {
             position: None,
             message: message.into(),
             hint: None,
-            lost_input: false,
+            kind: WarningKind::Advice,
             extent: None,
         }
     }
@@ -190,7 +230,11 @@ impl Warning {
 
     /// Input was left out here and there. A strict read fails instead.
     pub(crate) fn lost(message: impl Into<String>) -> Self {
-        Self { lost_input: true, ..Self::advice(message) }
+        Self { kind: WarningKind::LostInput, ..Self::advice(message) }
+    }
+
+    pub(crate) fn of_kind(kind: WarningKind, message: impl Into<String>) -> Self {
+        Self { kind, ..Self::advice(message) }
     }
 
     pub(crate) fn with_hint(mut self, hint: impl Into<String>) -> Self {
@@ -211,13 +255,23 @@ impl Warning {
     }
 
     /// What it says, without the file.
-    pub(crate) fn message(&self) -> &str {
+    pub fn message(&self) -> &str {
         &self.message
     }
 
-    /// Whether some input was left out. Otherwise this is advice about input that was read whole.
-    pub fn lost_input(&self) -> bool {
-        self.lost_input
+    /// The file or stream that it is about.
+    pub fn file(&self) -> Option<&str> {
+        self.file.as_deref()
+    }
+
+    /// Where in that it is.
+    pub fn position(&self) -> Option<Position> {
+        self.position
+    }
+
+    /// What it is about.
+    pub fn kind(&self) -> WarningKind {
+        self.kind
     }
 
     pub(crate) fn to_error(&self) -> Error {

@@ -25,20 +25,14 @@
 //! The default features are `cli`, for the `flamesmith` command, `native`, for `perf.data`
 //! files and their symbols, `png`, `pdf`, and `tui`, for the command's viewer in a terminal.
 
-// Some code is only reached from the command line, or from perf.data.
+// Some code is only reached from perf.data, or from a painter that embeds fonts.
 #![cfg_attr(
-    not(all(
-        feature = "cli",
-        feature = "native",
-        feature = "png",
-        feature = "pdf",
-        feature = "tui"
-    )),
+    not(all(feature = "native", feature = "png", feature = "pdf")),
     allow(dead_code, unused_imports)
 )]
 
 // Each module imports only from those before it.
-mod limits;
+pub mod limits;
 
 mod error;
 
@@ -65,28 +59,29 @@ mod compare;
 
 mod color;
 
+mod label;
+
 mod layout;
 
 mod write;
 
 mod api;
 
-#[cfg(feature = "tui")]
-mod tui;
-
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod cli;
-
+pub use api::support::{files, text};
 pub use api::{
-    Change, FlameGraph, FunctionSummary, Growth, Neighbor, Output, Rendered, StackSummary, Summary,
-    ThreadSummary, Weight,
+    Change, FlameGraph, FunctionSummary, Growth, LegendEntry, Neighbor, Output, PaletteFile,
+    Rendered, Scene, StackSummary, Summary, ThreadSummary, View, Weight,
 };
 pub use color::{Background, Color, Palette, Theme, Tint};
-pub use error::{Error, ErrorKind, Result, Warning};
-pub use layout::{Bar, BarId, LegendEntry, MinWidth, Patch, Rectangle, Scene, Text};
+pub use error::{Error, ErrorKind, Position, Result, Warning, WarningKind};
+pub use label::{MinWidth, Style};
+pub use layout::{Bar, BarId, Patch, Rectangle, Text};
 pub use model::{Amount, FrameKind, Grouping, Profile, Unit};
-pub use read::{Frame, Input, ReadOptions, Sample};
-pub use summary::Sort;
-pub use transform::{Leaf, Root};
+pub use names::Pattern;
+pub use read::{Frame, Input, ReadOptions, Sample, format_names};
+pub use summary::{Sort, TableOptions};
+pub use transform::{Filters, Leaf, Root, Start};
 pub use tree::Widths;
+pub use write::folded::FoldedOptions;
+pub use write::report::ReportOptions;
+pub use write::text::Screen;

@@ -11,8 +11,9 @@ pub const MAX_DEPTH: usize = 1_000_000;
 
 // Each of the next four is reached within 2 GB.
 
-/// The most distinct functions, and the most bytes in all distinct names together.
+/// The most distinct functions.
 pub const MAX_FUNCTIONS: usize = 12_000_000;
+/// The most bytes in all distinct names together.
 pub const MAX_NAME_BYTES: usize = 500_000_000;
 
 /// The most distinct pairs of a stack and a thread, in one metric.
@@ -36,8 +37,9 @@ pub const PICTURE_WIDTHS: std::ops::RangeInclusive<u32> = 100..=100_000;
 /// The range of one frame's height, in pixels.
 pub const FRAME_HEIGHTS: std::ops::RangeInclusive<u32> = 1..=1_000;
 
-/// The range of a label's size in pixels, and that of a character's width as a share of it.
+/// The range of a label's size in pixels.
 pub const FONT_SIZES: std::ops::RangeInclusive<f64> = 1.0..=500.0;
+/// The range of a character's width, as a share of that.
 pub const GLYPH_WIDTHS: std::ops::RangeInclusive<f64> = 0.05..=5.0;
 
 /// The range of a PNG's pixels for each of the picture's.
@@ -45,7 +47,7 @@ pub const GLYPH_WIDTHS: std::ops::RangeInclusive<f64> = 0.05..=5.0;
 pub const PNG_SCALES: std::ops::RangeInclusive<f32> = 0.1..=16.0;
 
 /// The most marks of one picture, and the most call-outs.
-pub const MAX_REMARKS: usize = 50;
+pub const MAX_ANNOTATIONS: usize = 50;
 
 /// The most calls of a trace that a report lists, and the most changes of fields.
 pub const MAX_LISTED_CALLS: usize = 200_000;

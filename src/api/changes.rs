@@ -5,10 +5,9 @@ use std::borrow::Cow;
 use super::{FlameGraph, Summary, Weight};
 use crate::compare::{self, Changes, Check, Estimate, Limit, Noise, Subject};
 use crate::error::{Error, ErrorKind, Result};
-use crate::layout::values::Measure;
-use crate::layout::verdict::Verdict;
+use crate::label::values::Measure;
+use crate::label::verdict::Verdict;
 use crate::model::Profile;
-use crate::transform::pattern;
 
 /// How a weight of a comparison has changed.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -52,7 +51,7 @@ impl FlameGraph {
     /// share of their weight before. [`Summary::breaches`] and the outputs say if it is passed. Another
     /// call adds another limit.
     pub fn max_growth(mut self, pattern: Option<&str>, share: f64) -> Result<Self> {
-        pattern.map(pattern::compile).transpose()?;
+        pattern.map(crate::names::Pattern::new).transpose()?;
         if !share.is_finite() {
             return Err(Error::invalid_option("a limit on growth has to be a number"));
         }

@@ -1,78 +1,90 @@
 //! The options of every output, and the means to write one.
 
 use std::io::Write;
-use std::num::NonZeroUsize;
+use std::panic::AssertUnwindSafe;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::Output;
-
+use crate::color::Color;
 use crate::compare::{Check, Limit};
 use crate::error::{Error, Result, Warning};
-use crate::layout::Style;
-use crate::model::{Amount, Decimal, Profile};
-use crate::summary::{Listing, Sort};
-use crate::transform::Arrangement;
-use crate::tree::Widths;
-use crate::write::folded::Annotations;
-use crate::write::report;
+use crate::label::{MinWidth, OwnColors, Style};
+use crate::model::{Amount, Profile};
+use crate::names::Pattern;
+use crate::read::Frame;
+use crate::summary::TableOptions;
+use crate::transform::Filters;
+use crate::tree::{Description, Widths};
+use crate::write::folded::FoldedOptions;
+use crate::write::report::ReportOptions;
 use crate::write::text::Screen;
 
-/// The options of a picture or any other [`Output`], and the means to draw it.
+/// The options of a picture or any other [`Output`], and the means to draw it. The commonest have a
+/// method, and all are fields:
+///
+/// ```
+/// let mut graph = flamesmith::FlameGraph::new().title("Start-up").focus("parse")?;
+/// graph.filters.hide.push("^tokio".parse()?);
+/// graph.style.theme = Some(flamesmith::Theme::Dark);
+/// # Ok::<(), flamesmith::Error>(())
+/// ```
 ///
 /// [`Self::render`], [`Self::scene`] and [`Self::summarize`] borrow a profile or take it, as you
 /// like. Taking it saves memory, because filters can then work in place.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct FlameGraph {
-    pub(super) arrangement: Arrangement,
-    pub(super) reversed: bool,
-    pub(super) max_nodes: Option<usize>,
-    pub(super) is_chart: bool,
-    /// Without any, they are what is usual for the input.
-    pub(super) widths: Option<Widths>,
+    /// Which samples and frames count.
+    pub filters: Filters,
+    /// Which tree is drawn of them.
+    pub view: View,
+    /// How a picture looks.
+    pub style: Style,
+    /// Which rows a table has.
+    pub table: TableOptions,
+    /// The terminal that a table or a tree is for.
+    pub screen: Screen,
+    /// What a report has besides the profile.
+    pub report: ReportOptions,
+    /// How folded text spells frames.
+    pub folded: FoldedOptions,
+    /// Keeps each name's colour from one picture to the next, like flamegraph.pl's `palette.map`.
+    pub palette_file: Option<PaletteFile>,
+    /// Makes a mark, a call-out or a zoom that matches nothing an error, and not a warning.
+    pub is_strict: bool,
     pub(super) limits: Vec<Limit>,
-    /// One for each limit, in the copy that draws one profile.
+    /// What has come of those, once they have been checked.
     pub(super) checks: Vec<Check>,
-    /// The amount of the whole width, if that is more than the sum.
-    pub(super) total: Option<Decimal>,
-    pub(super) style: Style,
-    /// Where a palette map is read before each picture, and written after it.
-    pub(super) palette_file: Option<PathBuf>,
-    pub(super) annotations: Annotations,
-    pub(super) report: report::Options,
-    pub(super) listing: Listing,
-    pub(super) screen: Screen,
-    pub(super) interactive: bool,
-    pub(super) is_strict: bool,
-    pub(super) spares_palette_file: bool,
-    /// A PNG's pixels for each of the picture's.
-    #[cfg(feature = "png")]
-    pub(super) scale: f32,
 }
 
-impl Default for FlameGraph {
-    fn default() -> Self {
-        Self {
-            arrangement: Arrangement::default(),
-            reversed: false,
-            max_nodes: None,
-            is_chart: false,
-            widths: None,
-            limits: Vec::new(),
-            checks: Vec::new(),
-            total: None,
-            style: Style::default(),
-            palette_file: None,
-            annotations: Annotations::default(),
-            report: report::Options::default(),
-            listing: Listing::default(),
-            screen: Screen::default(),
-            interactive: true,
-            is_strict: false,
-            spares_palette_file: false,
-            #[cfg(feature = "png")]
-            scale: 1.0,
-        }
-    }
+/// Which tree a picture shows.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct View {
+    /// Merges stacks from their innermost frames, to show who calls the hottest code.
+    pub is_reversed: bool,
+    /// Keeps the order of time, with a lane per thread. The profile has to have been read with
+    /// [`ReadOptions::keep_order`](crate::ReadOptions::keep_order).
+    pub is_chart: bool,
+    /// Leaves the viewer and its data out of an SVG.
+    pub is_static: bool,
+    /// How many frames it holds, beyond which the lightest are one "omitted" frame per caller. The
+    /// default is 100,000 with the viewer, and otherwise all.
+    pub max_nodes: Option<usize>,
+    /// The widths of a comparison. The default is [`Widths::Both`], except that an input which is a
+    /// comparison by itself, such as folded stacks with two weights, has [`Widths::After`].
+    pub widths: Option<Widths>,
+    /// The weight of the whole width, if that is more than the sum.
+    pub total: Option<Amount>,
+}
+
+/// A palette map. Each picture reads it, if it exists.
+#[derive(Clone, Debug)]
+pub struct PaletteFile {
+    /// Where it is.
+    pub path: PathBuf,
+    /// Whether each picture adds its new names to it.
+    pub is_updated: bool,
 }
 
 impl FlameGraph {
@@ -81,134 +93,84 @@ impl FlameGraph {
         Self::default()
     }
 
-    /// Merges stacks from their innermost frames, to show who calls the hottest code. Folded stacks and
-    /// pprof have no way to say so, and refuse it.
+    /// Sets the heading.
     #[must_use]
-    pub fn reversed(mut self, reversed: bool) -> Self {
-        self.reversed = reversed;
+    pub fn title(mut self, title: impl Into<String>) -> Self {
+        self.style.title = Some(title.into());
         self
     }
 
-    /// Chooses whether an SVG has the viewer. Without it, it has no script and no hidden data.
+    /// Keeps the samples with a frame that matches this [`Pattern`].
+    pub fn focus(mut self, pattern: &str) -> Result<Self> {
+        self.filters.focus.push(Pattern::new(pattern)?);
+        Ok(self)
+    }
+
+    /// Makes one frame of each run in which a function calls itself.
     #[must_use]
-    pub fn interactive(mut self, interactive: bool) -> Self {
-        self.interactive = interactive;
+    pub fn collapse_recursion(mut self, collapse: bool) -> Self {
+        self.filters.collapse_recursion = collapse;
         self
     }
 
-    /// Keeps the host's name, the program's arguments and the home folders in paths. By default no
-    /// output has them, and a home folder is spelt `~`.
+    /// Scales the baseline of a comparison to the total of the profile.
     #[must_use]
-    pub fn keep_private(mut self, keep: bool) -> Self {
-        self.arrangement.keeps_private = keep;
+    pub fn normalize(mut self, normalize: bool) -> Self {
+        self.filters.normalize = normalize;
         self
     }
 
-    /// Sets how many frames a picture holds, beyond which the lightest are one "omitted" frame per
-    /// caller. The default is 100,000 if it is interactive, and otherwise all.
+    /// Fixes the width, in pixels.
     #[must_use]
-    pub fn max_nodes(mut self, count: NonZeroUsize) -> Self {
-        self.max_nodes = Some(count.get());
+    pub fn width(mut self, pixels: u32) -> Self {
+        self.style.width = Some(pixels);
         self
     }
 
-    /// Keeps the order of time, with a lane per thread. The profile has to have been read with
-    /// [`ReadOptions::keep_order`](crate::ReadOptions::keep_order).
+    /// Sets the narrowest frame that is drawn.
     #[must_use]
-    pub fn flame_chart(mut self, is_chart: bool) -> Self {
-        self.is_chart = is_chart;
+    pub fn min_width(mut self, width: MinWidth) -> Self {
+        self.style.min_width = width;
         self
     }
 
-    /// Gives the frames of a comparison their widths in the baseline, which shows what is gone.
+    /// Sets the mean width of a character, as a share of the font's size.
     #[must_use]
-    pub fn baseline_widths(self, of_baseline: bool) -> Self {
-        self.widths(if of_baseline { Widths::Before } else { Widths::After })
-    }
-
-    /// Chooses the widths of a comparison. The default is [`Widths::Both`], except that an input which
-    /// is a comparison by itself, such as folded stacks with two weights, has [`Widths::After`].
-    #[must_use]
-    pub fn widths(mut self, widths: Widths) -> Self {
-        self.widths = Some(widths);
+    pub fn font_width(mut self, share: f64) -> Self {
+        self.style.glyph_width = share;
         self
     }
 
-    /// Sets the weight of the whole width, if that is more than the sum.
+    /// Draws downwards from a root at the top, as an icicle graph.
     #[must_use]
-    pub fn total(mut self, total: impl Into<Amount>) -> Self {
-        self.total = Some(total.into().0);
+    pub fn inverted(mut self, inverted: bool) -> Self {
+        self.style.inverted = inverted;
         self
     }
 
-    /// Adds `_[k]` to the kernel's frames in folded output.
+    /// Names the unit of the weights, in the plural.
     #[must_use]
-    pub fn annotate_kernel(mut self, annotate: bool) -> Self {
-        self.annotations.kernel = annotate;
+    pub fn count_name(mut self, name: impl Into<String>) -> Self {
+        self.style.count_name = Some(name.into());
         self
     }
 
-    /// Adds `_[j]` to generated code in folded output.
+    /// Gives each frame the colour that `choose` returns, or the palette's where that is `None`.
+    /// Labels get an ink that is legible on it, and there is no legend.
+    ///
+    /// ```
+    /// use flamesmith::{Color, FlameGraph};
+    ///
+    /// let gold = Color::new(240, 190, 60);
+    /// let graph = FlameGraph::new().color_with(move |frame| frame.name().starts_with("shop::").then_some(gold));
+    /// ```
     #[must_use]
-    pub fn annotate_jit(mut self, annotate: bool) -> Self {
-        self.annotations.jit = annotate;
-        self
-    }
-
-    /// Leaves the functions with less than this share of the total, from 0 to 1, out of tables.
-    #[must_use]
-    pub fn min_function_share(mut self, share: f64) -> Self {
-        (self.listing.least_share, self.report.least_function_share) = (share, share);
-        self
-    }
-
-    /// Sets the most functions or causes in a table, in JSON and in Markdown, and the most lines in a tree.
-    #[must_use]
-    pub fn top(mut self, count: NonZeroUsize) -> Self {
-        self.listing.top = Some(count.get());
-        self
-    }
-
-    /// Chooses the order of the functions in a table, in JSON and in Markdown.
-    #[must_use]
-    pub fn sort(mut self, sort: Sort) -> Self {
-        self.listing.sort = sort;
-        self
-    }
-
-    /// Fits a table or a tree to a terminal of this size.
-    #[must_use]
-    pub fn terminal_size(mut self, columns: u16, rows: u16) -> Self {
-        self.screen.size = Some((usize::from(columns).max(20), rows.into()));
-        self
-    }
-
-    /// Chooses whether a table or a tree has the escape sequences that colour a terminal's text.
-    #[must_use]
-    pub fn terminal_colors(mut self, has_colors: bool) -> Self {
-        self.screen.has_colors = has_colors;
-        self
-    }
-
-    /// Leaves the callers and callees with less than this share of their function out of a report's
-    /// graphs at first.
-    #[must_use]
-    pub fn min_callchain_share(mut self, share: f64) -> Self {
-        self.report.least_chain_share = share;
-        self
-    }
-
-    /// Links the functions of a report to their source. `{name}` stands for a function's name.
-    #[must_use]
-    pub fn source_url(mut self, template: impl Into<String>) -> Self {
-        self.report.source_url = Some(template.into());
-        self
-    }
-
-    /// Adds a folder from which a report may quote source files.
-    #[must_use]
-    pub fn source_dir(mut self, folder: impl Into<PathBuf>) -> Self {
-        self.report.source_folders.push(folder.into());
+    pub fn color_with(
+        mut self,
+        choose: impl Fn(&Frame) -> Option<Color> + Send + Sync + 'static,
+    ) -> Self {
+        let choose = move |name: &str, frame: &Description| choose(&Frame::described(name, frame));
+        self.style.own_colors = Some(Arc::new(OwnColors(AssertUnwindSafe(Box::new(choose)))));
         self
     }
 
@@ -218,28 +180,12 @@ impl FlameGraph {
         self.render(profile, output)?.write(out)
     }
 
-    /// The same for an SVG, without the warnings.
-    pub fn write_svg(&self, profile: Profile, out: impl Write) -> Result<()> {
-        self.write(profile, Output::Svg, out).map(drop)
-    }
-
-    /// Writes the [`Output`] that the extension of `path` stands for, such as `.svg` or `.html`.
-    ///
-    /// It is short for [`Self::save_as`], which also returns the warnings.
-    pub fn save(&self, profile: Profile, path: impl AsRef<Path>) -> Result<()> {
+    /// The same, to a file, in the [`Output`] that its extension stands for. If that fails, a file
+    /// that was already there stays as it was.
+    pub fn save(&self, profile: Profile, path: impl AsRef<Path>) -> Result<Vec<Warning>> {
         let path = path.as_ref();
         let unknown =
             || Error::invalid_option("no output has this extension").in_file(path.display());
-        self.save_as(profile, Output::of_path(path).ok_or_else(unknown)?, path).map(drop)
-    }
-
-    /// Like [`Self::write`], to a file. If that fails, one that was already there stays as it was.
-    pub fn save_as(
-        &self,
-        profile: Profile,
-        output: Output,
-        path: impl AsRef<Path>,
-    ) -> Result<Vec<Warning>> {
-        self.render(profile, output)?.save(path)
+        self.render(profile, Output::of_path(path).ok_or_else(unknown)?)?.save(path)
     }
 }

@@ -1,18 +1,19 @@
-//! The stages joined up, as the public API. The command uses nothing else to read and to draw.
+//! The stages joined up, as the public API.
 
 mod changes;
 mod figures;
-mod filters;
+
 mod flame_graph;
-mod looks;
 mod output;
 mod render;
 mod rendered;
 mod scene;
 mod summary;
+pub mod support;
 
 pub use changes::{Change, Growth};
-pub use flame_graph::FlameGraph;
+pub use flame_graph::{FlameGraph, PaletteFile, View};
 pub use output::Output;
-pub use rendered::{Drawing, Rendered};
+pub use rendered::Rendered;
+pub use scene::{LegendEntry, Scene};
 pub use summary::{FunctionSummary, Neighbor, StackSummary, Summary, ThreadSummary, Weight};

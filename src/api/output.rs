@@ -71,7 +71,7 @@ outputs! {
             timeline: true,
             addresses: true,
             machine_code: true,
-            colors: true,
+            wakers: true,
             all_metrics: true,
             ..Needs::SUMS
         },

@@ -2,23 +2,24 @@
 
 use std::iter::repeat_n;
 
-use super::looks::read_palette_map;
 use super::rendered::Drawing;
 use super::{FlameGraph, Output, Rendered};
-use crate::color::Theme;
+use crate::color::{Palette, PaletteMap, Theme};
 use crate::compare::Changes;
-use crate::error::{Error, ErrorKind, Result, Warning};
-use crate::layout::{Content, Paints, Scene, Style};
+use crate::error::{Error, ErrorKind, Result, Warning, WarningKind};
+use crate::label::{Content, LabeledTree, PackageColors, Style};
+use crate::layout::{self, DrawList};
 #[cfg(feature = "png")]
 use crate::limits::PNG_SCALES;
 use crate::model::{MetricId, Needs, Profile, Weight};
 use crate::names::{printable, url};
 use crate::parallel;
+use crate::read::side_files;
 use crate::summary::{Shares, StackTree};
 use crate::transform::{self, Arranged};
 use crate::tree::{CallTree, Symbols, Widths};
 use crate::write::report::{Code, Contents};
-use crate::write::svg::Interactivity;
+
 use crate::write::{self, file};
 
 /// How many nodes an interactive picture holds unless told otherwise.
@@ -39,21 +40,24 @@ impl FlameGraph {
             return Err(Error::invalid_option(message));
         }
         #[cfg(feature = "png")]
-        if !PNG_SCALES.contains(&self.scale) {
+        if !PNG_SCALES.contains(&self.style.scale) {
             let message =
                 format!("the scale must be {} to {}", PNG_SCALES.start(), PNG_SCALES.end());
             return Err(Error::invalid_option(message));
         }
-        let shares = [self.report.least_function_share, self.report.least_chain_share];
+        let shares = [self.table.least_share, self.report.least_chain_share];
         if !shares.iter().all(|share| (0.0..=1.0).contains(share)) {
             return Err(Error::invalid_option("a share must be 0 to 1"));
         }
-        if self.style.zoom.is_some() && (self.is_chart || self.widths == Some(Widths::SideBySide)) {
+        if self.style.zoom.is_some()
+            && (self.view.is_chart || self.view.widths == Some(Widths::SideBySide))
+        {
             let error =
                 Error::invalid_option("--zoom cannot enlarge a frame of a chart or of two panels");
             return Err(error
                 .with_hint("--time narrows a chart, and --from starts both panels at a function"));
         }
+        self.palette_map()?;
         self.style.validate()
     }
 
@@ -80,7 +84,7 @@ impl FlameGraph {
         outputs: &[Output],
     ) -> Result<Vec<Rendered>> {
         let is_export = |output: &&Output| matches!(output, Output::Folded | Output::Pprof);
-        if let Some(output) = outputs.iter().find(is_export).filter(|_| self.reversed) {
+        if let Some(output) = outputs.iter().find(is_export).filter(|_| self.view.is_reversed) {
             let message = format!(
                 "--reverse cannot be written as {}, whose readers would take the outermost frames for the running code",
                 output.name()
@@ -89,7 +93,13 @@ impl FlameGraph {
                 .with_hint("export without it, and pass it when you draw the export"));
         }
         let profile = profile.into();
-        let (graph, _) = self.checked(&profile)?;
+        let (graph, verdict) = self.checked(&profile)?;
+        let breaches = verdict.as_ref().map_or(Vec::new(), |verdict| verdict.breaches());
+        let inconclusive = verdict.iter().flat_map(|it| &it.limits).filter(|it| !it.is_exceeded);
+        let inconclusive = inconclusive.map(|limit| {
+            Warning::of_kind(WarningKind::Inconclusive, &limit.text)
+                .with_hint("record more runs of each side")
+        });
         let mut groups: Vec<(Needs, Vec<usize>)> = Vec::new();
         for (index, needs) in outputs.iter().map(|output| output.row().needs).enumerate() {
             match groups.iter_mut().find(|(shared, _)| *shared == needs) {
@@ -103,7 +113,8 @@ impl FlameGraph {
             let arranged = self.arrange(profile, needs)?;
             for ((profile, mut warnings), index) in repeat_n(arranged, members.len()).zip(members) {
                 let drawing = (outputs[index].row().draw)(&graph, profile, &mut warnings)?;
-                rendered.push((index, Rendered { drawing, warnings }));
+                warnings.extend(inconclusive.clone());
+                rendered.push((index, Rendered { drawing, warnings, breaches: breaches.clone() }));
             }
         }
         rendered.sort_by_key(|&(index, _)| index);
@@ -121,8 +132,9 @@ impl FlameGraph {
         let mut warnings = std::mem::take(&mut profile.warnings);
         let mut profile = Arranged::new(profile);
         let needs = Needs {
-            chart: needs.chart && self.is_chart,
-            callers_of_focus: needs.callers_of_focus && self.reversed,
+            chart: needs.chart && self.view.is_chart,
+            callers_of_focus: needs.callers_of_focus && self.view.is_reversed,
+            wakers: needs.wakers && self.style.palette == Palette::Chain,
             ..needs
         };
         if needs.chart {
@@ -136,7 +148,7 @@ impl FlameGraph {
                 profile = profile.showing(charted);
             }
         }
-        let profile = self.arrangement.apply(profile, needs, &mut warnings)?;
+        let profile = self.filters.apply(profile, needs, &mut warnings)?;
         Ok((profile, warnings))
     }
 
@@ -145,13 +157,12 @@ impl FlameGraph {
         profile: Arranged,
         warnings: &mut Vec<Warning>,
     ) -> Result<Drawing> {
-        let interactivity = if self.interactive && self.widths != Some(Widths::SideBySide) {
-            Interactivity::Interactive
-        } else {
-            Interactivity::Static
-        };
-        let scene = self.picture(profile, interactivity, warnings)?;
-        Ok(Box::new(move |out| write::svg::write(scene, interactivity, out)))
+        let has_viewer = !self.view.is_static && self.view.widths != Some(Widths::SideBySide);
+        let (labeled, list) = self.picture(profile, has_viewer, warnings)?;
+        Ok(Box::new(move |out| match has_viewer {
+            true => write::svg::write_with_viewer(list, &labeled, out),
+            false => writeln!(out, "{}", write::svg::document(list)),
+        }))
     }
 
     #[cfg(feature = "png")]
@@ -160,9 +171,9 @@ impl FlameGraph {
         profile: Arranged,
         warnings: &mut Vec<Warning>,
     ) -> Result<Drawing> {
-        let scene = self.picture(profile, Interactivity::Static, warnings)?;
-        warnings.extend(write::fonts::lacking(&scene));
-        let bytes = write::png::render(scene, self.scale)?;
+        let (_, list) = self.picture(profile, false, warnings)?;
+        warnings.extend(write::fonts::lacking(&list));
+        let bytes = write::png::render(list, self.style.scale)?;
         Ok(Box::new(move |out| out.write_all(&bytes)))
     }
 
@@ -172,14 +183,14 @@ impl FlameGraph {
         profile: Arranged,
         warnings: &mut Vec<Warning>,
     ) -> Result<Drawing> {
-        let scene = self.picture(profile, Interactivity::Static, warnings)?;
-        warnings.extend(write::fonts::lacking(&scene));
-        let bytes = write::pdf::render(&scene)?;
+        let (_, list) = self.picture(profile, false, warnings)?;
+        warnings.extend(write::fonts::lacking(&list));
+        let bytes = write::pdf::render(&list)?;
         Ok(Box::new(move |out| out.write_all(&bytes)))
     }
 
     pub(super) fn draw_folded(&self, profile: Arranged, _: &mut Vec<Warning>) -> Result<Drawing> {
-        let annotations = self.annotations;
+        let annotations = self.folded;
         Ok(Box::new(move |out| write::folded::write(&profile, annotations, out)))
     }
 
@@ -195,7 +206,7 @@ impl FlameGraph {
     pub(super) fn draw_table(&self, profile: Arranged, _: &mut Vec<Warning>) -> Result<Drawing> {
         let (profile, stacks, _) = listed_stacks(profile);
         let measure = self.style.measure(profile.metric());
-        let format = (self.listing, self.screen);
+        let format = (self.table, self.screen);
         let changes = Changes::of(&profile, &stacks, &self.checks);
         Ok(Box::new(move |out| {
             write::text::table::write(&profile, &stacks, changes.as_ref(), &measure, format, out)
@@ -203,25 +214,25 @@ impl FlameGraph {
     }
 
     pub(super) fn draw_tree(&self, profile: Arranged, _: &mut Vec<Warning>) -> Result<Drawing> {
-        // Nothing that shapes a page applies, and so none of a picture's warnings does.
-        let graph = Self {
-            is_chart: false,
-            widths: self.widths.filter(|&widths| widths != Widths::SideBySide),
-            style: Style { max_height: None, ..self.style.clone() },
-            spares_palette_file: true,
-            ..self.clone()
+        let widths = Some(self.widths_of(&profile)).filter(|&it| it != Widths::SideBySide);
+        let merge = |it: &Arranged| {
+            CallTree::merge(
+                it,
+                self.view.max_nodes.unwrap_or(usize::MAX),
+                widths.unwrap_or(Widths::Both),
+            )
         };
-        let scene = graph.picture(profile, Interactivity::Static, &mut Vec::new())?;
-        let (top, screen) = (self.listing.top, self.screen);
-        Ok(Box::new(move |out| write::text::tree::write(&scene, top, screen, out)))
+        let labeled = self.label(profile, merge, &mut Vec::new())?;
+        let (top, screen) = (self.table.top, self.screen);
+        Ok(Box::new(move |out| write::text::tree::write(&labeled, top, screen, out)))
     }
 
     pub(super) fn draw_json(&self, profile: Arranged, _: &mut Vec<Warning>) -> Result<Drawing> {
-        let budget = self.max_nodes.unwrap_or(usize::MAX);
+        let budget = self.view.max_nodes.unwrap_or(usize::MAX);
         let tree = CallTree::merge(&self.turned(profile.clone())?, budget, Widths::After);
         let (profile, stacks, _) = listed_stacks(profile);
-        let (changes, listing) = (Changes::of(&profile, &stacks, &self.checks), self.listing);
-        let is_reversed = self.reversed;
+        let (changes, listing) = (Changes::of(&profile, &stacks, &self.checks), self.table);
+        let is_reversed = self.view.is_reversed;
         Ok(Box::new(move |out| {
             write::json::write(
                 &profile,
@@ -239,7 +250,7 @@ impl FlameGraph {
         let (profile, stacks, _) = listed_stacks(profile);
         let (title, measure) =
             (self.style.title_of(&profile, false), self.style.measure(profile.metric()));
-        let (changes, listing) = (Changes::of(&profile, &stacks, &self.checks), self.listing);
+        let (changes, listing) = (Changes::of(&profile, &stacks, &self.checks), self.table);
         Ok(Box::new(move |out| {
             write::markdown::write(
                 &profile,
@@ -262,50 +273,35 @@ impl FlameGraph {
         let code = Code::find(&profile, &stacks.tree, &self.report.source_folders);
         warnings.extend(code.warning(&stacks.tree));
 
-        // A report has many pictures, and none is a figure.
-        let mut style = Style {
-            callouts: Vec::new(),
-            marks: Vec::new(),
-            zoom: None,
-            zoomed_bar: None,
-            max_height: None,
-            ..self.style()?
-        };
+        let mut style = self.style()?.without_annotations();
         style.title.get_or_insert_with(|| report_title(&profile));
         style.theme = style.theme.or(style.background.mode().is_none().then_some(Theme::Auto));
         let shares = Vec::from_iter(profile.each_metric().map(|profile| Shares::of(&profile)));
-        let paints = Paints::new(&shares, &stacks.tree, &style);
+        let colors = PackageColors::new(&shares, &stacks.tree, &style);
         let changes = Changes::of_metrics(&profile, &stacks, &self.checks, profile.metrics.len());
-        let lay_out = |profile: &Arranged, tree| {
-            let (shares, paints) = (&Shares::of(profile), paints.clone());
-            self.lay_out(
-                Content {
-                    tree,
-                    shares,
-                    paints,
-                    profile,
-                    changes: changes.first(),
-                    reversed: false,
-                },
-                style.clone(),
-            )
+        let label = |profile: &Arranged, tree| {
+            let (shares, colors, changes) = (&Shares::of(profile), colors.clone(), changes.first());
+            let content = Content { tree, shares, colors, profile, changes, reversed: false };
+            let labeled = LabeledTree::new(content, style.clone());
+            self.update_palette_file(&labeled).map(|()| labeled)
         };
         let chart = profile.charted_metric().map(|metric| {
             let (profile, budget) =
-                (profile.showing(metric), self.max_nodes.unwrap_or(DEFAULT_MAX_NODES));
-            lay_out(&profile, CallTree::chart(&profile, &symbols, budget))
+                (profile.showing(metric), self.view.max_nodes.unwrap_or(DEFAULT_MAX_NODES));
+            label(&profile, CallTree::chart(&profile, &symbols, budget))
         });
         let contents = Contents {
             chart: chart.transpose()?,
-            scene: lay_out(&profile, stacks.tree.clone())?,
+            labeled: label(&profile, stacks.tree.clone())?,
             widths: self.widths_of(&profile),
             profile,
             stacks,
-            warnings: warnings.iter().map(|it| self.arrangement.shareable(it.message())).collect(),
+            warnings: warnings.iter().map(|it| self.filters.shareable(it.message())).collect(),
             code,
             options: self.report.clone(),
-            is_reversed: self.reversed,
-            opens_at_chart: self.is_chart,
+            least_function_share: self.table.least_share,
+            is_reversed: self.view.is_reversed,
+            opens_at_chart: self.view.is_chart,
             changes,
         };
         Ok(Box::new(move |out| write::report::write(&contents, out)))
@@ -314,76 +310,82 @@ impl FlameGraph {
     pub(super) fn picture(
         &self,
         profile: Arranged,
-        interactivity: Interactivity,
+        has_viewer: bool,
         warnings: &mut Vec<Warning>,
-    ) -> Result<Scene> {
-        let upright_shares = self.reversed.then(|| Shares::of(&profile));
-        let changes = profile.is_comparison().then(|| listed_stacks(profile.clone()));
-        let changes =
-            changes.and_then(|(profile, stacks, _)| Changes::of(&profile, &stacks, &self.checks));
-        let profile = &self.turned(profile)?;
+    ) -> Result<(LabeledTree, DrawList)> {
+        if self.view.widths == Some(Widths::SideBySide) && !profile.is_comparison() {
+            let warning = Warning::advice("--side-by-side has no baseline to draw");
+            warnings.push(warning.with_hint("name one with --baseline"));
+        }
         // The budget bounds hidden data, of which a static picture has none.
-        let budget = match interactivity {
-            Interactivity::Interactive => DEFAULT_MAX_NODES,
-            Interactivity::Static if self.is_chart => STATIC_CHART_NODES,
-            Interactivity::Static => usize::MAX,
-        };
-        let budget = self.max_nodes.unwrap_or(budget);
-        let build = || match self.is_chart {
+        let budget = self.view.max_nodes.unwrap_or(match has_viewer {
+            true => DEFAULT_MAX_NODES,
+            false if self.view.is_chart => STATIC_CHART_NODES,
+            false => usize::MAX,
+        });
+        let build = |profile: &Arranged| match self.view.is_chart {
             true => CallTree::chart(profile, &Symbols::new(profile), budget),
             false => CallTree::merge(profile, budget, self.widths_of(profile)),
         };
-        let (mut tree, shares) = match upright_shares {
-            Some(shares) => (build(), shares),
-            None => parallel::join(profile.metric().rows().len(), build, || Shares::of(profile)),
-        };
-        warnings.extend(self.use_total(profile, |weight| tree.widen(weight)));
-        let (style, shares) = (self.style()?, [shares]);
-        let paints = Paints::new(&shares, &tree, &style);
-        let scene = self.lay_out(
-            Content {
-                tree,
-                shares: &shares[0],
-                paints,
-                profile,
-                changes: changes.as_ref(),
-                reversed: self.reversed,
-            },
-            style,
-        )?;
-        if let Some(pattern) = &scene.style.highlight
-            && !scene.looks.iter().any(|look| look.highlighted)
+        let labeled = self.label(profile, build, warnings)?;
+        let list = layout::lay_out(&labeled)?;
+        self.update_palette_file(&labeled)?;
+        if let Some(pattern) = &labeled.style.highlight
+            && !labeled.frame_styles.iter().any(|it| it.highlighted)
         {
-            warnings.push(Warning::advice(format!("no frame matches --highlight {pattern}")));
+            let message = format!("no frame matches --highlight {pattern}");
+            warnings.push(Warning::of_kind(WarningKind::NoMatch, message));
         }
-        if self.widths == Some(Widths::SideBySide) && !profile.is_comparison() {
-            warnings.push(
-                Warning::advice("--side-by-side has no baseline to draw")
-                    .with_hint("name one with --baseline"),
-            );
-        }
-        for flag in &scene.unmatched {
+        for flag in &labeled.unmatched {
             let message = format!("no frame matches {flag}");
             if self.is_strict {
                 return Err(Error::new(ErrorKind::NoSamples, message));
             }
-            warnings.push(Warning::advice(message));
+            warnings.push(Warning::of_kind(WarningKind::NoMatch, message));
         }
-        if scene.is_bare() {
+        if list.rectangles.len() == 1 && labeled.tree.nodes.len() > 1 {
             let warning = Warning::advice("every frame is too narrow to draw");
             warnings.push(warning.with_hint("lower --minwidth or --total"));
         }
-        Ok(scene)
+        Ok((labeled, list))
+    }
+
+    /// Gives the tree that `build` makes its names, colours and captions.
+    fn label(
+        &self,
+        profile: Arranged,
+        build: impl FnOnce(&Arranged) -> CallTree,
+        warnings: &mut Vec<Warning>,
+    ) -> Result<LabeledTree> {
+        let reversed = self.view.is_reversed;
+        let upright_shares = reversed.then(|| Shares::of(&profile));
+        let changes = profile.is_comparison().then(|| listed_stacks(profile.clone()));
+        let changes =
+            changes.and_then(|(profile, stacks, _)| Changes::of(&profile, &stacks, &self.checks));
+        let profile = &self.turned(profile)?;
+        let (mut tree, shares) = match upright_shares {
+            Some(shares) => (build(profile), shares),
+            None => parallel::join(
+                profile.metric().rows().len(),
+                || build(profile),
+                || Shares::of(profile),
+            ),
+        };
+        warnings.extend(self.use_total(profile, |weight| tree.widen(weight)));
+        let (style, shares) = (self.style()?, &shares);
+        let (colors, changes) =
+            (PackageColors::new(std::slice::from_ref(shares), &tree, &style), changes.as_ref());
+        Ok(LabeledTree::new(Content { tree, shares, colors, profile, changes, reversed }, style))
     }
 
     /// An input that is a comparison by itself keeps the widths that flamegraph.pl gives it.
     fn widths_of(&self, profile: &Arranged) -> Widths {
         let has_baseline = profile.recordings.iter().any(|recording| recording.is_baseline);
-        self.widths.unwrap_or(if has_baseline { Widths::Both } else { Widths::After })
+        self.view.widths.unwrap_or(if has_baseline { Widths::Both } else { Widths::After })
     }
 
     fn turned(&self, profile: Arranged) -> Result<Arranged> {
-        if self.reversed { transform::reverse(profile) } else { Ok(profile) }
+        if self.view.is_reversed { transform::reverse(profile) } else { Ok(profile) }
     }
 
     /// Gives `widen` any weight that the whole width is to have, and warns if it says why not.
@@ -392,27 +394,35 @@ impl FlameGraph {
         profile: &Arranged,
         widen: impl FnOnce(Weight) -> Result<(), &'static str>,
     ) -> Option<Warning> {
-        let total = self.total?;
+        let total = self.view.total?.0;
         let weight = profile.metric().nearest_weight(total).ok_or("it has too many digits");
         let reason = weight.and_then(widen).err()?;
         Some(Warning::advice(format!("--total {total} is ignored: {reason}")))
     }
 
-    /// The style, with any palette map as it is now.
+    /// The style as labelling takes it, with any palette map as it is now.
     fn style(&self) -> Result<Style> {
-        let palette_map = self.palette_file.as_deref().map(read_palette_map).transpose()?;
-        Ok(Style { palette_map, ..self.style.clone() })
+        Ok(Style { palette_map: self.palette_map()?, ..self.style.printable() })
     }
 
-    /// Makes a scene, and keeps any palette map up to date.
-    fn lay_out(&self, content: Content, style: Style) -> Result<Scene> {
-        let scene = Scene::new(content, style)?;
-        if let (Some(map), Some(path)) = (&scene.palette_map, &self.palette_file)
-            && !self.spares_palette_file
-        {
-            file::replace(path, |out| map.write(out))?;
+    /// A file that doesn't exist yet is an empty map.
+    fn palette_map(&self) -> Result<Option<PaletteMap>> {
+        let Some(file) = &self.palette_file else { return Ok(None) };
+        Ok(Some(match side_files::text(&file.path) {
+            Err(error) if error.kind() == ErrorKind::Io(std::io::ErrorKind::NotFound) => {
+                PaletteMap::default()
+            }
+            text => {
+                PaletteMap::parse(&text?).map_err(|error| error.in_file(file.path.display()))?
+            }
+        }))
+    }
+
+    fn update_palette_file(&self, labeled: &LabeledTree) -> Result<()> {
+        match (&labeled.palette_map, &self.palette_file) {
+            (Some(map), Some(it)) if it.is_updated => file::replace(&it.path, |out| map.write(out)),
+            _ => Ok(()),
         }
-        Ok(scene)
     }
 }
 

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use crate::error::{Error, Result, Warning};
+use crate::error::{Error, Result, Warning, WarningKind};
 use crate::model::Profile;
 use crate::write::{self, file};
 
@@ -15,6 +15,7 @@ pub type Drawing = Box<dyn FnOnce(&mut dyn Write) -> io::Result<()> + Send>;
 pub struct Rendered {
     pub(super) drawing: Drawing,
     pub(super) warnings: Vec<Warning>,
+    pub(super) breaches: Vec<String>,
 }
 
 impl Rendered {
@@ -35,9 +36,28 @@ impl Rendered {
         Ok(self.warnings)
     }
 
-    /// What is left to do, for the command to watch for signals while it is done.
-    pub(crate) fn into_drawing(self) -> Drawing {
-        self.drawing
+    /// The same, but it fails as soon as `is_cancelled` says so.
+    pub fn save_unless(
+        self,
+        path: impl AsRef<Path>,
+        is_cancelled: impl Fn() -> bool,
+    ) -> Result<Vec<Warning>> {
+        file::replace(path.as_ref(), |out| (self.drawing)(&mut Cancellable { out, is_cancelled }))?;
+        Ok(self.warnings)
+    }
+
+    /// Whether the file at `path` exists, and holds just what [`Self::save`] would write.
+    pub fn is_current(self, path: impl AsRef<Path>) -> Result<bool> {
+        match std::fs::read(&path) {
+            Ok(bytes) => Ok(bytes == self.into_bytes()?),
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(false),
+            Err(cause) => Err(Error::io("read", &cause).in_file(path.as_ref().display())),
+        }
+    }
+
+    /// A sentence for each [limit on growth](crate::FlameGraph::max_growth) that is exceeded.
+    pub fn breaches(&self) -> &[String] {
+        &self.breaches
     }
 
     /// Writes it to memory.
@@ -45,6 +65,25 @@ impl Rendered {
         let mut bytes = Vec::new();
         self.write(&mut bytes)?;
         Ok(bytes)
+    }
+}
+
+struct Cancellable<'a, F> {
+    out: &'a mut dyn Write,
+    is_cancelled: F,
+}
+
+impl<F: Fn() -> bool> Write for Cancellable<'_, F> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if (self.is_cancelled)() {
+            Err(io::Error::other("interrupted"))
+        } else {
+            self.out.write(bytes)
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
     }
 }
 
@@ -58,8 +97,17 @@ impl Profile {
     /// A description of its formats, metrics and threads, for a person to read.
     pub fn info(&self) -> Rendered {
         // Advice is about a picture, so this has no use for it.
-        let warnings = self.warnings.iter().filter(|it| it.lost_input()).cloned().collect();
+        let warnings = self
+            .warnings
+            .iter()
+            .filter(|it| it.kind() == WarningKind::LostInput)
+            .cloned()
+            .collect();
         let profile = self.clone();
-        Rendered { drawing: Box::new(move |out| write::info::write(&profile, out)), warnings }
+        Rendered {
+            drawing: Box::new(move |out| write::info::write(&profile, out)),
+            warnings,
+            breaches: Vec::new(),
+        }
     }
 }

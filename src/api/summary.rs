@@ -6,12 +6,12 @@ use super::render::listed_stacks;
 use super::{FlameGraph, Output};
 use crate::compare::Limit;
 use crate::error::{Error, ErrorKind, Result, Warning};
-use crate::layout::values::{Measure, aligned_percent};
+use crate::label::values::{Measure, aligned_percent, share};
 use crate::model::{Amount, Profile, Sides, Unit};
-use crate::names::near_names;
+use crate::names::{Pattern, near_names};
 use crate::read::Frame;
 use crate::summary::{ListedFunction, Neighborhood, StackTree, Threads, function_table};
-use crate::transform::{Arranged, pattern};
+use crate::transform::Arranged;
 
 impl Profile {
     /// Its figures, with no filter. [`FlameGraph::summarize`] applies filters first.
@@ -113,8 +113,7 @@ pub struct StackSummary {
     pub weight: Weight,
 }
 
-/// A pattern is a regular expression that is looked for in the names of functions, so `^parse$`
-/// finds only `parse`. One that matches nothing is an error of the kind [`ErrorKind::NoSamples`], so
+/// A pattern is a [`Pattern`]. One that matches nothing is an error of the kind [`ErrorKind::NoSamples`], so
 /// that a misspelt name can't pass for a function that takes no time.
 impl Summary {
     /// The name of the metric.
@@ -182,6 +181,31 @@ impl Summary {
         summaries.collect()
     }
 
+    /// A few lines that give the answer: the heaviest functions, or the largest changes.
+    pub fn headline(&self) -> Vec<String> {
+        const LINES: usize = 3;
+        if let Ok(Some(changes)) = self.result() {
+            let verdict = self.verdict(&changes);
+            let heading = match verdict.is_tested {
+                _ if verdict.causes.is_empty() => {
+                    return vec![verdict.whole, verdict.none.to_owned()];
+                }
+                true => "Largest changes:",
+                false => "Largest differences, untested with one run a side:",
+            };
+            let causes = verdict.causes.iter().take(LINES);
+            let lines = causes.map(|cause| format!("{:>8}  {}", cause.growth, cause.label));
+            return [heading.to_owned()].into_iter().chain(lines).collect();
+        }
+        let functions = self.functions().into_iter().filter(|it| it.self_weight.share > 0.0);
+        let lines = functions.take(LINES).map(|function| {
+            let address = function.address.map(|it| format!(" {it:#x}")).unwrap_or_default();
+            format!("{:>8}  {}{address}", share(function.self_weight.share), function.name)
+        });
+        let heading = format!("Heaviest functions, by self {}:", self.metric());
+        [heading].into_iter().chain(lines).collect()
+    }
+
     /// An amount as a table shows it, such as `1.2 s` or `1,204`.
     pub fn format_amount(&self, amount: Amount) -> String {
         let measure = Measure::of(self.profile.metric());
@@ -228,10 +252,9 @@ impl Summary {
     }
 
     pub(super) fn matching_frames(&self, pattern: &str) -> Result<Vec<bool>> {
-        let (regex, tree) = (pattern::compile(pattern)?, &self.stacks.tree);
-        let is_chosen = Vec::from_iter(tree.frames.iter().map(|frame| {
-            !tree.is_synthetic(frame) && pattern::matches(&regex, tree.name_of(frame), frame.kind)
-        }));
+        let (compiled, tree) = (Pattern::new(pattern)?, &self.stacks.tree);
+        let is_chosen =
+            Vec::from_iter(tree.frames.iter().map(|frame| tree.matches(frame, &compiled)));
         if !is_chosen.contains(&true) {
             let hint = near_names(pattern, tree.names.iter().map(String::as_str));
             let message = format!("no function matches {pattern}");

@@ -79,7 +79,7 @@ impl Tint {
 
 impl Palette {
     /// The names that `--colors` takes.
-    pub(crate) const NAMES: &[(&str, Self)] = &[
+    pub const NAMES: &[(&str, Self)] = &[
         ("kind", Self::Kind),
         ("grey", Self::Grey),
         ("gray", Self::Grey),

@@ -4,8 +4,8 @@
 //! with them its callees and its part of its callers, and what is left is searched again.
 
 use super::calls::CallIndex;
-use super::ledger::{Account, Ledger};
 use super::noise::{Evidence, Noise, SIGNIFICANCE, discovery_cutoff};
+use super::unexplained::{Account, Unexplained};
 use super::{Cause, Subject};
 use crate::model::{Origin, Sides, Weight};
 use crate::summary::ListedFunctions;
@@ -42,7 +42,7 @@ pub struct Findings {
 struct Search<'a, 'tree> {
     noise: &'a Noise,
     functions: &'tree ListedFunctions<'tree>,
-    ledger: Ledger<'a, 'tree>,
+    unexplained: Unexplained<'a, 'tree>,
     least_change: f64,
 }
 
@@ -57,17 +57,17 @@ pub fn find(profile: &Arranged, index: &mut CallIndex, noise: &Noise) -> Finding
         false => noise.scaled(sides).into_iter().any(|weight| weight >= least_change),
     };
     let functions = index.functions;
-    let ledger = Ledger::new(profile, index, noise, is_tested);
+    let unexplained = Unexplained::new(profile, index, noise, is_tested);
 
-    let all_parts = || ledger.left.totals.values().chain([&ledger.left.whole]);
+    let all_parts = || unexplained.left.totals.values().chain([&unexplained.left.whole]);
     let cutoff = discovery_cutoff(
-        all_parts().map(|parts| noise.chance_among_many(parts, &ledger.left.whole)).collect(),
+        all_parts().map(|parts| noise.chance_among_many(parts, &unexplained.left.whole)).collect(),
     );
     let mut variances = Vec::from_iter(all_parts().map(|parts| noise.run_variance(parts)));
     variances.sort_by(f64::total_cmp);
     let run_variance = variances[variances.len() / 2];
 
-    let mut search = Search { noise, functions, ledger, least_change };
+    let mut search = Search { noise, functions, unexplained, least_change };
     let mut causes = Vec::new();
     if let Some(cutoff) = cutoff {
         causes.extend(std::iter::from_fn(|| search.next_cause(Some(cutoff))).take(MAX_CAUSES));
@@ -99,9 +99,9 @@ impl Search<'_, '_> {
     /// The one of some functions that explains the most. Of equals, it is the innermost.
     fn best(&self, functions: impl Iterator<Item = u32>) -> Option<u32> {
         let score = |function: u32| {
-            let parts = &self.ledger.left.totals[&function];
+            let parts = &self.unexplained.left.totals[&function];
             let provenance = self
-                .ledger
+                .unexplained
                 .index
                 .stacks
                 .tree
@@ -111,19 +111,19 @@ impl Search<'_, '_> {
                 * self.steepness(parts)
                 * if is_own { 1.0 } else { FOREIGN_DISCOUNT }
         };
-        let depth = |function: u32| self.ledger.index.depths[function as usize];
+        let depth = |function: u32| self.unexplained.index.depths[function as usize];
         functions.max_by(|&a, &b| score(a).total_cmp(&score(b)).then(depth(a).cmp(&depth(b))))
     }
 
     /// The functions that may be causes. Without a cutoff, noise may be one too.
     fn candidates(&self, cutoff: Option<f64>) -> Vec<u32> {
-        let Account { whole, totals, own } = &self.ledger.left;
+        let Account { whole, totals, own } = &self.unexplained.left;
         let heaviest = own.values().map(|sides| sides.sum()).max().unwrap_or(0);
         let all_moves = cutoff.is_some_and(|cutoff| self.noise.chance(whole) <= cutoff)
             && (heaviest as f64) < DOMINANT_SHARE * self.noise.sides(whole).sum() as f64;
         // So many functions move with the whole that one of them would stand out by chance.
-        let share_cutoff = SIGNIFICANCE / self.ledger.tested.len() as f64;
-        let functions = self.ledger.tested.keys().copied();
+        let share_cutoff = SIGNIFICANCE / self.unexplained.tested.len() as f64;
+        let functions = self.unexplained.tested.keys().copied();
         functions
             .filter(|function| {
                 let parts = &totals[function];
@@ -138,13 +138,13 @@ impl Search<'_, '_> {
     fn next_cause(&mut self, cutoff: Option<f64>) -> Option<Cause> {
         let candidates = self.candidates(cutoff);
         let mut function = self.best(candidates.iter().copied())?;
-        let mut within = self.ledger.within(function);
+        let mut within = self.unexplained.within(function);
         while let Some(callee) =
             self.best(candidates.iter().copied().filter(|callee| self.is_source(*callee, &within)))
         {
-            (function, within) = (callee, self.ledger.within(callee));
+            (function, within) = (callee, self.unexplained.within(callee));
         }
-        let path = self.ledger.explain(function, &within);
+        let path = self.unexplained.explain(function, &within);
         let listed = self.functions.all[function as usize];
         let mut estimate = self.noise.estimate(&within.whole);
         if cutoff.is_none() {
@@ -156,7 +156,7 @@ impl Search<'_, '_> {
                 name: listed.name.to_owned(),
                 qualifier: listed.qualifier.map(str::to_owned),
             },
-            total: self.ledger.tested[&function],
+            total: self.unexplained.tested[&function],
             estimate,
             path: path
                 .into_iter()
@@ -170,7 +170,7 @@ impl Search<'_, '_> {
     fn is_source(&self, callee: u32, within: &Account) -> bool {
         within.totals.get(&callee).is_some_and(|parts| {
             self.change(parts) / self.change(&within.whole) >= CALLEE_PART
-                && self.steepness(&self.ledger.left.totals[&callee])
+                && self.steepness(&self.unexplained.left.totals[&callee])
                     >= CALLEE_STEEPNESS * self.steepness(&within.whole)
         })
     }
@@ -190,7 +190,7 @@ impl Search<'_, '_> {
 
     /// What is left, if that has changed as a whole.
     fn rest(&self, cutoff: f64, whole: Sides) -> Option<Cause> {
-        let left = &self.ledger.left;
+        let left = &self.unexplained.left;
         let estimate = self.noise.estimate(&left.whole);
         (self.noise.chance(&left.whole) <= cutoff
             && self.change(&left.whole).abs() >= self.least_change)

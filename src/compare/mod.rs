@@ -2,11 +2,11 @@
 
 mod calls;
 mod causes;
-mod ledger;
 mod limit;
 mod noise;
 #[cfg(test)]
 mod simulation;
+mod unexplained;
 
 pub use limit::{Check, Limit, Status, growth_of};
 pub use noise::{Estimate, Evidence, Noise, deviations_of};

@@ -1,6 +1,6 @@
 //! The marks on a flame chart's axis. `viewer/axis.js` follows the same rules.
 
-use super::values::{Measure, number};
+use crate::label::values::{Measure, number};
 use crate::model::{Decimal, Weight};
 
 /// The least distance between two marks, in pixels.

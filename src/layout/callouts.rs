@@ -4,7 +4,8 @@
 
 use std::ops::Range;
 
-use super::{GLYPH_WIDTH, MARGIN, label};
+use super::MARGIN;
+use crate::label::{GLYPH_WIDTH, fitting};
 
 pub const NOTE_SIZE: f64 = 12.0;
 pub const NOTE_LINE: f64 = 15.0;
@@ -75,8 +76,8 @@ impl Space {
         let inset = (width / 2.0).min(5.0);
         let mut best: Option<(f64, Callout)> = None;
         for room in WRAPS.map(|room| room.min(((span - 2.0 * NOTE_PADDING) / column) as usize)) {
-            let lines = label::wrap_whole(text, room);
-            let length = lines.iter().map(|line| label::columns(line)).max().unwrap_or(0) as f64
+            let lines = fitting::wrap_whole(text, room);
+            let length = lines.iter().map(|line| fitting::columns(line)).max().unwrap_or(0) as f64
                 * column
                 + 2.0 * NOTE_PADDING;
             for step in 0..=STEPS {

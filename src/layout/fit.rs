@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::place::{Placed, Role};
+use crate::label::{Placed, Role};
 use crate::model::Weight;
 
 /// The share of a frame that its callee has to have for the two to be a chain, strictest first.

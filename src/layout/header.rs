@@ -1,9 +1,10 @@
 //! Setting the title, the notes and the legend above the frames.
 
+use super::MARGIN;
 use super::axis::Tick;
-use super::legend::{Section, Subject};
-use super::{GLYPH_WIDTH, MARGIN, label};
-use crate::color::Shade;
+use super::draw_list::{Patch, Text};
+use super::shapes::Emphasis;
+use crate::label::{GLYPH_WIDTH, Section, Style, Subject, fitting};
 
 const TITLE_SIZE: f64 = 17.0;
 const NOTE_SIZE: f64 = 12.0;
@@ -16,45 +17,22 @@ pub const AXIS_HEIGHT: f64 = 18.0;
 pub const RULE_OPACITY: f32 = 0.2;
 pub const SWATCH_SIZE: f64 = 10.0;
 
-/// How much a text stands out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Emphasis {
-    Title,
-    Normal,
-    Muted,
-}
-
-/// One line of text. `y` is its baseline.
-#[derive(Clone, Debug)]
-pub struct Text {
-    pub x: f64,
-    pub y: f64,
-    pub size: f64,
-    pub emphasis: Emphasis,
-    pub text: String,
-}
-
-#[derive(Clone, Debug)]
-pub struct Swatch {
-    pub x: f64,
-    pub y: f64,
-    pub shade: Shade,
-}
-
 /// All that stands above the frames.
 #[derive(Clone, Debug)]
-pub struct Header {
+pub struct Header<'a> {
+    style: &'a Style,
     pub texts: Vec<Text>,
-    pub swatches: Vec<Swatch>,
+    pub swatches: Vec<Patch>,
     /// Where the lines of an axis run down from it.
     pub rules: Vec<f64>,
     pub height: f64,
     span: f64,
 }
 
-impl Header {
+impl<'a> Header<'a> {
     /// Lays out a header that is `span` wide between its margins.
     pub fn new(
+        style: &'a Style,
         span: f64,
         title: &str,
         subtitles: &[&str],
@@ -62,6 +40,7 @@ impl Header {
         legend: &[Section],
     ) -> Self {
         let mut header = Self {
+            style,
             texts: Vec::new(),
             swatches: Vec::new(),
             rules: Vec::new(),
@@ -84,7 +63,8 @@ impl Header {
         self.height += AXIS_HEIGHT - MARGIN;
         for Tick { offset, label } in ticks {
             self.rules.push(MARGIN + offset);
-            if offset + 4.0 + label::columns(&label) as f64 * LEGEND_SIZE * GLYPH_WIDTH <= self.span
+            if offset + 4.0 + fitting::columns(&label) as f64 * LEGEND_SIZE * GLYPH_WIDTH
+                <= self.span
             {
                 self.legend_text(MARGIN + offset + 4.0, label, Emphasis::Muted);
             }
@@ -94,15 +74,15 @@ impl Header {
 
     fn paragraph(&mut self, text: &str, size: f64, emphasis: Emphasis) {
         let room = (self.span / (size * GLYPH_WIDTH)) as usize;
-        for line in label::wrap(text, room).into_iter().filter(|line| !line.is_empty()) {
+        for line in fitting::wrap(text, room).into_iter().filter(|line| !line.is_empty()) {
             self.height += (size * 1.45).round();
-            self.texts.push(Text { x: MARGIN, y: self.height - 3.0, size, emphasis, text: line });
+            self.texts.push(self.style.text([MARGIN, self.height - 3.0], size, emphasis, line));
         }
     }
 
     fn legend(&mut self, sections: &[Section]) {
         let column = LEGEND_SIZE * GLYPH_WIDTH;
-        let width = |text: &str| label::columns(text) as f64 * column;
+        let width = |text: &str| fitting::columns(text) as f64 * column;
         let widest_heading =
             sections.iter().map(|section| width(section.heading)).fold(0.0, f64::max);
         let (left, right) = (MARGIN + widest_heading + 2.0 * column, MARGIN + self.span);
@@ -114,7 +94,7 @@ impl Header {
             let mut x = left;
             for entry in &section.entries {
                 let fixed = SWATCH_SIZE + 2.0 * column + width(&entry.share);
-                let name = label::cut(&entry.label, ((right - left - fixed) / column) as usize);
+                let name = fitting::cut(&entry.label, ((right - left - fixed) / column) as usize);
                 if x > left && x + fixed + width(&name) > right {
                     // Its lightest names can go, but every colour of a scale or a mark has to be told.
                     if self.span < COMPACT_SPAN
@@ -124,11 +104,9 @@ impl Header {
                     }
                     (x, self.height) = (left, self.height + LEGEND_LINE);
                 }
-                self.swatches.push(Swatch {
-                    x,
-                    y: self.height - 3.0 - SWATCH_SIZE + 1.0,
-                    shade: entry.shade,
-                });
+                let area = [x, self.height - 3.0 - SWATCH_SIZE + 1.0, SWATCH_SIZE, SWATCH_SIZE];
+                let swatch = self.style.paint(|mode| entry.shade.fill(mode)).patch(area);
+                self.swatches.push(Patch { radius: 2.0, ..swatch });
                 x += SWATCH_SIZE + column * 0.75;
                 let share_x = x + width(&name) + column;
                 self.legend_text(x, name, Emphasis::Normal);
@@ -143,7 +121,7 @@ impl Header {
 
     fn legend_text(&mut self, x: f64, text: String, emphasis: Emphasis) {
         if !text.is_empty() {
-            self.texts.push(Text { x, y: self.height - 3.0, size: LEGEND_SIZE, emphasis, text });
+            self.texts.push(self.style.text([x, self.height - 3.0], LEGEND_SIZE, emphasis, text));
         }
     }
 }

@@ -1,56 +1,31 @@
-//! From a tree to a [`Scene`], in which every position, label and colour is settled.
+//! From a labelled tree to a [`DrawList`]: within its height, and with its call-outs.
 
-pub mod attributes;
 mod axis;
 mod bars;
 mod callouts;
-pub mod change;
-mod figure;
+mod draw_list;
 mod fit;
 mod header;
-pub mod label;
-mod legend;
-mod look;
-mod notes;
-mod painting;
-mod paints;
+mod overlay;
 mod place;
-mod rectangle;
-mod remarks;
-mod style;
-mod title;
-pub mod values;
-pub mod verdict;
-
-use std::sync::Arc;
+mod shapes;
 
 pub use axis::TICK_SPACING;
-pub use bars::{Bar, BarId, LegendEntry};
-pub use figure::Stroke;
-pub use header::{AXIS_HEIGHT, Emphasis, Header, RULE_OPACITY, SWATCH_SIZE, Text as Line};
-pub use legend::{LEAST_SHARE, MAX_NAMES, Section, Subject};
-pub use painting::{Patch, Text};
-pub use paints::Paints;
-pub use place::{MAX_BLOCK_SHARE, MinWidth, Role};
-pub use rectangle::Rectangle;
-pub use style::{FontFile, OwnColors, Remark, Style};
+pub use bars::{Bar, bars};
+pub use draw_list::{DrawList, Patch, Rectangle, Text};
+pub use place::MAX_BLOCK_SHARE;
 
-use self::change::Yardstick;
-use self::figure::Overlay;
-use self::look::Look;
-use self::place::Placed;
-use self::remarks::Targets;
-use self::values::Measure;
-use self::verdict::Verdict;
-use crate::codec::picture::Attributes;
-use crate::color::PaletteMap;
-use crate::compare::Changes;
-use crate::error::Result;
-use crate::model::{Grouping, Recording, Sides, Unit, Weight};
-use crate::names::{self, CommonStarts};
-use crate::summary::Shares;
-use crate::transform::Arranged;
-use crate::tree::{CallTree, Description, Shape};
+use self::callouts::{Area, Space};
+use self::draw_list::LabelFont;
+use self::fit::Fit;
+use self::header::{AXIS_HEIGHT, Header, RULE_OPACITY};
+use self::shapes::Emphasis;
+use crate::color::Background;
+use crate::error::{Error, ErrorKind, Result};
+use crate::label::{Face, LabeledTree, Placed, Role, Wording, annotations, fitting};
+use crate::model::Weight;
+pub use crate::tree::BarId;
+use crate::tree::Shape;
 
 /// The space around the frames, in pixels.
 pub const MARGIN: f64 = 10.0;
@@ -58,221 +33,252 @@ pub const MARGIN: f64 = 10.0;
 pub const LABEL_INSET: f64 = 3.0;
 /// The space that a frame leaves to its right, if it is at least four times as wide.
 pub const GAP: f64 = 0.5;
-/// Monospace fonts, none of which is wider than [`GLYPH_WIDTH`].
-pub const FONT_FAMILY: &str = "'DejaVu Sans Mono',Menlo,Consolas,'Liberation Mono',monospace";
-/// The width of a column, as a share of the font size.
-pub const GLYPH_WIDTH: f64 = 0.603;
+/// The root, a row of folded frames, and one that says something.
+const LEAST_ROWS: u32 = 3;
+/// The room for the dots that show where calls were cut off.
+const CUT_HEIGHT: f64 = 5.0;
+/// A frame of fewer pixels belongs to a thin tower.
+const THIN_PIXELS: f64 = 45.0;
+const CUT_NOTE: &str = "dots stand for deeper calls";
+/// In a chart of more frames than this, those of fewer pixels than that are slivers.
+const CROWD: usize = 5_000;
+const SLIVER_PIXELS: f64 = 12.0;
 
-/// What a picture is of.
-pub struct Content<'a> {
-    pub tree: CallTree,
-    pub shares: &'a Shares,
-    pub paints: Paints,
-    pub profile: &'a Arranged,
-    /// Only for a comparison.
-    pub changes: Option<&'a Changes>,
-    /// Whether the tree starts from the innermost frames.
-    pub reversed: bool,
-}
-
-/// A picture in which every position, label and colour is settled, so that it only remains to be
-/// painted. [`FlameGraph::scene`](crate::FlameGraph::scene) makes one.
-///
-/// Lengths are in pixels, from the top left corner.
-#[derive(Debug)]
-pub struct Scene {
-    pub(crate) tree: CallTree,
-    pub(crate) style: Style,
-    pub(crate) title: String,
-    pub(crate) reversed: bool,
-    /// Not if its stacks were ended at a function.
-    knows_self_weights: bool,
-    /// One for each of the tree's nodes.
-    pub(crate) self_weights: Vec<Sides>,
-    /// The filters that its samples have been through.
-    pub(crate) steps: Vec<String>,
-    /// The name and the unit of the tree's weights, whatever the picture calls them.
-    pub(crate) metric: (String, Unit),
-    pub(crate) grouping: Option<Grouping>,
-    pub(crate) recordings: Arc<[Recording]>,
-    pub(crate) measure: Measure,
-    /// Only for a comparison.
-    pub(crate) yardstick: Option<Yardstick>,
-    /// The total weight and what it rests on, then whatever else a reader has to know.
-    pub(crate) notes: Vec<String>,
-    /// The first causes of a comparison's difference.
-    pub(crate) verdict: String,
-    pub(crate) legend: Vec<Section>,
-    pub(crate) paints: Paints,
-    pub(crate) common_starts: CommonStarts,
-    /// One for each of the tree's frames.
-    pub(crate) looks: Vec<Look>,
-    /// That of the style, with this picture's names added.
-    pub(crate) palette_map: Option<PaletteMap>,
-    pub(crate) header: Header,
-    pub(crate) overlay: Overlay,
-    /// The node that has the whole width.
-    pub(crate) root: usize,
-    /// Nodes, and what is said of them.
-    pub(crate) callouts: Vec<(usize, String)>,
-    /// The flags, with their patterns, that have found no frame.
-    pub(crate) unmatched: Vec<String>,
-    /// That of the frames and their call-outs.
-    body_height: f64,
-    whole: Weight,
+/// A picture while its frames are being fitted.
+struct Layout<'a> {
+    labeled: &'a LabeledTree,
+    /// The pixels between the margins, and those of a row.
+    span: f64,
+    row_height: f64,
     placed: Vec<Placed>,
-    rows: u32,
+    /// The indices of the frames whose callees were cut off.
+    cut: Vec<usize>,
 }
 
-impl Scene {
-    pub(crate) fn new(content: Content, style: Style) -> Result<Self> {
-        let Content { tree, shares, paints, profile, changes, reversed } = content;
-        let mut metric =
-            (names::printable(&profile.metric().name).into_owned(), profile.metric().unit.clone());
-        let mut measure = style.measure(profile.metric());
-        let verdict = changes.map(|changes| Verdict::of(profile, changes, &measure));
-        let mut notes = notes::notes(&tree, profile, verdict.as_ref(), &measure);
-        let mut verdict = verdict.map(|verdict| verdict.caption()).unwrap_or_default();
-        if let Shape::Chart { is_timed: true, .. } = tree.shape {
-            metric = ("time".to_owned(), Unit::Nanoseconds);
-            measure = Measure::whole(Unit::Nanoseconds);
-        }
-        let yardstick = changes.map(|changes| Yardstick::of(profile, changes));
-        let mut legend = legend::sections(shares, &paints, yardstick, &style);
-        legend.retain(|_| !profile.lacks_callees || yardstick.is_some());
-        let (looks, palette_map) = look::looks(&tree, &paints, &style);
-        let span = f64::from(style.picture_width()) - 2.0 * MARGIN;
-        legend.splice(
-            0..0,
-            remarks::marked(&tree, &looks, &style, &measure).filter(|_| style.legend),
-        );
-        let Targets { root, callouts, unmatched } = Targets::find(&tree, &looks, &style, &measure);
-        let mut placed = place::place(&tree, root, span, style.min_width);
-        if tree.has_panels() {
-            // The root only holds the two together.
-            placed.remove(0);
-            placed.iter_mut().for_each(|item| item.row -= 1);
-        }
-        let mut shown_notes = notes.clone();
-        shown_notes.extend(reversed.then(|| "bottom-up".to_owned()));
-        shown_notes.extend(
-            (root > 0)
-                .then(|| format!("zoomed to {}", remarks::figures(&tree, &[root], &measure)[1])),
-        );
-        shown_notes.extend(
-            style
-                .highlight
-                .as_ref()
-                .map(|pattern| notes::highlight(&tree, &looks, pattern.as_str())),
-        );
-        if let Some(caption) = &style.caption {
-            (notes, shown_notes, verdict) =
-                (vec![caption.clone()], vec![caption.clone()], String::new());
-        }
-        let is_chart = matches!(tree.shape, Shape::Chart { .. });
-        let title = style.title_of(profile, is_chart);
-        let ticks =
-            is_chart.then(|| axis::ticks(&measure, tree.nodes[0].start, tree.total(), span));
-        let heading = (
-            title.clone(),
-            [style.subtitle.clone(), verdict.clone()],
-            legend.clone(),
-            style.caption.is_none(),
-        );
-        let header = |note: &str| {
-            let (title, [subtitle, verdict], legend, takes_notes) = &heading;
-            let notes = shown_notes
-                .iter()
-                .map(String::as_str)
-                .chain((*takes_notes && !note.is_empty()).then_some(note));
-            let mut header = Header::new(
-                span,
-                title,
-                &[subtitle, verdict],
-                &Vec::from_iter(notes).join(" · "),
-                legend,
-            );
-            ticks.iter().for_each(|ticks| header.add_axis(ticks.clone()));
-            header
-        };
-        let whole = tree.whole();
-        let common_starts =
-            if style.keeps_label_starts { CommonStarts::default() } else { common_starts(&tree) };
-        let mut scene = Self {
-            self_weights: tree.self_weights(reversed),
-            steps: profile.steps.iter().cloned().collect(),
-            tree,
+pub fn lay_out(labeled: &LabeledTree) -> Result<DrawList> {
+    let (tree, style) = (&labeled.tree, &labeled.style);
+    let span = f64::from(style.picture_width()) - 2.0 * MARGIN;
+    let mut placed = place::place(tree, labeled.zoom, span, style.min_width);
+    if tree.has_panels() {
+        // The root only holds the two together.
+        placed.remove(0);
+        placed.iter_mut().for_each(|item| item.row -= 1);
+    }
+    let mut layout =
+        Layout { labeled, span, row_height: style.frame_height().into(), placed, cut: Vec::new() };
+    let space = layout.fit_height()?;
+    Ok(layout.draw(&space))
+}
+
+impl<'a> Layout<'a> {
+    fn header(&self, has_cuts: bool) -> Header<'a> {
+        let LabeledTree { tree, style, title, verdict, legend, measure, .. } = self.labeled;
+        let mut notes = self.labeled.static_notes();
+        notes.extend((has_cuts && style.caption.is_none()).then(|| CUT_NOTE.to_owned()));
+        let mut header = Header::new(
             style,
+            self.span,
             title,
-            reversed,
-            knows_self_weights: !profile.lacks_callees,
-            metric,
-            grouping: profile.grouping.filter(|&grouping| grouping != Grouping::Function),
-            recordings: profile.recordings.clone(),
-            measure,
-            yardstick,
-            notes,
-            verdict,
+            &[&style.subtitle, verdict],
+            &notes.join(" · "),
             legend,
-            paints,
-            common_starts,
-            looks,
-            palette_map,
-            header: header(""),
-            overlay: Overlay::default(),
-            root,
-            callouts,
-            unmatched,
-            body_height: 0.0,
-            whole,
-            placed,
-            rows: 0,
+        );
+        if matches!(tree.shape, Shape::Chart { .. }) {
+            header.add_axis(axis::ticks(measure, tree.nodes[0].start, tree.total(), self.span));
+        }
+        header
+    }
+
+    fn rows(&self) -> u32 {
+        self.placed.iter().map(|item| item.row + 1).max().unwrap_or(1)
+    }
+
+    /// Gives up rows until the picture is within its height.
+    fn fit_height(&mut self) -> Result<Space> {
+        let limit = self.labeled.style.max_height.map_or(f64::INFINITY, f64::from);
+        let space = self.find_space();
+        if self.header(false).height + space.height() + MARGIN <= limit {
+            return Ok(space);
+        }
+        let (all, room) = (self.placed.clone(), limit - self.header(true).height - MARGIN);
+        let most_rows = (((room - CUT_HEIGHT) / self.row_height) as u32).min(self.rows());
+        let least_rows = LEAST_ROWS.min(self.rows());
+        for rows in (least_rows..=most_rows).rev() {
+            self.placed = all.clone();
+            self.cut = self.fit(rows);
+            let space = self.find_space();
+            if space.height() <= room {
+                return Ok(space);
+            }
+        }
+        let (what, hint) = match most_rows < least_rows {
+            true => (
+                "the heading",
+                "raise it, or leave lines out with --no-legend, --caption '' or --title ''",
+            ),
+            false => ("the call-outs", "raise it, widen the picture, or shorten them"),
         };
-        scene.arrange(header)?;
-        Ok(scene)
+        let message = format!("--max-height {limit} leaves no room for frames beside {what}");
+        Err(Error::new(ErrorKind::Mismatch, message).with_hint(hint))
     }
 
-    /// Whether it is a chart with so many frames that most have to be slivers.
-    pub(crate) fn is_crowded_chart(&self) -> bool {
-        matches!(self.tree.shape, Shape::Chart { .. }) && self.placed.len() > 5_000
+    fn fit(&mut self, rows: u32) -> Vec<usize> {
+        let (tree, frame_styles) = (&self.labeled.tree, &self.labeled.frame_styles);
+        let marks = (0..=u8::MAX).take(self.labeled.style.marks.len());
+        let widest = marks.filter_map(|mark| {
+            annotations::widest(tree, self.labeled.zoom, |frame| {
+                frame_styles[frame].mark == Some(mark)
+            })
+        });
+        let essential = Vec::from_iter(
+            self.labeled
+                .callouts
+                .iter()
+                .map(|(node, _)| *node)
+                .chain(widest)
+                .chain([self.labeled.zoom]),
+        );
+        let is_marked = |node: usize| {
+            let frame_style = &frame_styles[tree.nodes[node].frame as usize];
+            frame_style.mark.is_some() || frame_style.highlighted
+        };
+        let least_width = (THIN_PIXELS / self.scale()) as Weight;
+        let may_fold = !matches!(tree.shape, Shape::Chart { .. });
+        Fit { rows, least_width, is_marked: &is_marked, essential: &essential, may_fold }
+            .apply(&mut self.placed)
     }
 
-    /// Whether even the widest frame is too narrow to draw.
-    pub(crate) fn is_bare(&self) -> bool {
-        self.placed.len() == 1 && self.tree.nodes.len() > 1
+    fn area_of(&self, item: &Placed) -> Area {
+        let ((x, width), row_height) = (self.extent(item), self.row_height);
+        let start = f64::from(item.row) * row_height;
+        Area { x: x..x + width, height: start..start + row_height }
     }
 
-    /// The width of the whole picture.
-    pub fn width(&self) -> f64 {
-        self.style.picture_width().into()
+    /// The pixels that a weight of 1 has.
+    fn scale(&self) -> f64 {
+        self.span / self.labeled.tree.nodes[self.labeled.zoom].width as f64
     }
 
-    /// The height of the whole picture.
-    pub fn height(&self) -> f64 {
-        self.header.height + self.body_height + MARGIN
+    /// Its left edge and its width.
+    fn extent(&self, item: &Placed) -> (f64, f64) {
+        let LabeledTree { tree, style, zoom, .. } = self.labeled;
+        if item.node < *zoom {
+            return (MARGIN, self.span);
+        }
+        let start = tree.nodes[item.node].start - tree.nodes[*zoom].start;
+        // Only a chart draws what is narrower, so that a short burst is not taken for a gap.
+        let least = style.min_width.pixels(self.span).min(1.0);
+        (MARGIN + start as f64 * self.scale(), (item.width as f64 * self.scale()).max(least))
     }
 
-    /// What `--nameattr` gives a frame.
-    pub(crate) fn attributes_of(&self, frame: &Description) -> Option<&Attributes> {
-        let known = Some(&self.style.attributes).filter(|known| !known.is_empty())?;
-        let name = self.tree.name_of(frame);
-        known.get(&*frame.notation.spell(name)).or_else(|| known.get(name))
+    /// The width of a label's columns.
+    fn column(&self) -> Option<f64> {
+        Some(self.labeled.style.font_size()? * self.labeled.style.glyph_width)
     }
-}
 
-/// Only the frames that are wide enough to be seen together count.
-fn common_starts(tree: &CallTree) -> CommonStarts {
-    const PARTS_OF_WIDTH: Weight = 200;
-    let least = (tree.total() / PARTS_OF_WIDTH).max(1);
-    let mut is_seen = vec![false; tree.names.len()];
-    let frames = tree
-        .nodes
-        .iter()
-        .filter(|node| node.width >= least)
-        .map(|node| &tree.frames[node.frame as usize]);
-    let frames = frames.filter(|frame| !std::mem::replace(&mut is_seen[frame.name as usize], true));
-    let labels = ahash::AHashSet::from_iter(
-        frames.map(|frame| tree.shortening_of(frame).shortest(&tree.full_name_of(frame))),
-    );
-    CommonStarts::of(labels.iter().map(String::as_str))
+    fn face(&self, item: &Placed, wording: &mut Wording) -> Face<'a> {
+        let room =
+            self.column().map(|it| ((self.extent(item).1 - 2.0 * LABEL_INSET) / it) as usize);
+        self.labeled.face(item, room, wording)
+    }
+
+    /// Where the frames are, and where that leaves room for the call-outs.
+    fn find_space(&self) -> Space {
+        let LabeledTree { tree, callouts, .. } = self.labeled;
+        if callouts.is_empty() {
+            let height = 0.0..f64::from(self.rows()) * self.row_height;
+            return Space::new(1.0, [Area { x: 0.0..1.0, height }].into_iter(), Vec::new());
+        }
+        let mut wording = Wording::default();
+        let labels = self.placed.iter().filter_map(|item| {
+            let length =
+                fitting::columns(&self.face(item, &mut wording).label?) as f64 * self.column()?;
+            let Area { x, height } = self.area_of(item);
+            Some(Area { x: x.start..x.start + LABEL_INSET + length, height })
+        });
+        let frames = self.placed.iter().map(|item| self.area_of(item));
+        let mut space = Space::new(self.span + 2.0 * MARGIN, frames, labels.collect());
+        for (node, text) in callouts {
+            // A frame that is not drawn is pointed at through the innermost one that holds it.
+            let holds =
+                |item: &&Placed| (item.node..tree.nodes[item.node].end as usize).contains(node);
+            let Some(holder) = self.placed.iter().rfind(holds) else { continue };
+            let own = Placed {
+                node: *node,
+                width: tree.nodes[*node].width,
+                role: Role::Frame,
+                ..*holder
+            };
+            space.add(text, &self.area_of(&own));
+        }
+        space
+    }
+
+    fn draw(&self, space: &Space) -> DrawList {
+        let (style, header) = (&self.labeled.style, self.header(!self.cut.is_empty()));
+        let dots = if self.cut.is_empty() { 0.0 } else { CUT_HEIGHT };
+        let body = space.height().max(f64::from(self.rows()) * self.row_height + dots).ceil();
+        let top_of = |start: f64, height: f64| {
+            header.height + if style.inverted { start } else { body - start - height }
+        };
+        let mut wording = Wording::default();
+        let rectangles = self.placed.iter().map(|item| {
+            let y = top_of(f64::from(item.row) * self.row_height, self.row_height);
+            self.rectangle(item, y, &mut wording)
+        });
+        let rules = header.rules.iter().map(|&x| {
+            let area = [x, header.height - AXIS_HEIGHT, 1.0, body + AXIS_HEIGHT];
+            Patch { opacity: RULE_OPACITY, ..style.ink(Emphasis::Muted).patch(area) }
+        });
+        let cut = self.cut.iter().map(|&index| self.area_of(&self.placed[index]));
+        let page = style.paint(|mode| style.page(mode).background);
+        DrawList {
+            width: self.span + 2.0 * MARGIN,
+            height: header.height + body + MARGIN,
+            title: self.labeled.title.clone(),
+            description: self.labeled.description(),
+            metadata: style.notes.clone(),
+            page,
+            label_font: LabelFont {
+                family: style.font_family.clone(),
+                file: style.font.clone(),
+                size: style.font_size().unwrap_or(0.0),
+                column: style.glyph_width,
+                may_overflow: style.clips_labels(),
+            },
+            stroke: style.stroke_color,
+            background: (style.background != Background::Transparent).then_some(page),
+            texts: header.texts.clone(),
+            patches: header.swatches.iter().copied().chain(rules).collect(),
+            rectangles: rectangles.collect(),
+            leaders: overlay::leaders(style, cut, &space.callouts, top_of),
+            notes: overlay::notes(style, &space.callouts, top_of),
+        }
+    }
+
+    fn rectangle(&self, item: &Placed, y: f64, wording: &mut Wording) -> Rectangle {
+        let (style, (x, width)) = (&self.labeled.style, self.extent(item));
+        let Face { shade, faded, label, tooltip, attributes } = self.face(item, wording);
+        let paint = |part: usize| style.paint(|mode| style.colors(shade, faded, mode)[part]);
+        let width = if width >= 4.0 * GAP { width - GAP } else { width };
+        let is_crowded =
+            matches!(self.labeled.tree.shape, Shape::Chart { .. }) && self.placed.len() > CROWD;
+        Rectangle {
+            area: Patch {
+                radius: if label.is_some() { 2.0 } else { 0.0 },
+                opacity: style.opacity(faded),
+                ..paint(0).patch([x, y, width, style.bar_height()])
+            },
+            is_sliver: is_crowded
+                && width < SLIVER_PIXELS
+                && label.is_none()
+                && attributes.is_none(),
+            label: label.zip(style.font_size()).map(|(text, size)| {
+                let (x, y, ink) = (x + LABEL_INSET, y + style.baseline(), paint(1));
+                Text { text, x, y, size, is_bold: false, color: ink.color, in_dark: ink.in_dark }
+            }),
+            tooltip,
+            attributes: attributes.cloned().map(Box::new),
+        }
+    }
 }

@@ -1,9 +1,8 @@
 //! Where each visible frame goes. `viewer/place.js` follows the same rules.
 
 use std::ops::Range;
-use std::str::FromStr;
 
-use crate::error::Error;
+use crate::label::{MinWidth, Placed, Role};
 use crate::model::Weight;
 use crate::tree::{CallTree, Shape};
 
@@ -11,68 +10,6 @@ use crate::tree::{CallTree, Shape};
 /// their parent's self weight. A click on a block has to get closer, so it is at most this share
 /// of the picture.
 pub const MAX_BLOCK_SHARE: f64 = 1.0 / 10.0;
-
-/// The narrowest frame that is drawn.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum MinWidth {
-    /// So many pixels.
-    Pixels(f64),
-    /// So much of the whole width.
-    Percent(f64),
-}
-
-impl MinWidth {
-    /// In pixels, when all the frames together are `span` wide.
-    pub(crate) fn pixels(self, span: f64) -> f64 {
-        match self {
-            Self::Pixels(pixels) => pixels,
-            Self::Percent(percent) => span * percent / 100.0,
-        }
-    }
-}
-
-/// Parses `0.5` or `0.5%`.
-impl FromStr for MinWidth {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let number =
-            |text: &str| text.trim().parse().ok().filter(|n: &f64| n.is_finite() && *n >= 0.0);
-        match text.strip_suffix('%') {
-            Some(percent) => number(percent).filter(|&percent| percent <= 100.0).map(Self::Percent),
-            None => number(text.trim_end_matches("px")).map(Self::Pixels),
-        }
-        .ok_or_else(|| {
-            Error::invalid_option("expected a number of pixels, or a percentage such as 0.5%")
-        })
-    }
-}
-
-/// A node, or a block of narrow siblings, that is wide enough to draw.
-#[derive(Clone, Debug)]
-pub struct Placed {
-    /// The node, or the first of a block.
-    pub node: usize,
-    /// How many siblings it stands for.
-    pub count: usize,
-    /// From the start of the first to the end of the last.
-    pub width: Weight,
-    /// The same without the gaps that a chart has.
-    pub weight: Weight,
-    /// Counted from the root's. A chart's lanes follow one another.
-    pub row: u32,
-    pub role: Role,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
-    Frame,
-    /// A caller of the frame that fills the width.
-    Trail,
-    /// So many frames, one above the other, from this one on.
-    Folded(u32),
-}
 
 impl Placed {
     fn whole(tree: &CallTree, node: usize, row: u32, role: Role) -> Self {

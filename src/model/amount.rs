@@ -53,3 +53,10 @@ impl fmt::Debug for Amount {
         fmt::Display::fmt(self, f)
     }
 }
+
+impl Amount {
+    /// The product, unless it has too many digits.
+    pub fn checked_mul(self, other: Self) -> Option<Self> {
+        self.0.times(other.0).map(Self::new)
+    }
+}

@@ -64,8 +64,8 @@ impl Tables {
         self.trace.absorb(trace, text);
         let mut finder = MetricFinder::default();
         for mut metric in metrics {
-            for moment in &mut metric.moments {
-                moment.call = moment.call.map(|call| call.after(earlier_calls));
+            for timed in &mut metric.timed_samples {
+                timed.call = timed.call.map(|call| call.after(earlier_calls));
             }
             let id = finder.id(self, &metric.name, &metric.unit);
             let place =

@@ -1,7 +1,9 @@
 //! A metric: one quantity, summed per stack and context.
 
 use super::index::Index;
-use super::{ContextId, Decimal, Moment, Occasion, StackId, Timing, Weight, append, next_handle};
+use super::{
+    ContextId, Decimal, SampleTime, StackId, TimedSample, Timing, Weight, append, next_handle,
+};
 
 /// With fewer rows than this, a metric finds them by hashing alone. There can be thousands of such
 /// metrics, and an array with a place for every stack would be too much for each.
@@ -82,7 +84,7 @@ pub struct Metric {
     pub unit: Unit,
     pub timing: Timing,
     /// Empty unless the order is kept. Those of one thread of a trace are in the order of time.
-    pub moments: Vec<Moment>,
+    pub timed_samples: Vec<TimedSample>,
     /// How many decimals of an amount are sure, if it is a mean that had to be rounded.
     pub sure_decimals: Option<u8>,
     /// The amount that filters have rejected. It only ever becomes a percentage.
@@ -104,7 +106,7 @@ impl Metric {
             unit,
 
             timing: Timing::None,
-            moments: Vec::new(),
+            timed_samples: Vec::new(),
 
             sure_decimals: None,
             left_out: 0.0,
@@ -124,11 +126,11 @@ impl Metric {
     }
 
     /// The same, and remembers when.
-    pub fn add_moment(
+    pub fn add_timed(
         &mut self,
         place: (StackId, ContextId),
         quantity: (Decimal, u64),
-        when: Occasion,
+        when: SampleTime,
     ) {
         self.hear_samples(quantity.1);
         self.add_part(place, quantity, Some(when));
@@ -144,12 +146,12 @@ impl Metric {
         &mut self,
         place: (StackId, ContextId),
         (amount, samples): (Decimal, u64),
-        when: Option<Occasion>,
+        when: Option<SampleTime>,
     ) {
         let added = self.add_to_row(place, (amount, samples));
-        if let Some(((row, weight), Occasion { times, call })) = added.zip(when) {
+        if let Some(((row, weight), SampleTime { times, call })) = added.zip(when) {
             let (time, length) = (times.start, times.end - times.start);
-            self.moments.push(Moment { time, length, weight, samples, row, call });
+            self.timed_samples.push(TimedSample { time, length, weight, samples, row, call });
         }
     }
 
@@ -219,7 +221,7 @@ impl Metric {
             name: _,
             unit: _,
             timing,
-            moments,
+            timed_samples,
             sure_decimals,
             left_out,
             scale,
@@ -237,16 +239,16 @@ impl Metric {
             if place.is_none() {
                 self.leave_out(amount);
             }
-            if !moments.is_empty() {
+            if !timed_samples.is_empty() {
                 moved.push(added.map(|(row, _)| row));
             }
         }
         let finer = power_of_ten(self.scale.saturating_sub(*scale));
-        self.moments.extend(moments.iter().filter_map(|&moment| {
-            Some(Moment {
-                row: moved[moment.row as usize]?,
-                weight: moment.weight * finer,
-                ..moment
+        self.timed_samples.extend(timed_samples.iter().filter_map(|&timed| {
+            Some(TimedSample {
+                row: moved[timed.row as usize]?,
+                weight: timed.weight * finer,
+                ..timed
             })
         }));
         self.left_out += left_out;
@@ -260,7 +262,7 @@ impl Metric {
     pub(super) fn append(&mut self, mut other: Self, place: impl Fn(&Row) -> (StackId, ContextId)) {
         let sum = self.total.zip(other.total).and_then(|(one, other)| one.checked_add(other));
         let mut rows = Vec::new();
-        if self.scale == other.scale && other.moments.is_empty() && sum.is_some() {
+        if self.scale == other.scale && other.timed_samples.is_empty() && sum.is_some() {
             // Only the empty stack is the same in both.
             rows = other.rows.extract_if(.., |row| row.stack != StackId::EMPTY).collect();
         }
@@ -298,7 +300,7 @@ impl Metric {
             .filter(|_| u32::from(self.scale + factor.scale) <= Weight::MAX.ilog10());
         if self.total.is_some() {
             self.rows.iter_mut().for_each(|row| row.weight *= factor.digits);
-            self.moments.iter_mut().for_each(|moment| moment.weight *= factor.digits);
+            self.timed_samples.iter_mut().for_each(|timed| timed.weight *= factor.digits);
             self.scale += factor.scale;
         }
     }
@@ -329,7 +331,7 @@ impl Metric {
         }
         self.total = self.total.map(|_| self.rows.iter().map(|row| row.weight).sum());
         self.left_out *= self.amount(self.total()).to_f64() / before.max(f64::MIN_POSITIVE);
-        self.moments = Vec::new();
+        self.timed_samples = Vec::new();
     }
 
     /// The same as [`Self::amount`], with only the decimals that are sure.
@@ -359,10 +361,10 @@ impl Metric {
         self.rows.is_empty() && self.left_out == 0.0
     }
 
-    /// Whether it has a moment for all of its weight.
+    /// Whether it has a timed sample for all of its weight.
     pub fn has_order(&self) -> bool {
-        let ordered = || self.moments.iter().map(|moment| moment.weight).sum::<Weight>();
-        self.timing != Timing::None && !self.moments.is_empty() && ordered() == self.total()
+        let ordered = || self.timed_samples.iter().map(|timed| timed.weight).sum::<Weight>();
+        self.timing != Timing::None && !self.timed_samples.is_empty() && ordered() == self.total()
     }
 
     /// A metric of the same name and unit with nothing in it.
@@ -393,8 +395,8 @@ impl Metric {
             self.selected_share().map_or(0.0, |share| counted.total() as f64 * (1.0 / share - 1.0));
         // Rows keep their places, and what lasts counts where it starts.
         let count =
-            |moment: &Moment| Moment { weight: moment.samples.into(), length: 0, ..*moment };
-        counted.moments.extend(self.moments.iter().map(count));
+            |timed: &TimedSample| TimedSample { weight: timed.samples.into(), length: 0, ..*timed };
+        counted.timed_samples.extend(self.timed_samples.iter().map(count));
         Some(counted)
     }
 

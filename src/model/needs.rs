@@ -18,8 +18,8 @@ pub struct Needs {
     pub recorded_spellings: bool,
     /// Bottom-up, stacks that start at the focus, because no zoom can get there later.
     pub callers_of_focus: bool,
-    /// The frames' colours, for which a palette may tell kinds of its own.
-    pub colors: bool,
+    /// The frames after `--` as a waker's, if the palette tells those apart.
+    pub wakers: bool,
     /// Each stack only once. Merging a tree does not mind repeats.
     pub distinct_stacks: bool,
 }
@@ -35,13 +35,13 @@ impl Needs {
         defaults: true,
         recorded_spellings: false,
         callers_of_focus: false,
-        colors: false,
+        wakers: false,
         distinct_stacks: true,
     };
 
     /// Those of a picture.
     pub const PICTURE: Self =
-        Self { chart: true, colors: true, distinct_stacks: false, ..Self::SUMS };
+        Self { chart: true, wakers: true, distinct_stacks: false, ..Self::SUMS };
 
     /// What either of two outputs needs.
     pub fn and(self, other: Self) -> Self {
@@ -54,7 +54,7 @@ impl Needs {
             defaults: self.defaults || other.defaults,
             recorded_spellings: self.recorded_spellings || other.recorded_spellings,
             callers_of_focus: self.callers_of_focus || other.callers_of_focus,
-            colors: self.colors || other.colors,
+            wakers: self.wakers || other.wakers,
             distinct_stacks: self.distinct_stacks || other.distinct_stacks,
         }
     }

@@ -27,7 +27,7 @@ pub struct Recording {
     /// Whether it is one of several runs of a job, which are averaged and not added up.
     pub is_run: bool,
     /// Whether functions of one name were merged before it was stored, so that their files mislead.
-    pub merges_namesakes: bool,
+    pub merges_same_names: bool,
     /// Whether it had no stacks, so that they were estimated from a call graph.
     pub is_estimate: bool,
     pub period: Option<Period>,
@@ -55,7 +55,7 @@ impl Recording {
             lost_order: false,
             is_baseline: false,
             is_run: false,
-            merges_namesakes: false,
+            merges_same_names: false,
             is_estimate: false,
             period: None,
         }

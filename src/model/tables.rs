@@ -119,8 +119,8 @@ impl MetricFinder {
             self.by_name.entry(metric.name.clone()).or_default().push(MetricId(index));
         }
         self.seen = tables.metrics.len();
-        let mut namesakes = self.by_name.get(name).into_iter().flatten().copied();
-        let known = namesakes.find(|&id| tables.metrics[id].unit == *unit);
+        let mut same_names = self.by_name.get(name).into_iter().flatten().copied();
+        let known = same_names.find(|&id| tables.metrics[id].unit == *unit);
         known.unwrap_or_else(|| tables.add_metric(Metric::new(name, unit.clone())))
     }
 }

@@ -19,7 +19,7 @@ impl CallId {
     }
 }
 
-/// One call. Its stack and thread are those of the [`Moment`](super::Moment) that enters it.
+/// One call. Its stack and thread are those of the [`TimedSample`](super::TimedSample) that enters it.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Call {
     /// Nanoseconds since the start of the recording.

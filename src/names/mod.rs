@@ -10,6 +10,7 @@ mod kind;
 mod located;
 pub mod module;
 mod near;
+mod pattern;
 pub mod proguard;
 pub mod provenance;
 mod shorten;
@@ -22,6 +23,8 @@ pub use demangle::{demangle, demangle_whole};
 pub use kind::{kind_from_module, kind_from_name, kind_from_source, kind_from_suffix};
 pub use located::Located;
 pub use near::near_names;
+pub(crate) use pattern::FrameTexts;
+pub use pattern::Pattern;
 pub use shorten::{CommonStarts, Shortening};
 pub use tidy::{tidy, tidy_unless, without_llvm_suffix};
 

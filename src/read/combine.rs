@@ -29,7 +29,7 @@ impl Profile {
         }
         if other
             .metrics()
-            .any(|metric| metric.timing.has_time_stamps() && !metric.moments.is_empty())
+            .any(|metric| metric.timing.has_time_stamps() && !metric.timed_samples.is_empty())
         {
             let earlier = self.recordings.len() as u32;
             other
@@ -66,7 +66,7 @@ impl Profile {
         baseline.tables_mut().metrics.retain(is_in(&self));
         for side in [self.tables_mut(), baseline.tables_mut()] {
             // Two runs have no time in common, nor the same machine code.
-            side.metrics.iter_mut().for_each(|metric| metric.moments = Vec::new());
+            side.metrics.iter_mut().for_each(|metric| metric.timed_samples = Vec::new());
             (side.trace, side.listings) = (Trace::default(), Vec::new());
         }
         baseline.tables_mut().contexts.mark(|context| Context { is_baseline: true, ..context });

@@ -6,7 +6,7 @@ use super::build::Builder;
 use super::formats::{self, Format};
 use super::input::colors;
 use super::{ReadOptions, choose};
-use crate::error::{Error, ErrorKind, Result, Warning};
+use crate::error::{Error, ErrorKind, Result, Warning, WarningKind};
 use crate::model::{
     Applied, Context, Contexts, Decimal, Metric, MetricId, Profile, Recording, Tables, TimeSpan,
 };
@@ -27,7 +27,7 @@ pub fn profile(
         time_span,
         default_grouping,
         applied_grouping,
-        merges_namesakes,
+        merges_same_names,
         is_estimate,
         period,
         stored_from,
@@ -42,7 +42,9 @@ pub fn profile(
         warning.set_file(name);
         warning.tell_share(length);
     }
-    if let Some(warning) = warnings.iter().find(|warning| options.strict && warning.lost_input()) {
+    if let Some(warning) =
+        warnings.iter().find(|warning| options.strict && warning.kind() == WarningKind::LostInput)
+    {
         return Err(warning.to_error());
     }
     if applied_grouping.is_some() {
@@ -56,7 +58,7 @@ pub fn profile(
         time_span,
         default_grouping,
         applied_grouping,
-        merges_namesakes,
+        merges_same_names,
         is_estimate,
         period,
         stored_from,

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::build::folded_frame;
 use super::build::site::Site;
 use crate::model::{
-    self, Context, FrameKind, Metric, Occasion, Profile, Recording, StackId, Tables, TimeSpan,
+    self, Context, FrameKind, Metric, Profile, Recording, SampleTime, StackId, Tables, TimeSpan,
     Timing, Unit,
 };
 use crate::names;
@@ -211,7 +211,7 @@ impl Profile {
         };
         let time = time.as_nanos().try_into().unwrap_or(u64::MAX);
         metric.timing = Timing::Sampled;
-        metric.add_moment((stack, context), (sample.weight.into(), samples), Occasion::at(time));
+        metric.add_timed((stack, context), (sample.weight.into(), samples), SampleTime::at(time));
         if let Some(recording) = self.recordings.last_mut() {
             recording.time_span = Some(TimeSpan::at(time).with(recording.time_span));
         }

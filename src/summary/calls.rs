@@ -33,7 +33,7 @@ pub struct CallList {
 impl CallList {
     pub fn of(profile: &Arranged, stacks: &StackTree, threads: &Threads) -> Self {
         let is_traced =
-            |metric: &&Metric| metric.moments.iter().any(|moment| moment.call.is_some());
+            |metric: &&Metric| metric.timed_samples.iter().any(|timed| timed.call.is_some());
         let mut calls = profile
             .metrics
             .iter()
@@ -74,7 +74,7 @@ impl CallList {
     }
 }
 
-/// The calls that a metric's moments enter. Each moment counts for the call that has its stack.
+/// The calls that a metric's timed samples enter. Each timed sample counts for the call that has its stack.
 fn entries(
     profile: &Arranged,
     metric: &Metric,
@@ -84,13 +84,13 @@ fn entries(
     let mut calls: Vec<Listed> = Vec::new();
     // By context and node: the index of the outermost call that has that stack now, and its end.
     let mut running = AHashMap::new();
-    for moment in &metric.moments {
-        let row = &metric.rows()[moment.row as usize];
+    for timed in &metric.timed_samples {
+        let row = &metric.rows()[timed.row as usize];
         let node = stacks.node_of(row.stack);
         let (owner, end) = running.entry((row.context, node)).or_insert((0, 0));
-        if let Some(id) = moment.call {
+        if let Some(id) = timed.call {
             let call = &profile.trace.calls[id.index()];
-            if moment.time >= *end {
+            if timed.time >= *end {
                 (*owner, *end) = (calls.len(), call.start.saturating_add(call.nanoseconds));
             }
             calls.push(Listed {
@@ -99,12 +99,12 @@ fn entries(
                 node,
                 level: 0,
                 start: call.start,
-                was_open: call.start < moment.time,
+                was_open: call.start < timed.time,
                 own: Vec::new(),
             });
         }
-        if moment.time < *end && moment.length > 0 {
-            calls[*owner].own.push(moment.time..moment.time + moment.length);
+        if timed.time < *end && timed.length > 0 {
+            calls[*owner].own.push(timed.time..timed.time + timed.length);
         }
     }
     calls

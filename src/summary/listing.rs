@@ -15,17 +15,25 @@ pub enum Sort {
     Total,
 }
 
+/// Which rows a table of functions has, in text, JSON and Markdown.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Listing {
-    /// A function with less of the total is left out.
+#[non_exhaustive]
+pub struct TableOptions {
+    /// A function with less of the total, from 0 to 1, is left out.
     pub least_share: f64,
+    /// The most functions or causes, and the most lines of a tree.
     pub top: Option<usize>,
+    /// What ranks them.
     pub sort: Sort,
 }
 
-impl Listing {
+impl TableOptions {
     /// `rows` are in the order of self weight. An output may have a `usual` number of them.
-    pub fn choose(self, mut rows: Vec<FunctionRow>, usual: Option<usize>) -> Vec<FunctionRow> {
+    pub(crate) fn choose(
+        self,
+        mut rows: Vec<FunctionRow>,
+        usual: Option<usize>,
+    ) -> Vec<FunctionRow> {
         if self.sort == Sort::Total {
             rows.sort_by_key(|row| Reverse(row.sums.total.after));
         }

@@ -13,7 +13,7 @@ pub use calls::CallList;
 pub use functions::{
     FunctionRow, ListedFunction, ListedFunctions, StackTree, function_table, line_table,
 };
-pub use listing::{Listing, Sort};
+pub use listing::{Sort, TableOptions};
 pub use neighbors::Neighborhood;
 pub use shares::{Holder, Shares};
 pub use source::Sources;

@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 use std::ops::Deref;
 use std::sync::Arc;
 
-use super::attribution::Attribution;
+use super::attribution::{Attribution, frame_texts};
 use crate::model::{
     Decimal, FunctionId, Grouping, Metric, MetricId, Profile, Recording, Sides, Tables, Timing,
     Weight,
 };
+use crate::names::Pattern;
 use crate::names::provenance::Provenance;
 
 /// What every output is made from. It gives read access to its [`Tables`], which it shares with its
@@ -72,6 +73,19 @@ impl Arranged {
     /// Whose code a function is. Threads, types and marks are nobody's.
     pub fn provenance(&self, id: FunctionId) -> Option<Provenance<'_>> {
         self.attribution.of(&self.texts, &self.functions[id])
+    }
+
+    /// For each function, whether it matches.
+    pub fn matching(&self, pattern: &Pattern) -> Vec<bool> {
+        let matches = |id| {
+            let provenance = self.provenance(id);
+            pattern.matches_frame(frame_texts(
+                &self.texts,
+                &self.functions[id],
+                provenance.as_ref(),
+            ))
+        };
+        self.functions.ids().map(matches).collect()
     }
 
     /// The same stacks with another metric shown.

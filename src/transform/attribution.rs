@@ -1,12 +1,12 @@
 //! Whose code each function of a profile is.
 
+use crate::names::Pattern;
 use ahash::{AHashMap, AHashSet};
-use regex::Regex;
 
-use super::pattern;
-use super::select::Filter;
+use super::unmatched::Filter;
 use crate::error::Warning;
 use crate::model::{FrameKind, Function, Origin, Tables, TextId, Texts};
+use crate::names::FrameTexts;
 use crate::names::provenance::{Clues, Provenance, Setting, origin_of_package};
 
 /// It is asked only for the functions that an output shows, which may be few of very many.
@@ -14,13 +14,13 @@ use crate::names::provenance::{Clues, Provenance, Setting, origin_of_package};
 pub struct Attribution {
     setting: Setting,
     /// What the user has said is theirs.
-    own: Vec<Regex>,
+    own: Vec<Pattern>,
     /// For each text that has been concealed, the recorded one, by which it still goes.
     recorded: AHashMap<TextId, TextId>,
 }
 
 impl Attribution {
-    pub fn new(tables: &Tables, own: &[Regex], warnings: &mut Vec<Warning>) -> Self {
+    pub fn new(tables: &Tables, own: &[Pattern], warnings: &mut Vec<Warning>) -> Self {
         let functions = || tables.functions.ids().map(|id| &tables.functions[id]);
         let mut seen = AHashSet::new();
         let with_files = functions()
@@ -90,10 +90,21 @@ fn clues<'a>(texts: &'a Texts, function: &Function) -> Clues<'a> {
     Clues { name: &texts[function.name], kind: function.kind, module, file }
 }
 
-fn claims(pattern: &Regex, texts: &Texts, function: &Function, provenance: &Provenance) -> bool {
-    let Clues { name, kind, module, file } = clues(texts, function);
-    pattern::matches(pattern, name, kind)
-        || [&provenance.package, module, file]
-            .iter()
-            .any(|text| !text.is_empty() && pattern.is_match(text))
+fn claims(pattern: &Pattern, texts: &Texts, function: &Function, provenance: &Provenance) -> bool {
+    pattern.matches_frame(frame_texts(texts, function, Some(provenance)))
+}
+
+pub fn frame_texts<'a>(
+    texts: &'a Texts,
+    function: &Function,
+    provenance: Option<&'a Provenance>,
+) -> FrameTexts<'a> {
+    FrameTexts {
+        name: &texts[function.name],
+        kind: function.kind,
+        qualifier: texts.get(function.qualifier),
+        package: provenance.map(|it| &*it.package),
+        file: texts.get(function.file),
+        module: texts.get(function.module),
+    }
 }

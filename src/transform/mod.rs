@@ -8,9 +8,9 @@ mod ends;
 
 mod group;
 mod locate;
-mod namesakes;
 mod packages;
-pub mod pattern;
+mod same_names;
+
 mod private;
 mod prune;
 mod rename;
@@ -19,13 +19,14 @@ mod roots;
 mod select;
 mod steps;
 mod trim;
+mod unmatched;
 
 pub use arranged::{Arranged, Normalization};
 pub use ends::{Leaf, Root};
 pub use packages::qualify_levels;
 pub use trim::Start;
 
-use regex::Regex;
+use crate::names::Pattern;
 
 use self::attribution::Attribution;
 use self::restack::restack;
@@ -35,46 +36,64 @@ use crate::error::{Result, Warning};
 use crate::model::{Grouping, Needs, StackId};
 use crate::names::home::Homes;
 
-/// How to arrange the stacks of a profile. The changes are made in the order of these fields.
+/// Which samples and frames count, and what they are called. They apply in the order of these fields.
 #[derive(Clone, Debug, Default)]
-pub struct Arrangement {
+pub struct Filters {
+    /// Scales the baseline of a comparison to the total of the profile.
     pub normalize: bool,
     /// The texts of ProGuard mappings.
-    pub mappings: Vec<Vec<u8>>,
-    /// Whether names that a runtime generates stay apart, even if they come from several runs.
+    mappings: Vec<Vec<u8>>,
+    /// Keeps apart the names that differ only in generated numbers, such as those of lambdas. By
+    /// default they are made alike if the profile comes from several runs.
     pub keeps_generated_names: bool,
-    /// What is the user's own code, if they have said.
-    pub own: Vec<Regex>,
+    /// What is the user's own code. All else is then a dependency, unless it is the platform's.
+    pub own: Vec<Pattern>,
+    /// Turns every hexadecimal number in a name into `0x...`.
     pub strip_hex: bool,
-    /// Patterns, and what replaces their matches.
-    pub renames: Vec<(Regex, String)>,
-    /// A sample has to match one of the processes, one of the threads, and every focus.
-    pub processes: Vec<Regex>,
-    pub threads: Vec<Regex>,
-    pub focus: Vec<Regex>,
-    pub ignore: Vec<Regex>,
-    pub hide: Vec<Regex>,
+    /// Patterns, and what replaces their matches in names. `$1` stands for a group.
+    pub renames: Vec<(Pattern, String)>,
+    /// If there are any, a sample's process has to have one of these names or ids.
+    pub processes: Vec<Pattern>,
+    /// The same for its thread.
+    pub threads: Vec<Pattern>,
+    /// A sample has to have a frame that matches each of these.
+    pub focus: Vec<Pattern>,
+    /// Drops the samples with such a frame.
+    pub ignore: Vec<Pattern>,
+    /// Takes out such frames, and gives their weight to their callers.
+    pub hide: Vec<Pattern>,
+    /// Starts each stack at a frame, and drops those that have none.
     pub start: Option<Start>,
-    /// Whether each stack ends at the last focus, whose callers it then shows bottom-up.
+    /// Ends each stack at the last focus, whose callers a reversed view then shows.
     pub ends_at_focus: bool,
+    /// Makes one frame of each run in which a function calls itself.
     pub collapse_recursion: bool,
     /// How many of the outermost calls to keep.
     pub depth: Option<usize>,
+    /// The innermost frame of every stack.
     pub leaf: Leaf,
-    /// Without one, it is what is usual for the profile's format.
+    /// What one frame stands for. Without one, it is what is usual for the profile's format.
     pub grouping: Option<Grouping>,
+    /// Abbreviates Java packages, as in `j.u.HashMap.put`.
     pub shorten_packages: bool,
+    /// Turns the digits in names into `X`, so that numbered ones merge.
     pub mask_digits: bool,
+    /// Tells processes and threads apart by their names alone, and not by their ids.
     pub threads_by_name: bool,
+    /// The outermost frame of every stack.
     pub root: Root,
-    /// Whether what follows a frame called `--` is the stack of the thread that did the waking.
-    pub has_wakers: bool,
+    /// Keeps the host's name, the program's arguments and the home folders in paths.
     pub keeps_private: bool,
 }
 
-impl Arrangement {
+impl Filters {
+    /// Restores obfuscated Java names from a ProGuard or R8 mapping. Another call adds more.
+    pub fn read_proguard_mapping(&mut self, path: impl AsRef<std::path::Path>) -> Result<()> {
+        self.mappings.push(crate::read::side_files::mapping(path.as_ref())?);
+        Ok(())
+    }
     /// Arranges a profile for an output that has these needs.
-    pub fn apply(
+    pub(crate) fn apply(
         &self,
         mut profile: Arranged,
         needs: Needs,
@@ -91,7 +110,7 @@ impl Arrangement {
         self.regroup(&mut profile, needs, warnings)?;
         profile.retain_metrics(|metric| metric.total() > 0);
         steps::settle(&mut profile, warnings);
-        if self.has_wakers && needs.colors {
+        if needs.wakers {
             ends::mark_wakers(profile.edit());
         }
         if !self.keeps_private {
@@ -108,7 +127,7 @@ impl Arrangement {
     }
 
     /// A message as an output may hold it.
-    pub fn shareable(&self, message: &str) -> String {
+    pub(crate) fn shareable(&self, message: &str) -> String {
         if self.keeps_private {
             message.to_owned()
         } else {
@@ -144,7 +163,7 @@ impl Arrangement {
         }
         profile.attribution = Attribution::new(profile, &self.own, warnings).into();
         if needs.defaults && !needs.recorded_spellings {
-            namesakes::tell_apart(profile);
+            same_names::tell_apart(profile);
         }
         if self.strip_hex {
             rename_once(profile, step("strip-hex", ""), rename::strip_hex)?;
@@ -164,7 +183,7 @@ impl Arrangement {
             ("thread", Owner::Thread, &self.threads),
         ];
         for (flag, owner, patterns) in owners.into_iter().filter(|it| !it.2.is_empty()) {
-            let value = Vec::from_iter(patterns.iter().map(Regex::as_str)).join("|");
+            let value = Vec::from_iter(patterns.iter().map(Pattern::as_str)).join("|");
             once(profile, step(flag, value), |it| select::run_by(it, owner, patterns, warnings))?;
         }
         for pattern in &self.focus {
@@ -186,7 +205,7 @@ impl Arrangement {
     ) -> Result<()> {
         for pattern in &self.hide {
             once(profile, step("hide", pattern.as_str()), |profile| {
-                trim::hide(profile.edit(), pattern, warnings);
+                trim::hide(profile, pattern, warnings);
                 ends::name_empty_stacks(profile, true);
                 Ok(())
             })?;
@@ -194,14 +213,14 @@ impl Arrangement {
         if let Some(start) = &self.start {
             let step = match start {
                 Start::Outermost(pattern) => step("from", pattern.as_str()),
-                Start::Innermost(pattern) => step("base", pattern.as_str()),
+                Start::InnermostNamed(names) => step("base", names.join("|")),
             };
             once(profile, step, |profile| trim::start_from(profile, start))?;
         }
         if let Some(focus) = self.focus.last()
             && (self.ends_at_focus || needs.callers_of_focus)
         {
-            profile.lacks_callees = trim::end_at(profile.edit(), focus);
+            profile.lacks_callees = trim::end_at(profile, focus);
         }
         if self.collapse_recursion {
             once(profile, step("collapse-recursion", ""), |profile| {

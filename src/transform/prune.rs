@@ -19,8 +19,8 @@ pub fn keep_needed(profile: &mut Arranged, needs: Needs) {
 }
 
 fn forget_order(profile: &mut Arranged) {
-    if profile.metrics.iter().any(|metric| !metric.moments.is_empty()) {
-        profile.edit().metrics.iter_mut().for_each(|metric| metric.moments = Vec::new());
+    if profile.metrics.iter().any(|metric| !metric.timed_samples.is_empty()) {
+        profile.edit().metrics.iter_mut().for_each(|metric| metric.timed_samples = Vec::new());
     }
     if profile.contexts.iter().any(|context| context.recording > 0) {
         change_contexts(profile.edit(), |_, context| Context { recording: 0, ..context });

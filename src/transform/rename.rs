@@ -6,9 +6,10 @@ use regex::{Captures, Regex};
 
 use super::Arranged;
 use super::restack::{change_contexts, replace_functions};
-use super::select::Filter;
+use super::unmatched::Filter;
 use crate::error::Warning;
 use crate::model::{Context, FrameKind, Function, Tables, TextId};
+use crate::names::Pattern;
 use crate::names::java::{self, Method};
 use crate::names::{generated, java_type};
 
@@ -44,14 +45,14 @@ pub fn strip_hex(profile: &mut Arranged) -> NewNames {
 /// Replaces each match in the names of functions, allocated types, processes and threads.
 pub fn replace_matches(
     profile: &mut Arranged,
-    pattern: &Regex,
+    pattern: &Pattern,
     replacement: &str,
     warnings: &mut Vec<Warning>,
 ) -> NewNames {
-    let replacement = &*with_explicit_groups(replacement, pattern, warnings);
+    let replacement = &*with_explicit_groups(replacement, &pattern.0, warnings);
     let (mut has_matched, mut has_emptied) = (false, false);
     let mut replace = |name: &str| {
-        let new = pattern.is_match(name).then(|| pattern.replace_all(name, replacement))?;
+        let new = pattern.is_match(name).then(|| pattern.0.replace_all(name, replacement))?;
         (has_matched, has_emptied) = (true, has_emptied || new.is_empty());
         (!new.is_empty()).then(|| new.into_owned())
     };

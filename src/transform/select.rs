@@ -2,52 +2,18 @@
 
 use std::collections::BTreeSet;
 
-use regex::Regex;
+use crate::names::Pattern;
 
 use super::Arranged;
-use super::pattern::{compile, matches_function};
 use super::restack::keep;
-use crate::error::{Error, ErrorKind, Result, Warning};
-use crate::model::{Row, Tables};
+use super::unmatched::Filter;
+use crate::error::{Error, ErrorKind, Result, Warning, WarningKind};
+use crate::model::Row;
 use crate::names::near_names;
 
-/// One use of a filter, as messages name it.
-#[derive(Clone, Copy)]
-pub struct Filter<'a> {
-    pub flag: &'static str,
-    pub pattern: &'a Regex,
-}
-
-impl Filter<'_> {
-    fn function_hint(self, tables: &Tables) -> Option<String> {
-        let mut threads =
-            tables.contexts.iter().filter_map(|context| tables.texts.get(context.thread));
-        match threads.find(|name| self.pattern.is_match(name)) {
-            Some(name) => Some(format!("`{name}` is a thread, which --thread chooses")),
-            None => near_names(
-                self.pattern.as_str(),
-                tables.functions.ids().map(|id| tables.name_of(id)),
-            ),
-        }
-    }
-
-    /// The warning for a filter that matches nothing.
-    pub fn warning(self, tables: &Tables) -> Warning {
-        let warning = Warning::advice(format!("no frame matches {} {}", self.flag, self.pattern));
-        warning.with_any_hint(self.function_hint(tables))
-    }
-
-    /// The error for a filter that needs a match to leave anything.
-    pub fn no_match(self, tables: &Tables) -> Error {
-        let message = format!("no frame matches {} {}", self.flag, self.pattern);
-        Error::new(ErrorKind::NoSamples, message).with_any_hint(self.function_hint(tables))
-    }
-}
-
 /// Tests whether a row has a frame that matches. An allocated type counts as one.
-fn row_test(tables: &Tables, pattern: &Regex) -> impl Fn(&Row) -> bool + use<> {
-    let functions =
-        Vec::from_iter(tables.functions.ids().map(|id| matches_function(pattern, tables, id)));
+fn row_test(tables: &Arranged, pattern: &Pattern) -> impl Fn(&Row) -> bool + use<> {
+    let functions = tables.matching(pattern);
     let mut stacks = vec![false];
     for (_, caller, frame) in tables.stacks.iter() {
         stacks.push(stacks[caller.index()] || functions[frame.function.index()]);
@@ -59,14 +25,14 @@ fn row_test(tables: &Tables, pattern: &Regex) -> impl Fn(&Row) -> bool + use<> {
 }
 
 /// Keeps the samples with a frame that matches.
-pub fn focus(profile: &mut Arranged, pattern: &Regex) -> Result<()> {
+pub fn focus(profile: &mut Arranged, pattern: &Pattern) -> Result<()> {
     let is_match = row_test(profile, pattern);
     if profile.metric().rows().iter().any(|row| row.weight > 0 && is_match(row)) {
         keep(profile.edit(), is_match);
         return Ok(());
     }
     let filter = Filter { flag: "--focus", pattern };
-    if profile.functions.ids().any(|id| matches_function(pattern, profile, id)) {
+    if profile.matching(pattern).contains(&true) {
         let message = format!("--focus {pattern} leaves no samples");
         let hint =
             "the frames that match are in another metric, or in samples that other filters drop";
@@ -76,7 +42,11 @@ pub fn focus(profile: &mut Arranged, pattern: &Regex) -> Result<()> {
 }
 
 /// Drops the samples with a frame that matches.
-pub fn ignore(profile: &mut Arranged, pattern: &Regex, warnings: &mut Vec<Warning>) -> Result<()> {
+pub fn ignore(
+    profile: &mut Arranged,
+    pattern: &Pattern,
+    warnings: &mut Vec<Warning>,
+) -> Result<()> {
     let is_match = row_test(profile, pattern);
     if !profile.metric().rows().iter().any(&is_match) {
         warnings.push(Filter { flag: "--ignore", pattern }.warning(profile));
@@ -103,7 +73,7 @@ pub enum Owner {
 pub fn run_by(
     profile: &mut Arranged,
     owner: Owner,
-    patterns: &[Regex],
+    patterns: &[Pattern],
     warnings: &mut Vec<Warning>,
 ) -> Result<()> {
     let (noun, plural, names) = match owner {
@@ -126,9 +96,10 @@ pub fn run_by(
         ));
     }
 
-    let with_whole = |pattern| Ok((pattern, compile(&format!("^(?:{pattern})$"))?));
-    let patterns: Vec<(&Regex, Regex)> = patterns.iter().map(with_whole).collect::<Result<_>>()?;
-    let is_match = |(part, whole): &(&Regex, Regex),
+    let with_whole = |pattern| Ok((pattern, Pattern::new(&format!("^(?:{pattern})$"))?));
+    let patterns: Vec<(&Pattern, Pattern)> =
+        patterns.iter().map(with_whole).collect::<Result<_>>()?;
+    let is_match = |(part, whole): &(&Pattern, Pattern),
                     (name, id): &(Option<String>, Option<String>)| {
         name.as_ref().is_some_and(|name| part.is_match(name))
             || id.as_ref().is_some_and(|id| whole.is_match(id))
@@ -147,7 +118,7 @@ pub fn run_by(
         if unmatched.len() == patterns.len() {
             return Err(Error::new(ErrorKind::NoSamples, message).with_hint(hint));
         }
-        warnings.push(Warning::advice(message).with_hint(hint));
+        warnings.push(Warning::of_kind(WarningKind::NoMatch, message).with_hint(hint));
     }
     // Dropping a whole side of a comparison would make everything on the other look new.
     let contexts = || profile.contexts.iter().zip(&runners);

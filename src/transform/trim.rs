@@ -1,46 +1,50 @@
 //! Keeping only some frames of each stack.
 
-use regex::Regex;
+use crate::names::Pattern;
 
 use super::Arranged;
 use super::ends::HIDDEN;
-use super::pattern::{matches_function, matches_name};
+
 use super::restack::{keep, move_rows, rebuild};
-use super::select::Filter;
+use super::unmatched::Filter;
 use crate::error::{Result, Warning};
 use crate::model::{Frame, StackId, Tables};
 
 /// Takes out the frames that match. Their weight goes to their callers.
-pub fn hide(tables: &mut Tables, pattern: &Regex, warnings: &mut Vec<Warning>) {
-    let is_match =
-        Vec::from_iter(tables.functions.ids().map(|id| matches_function(pattern, tables, id)));
+pub fn hide(profile: &mut Arranged, pattern: &Pattern, warnings: &mut Vec<Warning>) {
+    let is_match = profile.matching(pattern);
     if !is_match.contains(&true) {
-        return warnings.push(Filter { flag: "--hide", pattern }.warning(tables));
+        return warnings.push(Filter { flag: "--hide", pattern }.warning(profile));
     }
-    rebuild(tables, |tables, caller, frame| {
+    rebuild(profile.edit(), |tables, caller, frame| {
         if is_match[frame.function.index()] { caller } else { tables.stacks.push(caller, frame) }
     });
 }
 
-/// The match at which each stack is to start.
+/// The frame at which each stack is to start.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub enum Start {
-    Outermost(Regex),
-    Innermost(Regex),
+    /// The outermost that matches.
+    Outermost(Pattern),
+    /// The innermost that has just one of these names, as with inferno's `--base`.
+    InnermostNamed(Vec<String>),
 }
 
 /// Starts each stack at a match, and drops the stacks that have none.
 pub fn start_from(profile: &mut Arranged, start: &Start) -> Result<()> {
-    let (filter, restarts) = match start {
-        Start::Outermost(pattern) => (Filter { flag: "--from", pattern }, false),
-        Start::Innermost(pattern) => (Filter { flag: "--base", pattern }, true),
+    let (flag, pattern, restarts) = match start {
+        Start::Outermost(pattern) => ("--from", pattern.clone(), false),
+        Start::InnermostNamed(names) => {
+            let names = Vec::from_iter(names.iter().map(|name| regex::escape(name)));
+            ("--base", Pattern::new(&format!("^({})$", names.join("|")))?, true)
+        }
     };
-    let is_match = Vec::from_iter(
-        profile
-            .functions
-            .ids()
-            .map(|id| profile.name_of(id) != HIDDEN && matches_name(filter.pattern, profile, id)),
-    );
+    let (filter, mut is_match) = (Filter { flag, pattern: &pattern }, profile.matching(&pattern));
+    for (id, is_match) in profile.functions.ids().zip(&mut is_match) {
+        let name = profile.name_of(id);
+        *is_match &= if restarts { pattern.is_match(name) } else { name != HIDDEN };
+    }
     rebuild(profile.edit(), |tables, caller, frame| match is_match[frame.function.index()] {
         true if restarts => tables.stacks.push(StackId::EMPTY, frame),
         false if caller == StackId::EMPTY => caller,
@@ -51,12 +55,12 @@ pub fn start_from(profile: &mut Arranged, start: &Start) -> Result<()> {
 }
 
 /// Ends each stack at its innermost match, if it has one. Returns whether any function matches.
-pub fn end_at(tables: &mut Tables, pattern: &Regex) -> bool {
-    let is_match =
-        Vec::from_iter(tables.functions.ids().map(|id| matches_function(pattern, tables, id)));
+pub fn end_at(profile: &mut Arranged, pattern: &Pattern) -> bool {
+    let is_match = profile.matching(pattern);
     if !is_match.contains(&true) {
         return false;
     }
+    let tables = profile.edit();
     let mut ends = vec![StackId::EMPTY];
     for (stack, caller, frame) in tables.stacks.iter() {
         ends.push(if is_match[frame.function.index()] { stack } else { ends[caller.index()] });

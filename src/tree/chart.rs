@@ -99,9 +99,9 @@ fn longest_calls(walker: &Walker, lanes: &[Lane], budget: usize) -> Vec<u64> {
 fn lanes(profile: &Arranged, symbols: &Symbols) -> Vec<Lane> {
     let metric = profile.metric();
     let mut groups = BTreeMap::<_, (Option<FunctionId>, Vec<_>)>::new();
-    for moment in &metric.moments {
-        let label = profile.lanes[metric.rows()[moment.row as usize].context.index()];
-        groups.entry(label.map(|id| symbols.of(id))).or_insert((label, Vec::new())).1.push(moment);
+    for timed in &metric.timed_samples {
+        let label = profile.lanes[metric.rows()[timed.row as usize].context.index()];
+        groups.entry(label.map(|id| symbols.of(id))).or_insert((label, Vec::new())).1.push(timed);
     }
     let (labels, groups): (Vec<_>, Vec<_>) = groups.into_values().unzip();
     let stretches = timeline::stretches(profile, symbols, groups);

@@ -1,5 +1,6 @@
 //! The tree that a picture draws, as flat arrays in preorder.
 
+mod bar_id;
 mod catalog;
 mod chart;
 mod comparison;
@@ -13,6 +14,7 @@ mod unmerged;
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
+pub use bar_id::BarId;
 pub use catalog::Description;
 pub use comparison::Widths;
 pub use symbols::Symbols;
@@ -21,8 +23,8 @@ use self::catalog::Sorted;
 use self::merge::Merger;
 use self::symbols::{Representatives, Symbol};
 use crate::model::{FrameKind, Sides, Weight};
-use crate::names::Shortening;
 use crate::names::provenance::Provenance;
+use crate::names::{FrameTexts, Pattern, Shortening};
 use crate::transform::Arranged;
 
 /// One rectangle of the picture, if it is wide enough.
@@ -96,7 +98,7 @@ impl CallTree {
         tree
     }
 
-    /// The shown metric's moments in their order.
+    /// The shown metric's timed samples in their order.
     pub fn chart(profile: &Arranged, symbols: &Symbols, max_nodes: usize) -> Self {
         chart::build(profile, symbols, max_nodes)
     }
@@ -238,6 +240,18 @@ impl CallTree {
 
     pub fn provenance_of(&self, frame: &Description) -> Option<&Provenance<'static>> {
         Some(&self.packages[frame.package? as usize])
+    }
+
+    pub fn matches(&self, frame: &Description, pattern: &Pattern) -> bool {
+        !self.is_synthetic(frame)
+            && pattern.matches_frame(FrameTexts {
+                name: self.name_of(frame),
+                kind: frame.kind,
+                qualifier: self.qualifier_of(frame),
+                package: self.provenance_of(frame).map(|it| &*it.package),
+                file: frame.file.as_deref(),
+                module: frame.module.as_deref(),
+            })
     }
 
     /// Whether `frame` is the root or omitted calls, which are no function.

@@ -1,7 +1,7 @@
 //! How long each sample lasts in a flame chart.
 
 use super::symbols::Symbols;
-use crate::model::{Moment, StackId, Timing, Unit, Weight};
+use crate::model::{StackId, TimedSample, Timing, Unit, Weight};
 use crate::transform::Arranged;
 
 /// A sample lasts until the next one, unless that comes this many usual intervals later or more.
@@ -19,28 +19,28 @@ pub struct Stretch {
     pub is_outermost_entry: bool,
 }
 
-/// For each lane's moments, its stretches from left to right. None overlaps the next.
+/// For each lane's timed samples, its stretches from left to right. None overlaps the next.
 pub fn stretches(
     profile: &Arranged,
     symbols: &Symbols,
-    mut lanes: Vec<Vec<&Moment>>,
+    mut lanes: Vec<Vec<&TimedSample>>,
 ) -> Vec<Vec<Stretch>> {
     let metric = profile.metric();
-    let stack_of = |moment: &Moment| metric.rows()[moment.row as usize].stack;
-    let stretch = |moment: &Moment, start, end| Stretch {
+    let stack_of = |timed: &TimedSample| metric.rows()[timed.row as usize].stack;
+    let stretch = |timed: &TimedSample, start, end| Stretch {
         start,
         end,
-        stack: stack_of(moment),
-        is_outermost_entry: moment
+        stack: stack_of(timed),
+        is_outermost_entry: timed
             .call
             .is_some_and(|call| profile.trace.calls[call.index()].depth == 0),
     };
     if metric.timing == Timing::Sequence {
         // flamegraph.pl draws the last line at the left.
         let mut end = 0;
-        let mut next = |moment: &Moment| {
-            end += moment.weight;
-            stretch(moment, end - moment.weight, end)
+        let mut next = |timed: &TimedSample| {
+            end += timed.weight;
+            stretch(timed, end - timed.weight, end)
         };
         return lanes
             .into_iter()
@@ -50,7 +50,7 @@ pub fn stretches(
 
     // Samples may have been read by several threads, so their own order must not settle a tie.
     let names =
-        |moment| profile.stacks.frames(stack_of(moment)).map(|frame| symbols.of(frame.function));
+        |timed| profile.stacks.frames(stack_of(timed)).map(|frame| symbols.of(frame.function));
     for lane in &mut lanes {
         lane.sort_by(|a, b| match a.time.cmp(&b.time) {
             order if order.is_ne() || metric.timing == Timing::Traced => order,
@@ -58,25 +58,25 @@ pub fn stretches(
         });
     }
     let interval = usual_interval(&lanes);
-    let timed = |moment: &Moment, next: Option<u64>| {
+    let lasting = |timed: &TimedSample, next: Option<u64>| {
         let (length, slack) = match metric.unit {
-            _ if moment.length > 0 => (moment.length, 1.0),
-            Unit::Nanoseconds => (metric.amount(moment.weight).to_f64() as u64, GAP_INTERVALS),
+            _ if timed.length > 0 => (timed.length, 1.0),
+            Unit::Nanoseconds => (metric.amount(timed.weight).to_f64() as u64, GAP_INTERVALS),
             _ => (interval, GAP_INTERVALS),
         };
-        let reaches = |next: &u64| ((next - moment.time) as f64) < length as f64 * slack;
-        let end = next.filter(reaches).unwrap_or(moment.time.saturating_add(length));
-        stretch(moment, moment.time.into(), end.min(next.unwrap_or(end)).into())
+        let reaches = |next: &u64| ((next - timed.time) as f64) < length as f64 * slack;
+        let end = next.filter(reaches).unwrap_or(timed.time.saturating_add(length));
+        stretch(timed, timed.time.into(), end.min(next.unwrap_or(end)).into())
     };
-    let of_lane = |lane: &Vec<&Moment>| {
+    let of_lane = |lane: &Vec<&TimedSample>| {
         let next_times = lane.iter().skip(1).map(|next| Some(next.time)).chain([None]);
-        lane.iter().zip(next_times).map(|(moment, next)| timed(moment, next)).collect()
+        lane.iter().zip(next_times).map(|(timed, next)| lasting(timed, next)).collect()
     };
     lanes.iter().map(of_lane).collect()
 }
 
 /// The median time from one sample to the next of the same thread.
-fn usual_interval(lanes: &[Vec<&Moment>]) -> u64 {
+fn usual_interval(lanes: &[Vec<&TimedSample>]) -> u64 {
     let pairs = lanes.iter().flat_map(|lane| lane.windows(2));
     let mut intervals =
         Vec::from_iter(pairs.map(|pair| pair[1].time - pair[0].time).filter(|&time| time > 0));

@@ -11,8 +11,11 @@ use crate::transform::Arranged;
 
 /// The suffixes to add to names that were read without one.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Annotations {
+#[non_exhaustive]
+pub struct FoldedOptions {
+    /// Adds `_[k]` to the kernel's frames.
     pub kernel: bool,
+    /// Adds `_[j]` to generated code.
     pub jit: bool,
 }
 
@@ -26,7 +29,11 @@ struct Continuation {
     callers: Vec<StackId>,
 }
 
-pub fn write(profile: &Arranged, annotations: Annotations, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(
+    profile: &Arranged,
+    annotations: FoldedOptions,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     let spellings =
         Vec::from_iter(profile.functions.ids().map(|id| spell(profile, id, annotations)));
     let mut lines = Lines::new(profile, &spellings);
@@ -154,7 +161,7 @@ fn ending(profile: &Arranged, name: &str, weight: Sides) -> String {
     format!("{name} {before} {after}\n")
 }
 
-fn spell(profile: &Arranged, id: FunctionId, annotations: Annotations) -> String {
+fn spell(profile: &Arranged, id: FunctionId, annotations: FoldedOptions) -> String {
     let function = &profile.functions[id];
     let name = names::printable(profile.name_of(id)).replace(';', ":");
     let is_in = |test: fn(&str) -> bool| profile.texts.get(function.module).is_some_and(test);

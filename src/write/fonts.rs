@@ -6,7 +6,7 @@ use skrifa::instance::{LocationRef, Size};
 use skrifa::{FontRef, GlyphId, MetadataProvider};
 
 use crate::error::{Error, ErrorKind, Result, Warning};
-use crate::layout::{Scene, Style};
+use crate::layout::DrawList;
 
 /// One font file, or the first font of a collection.
 pub struct Face<'a> {
@@ -42,23 +42,18 @@ impl<'a> Face<'a> {
 }
 
 /// The regular font, the bold one, and then any of the user's.
-pub fn faces(style: &Style) -> Vec<Face<'_>> {
-    let own = style.font.as_ref().map(|file| &file.0[..]);
+pub fn faces(list: &DrawList) -> Vec<Face<'_>> {
+    let own = list.label_font.file.as_ref().map(|file| &file.0[..]);
     let files = [dejavu::sans_mono::regular(), dejavu::sans_mono::bold()].into_iter().chain(own);
     files.filter_map(|data| Face::new(data).ok()).collect()
 }
 
 /// Says so if some characters of a picture are in none of the fonts.
-pub fn lacking(scene: &Scene) -> Option<Warning> {
-    let mut characters = BTreeSet::new();
-    scene
-        .rectangles()
-        .filter_map(|frame| frame.label)
-        .for_each(|label| characters.extend(label.chars()));
-    characters.extend(
-        scene.header.texts.iter().chain(&scene.overlay.texts).flat_map(|it| it.text.chars()),
-    );
-    let faces = faces(&scene.style);
+pub fn lacking(list: &DrawList) -> Option<Warning> {
+    let labels = list.rectangles.iter().flat_map(|frame| &frame.label);
+    let texts = labels.chain(&list.texts).chain(&list.notes);
+    let (mut characters, faces) =
+        (BTreeSet::from_iter(texts.flat_map(|it| it.text.chars())), faces(list));
     characters.retain(|&character| faces.iter().all(|face| face.glyph(character).is_none()));
     characters.first()?;
     let warning = Warning::advice(format!(

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use crate::layout::values::{Measure, count, percent};
+use crate::label::values::{Measure, count, percent};
 use crate::model::{Fact, Metric, Profile, Recording, TimeSpan, Unit, Weight};
 use crate::names::printable;
 

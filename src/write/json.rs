@@ -8,7 +8,7 @@ use serde_json::value::RawValue;
 use crate::compare::{Cause, Changes, Check, Estimate, Outcome, Status, Subject};
 use crate::model::{Decimal, Sides};
 use crate::names::printable;
-use crate::summary::{Listing, Runner, StackTree, Threads, function_table, line_table};
+use crate::summary::{Runner, StackTree, TableOptions, Threads, function_table, line_table};
 use crate::transform::Arranged;
 use crate::tree::{CallTree, Shape};
 
@@ -169,7 +169,7 @@ pub fn write(
     changes: Option<&Changes>,
     tree: &CallTree,
     is_reversed: bool,
-    listing: Listing,
+    listing: TableOptions,
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let (metric, is_comparison) = (profile.metric(), profile.is_comparison());

@@ -3,11 +3,11 @@
 use std::io::{self, Write};
 
 use crate::compare::Changes;
-use crate::layout::label::cut;
-use crate::layout::values::{self, Measure, percent};
-use crate::layout::verdict::{Finding, Verdict};
+use crate::label::fitting::cut;
+use crate::label::values::{self, Measure, percent};
+use crate::label::verdict::{Finding, Verdict};
 use crate::names::printable;
-use crate::summary::{Holder, Listing, Shares, StackTree, function_table};
+use crate::summary::{Holder, Shares, StackTree, TableOptions, function_table};
 use crate::transform::Arranged;
 
 const LISTED_FUNCTIONS: usize = 10;
@@ -18,7 +18,7 @@ pub fn write(
     stacks: &StackTree,
     changes: Option<&Changes>,
     (title, measure): (&str, &Measure),
-    listing: Listing,
+    listing: TableOptions,
     out: &mut dyn Write,
 ) -> io::Result<()> {
     writeln!(out, "### {}\n", text(title))?;
@@ -81,7 +81,7 @@ fn write_functions(
     stacks: &StackTree,
     measure: &Measure,
     selection: &str,
-    listing: Listing,
+    listing: TableOptions,
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let (metric, shares) = (profile.metric(), Shares::of(profile));

@@ -14,7 +14,8 @@ use subsetter::GlyphRemapper;
 use super::fonts::{self, Face};
 use crate::color::Color;
 use crate::error::{Error, ErrorKind, Result};
-use crate::layout::{GLYPH_WIDTH, Patch, Scene, Text, label};
+use crate::label::{GLYPH_WIDTH, fitting};
+use crate::layout::{DrawList, Patch, Text};
 
 /// As in CSS.
 const POINTS_PER_PIXEL: f32 = 0.75;
@@ -45,16 +46,16 @@ struct Page<'a> {
     background: Color,
 }
 
-pub fn render(scene: &Scene) -> Result<Vec<u8>> {
+pub fn render(list: &DrawList) -> Result<Vec<u8>> {
     let embedded =
         |face| Embedded { face, remapper: GlyphRemapper::new(), glyphs: IndexMap::default() };
     let mut page = Page {
         content: Content::new(),
-        fonts: fonts::faces(&scene.style).into_iter().map(embedded).collect(),
-        height: scene.height() as f32,
-        background: scene.style.page(scene.style.mode()).background,
+        fonts: fonts::faces(list).into_iter().map(embedded).collect(),
+        height: list.height as f32,
+        background: list.page.color,
     };
-    page.draw(scene);
+    page.draw(list);
 
     let (mut pdf, mut last_id) = (Pdf::new(), Ref::new(1));
     let [catalog, pages, only_page, contents, info] = std::array::from_fn(|_| last_id.bump());
@@ -65,11 +66,10 @@ pub fn render(scene: &Scene) -> Result<Vec<u8>> {
     pdf.catalog(catalog).pages(pages);
     pdf.pages(pages).kids([only_page]).count(1);
     pdf.document_info(info)
-        .title(TextStr(&scene.title))
-        .subject(TextStr(&super::svg::description(scene)))
+        .title(TextStr(&list.title))
+        .subject(TextStr(&list.description))
         .producer(TextStr("flamesmith"));
-    let [width, height] =
-        [scene.width(), scene.height()].map(|length| length as f32 * POINTS_PER_PIXEL);
+    let [width, height] = [list.width, list.height].map(|length| length as f32 * POINTS_PER_PIXEL);
     let mut writer = pdf.page(only_page);
     writer.parent(pages).media_box(Rect::new(0.0, 0.0, width, height)).contents(contents);
     writer
@@ -82,51 +82,35 @@ pub fn render(scene: &Scene) -> Result<Vec<u8>> {
 }
 
 impl Page<'_> {
-    fn draw(&mut self, scene: &Scene) {
+    fn draw(&mut self, list: &DrawList) {
         self.content.transform([POINTS_PER_PIXEL, 0.0, 0.0, POINTS_PER_PIXEL, 0.0, 0.0]);
-        if let Some(fill) = scene.background() {
-            self.patch(Patch {
-                x: 0.0,
-                y: 0.0,
-                width: scene.width(),
-                height: scene.height(),
-                fill,
-                opacity: 1.0,
-            });
-            self.content.fill_nonzero();
-        }
-        self.patches(scene.patches());
-        scene.texts().for_each(|text| self.text(text, GLYPH_WIDTH));
-        for frame in scene.rectangles() {
-            let (fill, opacity) = (frame.fill(), frame.opacity());
-            self.patch(Patch {
-                x: frame.x(),
-                y: frame.y(),
-                width: frame.width(),
-                height: frame.height(),
-                fill,
-                opacity,
-            });
-            match scene.style.stroke_color.map(parts) {
+        self.patches(
+            list.background.map(|it| it.patch([0.0, 0.0, list.width, list.height])).as_slice(),
+        );
+        self.patches(&list.patches);
+        list.texts.iter().chain(&list.notes).for_each(|text| self.text(text, GLYPH_WIDTH));
+        for frame in &list.rectangles {
+            self.patch(frame.area);
+            match list.stroke.map(parts) {
                 Some([red, green, blue]) => {
                     self.content.set_stroke_rgb(red, green, blue).fill_nonzero_and_stroke()
                 }
                 None => self.content.fill_nonzero(),
             };
-            frame.label().into_iter().for_each(|label| self.text(label, scene.style.glyph_width));
+            frame.label.iter().for_each(|label| self.text(label, list.label_font.column));
         }
-        self.patches(scene.leaders());
+        self.patches(&list.leaders);
     }
 
-    fn patches(&mut self, patches: impl Iterator<Item = Patch>) {
-        for patch in patches {
+    fn patches(&mut self, patches: &[Patch]) {
+        for &patch in patches {
             self.patch(patch);
             self.content.fill_nonzero();
         }
     }
 
     /// Transparency is mixed in here, as many publishers refuse a PDF that has any.
-    fn patch(&mut self, Patch { x, y, width, height, fill, opacity }: Patch) {
+    fn patch(&mut self, Patch { x, y, width, height, fill, opacity, .. }: Patch) {
         let [own, page] = [fill, self.background].map(parts);
         let [red, green, blue] =
             [0, 1, 2].map(|part| page[part] + (own[part] - page[part]) * opacity);
@@ -139,7 +123,7 @@ impl Page<'_> {
     }
 
     /// A text that is wider than its columns is squeezed into them.
-    fn text(&mut self, text: Text, column_width: f64) {
+    fn text(&mut self, text: &Text, column_width: f64) {
         let preferred = [2, usize::from(text.is_bold), 0];
         let glyphs = Vec::from_iter(text.text.chars().map(|character| {
             let found = preferred
@@ -150,7 +134,8 @@ impl Page<'_> {
             (index, code, advance)
         }));
         let natural = glyphs.iter().map(|glyph| glyph.2).sum::<f32>() / 1000.0;
-        let squeeze = ((label::columns(text.text) as f64 * column_width) as f32 / natural).min(1.0);
+        let squeeze =
+            ((fitting::columns(&text.text) as f64 * column_width) as f32 / natural).min(1.0);
         let [red, green, blue] = parts(text.color);
         self.content.begin_text().set_fill_rgb(red, green, blue);
         self.content.set_text_matrix([

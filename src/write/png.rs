@@ -7,13 +7,14 @@ use resvg::usvg::{self, Font, FontData, FontKey, FontResolver};
 
 use super::svg;
 use crate::error::{Error, ErrorKind, Result};
-use crate::layout::{FontFile, Scene};
+use crate::label::FontFile;
+use crate::layout::DrawList;
 use crate::limits::MAX_PNG_PIXELS;
 
-/// Draws `scene` with `scale` pixels for each of its own, and returns the file's bytes.
-pub fn render(scene: Scene, scale: f32) -> Result<Vec<u8>> {
+/// Draws `list` with `scale` pixels for each of its own, and returns the file's bytes.
+pub fn render(list: DrawList, scale: f32) -> Result<Vec<u8>> {
     let [width, height] =
-        [scene.width(), scene.height()].map(|length| (length * f64::from(scale)).ceil() as u32);
+        [list.width, list.height].map(|length| (length * f64::from(scale)).ceil() as u32);
     let too_large = |cause: &dyn std::fmt::Display| {
         Error::new(
             ErrorKind::TooLarge,
@@ -24,8 +25,8 @@ pub fn render(scene: Scene, scale: f32) -> Result<Vec<u8>> {
     if u64::from(width) * u64::from(height) > MAX_PNG_PIXELS {
         return Err(too_large(&format!("the limit is {} million", MAX_PNG_PIXELS / 1_000_000)));
     }
-    let fonts = Fonts(scene.style.font.clone());
-    let document = svg::document(scene.into()).to_string();
+    let fonts = Fonts(list.label_font.file.clone());
+    let document = svg::document(list).to_string();
     let resolvers = usvg::Resolvers { font: &fonts, ..Default::default() };
     let tree = usvg::Tree::from_str(&document, &usvg::Options::default(), &resolvers)
         .map_err(|cause| too_large(&cause))?;

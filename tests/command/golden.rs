@@ -1,6 +1,6 @@
 //! The pictures in `golden/` and `docs/images/` are what the command draws today.
 //!
-//! `UPDATE_PICTURES=1 cargo test golden` redraws them all. Look at them before you commit.
+//! `UPDATE_PICTURES=1 cargo test golden` redraws them all. FrameStyle at them before you commit.
 
 use std::fs;
 

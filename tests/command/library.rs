@@ -1,9 +1,6 @@
 //! The library and the command give the same bytes.
 
-use flamesmith::{
-    Background, Color, FlameGraph, Grouping, Leaf, MinWidth, Output, Palette, Profile, ReadOptions,
-    Root, Theme,
-};
+use flamesmith::{FlameGraph, MinWidth, Output, Profile, ReadOptions};
 
 use crate::run::{file, project, run};
 
@@ -66,47 +63,6 @@ fn a_table_lists_unnamed_code_by_address() {
     let profile = Profile::from_bytes(UNNAMED.as_bytes()).unwrap();
     let table = String::from_utf8(library(&FlameGraph::new(), &profile, Output::Table)).unwrap();
     assert!(table.contains("[app] 0x4011a0") && table.contains("[app] 0x4022b0"), "{table}");
-}
-
-#[test]
-fn each_picture_flag_has_its_setter() -> flamesmith::Result<()> {
-    const INPUT: &str = "golden/jfr/jdk25.jfr.xz";
-    let graph = FlameGraph::new()
-        .title("T")
-        .subtitle("S")
-        .notes("N")
-        .count_name("ticks")
-        .name_type("Method:")
-        .width(700)
-        .frame_height(20)
-        .min_width(MinWidth::Percent(1.0))
-        .total(100_000)
-        .font_family("serif")
-        .font_size(9.0)
-        .font_width(0.5)
-        .inverted(true)
-        .legend(false)
-        .theme(Theme::Dark)
-        .background(Background::Blue)
-        .palette(Palette::Java)
-        .text_color(Color::new(1, 2, 3))
-        .highlight_color("#ff0000".parse()?)
-        .stroke_color(Color::new(9, 9, 9))
-        .highlight("java")?
-        .by(Grouping::Line)
-        .root(Root::Tid)
-        .leaf(Leaf::Thread)
-        .shorten_packages(true)
-        .mask_digits(true)
-        .threads_by_name(true);
-    let flags = "--title=T --subtitle=S --notes=N --countname=ticks --nametype=Method: --width=700 \
-        --height=20 --minwidth=1% --total=100000 --fonttype=serif --fontsize=9 --fontwidth=0.5 \
-        --inverted --no-legend --theme=dark --bgcolors=blue --colors=java --uicolor=#010203 \
-        --search-color=#ff0000 --stroke-color=#090909 --highlight=java --by=line --root=tid \
-        --leaf=thread --shorten-packages --mask-digits --aggregate-by-thread-name";
-    let expected = command(INPUT, Output::Svg, &Vec::from_iter(flags.split_whitespace()));
-    assert!(library(&graph, &Profile::read(project(INPUT))?, Output::Svg) == expected);
-    Ok(())
 }
 
 #[test]

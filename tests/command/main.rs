@@ -30,7 +30,6 @@ mod library;
 mod limits;
 mod macos;
 mod minimal;
-mod namesakes;
 mod ostra;
 mod outputs;
 #[cfg(feature = "native")]
@@ -51,6 +50,7 @@ mod run;
 mod runs;
 mod safety;
 mod same_figures;
+mod same_names;
 mod saved;
 mod selection;
 mod speedscope;

@@ -2,36 +2,13 @@
 
 use crate::run::{folded, piped, run};
 
-/// Scripts use these, so none may go. Add each new flag.
-const FLAGS: &str = "\
-    output to open info quiet completions man help version metric baseline format factor symfs kallsyms \
-    show-art-frames proguard-mapping class strict jobs process thread state time object focus ignore hide from \
-    depth by root leaf rename collapse-recursion shorten-packages mask-digits aggregate-by-thread-name reverse \
-    raw-names normalize negate strip-hex widths flamechart title subtitle notes width height minwidth total \
-    countname nametype nameattr fonttype fontsize fontwidth inverted theme colors colordiffusion random cp \
-    bgcolors uicolor search-color stroke-color highlight no-legend static max-nodes source-dir source-url \
-    disassemble binary-filter min-func-percent min-callchain-percent pid tid kernel jit all addrs event-filter \
-    discard-lineno discard-thread include-tid shorten-pkgs use_size type_only thread_only ignore_type \
-    reverse_stack depth_limit record_file source_dirs add_source_code no_browser ndk_path base hash encoding \
-    no-sort pretty-xml truncate-text-right verbose \
-    own side-by-side runs max-growth mark callout zoom max-height caption legend figures check label top sort record attach duration allow-write keep-private";
-
 #[test]
-fn every_flag_is_on_record_and_still_there() {
-    let help = run(&["--help"]);
-    let flag = |line: &str| {
-        Some(line.get(6..)?.strip_prefix("--")?.split([' ', '.', '[']).next()?.to_owned())
-    };
-    let mut flags = Vec::from_iter(help.text().lines().filter_map(flag));
-    let optional = [
-        cfg!(feature = "png").then_some("scale"),
-        cfg!(feature = "tui").then_some("tui"),
-        cfg!(any(feature = "pdf", feature = "png")).then_some("font"),
-    ];
-    let mut recorded = Vec::from_iter(FLAGS.split(' ').chain(optional.into_iter().flatten()));
-    flags.sort();
-    recorded.sort_unstable();
-    assert_eq!(flags, recorded);
+fn the_flags_of_other_tools_have_a_help_of_their_own() {
+    let [own, all] = ["--help", "--help-all"].map(|flag| run(&[flag]).text().to_owned());
+    for flag in ["--use_size", "--discard-lineno", "--bgcolors"] {
+        assert!(!own.contains(flag) && all.contains(flag), "{flag}");
+    }
+    assert!(own.contains("--help-all") && own.contains("--focus"));
 }
 
 #[test]

@@ -130,6 +130,17 @@ fn cpu_time_is_not_added_to_waiting() {
 }
 
 #[test]
+fn every_way_to_name_frames_finds_the_same() {
+    const INPUT: &str = "golden/gallery/node.cpuprofile.xz";
+    let share = json("", &[INPUT, "--focus=js-yaml"])["selectedShare"].as_f64().unwrap();
+    assert!((0.15..0.16).contains(&share));
+    let figure = format!("{:.2}%", share * 100.0);
+    for flag in ["--highlight=js-yaml", "--mark=js-yaml=YAML"] {
+        assert!(run(&[INPUT, "--static", flag]).clean_text().contains(&figure), "{flag}");
+    }
+}
+
+#[test]
 fn a_palette_changes_no_kind() {
     let stacks = "a;--;b 1\n";
     assert_eq!(json(stacks, &["--colors=chain"]), json(stacks, &[]));

@@ -27,8 +27,10 @@ fn two_threads() -> Profile {
 
 #[test]
 fn samples_have_threads_kinds_and_lines() -> flamesmith::Result<()> {
-    let graph =
-        FlameGraph::new().thread("ui")?.root(Root::Tid).by(Grouping::Line).annotate_kernel(true);
+    let mut graph = FlameGraph::new();
+    graph.filters.threads.push("ui".parse()?);
+    (graph.filters.root, graph.filters.grouping) = (Root::Tid, Some(Grouping::Line));
+    graph.folded.kernel = true;
     assert_eq!(
         text(&graph, two_threads(), Output::Folded),
         "ui-1/1;main:7;write_[k] 1000000\nui-1/1;main:9;write_[k] 1000000\n"
@@ -43,12 +45,13 @@ fn samples_have_threads_kinds_and_lines() -> flamesmith::Result<()> {
 
 #[test]
 fn times_make_a_chart_if_every_sample_has_one() -> flamesmith::Result<()> {
-    let (graph, mut profile) = (FlameGraph::new().flame_chart(true), two_threads());
+    let (mut graph, mut profile) = (FlameGraph::new(), two_threads());
+    graph.view.is_chart = true;
     let (scene, _) = graph.scene(&profile)?;
-    let calls =
-        scene.rectangles().filter(|it| it.frame().is_some_and(|frame| frame.name() == "main"));
-    let calls = Vec::from_iter(calls.map(|it| (it.x(), it.amount().to_string())));
-    assert_eq!(calls, [(10.0, "2000000".into()), (600.0, "1000000".into())]);
+    let calls = scene
+        .rectangles()
+        .filter_map(|it| Some((it.x(), it.tooltip().strip_prefix("main (")?.split(',').next()?)));
+    assert_eq!(Vec::from_iter(calls), [(10.0, "2 ms"), (600.0, "1 ms")]);
 
     profile.add_sample(&Sample::new(["late"]));
     assert_eq!(graph.scene(profile).unwrap_err().kind(), ErrorKind::Mismatch);
@@ -60,7 +63,9 @@ fn a_clone_keeps_its_own_samples() -> flamesmith::Result<()> {
     let first = Profile::from_bytes(b"a 1\n")?;
     let mut second = first.clone();
     second.add_stack(["b"], 2);
-    assert_eq!(text(&FlameGraph::new().rename("a", "c")?, first.clone(), Output::Folded), "c 1\n");
+    let mut renaming = FlameGraph::new();
+    renaming.filters.renames.push(("a".parse()?, "c".into()));
+    assert_eq!(text(&renaming, first.clone(), Output::Folded), "c 1\n");
     assert_eq!(text(&FlameGraph::new(), first, Output::Folded), "a 1\n");
     assert_eq!(text(&FlameGraph::new(), second, Output::Folded), "a 1\nb 2\n");
     Ok(())

@@ -75,7 +75,7 @@ proptest! {
                 prop_assert!(scene.height() <= f64::from(height));
                 check_texts(&scene);
                 let letters = |text: &str| text.matches('X').count();
-                let shown: usize = scene.texts().map(|it| letters(it.text)).sum();
+                let shown: usize = scene.texts().map(|it| letters(&it.text)).sum();
                 let given: usize = notes.iter().map(|(_, text)| letters(text)).sum();
                 prop_assert!(shown == given || !warnings.is_empty());
             }

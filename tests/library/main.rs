@@ -3,25 +3,26 @@
 mod building;
 mod compression;
 mod figures;
-mod painting;
-mod signatures;
+mod scene;
 mod summary;
 
 use std::fs;
 use std::time::Duration;
 
-use flamesmith::{ErrorKind, FlameGraph, Grouping, Output, Profile, ReadOptions, Root, Theme};
+use flamesmith::{
+    ErrorKind, FlameGraph, Output, Position, Profile, ReadOptions, Root, Start, Theme, WarningKind,
+    Widths,
+};
 
 const RECORDING: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/golden/native.perf");
 
 #[test]
 fn a_picture_goes_to_a_file_or_a_writer() {
     let profile = ReadOptions::new().metric("samples").read(RECORDING).unwrap();
-    let graph = FlameGraph::new().title("Tiles").subtitle("Cold").width(640).theme(Theme::Dark);
-    let graph = graph.inverted(true).reversed(true).interactive(false);
-    let mut svg = Vec::new();
-    graph.write_svg(profile.clone(), &mut svg).unwrap();
-    let svg = String::from_utf8(svg).unwrap();
+    let mut graph = FlameGraph::new().title("Tiles").width(640).inverted(true);
+    (graph.style.subtitle, graph.style.theme) = ("Cold".into(), Some(Theme::Dark));
+    (graph.view.is_reversed, graph.view.is_static) = (true, true);
+    let svg = text(&graph, profile.clone(), Output::Svg);
     for part in [">Tiles<", ">Cold<", r#"width="640""#, "5 samples · bottom-up", "#15171c"] {
         assert!(svg.contains(part), "no {part}");
     }
@@ -42,12 +43,13 @@ fn warnings_and_errors_are_values() {
     fs::write(&file, "a;b 1\na;c\n").unwrap();
     let profile = Profile::read(&file).unwrap();
     assert!(profile.warnings()[0].to_string().contains(":2: 1 unusable line"));
+    let error = ReadOptions::new().strict(true).read(&file).unwrap_err();
     assert_eq!(
-        ReadOptions::new().strict(true).read(&file).unwrap_err().kind(),
-        ErrorKind::Malformed
+        (error.kind(), error.file(), error.position()),
+        (ErrorKind::Malformed, file.path().to_str(), Some(Position::Line(2)))
     );
     assert_eq!(
-        FlameGraph::new().width(0).write_svg(profile, Vec::new()).unwrap_err().kind(),
+        FlameGraph::new().width(0).render(profile, Output::Svg).unwrap_err().kind(),
         ErrorKind::InvalidOption
     );
 
@@ -76,19 +78,19 @@ fn text(graph: &FlameGraph, profile: Profile, output: Output) -> String {
 fn stacks_from_memory_are_filtered_and_regrouped() -> flamesmith::Result<()> {
     let profile =
         stacks(&[("boot main walk walk log lex_[k] deep", 2), ("main idle", 1), ("other", 4)]);
-    let graph =
-        FlameGraph::new().rename("lex", "scan")?.focus("main")?.ignore("idle")?.hide("log")?;
-    let graph = graph.start_from("main")?.collapse_recursion(true).depth(3).by(Grouping::Function);
+    let mut graph = FlameGraph::new().focus("main")?.collapse_recursion(true);
+    graph.filters.renames.push(("lex".parse()?, "scan".into()));
+    graph.filters.ignore.push("idle".parse()?);
+    graph.filters.hide.push("log".parse()?);
+    (graph.filters.start, graph.filters.depth) = (Some(Start::Outermost("main".parse()?)), Some(3));
     assert_eq!(text(&graph, profile.clone(), Output::Folded), "main;walk;scan_[k] 2\n");
     assert!(text(&graph.count_name("jobs"), profile.clone(), Output::Table).contains("2 jobs"));
 
-    let warnings =
-        FlameGraph::new().hide("nothing")?.write(profile.clone(), Output::Json, Vec::new())?;
-    assert_eq!(warnings[0].to_string(), "no frame matches --hide nothing");
-    let kind =
-        |graph: FlameGraph, profile| graph.write_svg(profile, Vec::new()).unwrap_err().kind();
+    let kind = |graph: FlameGraph, profile| graph.render(profile, Output::Svg).unwrap_err().kind();
+    let mut by_thread = FlameGraph::new();
+    by_thread.filters.threads.push("a".parse()?);
     assert_eq!(kind(FlameGraph::new().focus("nothing")?, profile.clone()), ErrorKind::NoSamples);
-    assert_eq!(kind(FlameGraph::new().thread("a")?.process("b")?, profile), ErrorKind::Mismatch);
+    assert_eq!(kind(by_thread, profile), ErrorKind::Mismatch);
     assert_eq!(kind(FlameGraph::new(), Profile::new()), ErrorKind::NoSamples);
     assert_eq!(FlameGraph::new().focus("(").unwrap_err().kind(), ErrorKind::InvalidOption);
     Ok(())
@@ -100,7 +102,8 @@ fn profiles_merge_and_compare() -> flamesmith::Result<()> {
         .merge(stacks(&[("a", 1)]))?
         .merge(ReadOptions::new().read_from(&b"a 3\n"[..])?)?;
     let comparison = after.compare_with(stacks(&[("a", 1), ("b", 1)]))?;
-    let graph = FlameGraph::new().normalize(true).baseline_widths(true);
+    let mut graph = FlameGraph::new().normalize(true);
+    graph.view.widths = Some(Widths::Before);
     assert_eq!(text(&graph, comparison.clone(), Output::Folded), "a 2 4\nb 2 0\n");
     assert!(
         text(&graph, comparison, Output::Svg).contains("<title>b (2 samples → 0 samples, gone")
@@ -118,8 +121,10 @@ fn a_chart_and_a_report_need_the_order() -> flamesmith::Result<()> {
     let trace = format!("{golden}/queue/queue.ostra");
     let options =
         ReadOptions::new().object("0xa100").time(Duration::ZERO..Duration::from_millis(3));
-    let graph = FlameGraph::new().flame_chart(true).root(Root::None).source_dir(golden);
-    let error = graph.write_svg(options.read(&trace)?, Vec::new()).unwrap_err();
+    let mut graph = FlameGraph::new();
+    (graph.view.is_chart, graph.filters.root) = (true, Root::None);
+    graph.report.source_folders.push(golden.into());
+    let error = graph.render(options.read(&trace)?, Output::Svg).unwrap_err();
     assert!(error.hint().unwrap().contains("keep_order"));
 
     let profile = options.keep_order(true).symfs(golden).disassemble(false).read(&trace)?;
@@ -135,10 +140,12 @@ fn a_chart_and_a_report_need_the_order() -> flamesmith::Result<()> {
 fn a_saved_picture_comes_with_its_warnings() -> flamesmith::Result<()> {
     let profile = ReadOptions::new().format("FOLDED")?.read_from(&b"BZh9;a 2\nb 1\nc\n"[..])?;
     assert_eq!(Vec::from_iter(profile.metric_names()), ["samples"]);
-    let file = tempfile::NamedTempFile::new().unwrap();
-    let graph = FlameGraph::new().hide("x")?.highlight("^a")?.max_nodes(2.try_into().unwrap());
-    let warnings = graph.save_as(profile, Output::Svg, &file)?;
-    assert_eq!(Vec::from_iter(warnings.iter().map(|warning| warning.lost_input())), [true, false]);
+    let file = tempfile::NamedTempFile::with_suffix(".svg").unwrap();
+    let mut graph = FlameGraph::new();
+    graph.filters.hide.push("x".parse()?);
+    (graph.style.highlight, graph.view.max_nodes) = (Some("^a".parse()?), Some(2));
+    let kinds = Vec::from_iter(graph.save(profile, &file)?.iter().map(|warning| warning.kind()));
+    assert_eq!(kinds, [WarningKind::LostInput, WarningKind::NoMatch]);
     assert!(fs::read_to_string(&file).unwrap().contains("^a matches at least 66.67%"));
     Ok(())
 }

@@ -35,7 +35,8 @@ fn a_misspelt_name_is_no_share_of_zero() -> flamesmith::Result<()> {
 
 #[test]
 fn filters_apply_to_the_stacks() -> flamesmith::Result<()> {
-    let graph = FlameGraph::new().focus("lex")?.hide("eval")?.collapse_recursion(true);
+    let mut graph = FlameGraph::new().focus("lex")?.collapse_recursion(true);
+    graph.filters.hide.push("eval".parse()?);
     let summary = graph.summarize(Profile::from_bytes(STACKS)?)?;
     let [stack] = &Vec::from_iter(summary.stacks())[..] else { panic!("there is one stack") };
     assert_eq!(

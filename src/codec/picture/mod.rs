@@ -85,8 +85,8 @@ pub struct Data {
     /// Pictures from before there were any have merged all the functions of one name.
     pub packages: Option<Vec<Package>>,
     /// Whether this one has merged them too, as its input had.
-    #[serde(default)]
-    pub merges_namesakes: bool,
+    #[serde(default, rename = "mergesNamesakes")]
+    pub merges_same_names: bool,
     /// Whether its stacks were estimated from a call graph.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_estimate: bool,

@@ -4,14 +4,14 @@ use std::ops::Range;
 
 use crate::error::Warning;
 use crate::model::{
-    CallId, ContextId, Decimal, Fact, Grouping, Metric, MetricId, Occasion, Period, StackId,
+    CallId, ContextId, Decimal, Fact, Grouping, Metric, MetricId, Period, SampleTime, StackId,
     Tables, TimeSpan, Timing, part_within,
 };
 
 /// What a reader is to do with the time of each sample.
 #[derive(Clone, Debug, Default)]
 pub struct Clock {
-    /// Whether to keep a moment for each sample, so that memory follows the recording's length.
+    /// Whether to keep a timed sample for each sample, so that memory follows the recording's length.
     pub keeps_order: bool,
     /// The nanoseconds since the start of the recording that count.
     pub window: Option<Range<u64>>,
@@ -36,7 +36,7 @@ pub struct Builder {
     /// See [`Recording`](crate::model::Recording).
     pub default_grouping: Grouping,
     pub applied_grouping: Option<Grouping>,
-    pub merges_namesakes: bool,
+    pub merges_same_names: bool,
     pub is_estimate: bool,
     pub period: Option<Period>,
     pub stored_from: Option<String>,
@@ -65,7 +65,7 @@ impl Builder {
             // Every part was made with the same of these.
             default_grouping: _,
             applied_grouping: _,
-            merges_namesakes: _,
+            merges_same_names: _,
             is_estimate: _,
             period: _,
             stored_from: _,
@@ -115,7 +115,7 @@ impl Builder {
         if !counts {
             metric.leave_out(amount);
         } else if self.clock.keeps_order {
-            metric.add_moment((stack, context), (amount, samples), Occasion::at(time));
+            metric.add_timed((stack, context), (amount, samples), SampleTime::at(time));
         } else {
             metric.add(stack, context, amount, samples);
         }
@@ -132,7 +132,7 @@ impl Builder {
         call: Option<CallId>,
     ) {
         let quantity = ((times.end - times.start).into(), samples);
-        self.add_lasting(metric, place, quantity, Occasion { times, call });
+        self.add_lasting(metric, place, quantity, SampleTime { times, call });
     }
 
     /// Adds the part that counts of an amount that is spread over the time between two stamps. Its
@@ -142,7 +142,7 @@ impl Builder {
         metric: MetricId,
         place: (StackId, ContextId),
         (whole, samples): (Decimal, u64),
-        Occasion { times, call }: Occasion,
+        SampleTime { times, call }: SampleTime,
     ) {
         let times = self.elapsed(times.start)..self.elapsed(times.end);
         let window = self.clock.window.clone().unwrap_or(0..u64::MAX);
@@ -163,7 +163,7 @@ impl Builder {
             metric.add_part(
                 place,
                 quantity,
-                self.clock.keeps_order.then_some(Occasion { times, call }),
+                self.clock.keeps_order.then_some(SampleTime { times, call }),
             );
         }
     }

@@ -10,7 +10,7 @@ use ahash::AHashMap;
 use crate::error::Warning;
 use crate::limits::MAX_DEPTH;
 use crate::model::{
-    Call, CallId, ContextId, Frame, MetricId, Occasion, StackId, Tables, Timing, Unit,
+    Call, CallId, ContextId, Frame, MetricId, SampleTime, StackId, Tables, Timing, Unit,
 };
 use crate::read::build::Builder;
 
@@ -218,7 +218,7 @@ impl<K: Copy + Eq + Hash> Calls<K> {
         builder.add_stretch(self.time, place, times.clone(), 0, thread.entered.take());
         if let Some(spent @ 1..) = thread.now.cpu.zip(before.cpu).map(|(now, then)| now - then) {
             let metric = builder.tables.metric_id(CPU_TIME, &Unit::Nanoseconds);
-            builder.add_lasting(metric, place, (spent.into(), 0), Occasion { times, call: None });
+            builder.add_lasting(metric, place, (spent.into(), 0), SampleTime { times, call: None });
         }
     }
 

@@ -14,12 +14,12 @@ pub const OFF_CPU_TIME: &str = "offcpu-time";
 ///
 /// `chosen` is the metric that was asked for. An event that is spelled exactly so stays apart.
 pub fn metric_names(events: &[&str], chosen: Option<&str>) -> Vec<String> {
-    let mut namesakes = AHashMap::<_, Vec<usize>>::new();
+    let mut same_names = AHashMap::<_, Vec<usize>>::new();
     for (index, event) in events.iter().enumerate() {
-        namesakes.entry(plain_name(event)).or_default().push(index);
+        same_names.entry(plain_name(event)).or_default().push(index);
     }
     let mut names = vec![String::new(); events.len()];
-    for (plain, indices) in namesakes {
+    for (plain, indices) in same_names {
         let group = Vec::from_iter(indices.iter().map(|&index| events[index]));
         for (index, name) in indices.into_iter().zip(names_within(plain, &group)) {
             names[index] = match events[index] {

@@ -3,7 +3,7 @@
 use crate::codec::folded::{ESTIMATE, Mark, is_comment};
 use crate::error::{Error, ErrorKind, Position, Result, Warning};
 use crate::limits::MAX_DEPTH;
-use crate::model::Occasion;
+use crate::model::SampleTime;
 use crate::model::{
     ContextId, Decimal, DecimalError, FunctionId, Grouping, Metric, StackId, Tables, Timing, Unit,
     check_depth,
@@ -180,7 +180,7 @@ impl Parser {
         let stack = self.stack(frames);
         match &mut self.builder.tables.metrics[0] {
             metric if self.keeps_order => {
-                metric.add_moment((stack, ContextId::NONE), (weight, 0), Occasion::default())
+                metric.add_timed((stack, ContextId::NONE), (weight, 0), SampleTime::default())
             }
             metric => metric.add(stack, ContextId::NONE, weight, 0),
         }

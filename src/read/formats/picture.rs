@@ -51,7 +51,7 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
         _ => StoredLines::Absent,
     };
     builder.applied_grouping = grouping.filter(|grouping| grouping.is_coarse());
-    builder.merges_namesakes = data.packages.is_none() || data.merges_namesakes;
+    builder.merges_same_names = data.packages.is_none() || data.merges_same_names;
     builder.stored_from.clone_from(&data.stored_from);
     builder.is_estimate = data.is_estimate;
     lines.record_in(&mut builder);

@@ -235,7 +235,7 @@ fn play(mut builder: Builder, shared: &Shared, name: &str, threads: &[&Thread]) 
         builder.tables.trace = Default::default();
         for metric in &mut builder.tables.metrics {
             metric.timing = Timing::Sequence;
-            metric.moments.iter_mut().for_each(|moment| moment.call = None);
+            metric.timed_samples.iter_mut().for_each(|timed| timed.call = None);
         }
     }
     Ok(builder)

@@ -3,7 +3,7 @@
 import { selfNodes } from "../viewer/merge.js";
 import { Numbers, Profile } from "../viewer/unpack.js";
 
-/** @import { Yardstick } from "../viewer/change.js" */
+/** @import { ChangeScale } from "../viewer/change.js" */
 /** @import { Data, Unit } from "../viewer/unpack.js" */
 /** @import { CallData } from "./trace.js" */
 
@@ -21,7 +21,7 @@ import { Numbers, Profile } from "../viewer/unpack.js";
  * @property {boolean} isTimed
  * @property {boolean} hasSamples
  * @property {number | null} selectedShare
- * @property {Yardstick | null} yardstick
+ * @property {ChangeScale | null} changeScale
  * @property {import("./views/changes.js").Verdict | null} verdict
  * @property {string} rows
  */

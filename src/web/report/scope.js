@@ -43,10 +43,10 @@ export function sumRows(rows) {
  * @param {Sides & { samples: number }} sum
  * @param {Metric} metric
  */
-export function describeSum(sum, { unit, yardstick, hasSamples }) {
-  if (yardstick) {
-    const [both, growth] = formatChange(sum, { ...yardstick, factor: 1 }, unit);
-    const { factor } = yardstick;
+export function describeSum(sum, { unit, changeScale, hasSamples }) {
+  if (changeScale) {
+    const [both, growth] = formatChange(sum, { ...changeScale, factor: 1 }, unit);
+    const { factor } = changeScale;
     return [both, factor === 1 ? growth : `before is scaled by ${factor.toFixed(3)}`];
   }
   const isCounted = hasSamples && unit.plural !== "samples";
@@ -102,7 +102,7 @@ export class Scope {
    */
   weights(counts) {
     const zeros = () => new Float64Array(this.model.profile.nodeFrame.length);
-    const [after, before] = [zeros(), this.metric.yardstick ? zeros() : undefined];
+    const [after, before] = [zeros(), this.metric.changeScale ? zeros() : undefined];
     for (const { node, isBefore, weight } of this.rows) {
       if (!counts || counts(node)) (isBefore && before ? before : after)[node] += weight;
     }
@@ -177,6 +177,6 @@ export class Scope {
    * @param {Sides} sides
    */
   scaledBefore({ before }) {
-    return before * (this.metric.yardstick?.factor ?? 1);
+    return before * (this.metric.changeScale?.factor ?? 1);
   }
 }

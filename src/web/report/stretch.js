@@ -1,4 +1,4 @@
-// The one rule for time: what lasts is shared among the stretches that it covers, as in model/moment.rs.
+// The one rule for time: what lasts is shared among the stretches that it covers, as in model/timed_sample.rs.
 
 /** @import { Stretch } from "../viewer/axis.js" */
 /** @import { Row } from "./model.js" */

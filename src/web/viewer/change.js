@@ -1,4 +1,4 @@
-// How much a frame of a comparison has changed, by the rules of layout/change.rs.
+// How much a frame of a comparison has changed, by the rules of label/change.rs.
 
 import { formatPercent, formatWeight } from "./format.js";
 
@@ -9,7 +9,7 @@ import { formatPercent, formatWeight } from "./format.js";
  */
 
 /**
- * @typedef {object} Yardstick
+ * @typedef {object} ChangeScale
  * @property {boolean} isTested
  * @property {number} factor
  * @property {[number, number] | null} sampleWeights
@@ -22,7 +22,7 @@ import { formatPercent, formatWeight } from "./format.js";
 /**
  * The change as a share of the weight before. It is infinite for a frame that is new.
  * @param {Sides} sides
- * @param {Yardstick} yardstick
+ * @param {ChangeScale} changeScale
  */
 function growthOf({ before, after }, { factor }) {
   const growth = after / (before * factor) - 1;
@@ -31,12 +31,12 @@ function growthOf({ before, after }, { factor }) {
 
 /**
  * @param {Sides} sides
- * @param {Yardstick} yardstick
+ * @param {ChangeScale} changeScale
  */
-export function isNoise(sides, yardstick) {
-  const { factor, sampleWeights, noiseDeviations, runVariance, whole } = yardstick;
-  if (!sampleWeights || growthOf(sides, yardstick) === 0) return false;
-  if (sides.before === whole[0] && sides.after === whole[1]) return yardstick.isWholeNoise;
+export function isNoise(sides, changeScale) {
+  const { factor, sampleWeights, noiseDeviations, runVariance, whole } = changeScale;
+  if (!sampleWeights || growthOf(sides, changeScale) === 0) return false;
+  if (sides.before === whole[0] && sides.after === whole[1]) return changeScale.isWholeNoise;
   const [before, after] = [sides.before * factor, sides.after];
   const variance =
     before * factor * sampleWeights[0] +
@@ -47,12 +47,12 @@ export function isNoise(sides, yardstick) {
 
 /**
  * @param {Sides} sides
- * @param {Yardstick} yardstick
+ * @param {ChangeScale} changeScale
  * @param {number[]} thresholds
  */
-export function levelOf(sides, yardstick, thresholds) {
-  const growth = growthOf(sides, yardstick);
-  if (growth === 0 || isNoise(sides, yardstick)) return 0;
+export function levelOf(sides, changeScale, thresholds) {
+  const growth = growthOf(sides, changeScale);
+  if (growth === 0 || isNoise(sides, changeScale)) return 0;
   const passed = thresholds.filter((threshold) => Math.abs(growth) >= threshold).length;
   return Math.sign(growth) * (sides.before && sides.after ? 1 + passed : thresholds.length + 2);
 }
@@ -60,10 +60,10 @@ export function levelOf(sides, yardstick, thresholds) {
 /**
  * `+12%`, `new`, `gone` or `no change`.
  * @param {Sides} sides
- * @param {Yardstick} yardstick
+ * @param {ChangeScale} changeScale
  */
-export function formatGrowth(sides, yardstick) {
-  const growth = growthOf(sides, yardstick);
+export function formatGrowth(sides, changeScale) {
+  const growth = growthOf(sides, changeScale);
   if (growth === 0) return "no change";
   if (!sides.before || !sides.after) return sides.after ? "new" : "gone";
   return `${growth < 0 ? "−" : "+"}${formatPercent(Math.abs(growth), 1).replace(">", "")}`;
@@ -72,12 +72,15 @@ export function formatGrowth(sides, yardstick) {
 /**
  * The weights before and after, and the change.
  * @param {Sides} sides
- * @param {Yardstick} yardstick
+ * @param {ChangeScale} changeScale
  * @param {Unit} unit
  */
-export function formatChange(sides, yardstick, unit) {
-  const before = formatWeight(Math.round(sides.before * yardstick.factor), unit);
-  const isUntested = !yardstick.isTested && growthOf(sides, yardstick) !== 0;
-  const doubt = isNoise(sides, yardstick) ? ", within noise" : isUntested ? ", untested" : "";
-  return [`${before} → ${formatWeight(sides.after, unit)}`, formatGrowth(sides, yardstick) + doubt];
+export function formatChange(sides, changeScale, unit) {
+  const before = formatWeight(Math.round(sides.before * changeScale.factor), unit);
+  const isUntested = !changeScale.isTested && growthOf(sides, changeScale) !== 0;
+  const doubt = isNoise(sides, changeScale) ? ", within noise" : isUntested ? ", untested" : "";
+  return [
+    `${before} → ${formatWeight(sides.after, unit)}`,
+    formatGrowth(sides, changeScale) + doubt,
+  ];
 }

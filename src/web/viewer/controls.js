@@ -64,7 +64,7 @@ export function describeMatches(view, current) {
     current < 0
       ? `${formatCount(count)} ${count === 1 ? "match" : "matches"}`
       : `${formatCount(current + 1)} of ${formatCount(count)}`;
-  const sides = profile.data.comparison && view.tree.sidesNamed(matches.names);
+  const sides = profile.data.comparison && view.tree.sidesWith(matches.frames);
   const shares = sides
     ? [
         `${formatPercent(sides.before, view.sides.before)} of before`,

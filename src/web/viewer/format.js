@@ -1,4 +1,4 @@
-// Weights and shares as people read them, by the rules of layout/values.rs.
+// Weights and shares as people read them, by the rules of label/values.rs.
 
 /** @import { Unit } from "./unpack.js" */
 

@@ -1,4 +1,4 @@
-// What a frame's label is, by the rules of layout/label.rs and names/shorten/common.rs.
+// What a frame's label is, by the rules of label/fitting.rs and names/shorten/common.rs.
 
 /** @import { Profile } from "./unpack.js" */
 

@@ -1,4 +1,4 @@
-// What the colours mean and whose the self weight is, by the rules of summary/shares.rs and layout/legend.rs.
+// What the colours mean and whose the self weight is, by the rules of summary/shares.rs and label/legend.rs.
 
 import { formatPercent } from "./format.js";
 import { selfNodes } from "./merge.js";

@@ -162,15 +162,15 @@ export class Tree {
   }
 
   /**
-   * The weight on each side of the stacks that have one of these names, whether or not they are drawn.
-   * @param {Uint8Array} names
+   * The weight on each side of the stacks that have one of these frames, whether or not they are drawn.
+   * @param {Uint8Array} frames
    */
-  sidesNamed(names) {
-    const [{ frame, parent }, { frames }] = [this.merged, this.profile];
+  sidesWith(frames) {
+    const { frame, parent } = this.merged;
     const isWithin = new Uint8Array(frame.length);
     const sides = { before: 0, after: 0, isAnyHidden: false };
     for (let node = 1; node < frame.length; node++) {
-      const isNamed = names[frames[frame[node]].name];
+      const isNamed = frames[frame[node]];
       isWithin[node] = isWithin[parent[node]] | isNamed;
       if (!isNamed || isWithin[parent[node]]) continue;
       const [before, after] = [this.before?.totals[node] ?? 0, this.after.totals[node]];

@@ -1,6 +1,6 @@
 // The data that a picture carries. data.rs describes its packed fields.
 
-/** @import { Yardstick } from "./change.js" */
+/** @import { ChangeScale } from "./change.js" */
 
 /**
  * @typedef {object} Geometry
@@ -33,7 +33,7 @@
  * @typedef {{ heading: string, entries: LegendEntry[] }} LegendSection
  * @typedef {{ name: string, origin: string, shade: number }} Package
  * @typedef {{ title: string | null, frame: Record<string, string>, link: Record<string, string> }} Given
- * @typedef {Yardstick & { thresholds: number[], shades: number[], showsBefore: boolean, showsBoth: boolean, before: string }} Comparison
+ * @typedef {ChangeScale & { thresholds: number[], shades: number[], showsBefore: boolean, showsBoth: boolean, before: string }} Comparison
  */
 
 /**
@@ -100,6 +100,7 @@
  * @property {number} package Its index among the packages, or -1 if it is no code.
  * @property {boolean} highlighted
  * @property {string} module
+ * @property {string} file
  * @property {string} source
  */
 
@@ -221,6 +222,7 @@ export class Profile {
         package: packageIndex,
         highlighted,
         module,
+        file,
         source,
       });
     }

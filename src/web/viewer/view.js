@@ -6,7 +6,7 @@ import { isLess } from "./format.js";
 import { packageOf, Shares } from "./legend.js";
 
 import { siblingsIn, spanOf, weightOf } from "./place.js";
-import { Matches, matchNames } from "./search.js";
+import { Matches, matchFrames } from "./search.js";
 import { Tree, widthsOf } from "./tree.js";
 
 /** @import { Span } from "./place.js" */
@@ -52,12 +52,12 @@ class Selection {
 
   /** @param {Keep} filter */
   keep({ pattern, matchCase }) {
-    const { frames, nodeFrame, nodeParent } = this.profile;
-    const { names, problem } = tryToMatch(this.profile, pattern, matchCase);
-    if (!names) return problem;
+    const { nodeFrame, nodeParent } = this.profile;
+    const { frames, problem } = tryToMatch(this.profile, pattern, matchCase);
+    if (!frames) return problem;
     const isKept = new Uint8Array(nodeFrame.length);
     for (let stored = 1; stored < isKept.length; stored++) {
-      isKept[stored] = isKept[nodeParent[stored]] | names[frames[nodeFrame[stored]].name];
+      isKept[stored] = isKept[nodeParent[stored]] | frames[nodeFrame[stored]];
       if (!isKept[stored]) this.remove(stored);
     }
     return `only ${pattern}`;
@@ -71,12 +71,12 @@ class Selection {
  */
 function tryToMatch(profile, pattern, matchCase) {
   try {
-    return { names: matchNames(profile, pattern, matchCase), problem: "" };
+    return { frames: matchFrames(profile, pattern, matchCase), problem: "" };
   } catch (error) {
     if (!(error instanceof SyntaxError)) throw error;
     const reason = error.message.split(": ").pop();
     return {
-      names: undefined,
+      frames: undefined,
       problem: `Not a pattern: ${reason}. Put \\ before ( [ * + to find them.`,
     };
   }
@@ -135,16 +135,16 @@ export class View {
     this.showsBoth = state.showsBoth && !state.showsBefore && profile.data.comparison !== null;
     /** The weight of which shares are given. @type {number} */
     this.total = sameTree?.total ?? sum(widthsOf(profile, profile.weights, state));
-    /** @type {{ names: Uint8Array | undefined, problem: string }} */
+    /** @type {{ frames: Uint8Array | undefined, problem: string }} */
     this.search =
       ifSame(previous, "search", "matchCase")?.search ??
       (state.search
         ? tryToMatch(profile, state.search, state.matchCase)
-        : { names: undefined, problem: "" });
+        : { frames: undefined, problem: "" });
     /** @type {Matches | undefined} */
     this.matches =
       ifSame(sameTree, "search", "matchCase")?.matches ??
-      (this.search.names && new Matches(this.tree, this.search.names));
+      (this.search.frames && new Matches(this.tree, this.search.frames));
     this.zoom = this.findZoom();
     this.stretch = this.findStretch();
     /** The frame or the lane of a chart that stays in view, or else its root. @type {number} */
@@ -292,7 +292,7 @@ export class View {
     const hidden = state.showsBefore ? "new" : "gone";
     return (
       state.legend === hidden ||
-      (search.names !== undefined && tree.sidesNamed(search.names).isAnyHidden)
+      (search.frames !== undefined && tree.sidesWith(search.frames).isAnyHidden)
     );
   }
 

@@ -32,14 +32,16 @@ pub struct Buckets {
 impl Buckets {
     pub fn of(profile: &Arranged) -> Option<Self> {
         let timed = profile.metrics.iter().filter(|metric| is_timed(metric));
-        let spans = timed.flat_map(|metric| &metric.moments).map(|it| (it.time, it.last_time()));
+        let spans =
+            timed.flat_map(|metric| &metric.timed_samples).map(|it| (it.time, it.last_time()));
         let (first, last) = spans
             .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
             .filter(|(first, last)| first < last)?;
         // Bars shorter than the time between samples would show the sampling, not the program.
-        let moments = profile.metrics.iter().map(|metric| metric.moments.len() as u64).max()?;
+        let timed_samples =
+            profile.metrics.iter().map(|metric| metric.timed_samples.len() as u64).max()?;
         let is_traced = profile.metrics.iter().all(|metric| metric.timing != Timing::Sampled);
-        let most = if is_traced { MAX_BARS } else { (moments / 4).clamp(20, MAX_BARS) };
+        let most = if is_traced { MAX_BARS } else { (timed_samples / 4).clamp(20, MAX_BARS) };
         let mut round =
             (0..19).flat_map(|power| [1, 2, 5].map(|factor| factor * 10_u64.pow(power)));
         let bar = round.find(|length| last / length - first / length < most)?;

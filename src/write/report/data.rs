@@ -60,7 +60,7 @@ struct Recording {
 
 impl<'a> Data<'a> {
     pub fn of(contents: &'a Contents) -> Self {
-        let Contents { profile, stacks, scene, options, .. } = contents;
+        let Contents { profile, stacks, labeled, options, .. } = contents;
         let (threads, buckets) = (Threads::of(profile), Buckets::of(profile));
         let functions = ListedFunctions::of(stacks, profile.is_comparison());
         let mut frame_functions = Packed::default();
@@ -79,7 +79,7 @@ impl<'a> Data<'a> {
             Rows::of(contents, &showing, contents.changes.get(index), &threads, buckets)
         });
         Self {
-            picture: viewer::data(scene),
+            picture: viewer::data(labeled),
             recordings: profile.recordings.iter().map(Recording::of).collect(),
             warnings: contents
                 .warnings
@@ -95,14 +95,14 @@ impl<'a> Data<'a> {
             calls: Calls::of(profile, stacks, &threads),
             threads: threads.all,
             source_url: options.source_url.as_deref(),
-            least_function_share: options.least_function_share,
+            least_function_share: contents.least_function_share,
             least_chain_share: options.least_chain_share,
             is_reversed: contents.is_reversed,
             opens_at_chart: contents.opens_at_chart,
             charted_metric: profile.charted_metric().map(|id| printable(&profile.metrics[id].name)),
             shows_before: contents.widths == Widths::Before,
             shows_both: matches!(contents.widths, Widths::Both | Widths::SideBySide),
-            is_negated: scene.style.negate,
+            is_negated: labeled.style.negate,
         }
     }
 }

@@ -10,7 +10,7 @@ mod rows;
 use std::io::{self, Write};
 
 pub use code::Code;
-pub use contents::{Contents, Options};
+pub use contents::{Contents, ReportOptions};
 
 use self::data::Data;
 use super::{script, viewer};
@@ -50,7 +50,7 @@ const POLICY: &str =
     "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:";
 
 pub fn write(contents: &Contents, out: &mut dyn Write) -> io::Result<()> {
-    let title = svg::node::Text::new(&contents.scene.title);
+    let title = svg::node::Text::new(&contents.labeled.title);
     let style = [
         viewer::WIDGET_STYLE,
         include_str!("../../web/report/report.css"),

@@ -7,9 +7,9 @@ use super::contents::Contents;
 use crate::codec::packed::Packed;
 use crate::codec::picture::Unit;
 use crate::compare::Changes;
-use crate::layout::change::Yardstick;
-use crate::layout::verdict::Verdict;
-use crate::model::{Moment, Weight};
+use crate::label::change::ChangeScale;
+use crate::label::verdict::Verdict;
+use crate::model::{TimedSample, Weight};
 use crate::names::printable;
 use crate::summary::Threads;
 use crate::transform::Arranged;
@@ -24,7 +24,7 @@ pub struct Rows {
     has_samples: bool,
     /// The share of the recording that filters have left.
     selected_share: Option<f64>,
-    yardstick: Option<Yardstick>,
+    change_scale: Option<ChangeScale>,
     verdict: Option<Verdict>,
     /// For each row: its node less that of the row before, `thread * 2 + is baseline`,
     /// `bucket * 2 + lasts`, weight in quanta, and samples. One that lasts beyond its bucket then has
@@ -52,11 +52,11 @@ struct Place {
 }
 
 impl Place {
-    fn at(self, moment: &Moment, Buckets { length, .. }: Buckets) -> Self {
-        let bucket = moment.time / length;
-        match moment.last_time() / length == bucket {
+    fn at(self, timed: &TimedSample, Buckets { length, .. }: Buckets) -> Self {
+        let bucket = timed.time / length;
+        match timed.last_time() / length == bucket {
             true => Self { bucket, ..self },
-            false => Self { bucket, offset: moment.time % length, length: moment.length, ..self },
+            false => Self { bucket, offset: timed.time % length, length: timed.length, ..self },
         }
     }
 }
@@ -70,7 +70,7 @@ impl Rows {
         threads: &Threads,
         buckets: Option<Buckets>,
     ) -> Self {
-        let (Contents { stacks, scene, .. }, metric) = (contents, profile.metric());
+        let (Contents { stacks, labeled, .. }, metric) = (contents, profile.metric());
         let buckets = buckets.filter(|_| is_timed(metric));
         let cells = metric.rows().iter().map(|row| {
             let side = usize::from(profile.contexts[row.context].is_baseline);
@@ -80,10 +80,10 @@ impl Rows {
         });
         let mut cells = Vec::from_iter(cells);
         if let Some(buckets) = buckets {
-            let timed = metric.moments.iter().map(|moment| Cell {
-                place: cells[moment.row as usize].place.at(moment, buckets),
-                weight: moment.weight,
-                samples: moment.samples,
+            let timed = metric.timed_samples.iter().map(|timed| Cell {
+                place: cells[timed.row as usize].place.at(timed, buckets),
+                weight: timed.weight,
+                samples: timed.samples,
             });
             cells = timed.collect();
         }
@@ -98,9 +98,9 @@ impl Rows {
         let rows = pack(&cells, quantum);
         let is_drawn = profile.metric_id() == contents.profile.metric_id();
         let measure = if is_drawn {
-            scene.measure.clone()
+            labeled.measure.clone()
         } else {
-            crate::layout::values::Measure::of(metric)
+            crate::label::values::Measure::of(metric)
         };
         Self {
             name: printable(&metric.name).into_owned(),
@@ -108,7 +108,7 @@ impl Rows {
             is_timed: buckets.is_some(),
             has_samples: metric.samples().is_some(),
             selected_share: metric.stored_share(),
-            yardstick: changes.map(|changes| Yardstick::of(profile, changes)),
+            change_scale: changes.map(|changes| ChangeScale::of(profile, changes)),
             verdict: changes.map(|changes| Verdict::of(profile, changes, &measure)),
             rows,
         }

@@ -6,60 +6,46 @@ use std::fmt;
 use std::hash::Hash;
 use std::sync::Arc;
 
-use ahash::{AHashMap, AHashSet};
+use ahash::AHashSet;
 use quick_xml::escape::{escape, partial_escape};
 use svg::node::{Node, NodeDefaultHash};
 
-use super::Interactivity;
-use super::paint::Painter;
-use crate::color::FADED_OPACITY;
-use crate::layout::{LABEL_INSET, Rectangle, Scene, Style};
-
-/// In a crowded chart, the picture that the viewer replaces has the narrower frames as one path for
-/// each colour. They look the same, and only lack their tooltips.
-const SLIVER_PIXELS: f64 = 12.0;
+use crate::color::Color;
+use crate::layout::{DrawList, Patch, Rectangle};
 
 #[derive(Clone, Debug)]
-pub struct Frames(pub Arc<Scene>, pub Interactivity);
+pub struct Frames {
+    pub list: Arc<DrawList>,
+    /// Whether slivers are one path for each colour. They look the same, and only lack their tooltips.
+    pub joins_slivers: bool,
+}
 
 impl fmt::Display for Frames {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let style = &self.0.style;
-        let painter = Painter::new(style);
         let stroke =
-            style.stroke_color.map(|color| format!(r#" stroke="{color}""#)).unwrap_or_default();
-        let (mut paints, mut ids, mut line) = (AHashMap::new(), AHashSet::new(), Line::default());
-        let is_crowded = self.1 == Interactivity::Interactive && self.0.is_crowded_chart();
+            self.list.stroke.map(|color| format!(r#" stroke="{color}""#)).unwrap_or_default();
+        let (mut ids, mut line) = (AHashSet::new(), Line::default());
         let mut slivers = BTreeMap::<String, Outline>::new();
-        for frame in self.0.rectangles() {
-            let (fill, ink) = paints.entry((frame.shade, frame.faded)).or_insert_with(|| {
-                let [fill, ink] = painter.frame(frame.shade, frame.faded);
-                let is_sheer = style.opacity(frame.faded) < 1.0;
-                let opacity = if is_sheer {
-                    format!(r#" fill-opacity="{FADED_OPACITY}""#)
-                } else {
-                    String::new()
-                };
-                (format!(" {fill}{stroke}{opacity}"), format!(" {ink}"))
-            });
-            if is_crowded
-                && frame.width < SLIVER_PIXELS
-                && frame.label.is_none()
-                && frame.attributes.is_none()
-            {
-                slivers.entry(fill.clone()).or_default().add(&frame, style.bar_height());
+        for frame in &self.list.rectangles {
+            let mut fill = paint(frame.area.fill, frame.area.in_dark) + &stroke;
+            if frame.area.opacity < 1.0 {
+                fill += &format!(r#" fill-opacity="{}""#, frame.area.opacity);
+            }
+            if self.joins_slivers && frame.is_sliver {
+                slivers.entry(fill).or_default().add(&frame.area);
                 continue;
             }
-            let link = frame.attributes.map(|given| &given.link).filter(|link| !link.is_empty());
+            let link =
+                frame.attributes.as_ref().map(|given| &given.link).filter(|link| !link.is_empty());
             // Only the first frame of a name can have its id.
-            let given = frame.attributes.into_iter().flat_map(|given| &given.frame);
+            let given = frame.attributes.iter().flat_map(|given| &given.frame);
             line.markup("<g")
                 .attributes(given.filter(|&(name, value)| name != "id" || ids.insert(value)));
             line.markup("><title>").text(&frame.tooltip).markup("</title>");
             if let Some(link) = link {
                 line.markup("<a").attributes(link.iter()).markup(">");
             }
-            line.shapes(&frame, style, fill, ink);
+            line.shapes(frame, &fill, self.list.label_font.may_overflow);
             f.write_str(&line.markup(if link.is_some() { "</a></g>\n" } else { "</g>\n" }).0)?;
             line.0.clear();
         }
@@ -69,17 +55,22 @@ impl fmt::Display for Frames {
     }
 }
 
+fn paint(color: Color, in_dark: Option<Color>) -> String {
+    let dark = in_dark.map(|dark| format!(r#" style="--dark:{dark}""#)).unwrap_or_default();
+    format!(r#" fill="{color}"{dark}"#)
+}
+
 /// The path data of some rectangles.
 #[derive(Default)]
 struct Outline(String);
 
 impl Outline {
-    fn add(&mut self, frame: &Rectangle, height: f64) {
+    fn add(&mut self, frame: &Patch) {
         let steps = [
             ("M", frame.x),
             (" ", frame.y),
             ("h", frame.width),
-            ("v", height),
+            ("v", frame.height),
             ("h-", frame.width),
         ];
         for (command, length) in steps {
@@ -124,22 +115,23 @@ impl Line {
     }
 
     /// A frame's rectangle and its label.
-    fn shapes(&mut self, frame: &Rectangle, style: &Style, fill: &str, ink: &str) -> &mut Self {
-        let place = [frame.x, frame.y, frame.width, style.bar_height()];
-        self.markup("<rect").lengths(&place).markup(fill);
-        let Some(label) = &frame.label else { return self.markup("/>") };
-        self.markup(r#" rx="2"/>"#);
-        // A fallback font can be wider than its columns, so such a label is clipped as well.
-        let is_clipped = !label.trim_end_matches('…').is_ascii() || style.clips_labels();
-        let (x, y) = if is_clipped { (0.0, 0.0) } else { (frame.x, frame.y) };
-        if is_clipped {
-            self.markup("<svg").lengths(&place).markup(">");
+    fn shapes(&mut self, frame: &Rectangle, fill: &str, may_overflow: bool) -> &mut Self {
+        let Patch { x, y, width, height, radius, .. } = frame.area;
+        self.markup("<rect").lengths(&[x, y, width, height]).markup(fill);
+        if radius > 0.0 {
+            self.markup(" rx=\"").markup(&pixels(radius)).markup("\"");
         }
-        self.markup("<text")
-            .lengths(&[x + LABEL_INSET, y + style.baseline()])
-            .markup(ink)
-            .markup(">");
-        self.text(label).markup(if is_clipped { "</text></svg>" } else { "</text>" })
+        self.markup("/>");
+        let Some(label) = &frame.label else { return self };
+        // A fallback font can be wider than its columns, so such a label is clipped as well.
+        let is_clipped = may_overflow || !label.text.trim_end_matches('…').is_ascii();
+        let mut start = [label.x, label.y];
+        if is_clipped {
+            self.markup("<svg").lengths(&[x, y, width, height]).markup(">");
+            start = [label.x - x, label.y - y];
+        }
+        self.markup("<text").lengths(&start).markup(&paint(label.color, label.in_dark)).markup(">");
+        self.text(&label.text).markup(if is_clipped { "</text></svg>" } else { "</text>" })
     }
 }
 
@@ -151,7 +143,7 @@ impl Node for Frames {
 
 impl NodeDefaultHash for Frames {
     fn default_hash(&self, state: &mut DefaultHasher) {
-        Arc::as_ptr(&self.0).hash(state);
+        Arc::as_ptr(&self.list).hash(state);
     }
 }
 

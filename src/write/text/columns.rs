@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::Screen;
 use crate::color::Color;
-use crate::layout::label::{self, columns};
+use crate::label::fitting::{self, columns};
 
 const GAP: usize = 2;
 /// A longer cell pushes the rest of its row to the right.
@@ -46,7 +46,7 @@ pub fn make_room(table: &mut Vec<Column>, wanted: usize, screen: Screen) -> usiz
     table.retain(|column| !column.is_blank());
     let Some(width) = screen.columns() else { return usize::MAX };
     for column in table.iter_mut().filter(|column| !column.is_number) {
-        column.cells.iter_mut().for_each(|cell| *cell = label::cut(cell, WIDEST_ASIDE));
+        column.cells.iter_mut().for_each(|cell| *cell = fitting::cut(cell, WIDEST_ASIDE));
     }
     loop {
         let room = width.saturating_sub(table.iter().map(|column| column.width() + GAP).sum());

@@ -6,19 +6,21 @@ pub mod tree;
 
 use std::io::{self, Write};
 
-use crate::layout::label;
+use crate::label::fitting;
 
 /// Where a text is shown.
 #[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
 pub struct Screen {
     /// Columns and rows. A file or a pipe has neither.
     pub size: Option<(usize, usize)>,
+    /// Whether it has the escape sequences that colour a terminal's text.
     pub has_colors: bool,
 }
 
 impl Screen {
     fn columns(self) -> Option<usize> {
-        self.size.map(|(columns, _)| columns)
+        self.size.map(|(columns, _)| columns.max(20))
     }
 
     /// How many rows there are beside the headings and the prompts before and after.
@@ -27,7 +29,7 @@ impl Screen {
     }
 
     fn write_paragraph(self, text: &str, out: &mut dyn Write) -> io::Result<()> {
-        let lines = self.columns().map(|room| label::wrap_whole(text, room).join("\n"));
+        let lines = self.columns().map(|room| fitting::wrap_whole(text, room).join("\n"));
         writeln!(out, "{}", lines.as_deref().unwrap_or(text))
     }
 }

@@ -5,12 +5,12 @@ use std::io::{self, Write};
 use super::Screen;
 use super::columns::{self, Column};
 use crate::compare::Changes;
-use crate::layout::label;
-use crate::layout::values::{self, Measure, count};
-use crate::layout::verdict::{Finding, Verdict};
+use crate::label::fitting;
+use crate::label::values::{self, Measure, count};
+use crate::label::verdict::{Finding, Verdict};
 use crate::model::FrameKind;
 use crate::names::{CommonStarts, Shortening, module, printable};
-use crate::summary::{FunctionRow, Listing, Runner, StackTree, Threads, function_table};
+use crate::summary::{FunctionRow, Runner, StackTree, TableOptions, Threads, function_table};
 use crate::transform::Arranged;
 
 pub fn write(
@@ -18,7 +18,7 @@ pub fn write(
     stacks: &StackTree,
     changes: Option<&Changes>,
     measure: &Measure,
-    (listing, screen): (Listing, Screen),
+    (listing, screen): (TableOptions, Screen),
     out: &mut dyn Write,
 ) -> io::Result<()> {
     if profile.is_estimate() {
@@ -41,7 +41,7 @@ pub fn write(
     let mut table = function_columns(profile, &rows, threads.as_ref(), measure);
     let shared = if screen.size.is_some() { take_shared(&mut table) } else { String::new() };
     let labels = Vec::from_iter(rows.iter().map(|row| row.function.label()));
-    let wanted = labels.iter().map(|label| label::columns(label)).max().unwrap_or(0);
+    let wanted = labels.iter().map(|label| fitting::columns(label)).max().unwrap_or(0);
     let room = columns::make_room(&mut table, wanted, screen);
     let labels = labels.into_iter().zip(&rows).map(|(label, row)| shorten(label, row, room));
     table.push(Column::texts("Function", 0, labels.collect()));
@@ -111,11 +111,11 @@ fn take_shared(table: &mut Vec<Column>) -> String {
 }
 
 fn shorten(label: String, row: &FunctionRow, room: usize) -> String {
-    if label::columns(&label) <= room {
+    if fitting::columns(&label) <= room {
         return label;
     }
     let shortening = Shortening::of_qualified(&label, row.function.name.len(), row.frame.kind);
-    label::fit(&label, &shortening, &CommonStarts::default(), room).unwrap_or_default()
+    fitting::fit(&label, &shortening, &CommonStarts::default(), room).unwrap_or_default()
 }
 
 /// Under each cause stand the path to it, and where within it the weight went.
@@ -165,9 +165,9 @@ fn write_changes(
         Column::numbers("After", 1, cells(|cause| &cause.after)),
     ];
     let causes = Vec::from_iter(verdict.causes.iter().flat_map(lines));
-    let wanted = causes.iter().map(|line| label::columns(line)).max().unwrap_or(0);
+    let wanted = causes.iter().map(|line| fitting::columns(line)).max().unwrap_or(0);
     let room = columns::make_room(&mut table, wanted, screen);
-    let causes = causes.iter().map(|line| label::cut(&nearest_callers(line, room), room));
+    let causes = causes.iter().map(|line| fitting::cut(&nearest_callers(line, room), room));
     table.push(Column::texts(
         if room < verdict.heading().len() { "" } else { verdict.heading() },
         0,
@@ -178,7 +178,7 @@ fn write_changes(
 
 /// Takes the outermost callers off a line that has a path, until it fits.
 fn nearest_callers(line: &str, room: usize) -> String {
-    let path = line.strip_prefix("  from ").filter(|_| label::columns(line) > room).unwrap_or("");
+    let path = line.strip_prefix("  from ").filter(|_| fitting::columns(line) > room).unwrap_or("");
     let mut ends = path.match_indices(" > ").map(|(at, _)| format!("  from …{}", &path[at..]));
-    ends.find(|it| label::columns(it) <= room).unwrap_or_else(|| line.to_owned())
+    ends.find(|it| fitting::columns(it) <= room).unwrap_or_else(|| line.to_owned())
 }

@@ -6,8 +6,8 @@ use std::io::{self, Write};
 use super::Screen;
 use super::columns::{self, Column};
 use crate::color::Shade;
-use crate::layout::values::aligned_percent;
-use crate::layout::{Scene, label};
+use crate::label::values::aligned_percent;
+use crate::label::{LabeledTree, fitting};
 use crate::model::{Sides, Weight};
 use crate::tree::{CallTree, Shape};
 
@@ -39,27 +39,27 @@ struct Line {
 
 /// `top` is the most lines that it may have.
 pub fn write(
-    scene: &Scene,
+    labeled: &LabeledTree,
     top: Option<usize>,
     screen: Screen,
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let lines = match top {
-        Some(most) => choose(&scene.tree, most, 0),
+        Some(most) => choose(&labeled.tree, most, 0),
         None => {
             let most = screen.free_rows().unwrap_or(USUAL_LINES);
-            choose(&scene.tree, most, least_of_interest(&scene.tree))
+            choose(&labeled.tree, most, least_of_interest(&labeled.tree))
         }
     };
-    let mut table = figures(scene, &lines);
+    let mut table = figures(labeled, &lines);
     let room = columns::make_room(&mut table, LONGEST_CHAIN, screen).min(MOST_ROOM);
-    let heading = if scene.reversed { "Functions, then their callers" } else { "Calls" };
-    let calls = lines.iter().map(|line| describe(scene, line, room));
+    let heading = if labeled.reversed { "Functions, then their callers" } else { "Calls" };
+    let calls = lines.iter().map(|line| describe(labeled, line, room));
     table.push(Column::texts(if room < heading.len() { "" } else { heading }, 0, calls.collect()));
 
-    screen.write_paragraph(&format!("{}: {}", scene.title, scene.notes.join(" · ")), out)?;
-    if !scene.verdict.is_empty() {
-        screen.write_paragraph(&scene.verdict, out)?;
+    screen.write_paragraph(&format!("{}: {}", labeled.title, labeled.notes.join(" · ")), out)?;
+    if !labeled.verdict.is_empty() {
+        screen.write_paragraph(&labeled.verdict, out)?;
     }
     writeln!(out)?;
     columns::write(&table, screen, out)
@@ -155,28 +155,32 @@ fn callees(tree: &CallTree, chain: &[usize], is_shown: &dyn Fn(usize) -> bool) -
     lines
 }
 
-fn figures(scene: &Scene, lines: &[Line]) -> Vec<Column> {
-    let (tree, amount) = (&scene.tree, |weight| scene.measure.format_bare(weight));
+fn figures(labeled: &LabeledTree, lines: &[Line]) -> Vec<Column> {
+    let (tree, amount) = (&labeled.tree, |weight| labeled.measure.format_bare(weight));
     let cells = |cell: &dyn Fn(&Line) -> String| lines.iter().map(cell).collect();
     let own =
-        |line: &Line| match line.chain.iter().map(|&node| scene.self_weights[node].after).sum() {
-            own if own == 0 || scene.reversed => String::new(),
+        |line: &Line| match line.chain.iter().map(|&node| labeled.self_weights[node].after).sum() {
+            own if own == 0 || labeled.reversed => String::new(),
             own => aligned_percent(own, tree.total()),
         };
-    let mut table = match scene.yardstick {
-        Some(yardstick) => vec![
+    let mut table = match labeled.change_scale {
+        Some(change_scale) => vec![
             Column::numbers(
                 "Before",
                 3,
-                cells(&|line| amount(yardstick.scaled(line.sides).before)),
+                cells(&|line| amount(change_scale.scaled(line.sides).before)),
             ),
-            Column::numbers("After", 2, cells(&|line| amount(yardstick.scaled(line.sides).after))),
             Column::numbers(
-                if yardstick.is_tested { "Change" } else { "Untested" },
+                "After",
+                2,
+                cells(&|line| amount(change_scale.scaled(line.sides).after)),
+            ),
+            Column::numbers(
+                if change_scale.is_tested { "Change" } else { "Untested" },
                 4,
                 cells(&|line| {
-                    let is_noise = yardstick.is_noise(line.sides);
-                    if is_noise { "noise".to_owned() } else { yardstick.describe(line.sides) }
+                    let is_noise = change_scale.is_noise(line.sides);
+                    if is_noise { "noise".to_owned() } else { change_scale.describe(line.sides) }
                 }),
             ),
         ],
@@ -186,9 +190,9 @@ fn figures(scene: &Scene, lines: &[Line]) -> Vec<Column> {
             Column::numbers("Self", 2, cells(&own)),
         ],
     };
-    let shade = |line: &Line| line.chain.first().map_or(Shade::MARKER, |&node| scene.shade(node));
+    let shade = |line: &Line| line.chain.first().map_or(Shade::MARKER, |&node| labeled.shade(node));
     table.push(Column {
-        colors: lines.iter().map(|line| shade(line).fill(scene.style.mode())).collect(),
+        colors: lines.iter().map(|line| shade(line).fill(labeled.style.mode())).collect(),
         ..Column::texts("", 1, cells(&|line| bar(line.weight as f64 / tree.total() as f64)))
     });
     table
@@ -201,7 +205,7 @@ fn bar(share: f64) -> String {
 }
 
 /// Its guide and its chain.
-fn describe(scene: &Scene, line: &Line, room: usize) -> String {
+fn describe(labeled: &LabeledTree, line: &Line, room: usize) -> String {
     // Two columns are a level. Those that there is no room for are counted instead.
     let (levels, most) = (line.guide.chars().count() / 2, room / 6);
     let guide = match levels.checked_sub(most) {
@@ -210,26 +214,26 @@ fn describe(scene: &Scene, line: &Line, room: usize) -> String {
         }
         _ => line.guide.clone(),
     };
-    let room = room.saturating_sub(label::columns(&guide));
+    let room = room.saturating_sub(fitting::columns(&guide));
     let text = match line.chain[..] {
         [] => "(lighter calls)".to_owned(),
-        [only] => name(scene, only, room),
-        _ => describe_chain(scene, &line.chain, room.min(LONGEST_CHAIN)),
+        [only] => name(labeled, only, room),
+        _ => describe_chain(labeled, &line.chain, room.min(LONGEST_CHAIN)),
     };
-    guide + &label::cut(&text, room)
+    guide + &fitting::cut(&text, room)
 }
 
 /// The first function tells a line from its siblings, and the last calls what follows, so the middle goes.
-fn describe_chain(scene: &Scene, chain: &[usize], room: usize) -> String {
-    let arrow = if scene.reversed { " < " } else { " > " };
+fn describe_chain(labeled: &LabeledTree, chain: &[usize], room: usize) -> String {
+    let arrow = if labeled.reversed { " < " } else { " > " };
     let joined = |nodes: &[Option<usize>], each| {
         let names =
-            nodes.iter().map(|node| node.map_or("…".into(), |node| name(scene, node, each)));
+            nodes.iter().map(|node| node.map_or("…".into(), |node| name(labeled, node, each)));
         Vec::from_iter(names).join(arrow)
     };
     let keeping = |count: usize| {
         // Of callers, the nearest say the most.
-        let at_end = if scene.reversed { 1 } else { count.div_ceil(2) };
+        let at_end = if labeled.reversed { 1 } else { count.div_ceil(2) };
         let (first, last) = (&chain[..count - at_end], &chain[chain.len() - at_end..]);
         let gap = (count < chain.len()).then_some(None);
         Vec::from_iter(
@@ -240,13 +244,15 @@ fn describe_chain(scene: &Scene, chain: &[usize], room: usize) -> String {
     let shortened = (2..=chain.len().min(room / arrow.len()))
         .rev()
         .map(|count| joined(&keeping(count), SHORT_NAME));
-    let ends = (label::MIN_CUT_COLUMNS..SHORT_NAME).rev().map(|each| joined(&keeping(2), each));
+    let ends = (fitting::MIN_CUT_COLUMNS..SHORT_NAME).rev().map(|each| joined(&keeping(2), each));
     let mut texts = whole.into_iter().chain(shortened).chain(ends);
-    texts.find(|text| label::columns(text) <= room).unwrap_or_else(|| name(scene, chain[0], room))
+    texts
+        .find(|text| fitting::columns(text) <= room)
+        .unwrap_or_else(|| name(labeled, chain[0], room))
 }
 
-fn name(scene: &Scene, node: usize, room: usize) -> String {
-    let (tree, frame) = (&scene.tree, scene.tree.frame_at(node));
+fn name(labeled: &LabeledTree, node: usize, room: usize) -> String {
+    let (tree, frame) = (&labeled.tree, labeled.tree.frame_at(node));
     let (name, shortening) = (tree.full_name_of(frame), tree.shortening_of(frame));
-    label::fit(&name, &shortening, &scene.common_starts, room).unwrap_or_default()
+    fitting::fit(&name, &shortening, &labeled.common_starts, room).unwrap_or_default()
 }

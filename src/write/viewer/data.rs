@@ -1,4 +1,4 @@
-//! From a scene to the data that the viewer lays out from.
+//! From a labelled tree to the data that the viewer lays out from.
 //!
 //! Whatever depends on a name is decided here, so the script knows no language and no colour space.
 
@@ -16,9 +16,9 @@ use crate::codec::picture::{
     LegendEntry, LegendSection, Package,
 };
 use crate::color::{Background, Mode, Shade, Theme};
-use crate::layout::change::{HIGHEST_LEVEL, THRESHOLDS, Yardstick};
-use crate::layout::values::Measure;
-use crate::layout::{self, Scene, Style, Subject, label};
+use crate::label::change::{ChangeScale, HIGHEST_LEVEL, THRESHOLDS};
+use crate::label::values::Measure;
+use crate::label::{self, LabeledTree, Style, Subject, fitting};
 use crate::model::{FrameKind, Origin, Recording, Unit, Weight};
 use crate::names::printable;
 use crate::parallel;
@@ -45,16 +45,16 @@ struct Lists<'a> {
     paths: IndexSet<&'a str, RandomState>,
 }
 
-pub fn data(scene: &Scene) -> Data {
-    let (tree, style) = (&scene.tree, &scene.style);
+pub fn data(labeled: &LabeledTree) -> Data {
+    let (tree, style) = (&labeled.tree, &labeled.style);
     let mut lists = Lists {
         shades: IndexSet::from_iter([Shade::MARKER, style.highlight_shade()]),
         ..Lists::default()
     };
     let quantum = quantum(tree);
     let numbers = || {
-        let (frames, splits) = (lists.frames(scene), lists.splits(tree, quantum));
-        (frames, splits, lists.legend(scene), nodes(tree, quantum))
+        let (frames, splits) = (lists.frames(labeled), lists.splits(tree, quantum));
+        (frames, splits, lists.legend(labeled), nodes(tree, quantum))
     };
     let ((frames, splits, legend, nodes), (names, labels, qualified)) =
         parallel::join(tree.names.len(), numbers, || names(tree));
@@ -66,20 +66,20 @@ pub fn data(scene: &Scene) -> Data {
         .flat_map(|name| name.chars())
         .collect();
     let of_width = |columns| {
-        unusual.iter().filter(|&&character| label::width_of(character) == columns).collect()
+        unusual.iter().filter(|&&character| fitting::width_of(character) == columns).collect()
     };
     let (comparison, packages, colorings) =
-        (lists.comparison(scene), lists.packages(scene), lists.colorings(scene));
+        (lists.comparison(labeled), lists.packages(labeled), lists.colorings(labeled));
     let frames_with_attributes =
-        tree.frames.iter().map(|frame| scene.attributes_of(frame)).enumerate();
+        tree.frames.iter().map(|frame| labeled.attributes_of(frame)).enumerate();
     Data {
         version: picture::VERSION,
-        title: scene.title.clone(),
+        title: labeled.title.clone(),
         subtitle: style.subtitle.clone(),
-        notes: scene.notes.clone(),
-        verdict: scene.verdict.clone(),
-        zoom: scene.root,
-        callouts: scene.callouts.clone(),
+        notes: labeled.notes.clone(),
+        verdict: labeled.verdict.clone(),
+        zoom: labeled.zoom,
+        callouts: labeled.callouts.clone(),
         marks: (0..style.marks.len())
             .filter_map(|mark| lists.shades.get_index_of(&style.palette.mark(mark)))
             .collect(),
@@ -91,30 +91,30 @@ pub fn data(scene: &Scene) -> Data {
         .to_owned(),
         transparent: style.background == Background::Transparent,
         inverted: style.inverted,
-        reversed: scene.reversed,
+        reversed: labeled.reversed,
         has_omitted: tree.omitted().is_some(),
         highlight: printable(style.highlight.as_ref().map_or("", |pattern| pattern.as_str()))
             .into_owned(),
         name_type: style.name_type.clone(),
-        metric: Some(scene.metric.0.clone()),
-        grouping: scene.grouping.map(|grouping| grouping.name().to_owned()),
-        metric_unit: (scene.metric.1 != Unit::Unstated)
-            .then(|| printable(scene.metric.1.name()).into_owned()),
+        metric: Some(labeled.metric.0.clone()),
+        grouping: labeled.grouping.map(|grouping| grouping.name().to_owned()),
+        metric_unit: (labeled.metric.1 != Unit::Unstated)
+            .then(|| printable(labeled.metric.1.name()).into_owned()),
         geometry: geometry(style),
-        unit: unit(&scene.measure, quantum),
+        unit: unit(&labeled.measure, quantum),
         light: lists.colors(Mode::Light, style),
         dark: lists.colors(Mode::Dark, style),
         legend,
         kinds: lists.kinds.iter().map(|kind| kind.label().to_owned()).collect(),
         packages: Some(packages),
-        merges_namesakes: scene.recordings.iter().any(|recording| recording.merges_namesakes),
-        is_estimate: scene.recordings.iter().any(|recording| recording.is_estimate),
-        stored_from: Recording::first_format_of(&scene.recordings).map(str::to_owned),
-        steps: scene.steps.clone(),
+        merges_same_names: labeled.recordings.iter().any(|recording| recording.merges_same_names),
+        is_estimate: labeled.recordings.iter().any(|recording| recording.is_estimate),
+        stored_from: Recording::first_format_of(&labeled.recordings).map(str::to_owned),
+        steps: labeled.steps.clone(),
         qualified,
         starts: starts(tree),
         colorings,
-        common_starts: scene.common_starts.all(),
+        common_starts: labeled.common_starts.all(),
         paths: lists.paths.into_iter().map(str::to_owned).collect(),
         wide: of_width(2),
         zero_width: of_width(0),
@@ -139,17 +139,17 @@ pub fn data(scene: &Scene) -> Data {
 }
 
 impl<'a> Lists<'a> {
-    fn frames(&mut self, scene: &'a Scene) -> Packed {
+    fn frames(&mut self, labeled: &'a LabeledTree) -> Packed {
         let (mut packed, mut previous_name) = (Packed::default(), None);
-        for (frame, look) in scene.tree.frames.iter().zip(&scene.looks) {
+        for (frame, frame_style) in labeled.tree.frames.iter().zip(&labeled.frame_styles) {
             let mut path =
                 |path: &'a Option<String>| Some(self.paths.insert_full(path.as_deref()?).0);
             let record = FrameRecord {
                 starts_name: previous_name.replace(frame.name) != Some(frame.name),
-                is_highlighted: look.highlighted,
+                is_highlighted: frame_style.highlighted,
                 kind: self.kinds.insert_full(frame.kind).0,
-                shade: self.shades.insert_full(look.shade).0,
-                package: look.package,
+                shade: self.shades.insert_full(frame_style.shade).0,
+                package: frame_style.package,
                 module: path(&frame.module),
                 file: path(&frame.file),
                 line: frame.line,
@@ -172,8 +172,8 @@ impl<'a> Lists<'a> {
         packed
     }
 
-    fn comparison(&mut self, scene: &Scene) -> Option<Comparison> {
-        let Yardstick {
+    fn comparison(&mut self, labeled: &LabeledTree) -> Option<Comparison> {
+        let ChangeScale {
             is_tested,
             factor,
             sample_weights,
@@ -181,12 +181,12 @@ impl<'a> Lists<'a> {
             run_variance,
             whole,
             is_whole_noise,
-        } = scene.yardstick?;
+        } = labeled.change_scale?;
         let shades = (-HIGHEST_LEVEL..=HIGHEST_LEVEL)
-            .map(|level| scene.style.change_shade(level, is_tested));
+            .map(|level| labeled.style.change_shade(level, is_tested));
         let shades = shades.map(|shade| self.shades.insert_full(shade).0).collect();
         let (mut before, mut widths) = (Packed::default(), Widths::After);
-        if let Shape::Comparison { own, shown, .. } = &scene.tree.shape {
+        if let Shape::Comparison { own, shown, .. } = &labeled.tree.shape {
             own.iter().for_each(|own| before.push_weight(own.before));
             widths = *shown;
         }
@@ -206,8 +206,8 @@ impl<'a> Lists<'a> {
         })
     }
 
-    fn legend(&mut self, scene: &'a Scene) -> Vec<LegendSection> {
-        let mut section = |section: &'a layout::Section| {
+    fn legend(&mut self, labeled: &'a LabeledTree) -> Vec<LegendSection> {
+        let mut section = |section: &'a label::Section| {
             let entries = section.entries.iter().map(|entry| LegendEntry {
                 label: entry.label.clone(),
                 share: entry.share.clone(),
@@ -225,11 +225,11 @@ impl<'a> Lists<'a> {
             });
             LegendSection { heading: section.heading.to_owned(), entries: entries.collect() }
         };
-        scene.legend.iter().map(&mut section).collect()
+        labeled.legend.iter().map(&mut section).collect()
     }
 
-    fn packages(&mut self, scene: &Scene) -> Vec<Package> {
-        let packages = scene.paints.packages.iter().map(|(package, &shade)| Package {
+    fn packages(&mut self, labeled: &LabeledTree) -> Vec<Package> {
+        let packages = labeled.colors.packages.iter().map(|(package, &shade)| Package {
             name: package.package.to_string(),
             origin: package.origin.label().to_owned(),
             shade: self.shades.insert_full(shade).0,
@@ -238,12 +238,12 @@ impl<'a> Lists<'a> {
     }
 
     /// It has to come after all that lists a kind.
-    fn colorings(&mut self, scene: &Scene) -> Option<Colorings> {
+    fn colorings(&mut self, labeled: &LabeledTree) -> Option<Colorings> {
         let mut shade = |shade| self.shades.insert_full(shade).0;
-        (scene.style.colors_by_kind() && scene.yardstick.is_none()).then(|| Colorings {
-            has_legend: scene.style.legend,
-            max_names: layout::MAX_NAMES,
-            least_share: layout::LEAST_SHARE,
+        (labeled.style.colors_by_kind() && labeled.change_scale.is_none()).then(|| Colorings {
+            has_legend: labeled.style.legend,
+            max_names: label::MAX_NAMES,
+            least_share: label::LEAST_SHARE,
             origins: Origin::ALL
                 .map(|origin| (origin.label(), shade(Shade::of_origin(origin))))
                 .into(),

@@ -2,9 +2,10 @@
 
 use crate::codec::picture::Geometry;
 use crate::color::FADED_OPACITY;
-use crate::layout::{self, MinWidth, label};
+use crate::label::{self, MinWidth, fitting};
+use crate::layout;
 
-pub fn geometry(style: &layout::Style) -> Geometry {
+pub fn geometry(style: &label::Style) -> Geometry {
     let (min_pixels, min_percent) = match style.min_width {
         MinWidth::Pixels(pixels) => (pixels, 0.0),
         MinWidth::Percent(percent) => (0.0, percent),
@@ -24,9 +25,9 @@ pub fn geometry(style: &layout::Style) -> Geometry {
         glyph_width: style.glyph_width,
         baseline: style.baseline(),
         label_inset: layout::LABEL_INSET,
-        min_columns: label::MIN_COLUMNS,
-        min_cut_columns: label::MIN_CUT_COLUMNS,
-        min_twice_cut_columns: label::MIN_TWICE_CUT_COLUMNS,
+        min_columns: fitting::MIN_COLUMNS,
+        min_cut_columns: fitting::MIN_CUT_COLUMNS,
+        min_twice_cut_columns: fitting::MIN_TWICE_CUT_COLUMNS,
         faded_opacity: FADED_OPACITY,
         stroke: style.stroke_color.map(|color| color.to_string()),
         tick_spacing: layout::TICK_SPACING,

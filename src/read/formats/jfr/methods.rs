@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use ahash::AHashMap;
 
-use crate::model::{ContextId, Occasion, StackId, Unit};
+use crate::model::{ContextId, SampleTime, StackId, Unit};
 use crate::read::build::Builder;
 
 /// Beyond this many calls that wait for a caller, the older half of a thread's become one.
@@ -36,7 +36,12 @@ impl TracedMethods {
                 unclaimed[0].1 = unclaimed[0].1.saturating_add(older);
             }
             let metric = builder.tables.metric_id("method_time", &Unit::Nanoseconds);
-            builder.add_lasting(metric, place, (own.into(), count), Occasion { times, call: None });
+            builder.add_lasting(
+                metric,
+                place,
+                (own.into(), count),
+                SampleTime { times, call: None },
+            );
         }
     }
 }

@@ -13,7 +13,7 @@ use super::resolve::ROOT;
 use super::settings::{DEFAULT_WALL_NANOSECONDS, Settings};
 use crate::error::rough_share;
 use crate::error::{Error, ErrorKind, Position, Result, Warning};
-use crate::model::{Context, ContextId, Decimal, Occasion, StackId, Tables, Unit, Weight};
+use crate::model::{Context, ContextId, Decimal, SampleTime, StackId, Tables, Unit, Weight};
 use crate::read::ReadOptions;
 use crate::read::build::Builder;
 use crate::read::build::states::StateFilter;
@@ -147,7 +147,7 @@ impl<'a> Metrics<'a> {
                                 metric,
                                 place,
                                 quantity,
-                                Occasion { times, call: None },
+                                SampleTime { times, call: None },
                             );
                         }
                         None => builder.add_sample(metric, place, quantity, time),

@@ -4,10 +4,12 @@ use std::fmt;
 
 use serde::de::{Deserialize, Deserializer, Visitor};
 
-use super::parser::RAW;
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::{Decimal, DecimalError};
 use crate::read::input::text::number;
+
+/// The name under which a type asks for the text of its value.
+pub const RAW: &str = "$raw";
 
 #[derive(Clone, Copy)]
 pub enum Number {

@@ -4,14 +4,11 @@ use serde::de::value::StrDeserializer;
 use serde::de::{Deserialize, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 
 use super::failure::{Failure, Scanned};
-use super::number::Number;
+use super::number::{Number, RAW};
 use super::scanner::Scanner;
 use super::{Column, Text};
 use crate::read::input::source::Source;
 use crate::read::input::text::decoded;
-
-/// The name under which a type asks for the text of its value.
-pub const RAW: &str = "$raw";
 
 /// Those under which it asks for an array of numbers, or an array of arrays of indices, as a column's bytes.
 pub const COLUMN: &str = "$column";

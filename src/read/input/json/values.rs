@@ -6,7 +6,7 @@ use compact_str::CompactString;
 use serde::de::{Deserialize, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
 use super::number::Number;
-use super::parser::RAW;
+use super::number::RAW;
 use crate::read::input::text::decoded;
 
 /// A string in which what is not Unicode is replaced. JavaScript's can hold half a surrogate pair.

@@ -19,14 +19,14 @@ import { durationPlot } from "./timings.js";
  * @param {Sums} sums
  */
 function functionCards({ scope }, { total, self, samples }) {
-  const { unit, yardstick, hasSamples } = scope.metric;
+  const { unit, changeScale, hasSamples } = scope.metric;
   /** @type {(label: string, value: string) => HTMLElement} */
   const card = (label, value) =>
     html("div", { class: "card" }, html("span", { class: "muted" }, label), html("b", {}, value));
   /** @type {(label: string, sides: Sides) => HTMLElement} */
   const weightCard = (label, sides) => {
-    const [value, note] = yardstick
-      ? formatChange(sides, yardstick, unit)
+    const [value, note] = changeScale
+      ? formatChange(sides, changeScale, unit)
       : [formatWeight(sides.after, unit), formatPercent(sides.after, scope.total.after)];
     return card(`${label} · ${note}`, value);
   };

@@ -21,7 +21,7 @@ import { rankChanges } from "./changes.js";
  * @returns {Column<FunctionRow>[]}
  */
 function weightColumns({ scope, model }, part, heading) {
-  const { yardstick, unit } = scope.metric;
+  const { changeScale, unit } = scope.metric;
   /** @type {(heading: string, width: string, weight: (row: FunctionRow) => number, cell: (weight: number, row: FunctionRow) => Node | string) => Column<FunctionRow>} */
   const column = (heading, width, weight, cell) => ({
     heading,
@@ -34,15 +34,15 @@ function weightColumns({ scope, model }, part, heading) {
   /** @param {number} weight */
   const metered = (weight) => meter(scope.format(weight), weight / scope.total.after);
   const after = column(heading, width, (row) => row[part].after, metered);
-  if (!yardstick) return [after];
+  if (!changeScale) return [after];
   /** @type {(change: number, row: FunctionRow) => Node} */
   const changeCell = (change, row) => {
     const isPlain = Math.abs(change) < 1e-6;
     const [tone, title] = isPlain
       ? ["muted", ""]
-      : isNoise(row[part], yardstick)
+      : isNoise(row[part], changeScale)
         ? ["muted", "Within noise"]
-        : yardstick.isTested
+        : changeScale.isTested
           ? [change > 0 !== model.data.isNegated ? "warm" : "cool", ""]
           : ["", "Untested"];
     const size = isPlain
@@ -52,7 +52,7 @@ function weightColumns({ scope, model }, part, heading) {
       "span",
       { class: tone, title },
       size,
-      html("small", {}, isPlain ? "no change" : `(${formatGrowth(row[part], yardstick)})`),
+      html("small", {}, isPlain ? "no change" : `(${formatGrowth(row[part], changeScale)})`),
     );
   };
   return [
@@ -107,7 +107,7 @@ function functionColumns(page, byThread) {
     ...weightColumns(page, "total", "Total"),
     ...weightColumns(page, "self", "Self"),
     scope.metric.hasSamples &&
-      !scope.metric.yardstick && {
+      !scope.metric.changeScale && {
         heading: "Samples",
         width: widthFor(formatCount(scope.whole.samples).length, 84),
         isNumber: true,
@@ -139,7 +139,7 @@ function functionColumns(page, byThread) {
  */
 export function functionsView(page) {
   const { model, scope, route } = page;
-  const byThread = !route.merged && !scope.metric.yardstick;
+  const byThread = !route.merged && !scope.metric.changeScale;
   const least = model.data.leastFunctionShare * (scope.whole.before + scope.whole.after);
   const rows = scope
     .functionTable(byThread)
@@ -150,7 +150,7 @@ export function functionsView(page) {
   const table = new Table({
     label: "Functions",
     columns,
-    sort: route.sort || (scope.metric.yardstick ? "" : "Self"),
+    sort: route.sort || (scope.metric.changeScale ? "" : "Self"),
     onSort: (sort) => page.note({ sort }),
     open: (row) => page.go(page.routeTo(row.id)),
   });
@@ -177,7 +177,7 @@ export function functionsView(page) {
     page.go({ merged: route.merged ? "" : "1" }),
   );
   merge.dataset.focus = "merge";
-  merge.hidden = model.threads.length < 2 || scope.metric.yardstick !== null;
+  merge.hidden = model.threads.length < 2 || scope.metric.changeScale !== null;
   setPressed(merge, !byThread);
   const save = button(
     "Save CSV",

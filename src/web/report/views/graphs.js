@@ -25,12 +25,12 @@ import { remark } from "../widgets.js";
  */
 export function weighted(page, weights, changes = {}) {
   const { model, scope } = page;
-  const { unit, yardstick, name } = scope.metric;
+  const { unit, changeScale, name } = scope.metric;
   const [total, note] = describeSum(scope.total, scope.metric);
   const { data } = model.profile;
   const comparison = data.comparison && {
     ...data.comparison,
-    ...yardstick,
+    ...changeScale,
     showsBoth: model.data.showsBoth,
     showsBefore: scope.total.after === 0 || (model.data.showsBefore && scope.total.before > 0),
   };

@@ -46,11 +46,13 @@ function sharesColumn(page, { heading, rows, keyOf, chosen, describe, whole }) {
   const total = sumRows(rows).after;
   /** @type {(sides: Sides, parts: (Node | string)[]) => HTMLElement[]} */
   const bar = (sides, parts) => {
-    const { yardstick } = scope.metric;
+    const { changeScale } = scope.metric;
     const fill = html("i", { class: "fill" });
     fill.style.width = `${total && (sides.after / total) * 100}%`;
     const change = { class: "muted", title: "The change from before" };
-    const growth = yardstick ? html("small", change, ` (${formatGrowth(sides, yardstick)})`) : "";
+    const growth = changeScale
+      ? html("small", change, ` (${formatGrowth(sides, changeScale)})`)
+      : "";
     return [
       fill,
       html("span", { class: "label" }, ...parts),

@@ -1,0 +1,157 @@
+//! `--record`: running a program under a recorder, so that its recording becomes the input.
+
+use std::ffi::OsString;
+use std::io::{BufRead, BufReader, Read};
+use std::path::{Path, PathBuf};
+
+use super::args::Args;
+use super::claims::{Claims, is_same};
+use super::options::is_standard;
+use super::recorders::session::Ending;
+use super::recorders::{self, Job, Recorder, Target, not_found, session};
+use super::{output, tell};
+use flamesmith::{Error, ErrorKind, Output, Result};
+
+const INTERRUPTED: &str = "the recording was interrupted";
+
+/// Takes the words after `--` off a command line that records. They are the program's, even if empty.
+pub fn split_off_program(words: &mut Vec<OsString>) -> Vec<OsString> {
+    let ours = words.iter().position(|word| word == "--").unwrap_or(words.len());
+    let records =
+        |word: &OsString| word == "--record" || word.as_encoded_bytes().starts_with(b"--record=");
+    if words[..ours].iter().any(records) {
+        words.drain(ours..).skip(1).collect()
+    } else {
+        Vec::new()
+    }
+}
+
+/// Makes the recording the input of `args`. Returns how the program has failed, if it has.
+pub fn record_if_asked(args: &mut Args) -> Result<Option<String>> {
+    if !args.records() {
+        return Ok(None);
+    }
+    let target = target(args)?;
+    let recorder = args.recording.record.flatten().unwrap_or_else(|| Recorder::usual_for(&target));
+    let path = unused_path(&args.output, recorder.extension);
+    if args.output.is_empty()
+        && !args.info
+        && !args.is_tui()
+        && !args.to.is_some_and(Output::is_text)
+    {
+        // Standard output is the program's, and would spoil a picture.
+        let usual = if args.asks_for_report() { Output::Html } else { Output::Svg };
+        let picture = Path::new("flamegraph").with_extension(args.to.unwrap_or(usual).extension());
+        args.output = vec![picture];
+        args.recording.names_output = true;
+    }
+    args.files = vec![path.clone()];
+    check(args, &target)?;
+
+    let scratch = tempfile::tempdir()
+        .map_err(|cause| Error::io("create", &cause).in_file("a temporary folder"))?;
+    let recording = std::path::absolute(&path).map_err(|cause| Error::io("find", &cause))?;
+    let plan =
+        recorder.plan(&Job { target: &target, recording: &recording, scratch: scratch.path() })?;
+    let ending = session::run(plan, args.recording.duration, args.quiet)?;
+    if is_empty(&path) {
+        let _ = std::fs::remove_file(&path).or_else(|_| std::fs::remove_dir(&path));
+        let reason = match ending {
+            Ending::Complete => String::new(),
+            Ending::Interrupted => format!(": {INTERRUPTED}"),
+            Ending::Failed(failure) => format!(": {failure}"),
+        };
+        let error = Error::new(
+            ErrorKind::NoSamples,
+            format!("{} has recorded nothing{reason}", recorder.name),
+        );
+        return Err(error.with_hint((recorder.advice)()));
+    }
+    if !args.quiet {
+        if matches!(ending, Ending::Interrupted) {
+            tell("warning", INTERRUPTED, None);
+        }
+        tell("recorded", &path.display().to_string(), None);
+    }
+    let Ending::Failed(failure) = ending else { return Ok(None) };
+    // A program that stops early would pass any limit, and no output may say that it has.
+    args.comparison.max_growth.clear();
+    Ok(Some(failure))
+}
+
+fn target(args: &mut Args) -> Result<Target> {
+    let mut words = Vec::from_iter(std::mem::take(&mut args.files).into_iter().map(OsString::from));
+    if !words.is_empty() && !args.recording.program.is_empty() {
+        let error = Error::invalid_option(format!(
+            "--record takes no input, but {} is given",
+            words[0].display()
+        ));
+        return Err(error.with_hint("choose a recorder with an equals sign, as in --record=perf"));
+    }
+    words.append(&mut args.recording.program);
+    match (args.recording.attach, words.first()) {
+        (Some(_), Some(_)) => {
+            Err(Error::invalid_option("--attach takes a running process, and no program"))
+        }
+        (Some(pid), None) if session::is_alive(pid.get()) => Ok(Target::Process(pid.get())),
+        (Some(pid), None) => Err(not_found(format!("there is no process {pid}"))),
+        (None, None) => Err(Error::invalid_option("--record needs a program to run").with_hint(
+            "put it last, as in flamesmith --record -- ./app ARGS, or give --attach PID",
+        )),
+        (None, Some(name)) => {
+            let file = which::which(name)
+                .map_err(|_| not_found(format!("there is no program {}", name.display())))?;
+            if let Some(interpreter) = interpreter_of(&file) {
+                words.splice(..1, interpreter.into_iter().chain([file.into()]));
+            }
+            Ok(Target::Program(words))
+        }
+    }
+}
+
+/// The words of a script's `#!` line, if they name a runtime that has a recorder of its own.
+fn interpreter_of(script: &Path) -> Option<Vec<OsString>> {
+    let first_line =
+        BufReader::new(std::fs::File::open(script).ok()?.take(256)).lines().next()?.ok()?;
+    let words = first_line.strip_prefix("#!")?.split_whitespace();
+    let words = words.skip_while(|word| word.ends_with("/env") || *word == "-S");
+    Some(Vec::from_iter(words.map(OsString::from)))
+        .filter(|it| it.first().is_some_and(|it| recorders::is_runtime(it.as_ref())))
+}
+
+/// Finds every mistake that would otherwise show only after the program has run.
+fn check(args: &Args, target: &Target) -> Result<()> {
+    args.flame_graph()?.check()?;
+    args.read_options([])?;
+    for baseline in args.input.baseline.iter().filter(|path| !is_standard(path)) {
+        baseline
+            .metadata()
+            .map_err(|cause| Error::io("read", &cause).in_file(baseline.display()))?;
+    }
+    let mut claims = Claims::default();
+    if let Target::Program(words) = target {
+        let files = words.iter().map(Path::new).filter(|path| path.is_file());
+        files.for_each(|path| claims.keep(path, "a file of the recorded program"));
+    }
+    output::choose_and_claim(args, claims).map(drop)
+}
+
+/// `out/graph.jfr` for `out/graph.svg`, or else `out/graph-2.jfr`. A recording is never replaced.
+fn unused_path(outputs: &[PathBuf], extension: &str) -> PathBuf {
+    // /dev/stdout has no folder for recordings.
+    let is_file = |path: &&PathBuf| !is_standard(path) && (path.is_file() || !path.exists());
+    let output = outputs.iter().find(is_file).map_or(Path::new("flamegraph"), PathBuf::as_path);
+    let stem = output.file_stem().unwrap_or_default().display();
+    let numbers = [String::new()].into_iter().chain((2..).map(|number| format!("-{number}")));
+    let mut paths =
+        numbers.map(|number| output.with_file_name(format!("{stem}{number}.{extension}")));
+    let is_output = |path: &Path| outputs.iter().any(|output| is_same(path, output));
+    paths.find(|path| !is_output(path) && path.symlink_metadata().is_err()).unwrap_or_default()
+}
+
+fn is_empty(recording: &Path) -> bool {
+    match recording.read_dir() {
+        Ok(mut entries) => entries.next().is_none(),
+        Err(_) => !recording.metadata().is_ok_and(|file| file.len() > 0),
+    }
+}
