@@ -69,8 +69,8 @@ mod api;
 
 pub use api::support::{files, text};
 pub use api::{
-    Change, FlameGraph, FunctionSummary, Growth, LegendEntry, Neighbor, Output, PaletteFile,
-    Rendered, Scene, StackSummary, Summary, ThreadSummary, View, Weight,
+    Change, FlameGraph, FunctionSummary, Growth, LegendEntry, Neighbor, Output, OwnFunctionSummary,
+    PaletteFile, Rendered, Scene, StackSummary, Summary, ThreadSummary, View, Weight,
 };
 pub use color::{Background, Color, Palette, Theme, Tint};
 pub use error::{Error, ErrorKind, Position, Result, Warning, WarningKind};
@@ -81,7 +81,7 @@ pub use names::Pattern;
 pub use read::{Frame, Input, ReadOptions, Sample, format_names};
 pub use summary::{Sort, TableOptions};
 pub use transform::{Filters, Leaf, Root, Start};
-pub use tree::Widths;
+pub use tree::{Detail, Order, Widths};
 pub use write::folded::FoldedOptions;
 pub use write::report::ReportOptions;
 pub use write::text::Screen;

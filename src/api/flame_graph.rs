@@ -15,7 +15,7 @@ use crate::names::Pattern;
 use crate::read::Frame;
 use crate::summary::TableOptions;
 use crate::transform::Filters;
-use crate::tree::{Description, Widths};
+use crate::tree::{Description, Detail, Order, Widths};
 use crate::write::folded::FoldedOptions;
 use crate::write::report::ReportOptions;
 use crate::write::text::Screen;
@@ -61,6 +61,10 @@ pub struct FlameGraph {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct View {
+    /// Which frames are folded, where the user's own code can be told from the rest.
+    pub detail: Detail,
+    /// The order of the callees of a frame.
+    pub order: Order,
     /// Merges stacks from their innermost frames, to show who calls the hottest code.
     pub is_reversed: bool,
     /// Keeps the order of time, with a lane per thread. The profile has to have been read with

@@ -16,4 +16,6 @@ pub use flame_graph::{FlameGraph, PaletteFile, View};
 pub use output::Output;
 pub use rendered::Rendered;
 pub use scene::{LegendEntry, Scene};
-pub use summary::{FunctionSummary, Neighbor, StackSummary, Summary, ThreadSummary, Weight};
+pub use summary::{
+    FunctionSummary, Neighbor, OwnFunctionSummary, StackSummary, Summary, ThreadSummary, Weight,
+};

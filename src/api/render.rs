@@ -17,7 +17,7 @@ use crate::parallel;
 use crate::read::side_files;
 use crate::summary::{Shares, StackTree};
 use crate::transform::{self, Arranged};
-use crate::tree::{CallTree, Symbols, Widths};
+use crate::tree::{CallTree, Order, Symbols, Widths};
 use crate::write::report::{Code, Contents};
 
 use crate::write::{self, file};
@@ -230,6 +230,11 @@ impl FlameGraph {
     pub(super) fn draw_json(&self, profile: Arranged, _: &mut Vec<Warning>) -> Result<Drawing> {
         let budget = self.view.max_nodes.unwrap_or(usize::MAX);
         let tree = CallTree::merge(&self.turned(profile.clone())?, budget, Widths::After);
+        let tree = if self.view.order == Order::Name {
+            tree
+        } else {
+            tree.folded(None, self.view.order).tree
+        };
         let (profile, stacks, _) = listed_stacks(profile);
         let (changes, listing) = (Changes::of(&profile, &stacks, &self.checks), self.table);
         let is_reversed = self.view.is_reversed;
@@ -273,7 +278,7 @@ impl FlameGraph {
         let code = Code::find(&profile, &stacks.tree, &self.report.source_folders);
         warnings.extend(code.warning(&stacks.tree));
 
-        let mut style = self.style()?.without_annotations();
+        let mut style = self.style()?.without_zoom();
         style.title.get_or_insert_with(|| report_title(&profile));
         style.theme = style.theme.or(style.background.mode().is_none().then_some(Theme::Auto));
         let shares = Vec::from_iter(profile.each_metric().map(|profile| Shares::of(&profile)));
@@ -281,7 +286,18 @@ impl FlameGraph {
         let changes = Changes::of_metrics(&profile, &stacks, &self.checks, profile.metrics.len());
         let label = |profile: &Arranged, tree| {
             let (shares, colors, changes) = (&Shares::of(profile), colors.clone(), changes.first());
-            let content = Content { tree, shares, colors, profile, changes, reversed: false };
+            let (detail, order) = (self.view.detail, self.view.order);
+            let content = Content {
+                tree,
+                shares,
+                colors,
+                profile,
+                changes,
+                reversed: false,
+                detail,
+                order,
+                is_for_viewer: true,
+            };
             let labeled = LabeledTree::new(content, style.clone());
             self.update_palette_file(&labeled).map(|()| labeled)
         };
@@ -375,7 +391,19 @@ impl FlameGraph {
         let (style, shares) = (self.style()?, &shares);
         let (colors, changes) =
             (PackageColors::new(std::slice::from_ref(shares), &tree, &style), changes.as_ref());
-        Ok(LabeledTree::new(Content { tree, shares, colors, profile, changes, reversed }, style))
+        let (detail, order) = (self.view.detail, self.view.order);
+        let content = Content {
+            tree,
+            shares,
+            colors,
+            profile,
+            changes,
+            reversed,
+            detail,
+            order,
+            is_for_viewer: false,
+        };
+        Ok(LabeledTree::new(content, style))
     }
 
     /// An input that is a comparison by itself keeps the widths that flamegraph.pl gives it.

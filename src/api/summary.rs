@@ -6,10 +6,12 @@ use super::render::listed_stacks;
 use super::{FlameGraph, Output};
 use crate::compare::Limit;
 use crate::error::{Error, ErrorKind, Result, Warning};
-use crate::label::values::{Measure, aligned_percent, share};
+use crate::label::own_code::where_spent;
+use crate::label::values::{Measure, aligned_percent, sampled_percent, share};
 use crate::model::{Amount, Profile, Sides, Unit};
 use crate::names::{Pattern, near_names};
 use crate::read::Frame;
+use crate::summary::OwnCode;
 use crate::summary::{ListedFunction, Neighborhood, StackTree, Threads, function_table};
 use crate::transform::Arranged;
 
@@ -75,6 +77,21 @@ pub struct FunctionSummary<'a> {
     pub total: Weight,
     /// The weight of those that end in it.
     pub self_weight: Weight,
+}
+
+/// One of the user's functions, with its closures and over all threads.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct OwnFunctionSummary {
+    /// Its name.
+    pub name: String,
+    /// The weight of the samples in which it is the innermost own frame: its own, and that of the
+    /// libraries that it calls.
+    pub weight: Weight,
+    /// The part of that in its own code.
+    pub self_weight: Weight,
+    /// The function of someone else's in which it has spent the most.
+    pub heaviest_call: Option<String>,
 }
 
 /// A caller or a callee.
@@ -163,6 +180,19 @@ impl Summary {
         summaries.collect()
     }
 
+    /// The user's own functions, with the most [responsible weight](OwnFunctionSummary::weight) first.
+    /// There are none if nothing tells the user's code from the rest.
+    pub fn own_functions(&self) -> Vec<OwnFunctionSummary> {
+        let summaries =
+            OwnCode::of(&self.profile).functions.into_iter().map(|function| OwnFunctionSummary {
+                name: function.name,
+                weight: self.weight(function.weight),
+                self_weight: self.weight(function.self_weight),
+                heaviest_call: function.heaviest_call.map(|(name, _)| name),
+            });
+        summaries.collect()
+    }
+
     /// The threads that have a name or an id, heaviest first.
     pub fn threads(&self) -> Vec<ThreadSummary> {
         let (threads, mut sums) = (Threads::of(&self.profile), BTreeMap::<_, Sides>::new());
@@ -196,6 +226,17 @@ impl Summary {
             let causes = verdict.causes.iter().take(LINES);
             let lines = causes.map(|cause| format!("{:>8}  {}", cause.growth, cause.label));
             return [heading.to_owned()].into_iter().chain(lines).collect();
+        }
+        let own = OwnCode::of(&self.profile).functions;
+        if !own.is_empty() {
+            let heading = format!("Own code, by the {} that it is responsible for:", self.metric());
+            let metric = self.profile.metric();
+            let lines = own.into_iter().take(LINES).map(|function| {
+                let share =
+                    sampled_percent(function.weight.after, metric.total(), metric.samples());
+                format!("{share:>8}  {}{}", function.name, where_spent(&function))
+            });
+            return [heading].into_iter().chain(lines).collect();
         }
         let functions = self.functions().into_iter().filter(|it| it.self_weight.share > 0.0);
         let lines = functions.take(LINES).map(|function| {

@@ -3,28 +3,32 @@
 use crate::names::Pattern;
 
 use super::Style;
-use super::frame_style::FrameStyle;
+
 use super::legend::{Entry, Section, Subject};
 use super::values::{Measure, percent};
 use crate::model::{Sides, Weight};
 use crate::tree::{CallTree, Shape};
 
+/// What an author says of one node.
+#[derive(Debug)]
+pub struct Callout {
+    pub node: usize,
+    pub text: String,
+    /// The text before its figures were filled in.
+    pub template: String,
+}
+
 /// What an author's patterns have found.
 pub struct Targets {
     /// The node to zoom to, or else the root.
     pub root: usize,
-    pub callouts: Vec<(usize, String)>,
+    pub callouts: Vec<Callout>,
     /// The flags, with their patterns, that have found nothing.
     pub unmatched: Vec<String>,
 }
 
 impl Targets {
-    pub fn find(
-        tree: &CallTree,
-        frame_styles: &[FrameStyle],
-        style: &Style,
-        measure: &Measure,
-    ) -> Self {
+    pub fn find(tree: &CallTree, style: &Style, measure: &Measure) -> Self {
         let mut unmatched = Vec::new();
         let mut find = |flag: &str, root, pattern: &Pattern| {
             let node = widest_match(tree, root, pattern);
@@ -36,13 +40,10 @@ impl Targets {
         let root = chosen.or_else(|| find("--zoom", 0, style.zoom.as_ref()?)).unwrap_or(0);
         let callouts = Vec::from_iter(style.callouts.iter().filter_map(|callout| {
             let node = find("--callout", root, &callout.pattern)?;
-            Some((node, fill_in(&callout.text, &figures(tree, &[node], measure))))
+            let text = fill_in(&callout.text, &figures(tree, &[node], measure));
+            Some(Callout { node, text, template: callout.text.clone() })
         }));
-        let marks = (0..=u8::MAX).zip(&style.marks);
-        let unused = marks.filter(|&(index, _)| {
-            widest(tree, 0, |frame| frame_styles[frame].mark == Some(index)).is_none()
-        });
-        unmatched.extend(unused.map(|(_, mark)| format!("--mark {}", mark.pattern)));
+        style.marks.iter().for_each(|mark| _ = find("--mark", 0, &mark.pattern));
         Self { root, callouts, unmatched }
     }
 }
@@ -83,28 +84,25 @@ pub fn fill_in(text: &str, [value, share]: &[String; 2]) -> String {
     text.replace("{share}", share).replace("{value}", value)
 }
 
-/// The nodes with one of the chosen frames that are not inside another.
+/// The chosen nodes that are not inside another.
 pub fn outermost(tree: &CallTree, is_chosen: impl Fn(usize) -> bool) -> Vec<usize> {
     // Both panels have the same nodes.
     let end = if tree.has_panels() { tree.nodes[1].end as usize } else { tree.nodes.len() };
     let (mut matches, mut index) = (Vec::new(), 0);
     while let Some(node) = tree.nodes[..end].get(index) {
-        let is_match = is_chosen(node.frame as usize) && !tree.is_backdrop(index);
+        let is_match = is_chosen(index) && !tree.is_backdrop(index);
         matches.extend(is_match.then_some(index));
         index = if is_match { node.end as usize } else { index + 1 };
     }
     matches
 }
 
-/// The legend of the marks that some frame has.
-pub fn marked(
-    tree: &CallTree,
-    frame_styles: &[FrameStyle],
-    style: &Style,
-    measure: &Measure,
-) -> Option<Section> {
+/// The legend of the marks that match some frame. Each counts all that it matches, whichever of them
+/// gives the colour.
+pub fn marked(tree: &CallTree, style: &Style, measure: &Measure) -> Option<Section> {
     let entries = (0..=u8::MAX).zip(&style.marks).filter_map(|(index, mark)| {
-        let nodes = outermost(tree, |frame| frame_styles[frame].mark == Some(index));
+        let matches = Vec::from_iter(tree.frames.iter().map(|it| tree.matches(it, &mark.pattern)));
+        let nodes = outermost(tree, |node| matches[tree.nodes[node].frame as usize]);
         let figures = figures(tree, &nodes, measure);
         let bound = if tree.omitted().is_some() { "≥" } else { "" };
         (!nodes.is_empty()).then(|| Entry {
@@ -118,5 +116,6 @@ pub fn marked(
             shade: style.palette.mark(index.into()),
         })
     });
-    Some(Section { heading: "", entries: entries.collect() }).filter(|it| !it.entries.is_empty())
+    Some(Section { heading: "", entries: entries.collect(), basis: "" })
+        .filter(|it| !it.entries.is_empty())
 }

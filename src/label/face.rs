@@ -11,7 +11,7 @@ use crate::codec::picture::Attributes;
 use crate::color::Shade;
 use crate::model::{Sides, Weight};
 use crate::names::Shortening;
-use crate::tree::Shape;
+use crate::tree::{Group, Shape};
 
 /// A node, or a block of narrow siblings, that is wide enough to draw.
 #[derive(Clone, Debug)]
@@ -48,6 +48,7 @@ impl Placed {
 pub struct Face<'a> {
     pub shade: Shade,
     pub faded: bool,
+    pub is_strip: bool,
     pub label: Option<String>,
     pub tooltip: String,
     pub attributes: Option<&'a Attributes>,
@@ -68,7 +69,9 @@ impl LabeledTree {
         let room = room.filter(|&room| room >= fitting::MIN_COLUMNS);
         let frame_style =
             Some(&self.frame_styles[node.frame as usize]).filter(|_| item.is_one_frame());
-        let is_highlighted = frame_style.is_some_and(|frame_style| frame_style.highlighted);
+        let is_highlighted = item.is_one_frame() && self.is_highlighted[item.node];
+        let group = self.groups.get(&item.node).filter(|_| item.is_one_frame());
+        let is_strip = matches!(group, Some(Group::Strip { .. }));
         let is_marked = frame_style.is_some_and(|frame_style| frame_style.mark.is_some());
         let steps_back = self.style.highlight.is_some()
             || !self.style.marks.is_empty()
@@ -97,10 +100,27 @@ impl LabeledTree {
                 label,
                 format!(
                     "{count} nested calls, from {} on ({})",
-                    self.tree.full_name_of(frame),
+                    self.groups
+                        .get(&item.node)
+                        .map_or(self.tree.full_name_of(frame), |it| it.labels().remove(0).into()),
                     self.block_value(item)
                 ),
             )
+        } else if let Some(labels) = group.map(Group::labels) {
+            let tooltip = format!("{} ({})", labels[0], self.block_value(item));
+            let label = room.and_then(|room| {
+                let fitting = labels.iter().find(|it| fitting::columns(it) <= room).cloned();
+                fitting.or(labels
+                    .last()
+                    .filter(|_| room >= fitting::MIN_CUT_COLUMNS)
+                    .map(|it| fitting::cut(it, room)))
+            });
+            let shade = match (is_highlighted, is_strip) {
+                (true, _) => self.style.highlight_shade(),
+                (_, true) => Shade::MARKER,
+                _ => self.shade(item.node),
+            };
+            (shade, label, tooltip)
         } else if let Some(name) = self.panel_name(item) {
             let tooltip = format!("{name} ({})", self.details(item.node, wording));
             (Shade::MARKER, room.map(|room| fitting::cut(&name, room)), tooltip)
@@ -131,6 +151,7 @@ impl LabeledTree {
         };
         Face {
             shade,
+            is_strip,
             faded: steps_back && !is_highlighted && !is_marked,
             label,
             tooltip,

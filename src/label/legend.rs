@@ -19,6 +19,8 @@ pub enum Subject {
     Package(usize),
     Type,
     Mark,
+    /// One of the user's functions, by its whole name.
+    Function(String),
     /// A level of a comparison.
     Change(i8),
 }
@@ -36,6 +38,8 @@ pub struct Entry {
 pub struct Section {
     pub heading: &'static str,
     pub entries: Vec<Entry>,
+    /// What its shares are of, unless the line above has said that.
+    pub basis: &'static str,
 }
 
 const UNTESTED_HEADING: &str = "Untested";
@@ -47,18 +51,12 @@ pub fn sections(
     change_scale: Option<ChangeScale>,
     style: &Style,
 ) -> Vec<Section> {
-    let mut sections = match change_scale {
+    match change_scale {
         _ if !style.legend => Vec::new(),
         Some(change_scale) => vec![scale(change_scale, style)],
         None if style.colors_by_kind() => self_shares(shares, colors),
         None => Vec::new(),
-    };
-    let is_chosen = |section: &Section| {
-        let heading = if section.heading == UNTESTED_HEADING { "Change" } else { section.heading };
-        style.legend_sections.iter().any(|name| name.eq_ignore_ascii_case(heading))
-    };
-    sections.retain(|section| style.legend_sections.is_empty() || is_chosen(section));
-    sections
+    }
 }
 
 fn scale(change_scale: ChangeScale, style: &Style) -> Section {
@@ -69,7 +67,7 @@ fn scale(change_scale: ChangeScale, style: &Style) -> Section {
         shade: style.change_shade(level, change_scale.is_tested),
     });
     let heading = if change_scale.is_tested { "Change" } else { UNTESTED_HEADING };
-    Section { heading, entries: entries.collect() }
+    Section { heading, entries: entries.collect(), basis: "" }
 }
 
 fn self_shares(shares: &Shares, colors: &PackageColors) -> Vec<Section> {
@@ -106,9 +104,13 @@ fn self_shares(shares: &Shares, colors: &PackageColors) -> Vec<Section> {
     let types = types.map(|(name, weight)| entry(Subject::Type, name, *weight, colors.types[name]));
 
     let mut sections = vec![
-        Section { heading: "Self", entries: holders.collect() },
-        Section { heading: "Packages", entries: packages.collect() },
-        Section { heading: "Types", entries: types.collect() },
+        Section {
+            heading: "Self",
+            entries: holders.collect(),
+            basis: "of all, by where it is spent",
+        },
+        Section { heading: "Packages", entries: packages.collect(), basis: "" },
+        Section { heading: "Types", entries: types.collect(), basis: "" },
     ];
     sections.retain(|section| !section.entries.is_empty());
     // Where nothing tells whose code it is, "own 100%" would only pretend to.

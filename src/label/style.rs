@@ -195,9 +195,9 @@ impl Style {
         Self { notes: Vec::from_iter(self.notes.lines().map(printable)).join("\n"), ..style }
     }
 
-    /// For a report, which has many pictures and none that is a figure.
-    pub(crate) fn without_annotations(self) -> Self {
-        Self { callouts: Vec::new(), marks: Vec::new(), zoom: None, zoomed_bar: None, ..self }
+    /// For a report, whose reader chooses what it shows.
+    pub(crate) fn without_zoom(self) -> Self {
+        Self { zoom: None, zoomed_bar: None, ..self }
     }
     pub(crate) fn validate(&self) -> Result<()> {
         let pixels =
@@ -291,10 +291,12 @@ impl Style {
 
     /// Whether colours tell kinds and packages, so that a legend can explain them.
     pub(crate) fn colors_by_kind(&self) -> bool {
-        self.palette == Palette::Kind
-            && self.marks.is_empty()
-            && self.palette_map.is_none()
-            && self.own_colors.is_none()
+        self.has_kind_palette() && self.marks.is_empty()
+    }
+
+    /// Whether it would, but for its marks.
+    pub(crate) fn has_kind_palette(&self) -> bool {
+        self.palette == Palette::Kind && self.palette_map.is_none() && self.own_colors.is_none()
     }
 
     pub(crate) fn picture_width(&self) -> u32 {

@@ -134,6 +134,28 @@ fn with_separators(number: &str) -> String {
     text
 }
 
+/// The decimals of a percentage that rests on so many samples. One sample must be able to move the last.
+pub fn supported_decimals(samples: Option<u64>) -> i32 {
+    match samples {
+        Some(..1_000) => 0,
+        _ => 1,
+    }
+}
+
+/// A share with no more digits than its samples support. `viewer/format.js` follows the same rule.
+pub fn sampled_percent(part: Weight, whole: Weight, samples: Option<u64>) -> String {
+    let (decimals, percent) =
+        (supported_decimals(samples), 100.0 * part as f64 / whole.max(1) as f64);
+    let step = 10_f64.powi(-decimals);
+    match percent {
+        _ if part > 0 && percent < step / 2.0 => format!("<{}%", number(step, decimals)),
+        _ if part < whole && percent >= 100.0 - step / 2.0 => {
+            format!(">{}%", number(100.0 - step, decimals))
+        }
+        _ => format!("{}%", number(percent, decimals)),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -18,7 +18,7 @@ const WRAPS: [usize; 4] = [44, 32, 24, 16];
 const CLEARANCE: f64 = 6.0;
 
 /// What is bad about a place, in pixels of line that would be as bad.
-const CROSSED_LABEL: f64 = 90.0;
+const CROSSED_LABEL: f64 = 1_000.0;
 const CROSSED_NOTE: f64 = 2_000.0;
 const ADDED_LINE: f64 = 12.0;
 const ADDED_PIXEL: f64 = 4.0;

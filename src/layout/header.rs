@@ -98,7 +98,10 @@ impl<'a> Header<'a> {
                 if x > left && x + fixed + width(&name) > right {
                     // Its lightest names can go, but every colour of a scale or a mark has to be told.
                     if self.span < COMPACT_SPAN
-                        && matches!(entry.subject, Subject::Package(_) | Subject::Type)
+                        && matches!(
+                            entry.subject,
+                            Subject::Package(_) | Subject::Type | Subject::Function(_)
+                        )
                     {
                         break;
                     }
@@ -115,6 +118,9 @@ impl<'a> Header<'a> {
                     self.legend_text(share_x, entry.share.clone(), Emphasis::Muted);
                     x += width(&entry.share) + 1.5 * column;
                 }
+            }
+            if x + width(section.basis) <= right {
+                self.legend_text(x, section.basis.to_owned(), Emphasis::Muted);
             }
         }
     }

@@ -12,17 +12,17 @@ mod shapes;
 
 pub use axis::TICK_SPACING;
 pub use bars::{Bar, bars};
-pub use draw_list::{DrawList, Patch, Rectangle, Text};
+pub use draw_list::{DrawList, LabelFont, Patch, Rectangle, Text};
 pub use place::MAX_BLOCK_SHARE;
 
 use self::callouts::{Area, Space};
-use self::draw_list::LabelFont;
+
 use self::fit::Fit;
 use self::header::{AXIS_HEIGHT, Header, RULE_OPACITY};
 use self::shapes::Emphasis;
 use crate::color::Background;
 use crate::error::{Error, ErrorKind, Result};
-use crate::label::{Face, LabeledTree, Placed, Role, Wording, annotations, fitting};
+use crate::label::{Face, LabeledTree, Placed, Role, Wording, annotations, fitting, own_code};
 use crate::model::Weight;
 pub use crate::tree::BarId;
 use crate::tree::Shape;
@@ -37,8 +37,16 @@ pub const GAP: f64 = 0.5;
 const LEAST_ROWS: u32 = 3;
 /// The room for the dots that show where calls were cut off.
 const CUT_HEIGHT: f64 = 5.0;
+/// The heights that a folded picture and an outline keep to, with rows of the usual height.
+const FOLDED_HEIGHT: f64 = 520.0;
+const OUTLINE_HEIGHT: f64 = 320.0;
+const USUAL_ROW_HEIGHT: f64 = 16.0;
+/// The share of a row that a strip leaves free above it, and below it.
+pub const STRIP_INSET: f64 = 0.125;
+/// The size of its label, as a share of the others'.
+pub const STRIP_FONT_SHARE: f64 = 0.8;
 /// A frame of fewer pixels belongs to a thin tower.
-const THIN_PIXELS: f64 = 45.0;
+pub const THIN_PIXELS: f64 = 45.0;
 const CUT_NOTE: &str = "dots stand for deeper calls";
 /// In a chart of more frames than this, those of fewer pixels than that are slivers.
 const CROWD: usize = 5_000;
@@ -66,7 +74,16 @@ pub fn lay_out(labeled: &LabeledTree) -> Result<DrawList> {
     }
     let mut layout =
         Layout { labeled, span, row_height: style.frame_height().into(), placed, cut: Vec::new() };
-    let space = layout.fit_height()?;
+    let space = match (style.max_height, labeled.folding.as_ref().filter(|_| labeled.is_folded)) {
+        (Some(limit), _) => layout.fit_height(limit.into())?,
+        (None, None) => layout.find_space(),
+        (None, Some(folding)) => {
+            let usual = if folding.is_outline { OUTLINE_HEIGHT } else { FOLDED_HEIGHT };
+            // Call-outs may need more than the usual height, which nobody has asked for.
+            let limit = usual * (layout.row_height / USUAL_ROW_HEIGHT).max(1.0);
+            layout.fit_height(limit).or_else(|_| layout.fit_height(f64::INFINITY))?
+        }
+    };
     Ok(layout.draw(&space))
 }
 
@@ -93,16 +110,33 @@ impl<'a> Layout<'a> {
         self.placed.iter().map(|item| item.row + 1).max().unwrap_or(1)
     }
 
-    /// Gives up rows until the picture is within its height.
-    fn fit_height(&mut self) -> Result<Space> {
-        let limit = self.labeled.style.max_height.map_or(f64::INFINITY, f64::from);
-        let space = self.find_space();
-        if self.header(false).height + space.height() + MARGIN <= limit {
+    /// The rows up to the last that has a label or a mark, and one more. Thin towers don't count.
+    fn telling_rows(&self) -> u32 {
+        let is_telling = |item: &&Placed| {
+            item.count == 1 && self.extent(item).1 >= THIN_PIXELS || self.is_pointed_at(item.node)
+        };
+        let last = self.placed.iter().filter(is_telling).map(|item| item.row).max().unwrap_or(0);
+        if self.labeled.is_folded { self.rows().min(last + 2) } else { self.rows() }
+    }
+
+    fn is_pointed_at(&self, node: usize) -> bool {
+        let LabeledTree { tree, frame_styles, is_highlighted, callouts, .. } = self.labeled;
+        is_highlighted[node]
+            || frame_styles[tree.nodes[node].frame as usize].mark.is_some()
+            || callouts.iter().any(|callout| callout.node == node)
+    }
+
+    /// Gives up rows until the picture is within its height. It is as before if that fails.
+    fn fit_height(&mut self, limit: f64) -> Result<Space> {
+        let (space, wanted_rows) = (self.find_space(), self.telling_rows());
+        if wanted_rows == self.rows()
+            && self.header(false).height + space.height() + MARGIN <= limit
+        {
             return Ok(space);
         }
         let (all, room) = (self.placed.clone(), limit - self.header(true).height - MARGIN);
-        let most_rows = (((room - CUT_HEIGHT) / self.row_height) as u32).min(self.rows());
-        let least_rows = LEAST_ROWS.min(self.rows());
+        let most_rows = (((room - CUT_HEIGHT) / self.row_height) as u32).min(wanted_rows);
+        let least_rows = LEAST_ROWS.min(wanted_rows);
         for rows in (least_rows..=most_rows).rev() {
             self.placed = all.clone();
             self.cut = self.fit(rows);
@@ -111,6 +145,7 @@ impl<'a> Layout<'a> {
                 return Ok(space);
             }
         }
+        (self.placed, self.cut) = (all, Vec::new());
         let (what, hint) = match most_rows < least_rows {
             true => (
                 "the heading",
@@ -130,19 +165,25 @@ impl<'a> Layout<'a> {
                 frame_styles[frame].mark == Some(mark)
             })
         });
-        let essential = Vec::from_iter(
-            self.labeled
-                .callouts
-                .iter()
-                .map(|(node, _)| *node)
-                .chain(widest)
-                .chain([self.labeled.zoom]),
-        );
-        let is_marked = |node: usize| {
-            let frame_style = &frame_styles[tree.nodes[node].frame as usize];
-            frame_style.mark.is_some() || frame_style.highlighted
-        };
+        let heaviest_own =
+            self.labeled.heaviest_own.iter().filter(|_| self.labeled.is_folded).filter_map(
+                |name| {
+                    let is_its = Vec::from_iter(
+                        tree.frames
+                            .iter()
+                            .map(|it| own_code::definer_of(tree, it).as_ref() == Some(name)),
+                    );
+                    annotations::widest(tree, self.labeled.zoom, |frame| is_its[frame])
+                },
+            );
+        let pointed_at = self.labeled.callouts.iter().map(|callout| callout.node).chain(widest);
         let least_width = (THIN_PIXELS / self.scale()) as Weight;
+        let heaviest_own = heaviest_own.filter(|&node| tree.nodes[node].width >= least_width);
+        let essential = Vec::from_iter(pointed_at.chain(heaviest_own).chain([self.labeled.zoom]));
+        let is_marked = |node: usize| {
+            self.labeled.is_highlighted[node]
+                || frame_styles[tree.nodes[node].frame as usize].mark.is_some()
+        };
         let may_fold = !matches!(tree.shape, Shape::Chart { .. });
         Fit { rows, least_width, is_marked: &is_marked, essential: &essential, may_fold }
             .apply(&mut self.placed)
@@ -198,7 +239,7 @@ impl<'a> Layout<'a> {
         });
         let frames = self.placed.iter().map(|item| self.area_of(item));
         let mut space = Space::new(self.span + 2.0 * MARGIN, frames, labels.collect());
-        for (node, text) in callouts {
+        for annotations::Callout { node, text, .. } in callouts {
             // A frame that is not drawn is pointed at through the innermost one that holds it.
             let holds =
                 |item: &&Placed| (item.node..tree.nodes[item.node].end as usize).contains(node);
@@ -258,7 +299,8 @@ impl<'a> Layout<'a> {
 
     fn rectangle(&self, item: &Placed, y: f64, wording: &mut Wording) -> Rectangle {
         let (style, (x, width)) = (&self.labeled.style, self.extent(item));
-        let Face { shade, faded, label, tooltip, attributes } = self.face(item, wording);
+        let Face { shade, faded, is_strip, label, tooltip, attributes } = self.face(item, wording);
+        let inset = if is_strip { (self.row_height * STRIP_INSET).round() } else { 0.0 };
         let paint = |part: usize| style.paint(|mode| style.colors(shade, faded, mode)[part]);
         let width = if width >= 4.0 * GAP { width - GAP } else { width };
         let is_crowded =
@@ -267,7 +309,7 @@ impl<'a> Layout<'a> {
             area: Patch {
                 radius: if label.is_some() { 2.0 } else { 0.0 },
                 opacity: style.opacity(faded),
-                ..paint(0).patch([x, y, width, style.bar_height()])
+                ..paint(0).patch([x, y + inset, width, style.bar_height() - 2.0 * inset])
             },
             is_sliver: is_crowded
                 && width < SLIVER_PIXELS
@@ -275,6 +317,7 @@ impl<'a> Layout<'a> {
                 && attributes.is_none(),
             label: label.zip(style.font_size()).map(|(text, size)| {
                 let (x, y, ink) = (x + LABEL_INSET, y + style.baseline(), paint(1));
+                let size = if is_strip { (size * STRIP_FONT_SHARE).round() } else { size };
                 Text { text, x, y, size, is_bold: false, color: ink.color, in_dark: ink.in_dark }
             }),
             tooltip,

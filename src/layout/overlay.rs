@@ -7,6 +7,9 @@ use super::draw_list::{Patch, Text};
 use super::shapes::Emphasis;
 use crate::label::Style;
 
+/// A call-out's line ends in a dot on its frame.
+const DOT_RADIUS: f64 = 2.5;
+
 pub fn leaders(
     style: &Style,
     cut: impl Iterator<Item = Area>,
@@ -37,6 +40,16 @@ pub fn leaders(
             [left, 1.0, bottom, row],
             [left + width - 1.0, 1.0, bottom, row],
         ];
+        let dot = stroke(
+            Emphasis::Normal,
+            [
+                line_x + 0.5 - DOT_RADIUS,
+                2.0 * DOT_RADIUS,
+                bottom + row + 0.5 - DOT_RADIUS,
+                2.0 * DOT_RADIUS,
+            ],
+        );
+        patches.push(Patch { radius: DOT_RADIUS, ..dot });
         patches.extend(lines_and_edges.map(|area| stroke(Emphasis::Normal, area)));
     }
     patches

@@ -55,6 +55,13 @@ pub fn without_serials(name: &str, kind: FrameKind) -> Cow<'_, str> {
     }
 }
 
+/// The name that the threads of one pool share: `pool-1-thread` for `pool-1-thread-12`.
+pub fn pool_of(thread: &str) -> String {
+    let bare = thread.trim_end_matches(|c: char| c.is_ascii_digit());
+    let pool = bare.trim_end_matches(['-', '_', '#', ' ', ':', '/', '.']);
+    if bare.len() == thread.len() || pool.is_empty() { thread } else { pool }.to_owned()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -122,6 +122,9 @@ fn is_script(name: &str) -> bool {
 
 /// The end of the last script file's name in `name`, as in `draw (ui.py:12)`.
 pub(super) fn script_file_end(name: &str) -> Option<usize> {
+    if name.starts_with("<frozen ") {
+        return name.find('>').map(|end| end + 1);
+    }
     name.rmatch_indices('.').find_map(|(dot, _)| {
         let rest = &name[dot + 1..];
         let length = rest.bytes().take_while(u8::is_ascii_alphanumeric).count();

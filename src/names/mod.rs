@@ -1,6 +1,7 @@
 //! What can be told from, and done to, the text of a name. Nothing here touches a file.
 
 mod brackets;
+pub mod closure;
 mod demangle;
 pub mod generated;
 pub mod home;
@@ -13,6 +14,7 @@ mod near;
 mod pattern;
 pub mod proguard;
 pub mod provenance;
+mod qualified;
 mod shorten;
 mod tidy;
 pub mod url;

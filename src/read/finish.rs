@@ -38,6 +38,9 @@ pub fn profile(
     tables.check_size()?;
     tables.stacks.check_depths()?;
     warnings.extend(colors::advice(&tables));
+    if !options.raw_names && !formats::is_final(format.name) && stored_from.is_none() {
+        warnings.extend(super::source_maps::apply(&mut tables, options));
+    }
     for warning in &mut warnings {
         warning.set_file(name);
         warning.tell_share(length);

@@ -14,6 +14,7 @@ mod input;
 mod options;
 mod several;
 pub mod side_files;
+mod source_maps;
 
 use std::io::Read;
 use std::path::{Path, PathBuf};

@@ -43,6 +43,7 @@ pub struct ReadOptions {
     pub(super) binary_filter: Vec<String>,
     /// Folders that mirror the files of the recorded machine.
     pub(super) symfs: Vec<PathBuf>,
+    pub(super) source_maps: Vec<PathBuf>,
     /// Whether an input may lead to files of this machine that no option names.
     pub(super) local_files: bool,
     /// The text of its `/proc/kallsyms`.
@@ -172,6 +173,13 @@ impl ReadOptions {
     #[must_use]
     pub fn symfs(mut self, folder: impl Into<PathBuf>) -> Self {
         self.symfs.push(folder.into());
+        self
+    }
+
+    /// Adds a folder with the source maps of scripts, each named as its script with `.map` after it.
+    #[must_use]
+    pub fn source_maps(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.source_maps.push(folder.into());
         self
     }
 

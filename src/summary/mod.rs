@@ -4,6 +4,7 @@ mod calls;
 mod functions;
 mod listing;
 mod neighbors;
+mod own_code;
 mod shares;
 mod source;
 mod tally;
@@ -15,6 +16,7 @@ pub use functions::{
 };
 pub use listing::{Sort, TableOptions};
 pub use neighbors::Neighborhood;
+pub use own_code::{OwnCode, OwnFunction, is_own};
 pub use shares::{Holder, Shares};
 pub use source::Sources;
 pub use tally::Tally;

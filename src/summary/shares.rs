@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use ahash::AHashMap;
 
+use super::OwnCode;
 use crate::model::{FrameKind, Origin, Weight};
 use crate::names::printable;
 use crate::names::provenance::Provenance;
@@ -34,6 +35,7 @@ pub struct Shares {
     pub packages: Vec<(Provenance<'static>, Weight)>,
     /// Heaviest first.
     pub types: Vec<(String, Weight)>,
+    pub own_code: OwnCode,
 }
 
 impl Shares {
@@ -62,7 +64,11 @@ impl Shares {
                 *packages.entry(provenance).or_default() += weight;
             }
         }
+        // Where no code has a package, none is told as the user's, and a million names need no second look.
+        let is_told =
+            profile.is_told_what_is_own() || packages.keys().any(|it| !it.package.is_empty());
         Self {
+            own_code: if is_told { OwnCode::of(profile) } else { OwnCode::default() },
             total: profile.metric().total(),
             holders,
             packages: heaviest_first(

@@ -25,6 +25,8 @@ pub struct Arranged {
     /// Whether its roots and its leaves are settled, or left to that reader too.
     pub has_roots: bool,
     pub has_leaves: bool,
+    /// Whether those roots are the usual ones, and not a choice of the user's.
+    pub has_usual_roots: bool,
     /// Whether its stacks were ended at a function, so that what looks like self weight is not.
     pub lacks_callees: bool,
     /// For each metric, if a baseline is scaled to match.
@@ -48,6 +50,7 @@ impl Arranged {
             grouping: None,
             has_roots: false,
             has_leaves: false,
+            has_usual_roots: true,
             lacks_callees: false,
             normalizations: Arc::default(),
             idle: None,
@@ -73,6 +76,10 @@ impl Arranged {
     /// Whose code a function is. Threads, types and marks are nobody's.
     pub fn provenance(&self, id: FunctionId) -> Option<Provenance<'_>> {
         self.attribution.of(&self.texts, &self.functions[id])
+    }
+
+    pub fn is_told_what_is_own(&self) -> bool {
+        !self.attribution.own.is_empty()
     }
 
     /// For each function, whether it matches.

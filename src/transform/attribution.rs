@@ -14,7 +14,7 @@ use crate::names::provenance::{Clues, Provenance, Setting, origin_of_package};
 pub struct Attribution {
     setting: Setting,
     /// What the user has said is theirs.
-    own: Vec<Pattern>,
+    pub own: Vec<Pattern>,
     /// For each text that has been concealed, the recorded one, by which it still goes.
     recorded: AHashMap<TextId, TextId>,
 }

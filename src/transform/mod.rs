@@ -247,6 +247,7 @@ impl Filters {
         // Grouping has to see the leaves.
         profile.has_leaves = needs.defaults || self.leaf != Leaf::Usual || self.grouping.is_some();
         profile.has_roots = needs.defaults || self.root != Root::Usual;
+        profile.has_usual_roots = self.root == Root::Usual;
         if profile.has_leaves && !profile.lacks_callees {
             ends::add_leaves(profile, self.leaf, warnings);
         }

@@ -5,6 +5,7 @@ mod catalog;
 mod chart;
 mod comparison;
 
+mod fold;
 mod merge;
 mod self_weight;
 mod symbols;
@@ -17,6 +18,7 @@ use std::collections::BTreeMap;
 pub use bar_id::BarId;
 pub use catalog::Description;
 pub use comparison::Widths;
+pub use fold::{Detail, Folded, Folding, Group, Order, Standing};
 pub use symbols::Symbols;
 
 use self::catalog::Sorted;
@@ -118,6 +120,14 @@ impl CallTree {
         Self { nodes, frames, names, qualifiers, packages, splits: Vec::new(), shape }
     }
 
+    /// Another tree of the same frames.
+    fn with_nodes(&self, nodes: Vec<Node>, shape: Shape) -> Self {
+        let Self { frames, names, qualifiers, packages, .. } = self;
+        let (frames, names) = (frames.clone(), names.clone());
+        let (qualifiers, packages) = (qualifiers.clone(), packages.clone());
+        Self { nodes, frames, names, qualifiers, packages, splits: Vec::new(), shape }
+    }
+
     /// Lays out the nodes anew from their own weights.
     fn set_widths(&mut self, parents: &[u32], own: &[Weight]) {
         self.nodes.iter_mut().zip(own).for_each(|(node, &own)| node.width = own);
@@ -205,13 +215,23 @@ impl CallTree {
         match self.children(index).next() {
             _ if self.is_backdrop(index) => 0,
             None => self.weight(index),
-            Some(first) if index > 0 && !matches!(self.shape, Shape::Chart { .. }) => {
-                self.nodes[first].start - node.start
-            }
+
             Some(_) => {
                 node.width - self.children(index).map(|child| self.weight(child)).sum::<Weight>()
             }
         }
+    }
+
+    /// The same on each side. Without a baseline, all is after.
+    pub fn own_sides(&self, index: usize) -> Sides {
+        match &self.shape {
+            Shape::Comparison { own, .. } => own[index],
+            _ => Sides { before: 0, after: self.own_weight(index) },
+        }
+    }
+
+    pub fn is_omitted(&self, frame: &Description) -> bool {
+        frame.symbol == Symbol::OMITTED
     }
 
     pub fn frame_at(&self, index: usize) -> &Description {

@@ -2,7 +2,7 @@
 //! allocated type says whose weight it is, and not where it was spent, so it has self weight only
 //! if the stack has nothing else. The viewer's `tree.js` follows the same rule.
 
-use super::{CallTree, Shape};
+use super::CallTree;
 use crate::model::Sides;
 
 impl CallTree {
@@ -30,10 +30,7 @@ impl CallTree {
     pub fn self_weights(&self, is_reversed: bool) -> Vec<Sides> {
         let mut weights = vec![Sides::default(); self.nodes.len()];
         for (index, holder) in self.self_nodes(is_reversed).into_iter().enumerate() {
-            weights[holder as usize] += match &self.shape {
-                Shape::Comparison { own, .. } => own[index],
-                _ => Sides { before: 0, after: self.own_weight(index) },
-            };
+            weights[holder as usize] += self.own_sides(index);
         }
         weights
     }

@@ -8,7 +8,9 @@ use serde_json::value::RawValue;
 use crate::compare::{Cause, Changes, Check, Estimate, Outcome, Status, Subject};
 use crate::model::{Decimal, Sides};
 use crate::names::printable;
-use crate::summary::{Runner, StackTree, TableOptions, Threads, function_table, line_table};
+use crate::summary::{
+    OwnCode, Runner, StackTree, TableOptions, Threads, function_table, line_table,
+};
 use crate::transform::Arranged;
 use crate::tree::{CallTree, Shape};
 
@@ -29,6 +31,7 @@ struct Document<'a> {
     comparison: Option<Comparison<'a>>,
     selected_share: f64,
     stacks_estimated: bool,
+    own_functions: Vec<OwnFunction>,
     functions: Vec<Function<'a>>,
     lines: Vec<Line<'a>>,
     tree: Vec<Node<'a>>,
@@ -121,6 +124,19 @@ struct Function<'a> {
 }
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct OwnFunction {
+    name: String,
+    responsible: Amount,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    responsible_before: Option<Amount>,
+    #[serde(rename = "self")]
+    own: Amount,
+    heaviest_call: Option<String>,
+    heaviest_call_total: Option<Amount>,
+}
+
+#[derive(Serialize)]
 struct Line<'a> {
     file: &'a str,
     line: u32,
@@ -210,6 +226,17 @@ pub fn write(
         weights: weights(sums.total, sums.own),
         samples: has_samples.then_some(sums.samples),
     });
+    let own_functions = OwnCode::of(profile).functions.into_iter().map(|function| OwnFunction {
+        name: function.name,
+        responsible: Amount(metric.shown_amount(function.weight.after)),
+        responsible_before: before(function.weight),
+        own: Amount(metric.shown_amount(function.self_weight.after)),
+        heaviest_call_total: function
+            .heaviest_call
+            .as_ref()
+            .map(|it| Amount(metric.shown_amount(it.1))),
+        heaviest_call: function.heaviest_call.map(|(name, _)| name),
+    });
     let self_weights = tree.self_weights(is_reversed);
     let nodes = tree.parents().into_iter().enumerate().map(|(index, parent)| Node {
         name: tree.name_of(tree.frame_at(index)),
@@ -268,6 +295,7 @@ pub fn write(
         comparison,
         selected_share: metric.stored_share().unwrap_or(1.0),
         stacks_estimated: profile.is_estimate(),
+        own_functions: own_functions.collect(),
         functions: functions.collect(),
         lines: lines.collect(),
         tree: nodes.collect(),

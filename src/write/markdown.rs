@@ -11,6 +11,7 @@ use crate::summary::{Holder, Shares, StackTree, TableOptions, function_table};
 use crate::transform::Arranged;
 
 const LISTED_FUNCTIONS: usize = 10;
+const LISTED_OWN_FUNCTIONS: usize = 5;
 const LONGEST_NAME: usize = 120;
 
 pub fn write(
@@ -96,6 +97,31 @@ fn write_functions(
         });
     let heading = format!("{}: {}{selection}", printable(&metric.name), measure.format(total));
     writeln!(out, "{}{}\n", text(&heading), String::from_iter(holders))?;
+    let own = &shares.own_code.functions;
+    if !own.is_empty() {
+        let weight = |weight| {
+            format!(
+                "{} ({})",
+                measure.format_bare(weight),
+                values::sampled_percent(weight, total, metric.samples())
+            )
+        };
+        writeln!(out, "| Own code | Responsible for | Heaviest call |\n| --- | ---: | --- |")?;
+        for function in own.iter().take(listing.top.unwrap_or(LISTED_OWN_FUNCTIONS)) {
+            let call = function
+                .heaviest_call
+                .as_ref()
+                .map(|(name, part)| format!("{}, {}", cell(name), weight(*part)));
+            writeln!(
+                out,
+                "| {} | {} | {} |",
+                cell(&function.name),
+                weight(function.weight.after),
+                call.unwrap_or_default()
+            )?;
+        }
+        writeln!(out)?;
+    }
     writeln!(out, "| Function | Self | Total |\n| --- | ---: | ---: |")?;
     let weight = |weight| format!("{} ({})", measure.format_bare(weight), percent(weight, total));
     for row in listing.choose(function_table(profile, stacks, None, 0.0), Some(LISTED_FUNCTIONS)) {

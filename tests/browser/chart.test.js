@@ -51,7 +51,7 @@ browserTest("a chart zooms and pans by drag, wheel and keys", async (picture, pa
 
 browserTest("a search in a chart steps through the matches", async (picture) => {
   await picture.open(SAMPLES, "--flamechart");
-  await picture.search("^a");
+  await picture.search("^a$");
   assert.equal(await picture.text("[role=status]"), "2 matches: 28.57% of all");
   await picture.keys("Enter", "Enter");
   assert.match(await picture.text(".details .facts"), /^aTotal 2 ms.*at 6 ms/);

@@ -19,6 +19,8 @@ browserTest("hiding the platform gives its time to its callers", async (picture,
     "io.netty.Channel.write shop.Price.compare / shop.Cart.total / GC::sweep java.lang.Thread.run / all",
   );
   assert.deepEqual(await legendOf(picture), [
+    "Cart.total 70%",
+    "Price.compare 20%",
     "own 70%",
     "dependency 30%",
     "shop 70%",
@@ -31,7 +33,7 @@ browserTest("hiding the platform gives its time to its callers", async (picture,
 });
 
 browserTest("colour can follow the origin, the kind or self time", async (picture) => {
-  await picture.open(SHOP);
+  await picture.open(SHOP, "--all-frames");
   const alike = async (a, b) => (await picture.frame(a)).fill === (await picture.frame(b)).fill;
   assert(!(await alike("java.lang.Thread.run", "java.util.List.sort")));
   await picture.keys("k");

@@ -24,7 +24,7 @@ browserTest(
   "from the overview to a function, its source and its machine code",
   async (picture, page) => {
     const report = await Report.open(page, "", ...NEST, "--source-dir=golden", "--disassemble");
-    await page.locator(".bar", { hasText: "mix" }).click();
+    await page.locator(".bar", { hasText: "mix" }).first().click();
     assert.equal(await page.locator("h2.function").textContent(), "mix");
     const [source] = await report.hits(0);
     assert.match(source.join("|"), /\|16\| {4}for \(uint64_t round = 0;/);

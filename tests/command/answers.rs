@@ -180,7 +180,8 @@ fn frames_are_where_inferno_puts_them() {
     ] {
         let path = folder.join(name).display().to_string();
         let ours = our_places(&frames(
-            run(&[&*path, flag, "--minwidth=0", "--width=100000", "--raw-names"]).text(),
+            run(&[&*path, flag, "--minwidth=0", "--width=100000", "--raw-names", "--all-frames"])
+                .text(),
         ));
         let mut options = inferno::flamegraph::Options::default();
         (options.reverse_stack_order, options.flame_chart) =

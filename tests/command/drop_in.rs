@@ -143,7 +143,7 @@ fn palettes_of_languages_go_by_the_name() {
         ("rust", "std::rt::start;shop::run;write", &["orange", "aqua", "yellow"]),
         ("chain", "read;schedule;--;wake;irq", &["blue", "blue", "aqua", "aqua"]),
     ] {
-        let frames = frames(piped(format!("{stack} 1\n"), &["-c", palette]).text());
+        let frames = frames(piped(format!("{stack} 1\n"), &["-c", palette, "--all-frames"]).text());
         let frames = frames[1..].iter().filter(|frame| frame.name != "--");
         assert_eq!(Vec::from_iter(frames.map(|frame| hue(&frame.fill))), expected, "{palette}");
     }

@@ -18,6 +18,7 @@ mod dtrace;
 mod figures;
 mod firefox;
 mod folded;
+mod folding;
 mod golden;
 mod grouping;
 mod hostile;

@@ -98,15 +98,18 @@ fn a_highlight_counts_nested_matches_once() {
 #[test]
 fn the_legend_gives_shares_of_self_weight() {
     let stacks = "main;org/a/X.f_[j];org/b/Y.g_[j] 5\nmain;org/a/X.f_[j] 2\nmain;read_[k] 3\n";
-    let expected =
-        ["Self", "own", "70%", "kernel", "30%", "Packages", "org.b", "50%", "org.a", "20%"];
-    assert_eq!(header(stacks, &[])[2..], expected);
-    assert_eq!(header(stacks, &["--reverse"])[2..], expected);
+    let own = "Own code|Y.g|50%|main|30%|X.f|20%|of all, with the libraries it calls";
+    let spent = "Self|own|70%|kernel|30%|of all, by where it is spent|Packages|org.b|50%|org.a|20%";
+    assert_eq!(header(stacks, &[])[2..].join("|"), format!("{own}|{spent}"));
+    assert!(header(stacks, &["--reverse"]).join("|").ends_with(spent));
 }
 
 #[test]
 fn the_picture_says_how_many_samples_it_rests_on() {
-    assert_eq!(header("", &["golden/native.perf"])[1], "15 ms (cpu-clock) · 5 samples");
+    assert_eq!(
+        header("", &["golden/native.perf"])[1],
+        "15 ms (cpu-clock) · 5 samples · own code: geo, png and 1 more"
+    );
 }
 
 #[test]

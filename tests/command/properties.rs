@@ -58,7 +58,7 @@ proptest! {
 
     #[test]
     fn each_row_holds_the_weight_of_the_stacks_that_reach_it(stacks in stacks(), reverse: bool) {
-        let args = ["--minwidth=0", "--inverted", if reverse { "--reverse" } else { "--static" }];
+        let args = ["--all-frames", "--minwidth=0", "--inverted", if reverse { "--reverse" } else { "--static" }];
         let frames = frames(piped(text(&stacks), &args).clean_text());
         for depth in 0..8 {
             let row = frames.iter().filter(|frame| frame.y == frames[0].y + 16.0 * depth as f64);
@@ -71,7 +71,7 @@ proptest! {
     fn children_lie_inside_their_parent_without_overlap(stacks in stacks(), budget in 1..60, narrowest in 0..30) {
         const ROUNDING: f64 = 0.02;
         const GAP: f64 = 0.5;
-        let args = [format!("--max-nodes={budget}"), format!("--minwidth={narrowest}"), "--inverted".into()];
+        let args = [format!("--max-nodes={budget}"), format!("--minwidth={narrowest}"), "--inverted".into(), "--all-frames".into()];
         let frames = frames(piped(text(&stacks), &args).clean_text());
         for (index, frame) in frames.iter().enumerate().skip(1) {
             let parent = frames[..index].iter().rfind(|other| other.y == frame.y - 16.0).unwrap();
@@ -93,7 +93,7 @@ proptest! {
     #[test]
     fn a_profile_compared_with_itself_shows_no_change(stacks in stacks(), flag in "--(normalize|reverse|max-nodes=3)") {
         let copy = file(text(&stacks));
-        let outcome = piped(text(&stacks), &["--baseline", copy.to_str().unwrap(), "--minwidth=0", &flag]);
+        let outcome = piped(text(&stacks), &["--baseline", copy.to_str().unwrap(), "--minwidth=0", "--all-frames", &flag]);
         let frames = frames(outcome.clean_text());
         prop_assert!(frames.iter().all(|frame| frame.fill == frames[0].fill && frame.tooltip.ends_with("no change)")));
     }

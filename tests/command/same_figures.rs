@@ -82,7 +82,7 @@ proptest! {
             let outcome = piped(&recording, &[&flags[..], &[format]].concat());
             prop_assert!(outcome.text().contains(&format!("{total} cycle")), "{}", outcome.text());
         }
-        let drawn = frames(piped(&recording, &[&flags[..], &["--minwidth=0"]].concat()).text());
+        let drawn = frames(piped(&recording, &[&flags[..], &["--minwidth=0", "--all-frames"]].concat()).text());
         let nodes = document["tree"].as_array().unwrap();
         prop_assert_eq!(drawn.len(), nodes.len());
         for (frame, node) in drawn.iter().zip(nodes) {

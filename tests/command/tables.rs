@@ -38,7 +38,8 @@ fn the_table_parts_threads_where_the_picture_does() {
             outcome
                 .text()
                 .lines()
-                .skip(3)
+                .skip_while(|line| !line.trim_start().starts_with("Total"))
+                .skip(1)
                 .map(|line| Vec::from_iter(line.split_whitespace()).join(" ")),
         )
     };
@@ -59,6 +60,7 @@ fn json_has_the_fields_that_the_manual_gives() {
             "name": "main", "library": "/bin/shop", "package": "shop.c", "origin": "own", "file": "../secret/shop.c", "process": "shop", "pid": 10, "thread": "pool", "tid": 12,
             "total": 2, "self": 2, "samples": 1,
         }],
+        "ownFunctions": [{ "name": "main", "responsible": 2, "self": 2, "heaviestCall": null, "heaviestCallTotal": null }],
         "lines": [{ "file": "../secret/shop.c", "line": 2, "total": 2, "self": 2, "samples": 1 }],
         "tree": [
             { "name": "all", "kind": "marker", "parent": null, "total": 2, "self": 0 },

@@ -149,6 +149,9 @@ pub struct InputArgs {
     #[arg(long, value_name = "DIR", value_parser = folder(), hide_short_help = true)]
     pub symfs: Vec<PathBuf>,
 
+    /// A folder with the source maps of scripts, if they are not beside them; may be repeated
+    #[arg(long, value_name = "DIR", value_parser = folder(), hide_short_help = true)]
+    pub source_maps: Vec<PathBuf>,
     /// A copy of the recorded machine's /proc/kallsyms
     #[arg(long, value_name = "FILE", hide_short_help = true)]
     pub kallsyms: Option<PathBuf>,
@@ -181,7 +184,7 @@ pub struct SelectionArgs {
     pub process: Vec<Pattern>,
 
     /// Keep the threads with such a name or id
-    #[arg(long, value_name = "RE", value_parser = pattern)]
+    #[arg(long, value_name = "RE", value_parser = pattern, hide_short_help = true)]
     pub thread: Vec<Pattern>,
 
     /// Count the threads in this state, such as blocked, sleeping or all

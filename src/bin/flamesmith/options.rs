@@ -8,8 +8,8 @@ use super::args::Args;
 use super::setters::{Setters, first};
 use super::values::RootChoice;
 use flamesmith::{
-    Amount, Error, Filters, FlameGraph, Grouping, Input, Leaf, Output, Profile, ReadOptions,
-    Result, Root, Start, Widths,
+    Amount, Detail, Error, Filters, FlameGraph, Grouping, Input, Leaf, Output, Profile,
+    ReadOptions, Result, Root, Start, Widths,
 };
 
 /// The name that stands for standard input or output.
@@ -137,6 +137,7 @@ impl Args {
             .disassemble(self.report.disassemble)
             .each(&self.report.binary_filter, ReadOptions::binary_filter)
             .each(&input.symfs, ReadOptions::symfs)
+            .each(&input.source_maps, ReadOptions::source_maps)
             .each(input.jobs, ReadOptions::jobs)
             .each(root_label, ReadOptions::root_label)
             .try_each(&selection.label, |options, (key, pattern)| options.label(key, pattern))?
@@ -152,6 +153,12 @@ impl Args {
 
         let (view, comparison) = (&mut graph.view, &self.comparison);
         view.is_reversed = self.grouping.reverse || art.reverse_stack;
+        view.detail = match (self.picture.all_frames, self.picture.outline) {
+            (true, _) => Detail::AllFrames,
+            (_, true) => Detail::Outline,
+            _ => Detail::Folded,
+        };
+        view.order = self.picture.order.unwrap_or_default();
         view.is_chart = self.picture.flamechart;
         view.is_static = self.picture.is_static;
         view.max_nodes = self.picture.max_nodes.map(NonZeroUsize::get);

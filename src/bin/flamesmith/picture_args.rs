@@ -3,12 +3,24 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use super::values::{Stroke, THEMES, annotation, count, one_of, pattern, positive, stroke, within};
+use super::values::{
+    ORDERS, Stroke, THEMES, annotation, count, one_of, pattern, positive, stroke, within,
+};
+use flamesmith::Order;
 use flamesmith::limits::{FONT_SIZES, GLYPH_WIDTHS};
 use flamesmith::{Amount, Background, Color, MinWidth, Palette, Pattern, Theme};
 
 #[derive(Debug, clap::Args)]
 pub struct PictureArgs {
+    /// Draw every frame, and fold none of those that only lead to your own code
+    #[arg(long)]
+    pub all_frames: bool,
+    /// Above your own code, draw only the first call into a library
+    #[arg(long, conflicts_with = "all_frames", hide_short_help = true)]
+    pub outline: bool,
+    /// The order of callees: name, or weight for the heaviest first
+    #[arg(long, value_name = "BY", value_parser = one_of(ORDERS), ignore_case = true, hide_possible_values = true, hide_short_help = true)]
+    pub order: Option<Order>,
     /// Keep the order of time, with a lane per thread
     #[arg(long, conflicts_with = "baseline")]
     pub flamechart: bool,

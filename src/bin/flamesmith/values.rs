@@ -9,7 +9,7 @@ use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
 
 use super::recorders::Recorder;
 use flamesmith::{
-    Amount, Color, Grouping, Leaf, Output, Pattern, Root, Sort, Theme, Widths, format_names,
+    Amount, Color, Grouping, Leaf, Order, Output, Pattern, Root, Sort, Theme, Widths, format_names,
 };
 
 pub const ROOTS: &[(&str, Root)] = &[
@@ -55,6 +55,7 @@ pub const GROUPINGS: &[(&str, Grouping)] = &[
 ];
 pub const THEMES: &[(&str, Theme)] =
     &[("light", Theme::Light), ("dark", Theme::Dark), ("auto", Theme::Auto)];
+pub const ORDERS: &[(&str, Order)] = &[("name", Order::Name), ("weight", Order::Weight)];
 pub const SORTS: &[(&str, Sort)] = &[("self", Sort::SelfWeight), ("total", Sort::Total)];
 pub const WIDTHS: &[(&str, Widths)] =
     &[("both", Widths::Both), ("after", Widths::After), ("before", Widths::Before)];

@@ -48,6 +48,9 @@ pub struct Data {
     /// The shades of the frames that have marks.
     #[serde(skip_deserializing)]
     pub marks: Vec<usize>,
+    /// For each mark in the legend: its shade, its pattern, and its text with no figures filled in.
+    #[serde(skip_deserializing)]
+    pub mark_texts: Vec<(usize, String, String)>,
     #[serde(skip_deserializing)]
     pub theme: String,
     #[serde(skip_deserializing)]
@@ -128,6 +131,10 @@ pub struct Data {
     /// For each node with several kinds: its index, their number, and each one's kind and weight.
     #[serde(skip_deserializing)]
     pub splits: Packed,
+    #[serde(skip_deserializing)]
+    pub folding: Option<Folding>,
+    #[serde(skip_deserializing)]
+    pub by_weight: bool,
     pub comparison: Option<Comparison>,
     pub chart: Option<Chart>,
 }
@@ -198,6 +205,27 @@ pub struct Chart {
     pub spans: Packed,
 }
 
+/// What the viewer folds by. The stored tree has every frame.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Folding {
+    pub is_folded: bool,
+    pub is_outline: bool,
+    /// A letter for each frame: `o` if it is own code, `f` if it may be folded, and else `k`.
+    pub standings: String,
+    /// The index of a thread's name, the name of its pool, and how many threads have that name.
+    pub pools: Vec<(u32, String, usize)>,
+    /// For the index of an own function's name: the name that its time counts for, a short form of
+    /// that, and whether it is `anonymous` or an `adapter`. What is as usual is empty.
+    pub definers: Vec<(u32, String, String, &'static str)>,
+    /// The decimals that the number of samples supports in a percentage.
+    pub decimals: i32,
+    pub listed_functions: usize,
+    pub thin_pixels: f64,
+    pub strip_inset: f64,
+    pub strip_font_share: f64,
+}
+
 /// The sizes with which the viewer lays out, so that it draws what the static picture shows.
 #[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -243,6 +271,7 @@ pub struct Colors {
 pub struct LegendSection {
     pub heading: String,
     pub entries: Vec<LegendEntry>,
+    pub basis: &'static str,
 }
 
 #[derive(Serialize)]
@@ -255,6 +284,9 @@ pub struct LegendEntry {
     pub kind: Option<usize>,
     pub package: Option<usize>,
     pub level: Option<i8>,
+    /// Or for one of the user's functions, by its whole name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub function: Option<String>,
 }
 
 #[derive(Deserialize, Serialize)]

@@ -1,8 +1,9 @@
-//! The JVM's languages, and .NET.
+//! The JVM's languages, .NET, Erlang and Elixir, and PHP.
 
 use super::{Clues, Provenance, Words, paths};
 use crate::model::Origin;
 use crate::names::java;
+use crate::names::qualified::{Language, Qualified};
 
 /// The first one or two levels of a package.
 static JAVA_PLATFORM: Words = Words::new(
@@ -19,6 +20,23 @@ static JAVA_LIBRARIES: Words = Words::new(
 static DOTNET_LIBRARIES: Words = Words::new(
     "AutoMapper Azure Dapper Google Grpc MediatR MongoDB Newtonsoft NLog Npgsql Polly Serilog
      StackExchange Xunit",
+);
+
+static DOTNET_PLATFORM: Words = Words::new("System Microsoft Internal Interop");
+static BEAM_PLATFORM: Words = Words::new(
+    "Access Agent Application Code Collectable Date DateTime Enum Enumerable File GenServer IO Inspect
+     Integer Kernel Keyword List Logger Map MapSet Path Process Range Regex Registry Stream String
+     Supervisor Task URI application binary code crypto erlang erts_internal ets file gen gen_server
+     gen_statem gen_tcp inet io io_lib lists logger maps prim_inet proc_lib re ssl string supervisor
+     timer unicode",
+);
+static BEAM_LIBRARIES: Words = Words::new(
+    "Absinthe Bandit DBConnection Ecto Finch Jason Mint Oban Phoenix Plug Postgrex ThousandIsland
+     cowboy cowboy_http cowboy_stream_h ranch telemetry",
+);
+static PHP_LIBRARIES: Words = Words::new(
+    "Carbon Composer Doctrine GuzzleHttp Illuminate Laminas Laravel League Monolog PHPUnit Psr Symfony
+     Twig",
 );
 
 pub fn java(Clues { name, module, .. }: Clues) -> Provenance {
@@ -46,32 +64,35 @@ pub fn origin_of_package(package: &str) -> Origin {
     }
 }
 
-/// dotnet-trace writes `Shop!Shop.Cart.Total(int32)`, and the runtime's perf map
-/// `instance int32 [Shop] Shop.Cart::Total(int32)[OptimizedTier1]`.
-pub fn dotnet(name: &str) -> Option<Provenance<'_>> {
-    memchr::memchr2(b'!', b']', name.as_bytes())?;
-    let (assembly, class) = dotnet_class(name)?;
-    let outermost = class.split(['+', '`', '<', '[']).next().unwrap_or(class);
-    let namespace = outermost.rsplit_once('.').map_or(assembly, |(namespace, _)| namespace);
-    let origin = match namespace.split('.').next() {
-        Some("System" | "Microsoft" | "Internal" | "Interop") => Origin::Platform,
-        Some(first) if DOTNET_LIBRARIES.has(first) => Origin::Dependency,
+/// The provenance of a name whose punctuation tells its language.
+pub fn qualified(name: &str) -> Option<Provenance<'_>> {
+    let parts = Qualified::of(name)?;
+    let (owner, separator) = (&name[parts.owner.clone()], parts.separator());
+    let class = owner.split(['+', '`', '<', '[']).next().unwrap_or(owner);
+    let namespace = class.rsplit_once(separator).map(|(namespace, _)| namespace);
+    let first = class.split(separator).next().unwrap_or(class);
+    let (package, is_platform, libraries) = match parts.language {
+        Language::DotNet => {
+            let package = namespace.unwrap_or_else(|| assembly(&name[..parts.owner.start]));
+            let first = package.split('.').next().unwrap_or(package);
+            (package, DOTNET_PLATFORM.has(first), &DOTNET_LIBRARIES)
+        }
+        Language::Beam => (first, BEAM_PLATFORM.has(first), &BEAM_LIBRARIES),
+        // A function outside a class has only namespaces before it.
+        Language::Php if name[parts.owner.end..].starts_with(separator) => {
+            (class, false, &PHP_LIBRARIES)
+        }
+        Language::Php => (namespace.unwrap_or(class), false, &PHP_LIBRARIES),
+    };
+    let origin = match (is_platform, libraries.has(first)) {
+        (true, _) => Origin::Platform,
+        (_, true) => Origin::Dependency,
         _ => Origin::Own,
     };
-    Some(Provenance::managed(namespace, origin))
+    Some(Provenance::managed(package, origin))
 }
 
-fn dotnet_class(name: &str) -> Option<(&str, &str)> {
-    let is_assembly = |text: &str| {
-        text.starts_with(char::is_alphabetic)
-            && text.chars().all(|c| c.is_alphanumeric() || matches!(c, '.' | '_' | '-'))
-    };
-    if let Some((head, _)) = name.split_once("::") {
-        let (before, class) = head.rsplit_once("] ").filter(|(_, class)| !class.contains(' '))?;
-        return Some((before.rsplit_once('[')?.1, class))
-            .filter(|(assembly, _)| is_assembly(assembly));
-    }
-    let (assembly, method) = name.split_once('!').filter(|(assembly, _)| is_assembly(assembly))?;
-    let method = method.split('(').next().unwrap_or(method);
-    Some((assembly, method.rsplit_once('.')?.0.trim_end_matches('.')))
+/// `Shop` for `Shop!` and for `instance int32 [Shop] `.
+fn assembly(start: &str) -> &str {
+    start.trim_end_matches(['!', ']', ' ']).rsplit('[').next().unwrap_or(start)
 }

@@ -84,7 +84,10 @@ impl Setting {
             _ if kind == FrameKind::Kernel || !module.is_empty() && module::is_kernel(module) => {
                 Provenance::native("kernel", Origin::Kernel)
             }
-            FrameKind::Script => script::provenance(clues, self),
+            FrameKind::Script if !clues.file.is_empty() => script::provenance(clues, self),
+            FrameKind::Script => {
+                managed::qualified(name).unwrap_or_else(|| script::provenance(clues, self))
+            }
             // These say how a frame is shown, and hide what it is.
             FrameKind::OffCpu | FrameKind::Waker => {
                 let kind = match module {
@@ -93,8 +96,10 @@ impl Setting {
                 };
                 self.provenance(Clues { kind, ..clues })
             }
-            _ if kind.is_java() => managed::java(clues),
-            _ => managed::dotnet(name).unwrap_or_else(|| native::provenance(clues, self)),
+            _ => managed::qualified(name).unwrap_or_else(|| match kind.is_java() {
+                true => managed::java(clues),
+                false => native::provenance(clues, self),
+            }),
         }
     }
 }

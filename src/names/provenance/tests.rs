@@ -139,3 +139,17 @@ proptest! {
         crate::names::Located::of(&texts[0]);
     }
 }
+
+#[test]
+fn elixir_erlang_and_php() {
+    assert_finds(
+        r"$'Elixir.Shop.Cart':total/1             | /tmp/perf-1.map | | Shop own
+         'Elixir.Enum':'-map/2-lists^map/1-1-'/2 | | | Enum platform
+         lists:foldl/3                           | | | lists platform
+         Ecto.Repo.all/2                         | | | Ecto dependency
+         App\Shop\Cart::total                    | | | App\Shop own
+         App\Shop\total                          | | | App\Shop own
+         Symfony\Component\Kernel->handle        | | | Symfony\Component dependency
+         php::array_map                          | | | php platform",
+    );
+}

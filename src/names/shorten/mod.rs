@@ -6,6 +6,7 @@
 mod common;
 mod java;
 mod native;
+mod qualified;
 mod script;
 
 use std::ops::Range;
@@ -13,6 +14,7 @@ use std::ops::Range;
 pub use self::common::CommonStarts;
 use super::java::{Method, split_class};
 use super::module;
+use super::qualified::Qualified;
 use crate::model::FrameKind;
 
 /// The first step that no longer shows a part of a name.
@@ -111,14 +113,15 @@ impl<'a> Marks<'a> {
         let mut marks = Marks { name, until: vec![Until::End; name.len()], dots: Vec::new() };
         let is_path = || !name.contains([' ', ':', '(']) && module::is_source_file(name);
         let method = kind.is_java().then(|| Method::split(name)).flatten();
-        match (kind, method) {
-            (FrameKind::Thread | FrameKind::Marker | FrameKind::Unknown, _) => {}
-            (FrameKind::AllocationType, _) => marks.java_package(split_class(name, 0).0),
+        match (kind, method, Qualified::of(name)) {
+            (FrameKind::Thread | FrameKind::Marker | FrameKind::Unknown, ..) => {}
+            (FrameKind::AllocationType, ..) => marks.java_package(split_class(name, 0).0),
             _ if is_path() => {
                 marks.drop(0..name.rfind(['/', '\\']).map_or(0, |slash| slash + 1), Until::Details)
             }
-            (_, Some(method)) => marks.java_method(&method),
-            (FrameKind::Script, _) => marks.script(),
+            (.., Some(parts)) => marks.qualified(&parts),
+            (_, Some(method), _) => marks.java_method(&method),
+            (FrameKind::Script, ..) => marks.script(),
             _ => marks.native(),
         }
         marks

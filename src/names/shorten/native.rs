@@ -120,6 +120,9 @@ impl Marks<'_> {
 
     /// `example.org/shop/cart.(*Cart).Total.func1`.
     fn go(&mut self, range: Range<usize>) {
+        // The linker escapes a dot in the last part of an import path.
+        let escapes = self.name.match_indices("%2e").map(|(at, escape)| at..at + escape.len());
+        self.dots.extend(escapes.filter(|it| !self.name[it.end..].starts_with("%2e")));
         let mut folders = self.levels(range.clone(), "/");
         let last = folders.pop().unwrap_or(range);
         for folder in folders {

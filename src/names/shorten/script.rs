@@ -25,6 +25,8 @@ impl Marks<'_> {
             .map_or(0, |word| word.len());
         let has_file = bare[own..file_end].contains(' ') || own == 0;
         let own = if has_file { own } else { 0 };
+        // So has the name of a module that is built into Python.
+        let own = if bare.starts_with("<frozen ") { file_end } else { own };
         let before_file = [" (", " - ", ":<", " ", ":/"].iter().find_map(|gap| {
             let at = start + own + bare[own..file_end].find(gap)?;
             Some(at..at + gap.trim_end_matches(['/', '<']).len())

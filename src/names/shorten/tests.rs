@@ -152,3 +152,25 @@ fn a_trait_object_is_known_by_its_first_trait() {
         &["ops::Fn::call_once", "o::Fn::call_once", "Fn::call_once", "call_once"],
     );
 }
+
+#[test]
+fn dotnet_elixir_php_and_escapes() {
+    assert_shortens(
+        "System.Private.CoreLib!System.Collections.Dictionary`2[System.Int32,System.__Canon].Find(!0)",
+        &["System.Collections.Dictionary.Find", "S.C.Dictionary.Find", "Dictionary.Find", "Find"],
+    );
+    assert_shortens(
+        "instance void [Shop] Shop.Cart`1[System.__Canon]::.ctor(int32)",
+        &["Shop.Cart::.ctor", "S.Cart::.ctor", "Cart::.ctor", ".ctor"],
+    );
+    assert_shortens(
+        "$'Elixir.Shop.Cart':total/1",
+        &["Shop.Cart:total", "S.Cart:total", "Cart:total", "total"],
+    );
+    assert_shortens(r"App\Shop\Cart->total", &[r"A\S\Cart->total", "Cart->total", "total"]);
+    assert_shortens("<frozen importlib._bootstrap>:_load:11", &["_load:11"]);
+    assert_eq!(
+        steps_as("gopkg.in/yaml%2ev3.Marshal", FrameKind::Native)[0],
+        "gopkg.in/yaml.v3.Marshal"
+    );
+}

@@ -142,15 +142,17 @@ function savedFrame({ view, graph }, item) {
   ];
   const label = graph.text(graph.labelOf(item), x, y, width);
   label.setAttribute("fill", isFaded ? fadedInk : inks[shade]);
+  const inset = graph.insetOf(item);
+  if (inset) label.setAttribute("font-size", String(graph.stripFontSize()));
   return shape(
     "g",
     {},
     shape("title", {}, `${name} (${weights[0].values.join(", ")})`),
     shape("rect", {
       x,
-      y,
+      y: y + inset,
       width,
-      height,
+      height: height - 2 * inset,
       rx: 2,
       ...graph.fillOf(shade, isFaded),
     }),

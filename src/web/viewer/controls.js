@@ -120,9 +120,14 @@ class Legend {
   show(view, colors) {
     if (this.sections !== view.legend) {
       [this.sections, this.items] = [view.legend, []];
-      const parts = view.legend.flatMap(({ heading, entries }) => [
+      const parts = view.legend.flatMap(({ heading, entries, basis = "" }) => [
         html("span", { class: "muted" }, heading),
-        html("div", {}, ...entries.map((entry) => this.item(entry))),
+        html(
+          "div",
+          {},
+          ...entries.map((entry) => this.item(entry)),
+          html("small", { class: "muted" }, basis),
+        ),
       ]);
       this.element.replaceChildren(...parts);
     }
@@ -269,7 +274,10 @@ export class Controls {
       themeButton,
       signButton("?", "Help (?)", () => viewer.toggleHelp()),
     ];
-    this.buttons = html("div", { class: "buttons" }, ...buttons);
+    this.allFrames = button("All frames", "Show every frame, and fold none into strips (a)", () =>
+      viewer.toggleFolding(),
+    );
+    this.buttons = html("div", { class: "buttons" }, this.allFrames, ...buttons);
     this.notes = html("span", { class: "muted" }, notes.join(" · "));
     const summary = html(
       "div",
@@ -277,6 +285,9 @@ export class Controls {
       html("span", {}, subtitle),
       html("b", {}, verdict),
       this.notes,
+    );
+    this.callouts = viewer.profile.data.callouts.map((_, index) =>
+      button("", "Show its frame", () => viewer.showCallout(index)),
     );
     this.element = html(
       "header",
@@ -289,17 +300,7 @@ export class Controls {
         this.legend.element,
         comparison ? sides : this.coloring.element,
       ),
-      html(
-        "ol",
-        { class: "callouts" },
-        ...viewer.profile.data.callouts.map(([, text], index) =>
-          html(
-            "li",
-            {},
-            button(text, "Show its frame", () => viewer.showCallout(index)),
-          ),
-        ),
-      ),
+      html("ol", { class: "callouts" }, ...this.callouts.map((it) => html("li", {}, it))),
       this.filters.element,
       this.caveat,
     );
@@ -323,10 +324,16 @@ export class Controls {
           : [];
       this.notes.textContent = [...notes, ...widths].join(" · ");
     }
+    for (const [index, { node, text }] of view.callouts.entries()) {
+      this.callouts[index].textContent = text;
+      this.callouts[index].disabled = node < 0;
+    }
     this.coloring.show(view);
     this.filters.show(view);
     const caveat = view.missing() || (view.bound && explainBound(view.profile));
     if (caveat !== this.caveat.textContent) this.caveat.textContent = caveat;
+    this.allFrames.hidden = !view.canFold;
+    setPressed(this.allFrames, !view.tree.folded);
     setPressed(this.switches.icicle, state.icicle);
     setPressed(this.switches.bottomUp, state.bottomUp);
     setPressed(this.switches.byWeight, state.byWeight);
@@ -338,6 +345,7 @@ export class Controls {
       state.legend ||
       state.pivot ||
       state.hidesPlatform ||
+      state.opened.length > 0 ||
       state.filters.length > 0
     );
   }

@@ -66,6 +66,12 @@ export function factsOf(view, span) {
     const name = `${formatCount(siblingsIn(tree, span).length)} frames`;
     return { name, origin: [...start, "side by side"], weights };
   }
+  if (tree.stripAt(node))
+    return {
+      name: tree.nameOf(node),
+      origin: ["the most on any path; a click opens them"],
+      weights,
+    };
   if (!tree.isFunction(node)) {
     const isOmitted = node > 0 && !tree.isBackdrop(node);
     const origin = isOmitted

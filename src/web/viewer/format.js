@@ -104,3 +104,16 @@ function decimal(digits, scale) {
 function withSeparators(number) {
   return number.replace(/^\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ","));
 }
+
+/**
+ * A share with no more decimals than its samples support.
+ * @param {number} part
+ * @param {number} whole
+ * @param {number} decimals
+ */
+export function formatSampledPercent(part, whole, decimals) {
+  const [percent, step] = [whole > 0 ? (100 * part) / whole : 0, 10 ** -decimals];
+  if (part > 0 && percent < step / 2) return `<${rounded(step, decimals)}%`;
+  if (isLess(part, whole) && percent >= 100 - step / 2) return `>${rounded(100 - step, decimals)}%`;
+  return `${rounded(percent, decimals)}%`;
+}

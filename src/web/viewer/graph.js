@@ -3,7 +3,7 @@
 import { ticksOf } from "./axis.js";
 import { html, setAttributes, shape } from "./dom.js";
 import { formatCount } from "./format.js";
-import { fitLabel, isAscii } from "./label.js";
+import { chooseLabel, fitLabel, isAscii } from "./label.js";
 import { place, rowOf } from "./place.js";
 import { HIGHLIGHT_SHADE, MARKER_SHADE } from "./unpack.js";
 
@@ -48,6 +48,7 @@ export class Graph {
     this.paths = shape("g", { class: "unlabelled", transform: `scale(${1 / GRID} 1)` });
     this.ticks = shape("path", { class: "ticks" });
     this.badges = shape("g", { class: "badges" });
+    this.dots = shape("path", { class: "dots" });
     this.rules = shape("path", { class: "rules" });
     this.hoverOutline = shape("rect", { class: "outline hover", rx: 2 });
     this.cursorOutline = shape("rect", { class: "outline cursor", rx: 2 });
@@ -60,6 +61,7 @@ export class Graph {
       this.paths,
       this.labels,
       this.ticks,
+      this.dots,
       this.badges,
       this.hoverOutline,
       this.cursorOutline,
@@ -93,7 +95,8 @@ export class Graph {
     this.view = view;
     this.colors = colors;
     this.placement = this.placed(view, width);
-    const needed = Math.max(this.placement.rows.length, this.placement.ticks.length);
+    const { rows, ticks, cut = [] } = this.placement;
+    const needed = Math.max(rows.length + Number(cut.length > 0), ticks.length);
     if (view.zoom.first === 0 && !view.state.time) this.unzoomedRowCount = needed;
     const rowCount = Math.max(needed, this.unzoomedRowCount);
     // Setting text is the slow part, and a search or a theme leaves it where it is.
@@ -261,13 +264,15 @@ export class Graph {
     item.label = label;
     const given = this.attributesOf(item)?.frame;
     if (!label && !given) return undefined;
-    const { rowHeight, barHeight: height, labelInset, baseline } = this.geometry;
+    const { rowHeight, barHeight, labelInset, baseline } = this.geometry;
+    const inset = this.insetOf(item);
+    const height = barHeight - 2 * inset;
     const [x, y, width] = [
       Math.round(item.x * GRID) / GRID,
       this.flip(item.row) * rowHeight,
       this.lengthOf(item) / GRID,
     ];
-    const isPlain = !given && !this.isClipped(label);
+    const isPlain = !given && !inset && !this.isClipped(label);
     const reused = isPlain ? spare.pop() : undefined;
     if (reused) {
       setAttributes(reused.rect, { x, y, width });
@@ -276,11 +281,27 @@ export class Graph {
       return { ...reused, item };
     }
     const [rect, text] = [
-      shape("rect", { ...given, x, y, width, height, rx: 2 }),
+      shape("rect", { ...given, x, y: y + inset, width, height, rx: 2 }),
       this.text(label, x, y, width),
     ];
+    if (inset) setAttributes(text, { "font-size": this.stripFontSize() });
     this.labels.append(rect, text);
     return { item, rect, text, isPlain };
+  }
+
+  stripFontSize() {
+    const share = this.view.profile.data.folding?.stripFontShare ?? 1;
+    return Math.round((this.geometry.fontSize ?? 0) * share);
+  }
+
+  /**
+   * The pixels that a strip leaves free above it, and below it.
+   * @param {Placed} item
+   */
+  insetOf({ first, count }) {
+    const { tree, profile } = this.view;
+    const share = count === 1 && tree.stripAt(first) ? profile.data.folding?.stripInset : 0;
+    return Math.round(this.geometry.rowHeight * (share ?? 0));
   }
 
   /**
@@ -304,7 +325,9 @@ export class Graph {
     const outlines = new Map();
     for (const item of this.unlabelled) {
       const left = Math.round(item.x * GRID);
-      const outline = `M${left} ${this.flip(item.row) * rowHeight}h${this.lengthOf(item)}v${barHeight}H${left}`;
+      const inset = this.insetOf(item);
+      const top = this.flip(item.row) * rowHeight + inset;
+      const outline = `M${left} ${top}h${this.lengthOf(item)}v${barHeight - 2 * inset}H${left}`;
       const { shade, isFaded } = this.paintOf(item);
       const key = shade * 2 + Number(isFaded);
       outlines.set(key, (outlines.get(key) ?? "") + outline);
@@ -320,6 +343,11 @@ export class Graph {
       for (const x of this.placement.ticks[row] ?? []) ticks += `M${x}${rest}`;
     }
     setAttributes(this.ticks, { d: ticks, fill: fills[HIGHLIGHT_SHADE] });
+    const dots = this.placement.cut?.map(({ x, width, row }) => {
+      const y = this.flip(row) * rowHeight + (this.view.state.icicle ? rowHeight + 1 : -2);
+      return `M${Math.round(x)} ${y}h${Math.max(width, 2)}`;
+    });
+    this.dots.setAttribute("d", dots?.join("") ?? "");
     this.badges.replaceChildren(
       ...this.view.calloutNodes().flatMap((node, index) => this.badge(node, index + 1)),
     );
@@ -360,16 +388,17 @@ export class Graph {
   /** @param {Placed} item */
   paintOf(item) {
     const { matches, isInLegendEntry, zoom } = this.view;
-    const [isOne, { marks }] = [item.count === 1, this.view.profile.data];
+    const isOne = item.count === 1;
     const isMatch = isOne && matches?.has(item.first);
     const isSingledOut = isMatch || (isOne && isInLegendEntry?.(item.first));
     const isFaded =
       matches || isInLegendEntry
         ? !isSingledOut
-        : marks.length > 0
+        : this.view.dimsUnmarked()
           ? !(isOne && this.view.isMarked(item.first))
           : item.first < zoom.first;
-    const shade = isOne ? this.view.shadeOf(item.first) : MARKER_SHADE;
+    const shade =
+      isOne && !this.view.tree.stripAt(item.first) ? this.view.shadeOf(item.first) : MARKER_SHADE;
     return { shade: isMatch ? HIGHLIGHT_SHADE : shade, isFaded };
   }
 
@@ -396,7 +425,10 @@ export class Graph {
     }
     const { tree, profile, isNarrowed } = this.view;
     if (item.first === 0 && isNarrowed) return "shown";
-    return fitLabel(profile, tree.name[item.first], room);
+    const labels = tree.labelsOf(item.first);
+    return labels
+      ? chooseLabel(profile, labels, room)
+      : fitLabel(profile, tree.name[item.first], room);
   }
 
   /**

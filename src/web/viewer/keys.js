@@ -12,7 +12,7 @@ import { zoomTime } from "./time.js";
  * @property {Record<string, (viewer: Viewer) => void>} keys
  * @property {string} help
  * @property {string} [shown] How the help names the keys, if not as they are.
- * @property {"graph" | "chart" | "comparison" | "packages" | "callers"} [only] The pictures that have it. A comparison is a graph.
+ * @property {"graph" | "chart" | "comparison" | "packages" | "callers" | "folding"} [only] The pictures that have it. A comparison is a graph.
  */
 
 /** @type {Binding[]} */
@@ -33,7 +33,7 @@ const BINDINGS = [
     help: "Scroll",
   },
   {
-    keys: { Enter: (viewer) => viewer.zoomTo(viewer.target()) },
+    keys: { Enter: (viewer) => viewer.activate(viewer.target()) },
     help: "Zoom to the frame, as a click does",
   },
   {
@@ -102,6 +102,11 @@ const BINDINGS = [
     help: "Hide the platform, so that its time falls to its callers",
     only: "callers",
   },
+  {
+    keys: { a: (viewer) => viewer.toggleFolding() },
+    help: "All frames, or folded strips, which a click opens",
+    only: "folding",
+  },
   { keys: { i: (viewer) => viewer.toggle("icicle") }, help: "Flame or icicle" },
   {
     keys: { b: (viewer) => viewer.toggle("bottomUp") },
@@ -119,8 +124,9 @@ const BINDINGS = [
 ];
 
 /** @param {Data} data */
-function bindingsOf({ chart, comparison, colorings, reversed }) {
+function bindingsOf({ chart, comparison, colorings, reversed, folding }) {
   const has = {
+    folding,
     graph: !chart,
     chart,
     comparison,

@@ -70,3 +70,15 @@ function fittingStart(profile, text, room) {
   }
   return start;
 }
+
+/**
+ * The first of some labels that fits, or else the start of the last.
+ * @param {Profile} profile
+ * @param {string[]} labels
+ * @param {number} room
+ */
+export function chooseLabel(profile, labels, room) {
+  const fitting = labels.find((label) => fittingStart(profile, label, room) === label);
+  if (fitting || room < profile.data.geometry.minCutColumns) return fitting ?? "";
+  return `${fittingStart(profile, labels[labels.length - 1], room - 1)}…`;
+}

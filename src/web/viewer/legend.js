@@ -29,6 +29,10 @@ export class Shares {
     const { frames, nodeFrame, nodeParent, names, data } = profile;
     this.profile = profile;
     this.total = 0;
+    /** What its shares are of. */
+    this.base = "all";
+    /** Omitted calls could be anybody's. */
+    this.bound = data.hasOmitted ? "≥" : "";
     this.byFrame = new Float64Array(frames.length);
     this.byName = new Float64Array(names.length);
 
@@ -72,8 +76,7 @@ export class Shares {
   entry(label, weight, shade, subject = {}) {
     return {
       label,
-      // Omitted calls could be anybody's.
-      share: (this.profile.data.hasOmitted ? "≥" : "") + formatPercent(weight, this.total),
+      share: this.bound + formatPercent(weight, this.total),
       shade,
       kind: null,
       package: null,
@@ -95,7 +98,8 @@ export class Shares {
       this.by((frame) => (counts(frame) ? frame.kind : undefined)).map(([kind, weight]) =>
         this.entry(kinds[kind], weight, colorings.kinds[kind], { kind }),
       );
-    if (colorBy === "kind") return [{ heading: "Self", entries: kindEntries(() => true) }];
+    const basis = `of ${this.base}, by where it is spent`;
+    if (colorBy === "kind") return [{ heading: "Self", entries: kindEntries(() => true), basis }];
     if (colorBy === "self") {
       const entries = colorings.heat.map(([least, shade], level) => ({
         ...this.entry(level ? `from ${formatPercent(least, 1)}` : "less", 0, shade, { level }),
@@ -131,7 +135,7 @@ export class Shares {
       .slice(0, colorings.maxNames)
       .map(({ name, shade }) => this.entry(profile.names[name], this.byName[name], shade));
     const sections = [
-      { heading: "Self", entries: holders },
+      { heading: "Self", entries: holders, basis },
       { heading: "Packages", entries: listed },
       { heading: "Types", entries: types },
     ].filter(({ entries }) => entries.length > 0);

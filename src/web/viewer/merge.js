@@ -158,7 +158,7 @@ export function merge(profile, weights, { bottomUp, pivot, hidesPlatform }) {
 export function gather({ frame, ending }, weights) {
   if (!ending) return weights;
   const own = new Float64Array(frame.length);
-  for (let stored = 1; stored < weights.length; stored++) {
+  for (let stored = 0; stored < weights.length; stored++) {
     if (ending[stored] >= 0) own[ending[stored]] += weights[stored];
   }
   return own;

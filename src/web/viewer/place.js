@@ -17,6 +17,7 @@
  * @typedef {object} Placement
  * @property {Placed[][]} rows From the root's on, each from left to right.
  * @property {Set<number>[]} ticks For each row, the pixels that hold a match too narrow to draw.
+ * @property {Placed[]} [cut] The frames of thin towers whose callees are left out.
  * @property {Map<number, number>} laneRows For each lane of a chart, the rows of those before it.
  */
 
@@ -51,7 +52,8 @@ export function siblingsIn(tree, { first, last }) {
  * @param {number} pictureWidth
  * @returns {Placement}
  */
-export function place({ tree, zoom, stretch, matches }, pictureWidth) {
+export function place(view, pictureWidth) {
+  const { tree, zoom, stretch, matches } = view;
   const { geometry, chart } = tree.profile.data;
   const { margin, maxBlockShare } = geometry;
   const full = Math.max(pictureWidth - 2 * margin, 1);
@@ -111,7 +113,27 @@ export function place({ tree, zoom, stretch, matches }, pictureWidth) {
     if (weight * scale >= minWidth || tree.isBackdrop(tree.parent[first]))
       add({ first, last }, count, row, weight);
   }
-  return { rows, ticks, laneRows };
+  return { rows, ticks, laneRows, cut: tree.folded ? cutThinTowers(view, rows, ticks) : [] };
+}
+
+/**
+ * Keeps the rows up to the last that has a label or a mark, and one more.
+ * @param {View} view
+ * @param {Placed[][]} rows
+ * @param {Set<number>[]} ticks
+ */
+function cutThinTowers(view, rows, ticks) {
+  const [least, callouts] = [view.profile.data.folding?.thinPixels ?? 0, view.calloutNodes()];
+  /** @param {Placed} item */
+  const isTelling = ({ first, count, width }) =>
+    (count === 1 && width >= least) ||
+    view.matches?.has(first) ||
+    view.isMarked(first) ||
+    callouts.includes(first);
+  const kept = Math.max(rows.findLastIndex((row) => row.some(isTelling)) + 2, ticks.length);
+  const callers = new Set(rows[kept]?.map(({ first }) => view.tree.parent[first]));
+  rows.length = Math.min(rows.length, kept);
+  return rows[kept - 1]?.filter(({ first }) => callers.has(first)) ?? [];
 }
 
 /**

@@ -124,6 +124,6 @@ export class Pointer {
     const item = graph.itemAt(event, event.pointerType === "touch" ? 8 : 1);
     const link = item && graph.attributesOf(item)?.link;
     if (link?.href && !event.ctrlKey && !event.metaKey) open(link.href, link.target, "noopener");
-    else if (item) this.viewer.zoomTo(item);
+    else if (item) this.viewer.activate(item);
   }
 }

@@ -57,20 +57,37 @@ export class Matches {
     this.count = 0;
     /** @type {number[] | undefined} */
     this.ranking = undefined;
-    const { covered } = this;
-    const { parent, width } = tree;
+    /** Whether each node matches, or a frame that is folded into it does. */
+    this.isMatch = Uint8Array.from(tree.frame, (frame, node) =>
+      tree.isBackdrop(node) ? 0 : frames[frame],
+    );
+    if (tree.folded) this.coverFolded();
+    const { covered, isMatch } = this;
     for (let node = tree.count - 1; node > 0; node--) {
-      if (this.has(node)) {
-        covered[node] = width[node];
-        this.count++;
-      }
-      covered[parent[node]] += covered[node];
+      if (isMatch[node] && !tree.folded) covered[node] = tree.width[node];
+      this.count += isMatch[node];
+      covered[tree.parent[node]] += covered[node];
+    }
+  }
+
+  /** Gives each stack's weight to the node of its innermost match, so that a strip has only its part. */
+  coverFolded() {
+    const { tree, frames } = this;
+    const { frame, parent } = tree.whole;
+    const innermost = new Int32Array(frame.length).fill(-1);
+    for (let node = 1; node < frame.length; node++) {
+      const holder = frames[frame[node]] ? tree.holderOf(node) : -1;
+      if (holder > 0) this.isMatch[holder] = 1;
+      innermost[node] = holder > 0 ? holder : innermost[parent[node]];
+      const echo = holder > 0 ? tree.position[tree.folded?.selfHolder[node] ?? -1] : -1;
+      if (innermost[node] > 0)
+        this.covered[echo > 0 ? echo : innermost[node]] += tree.shown.inWhole[node];
     }
   }
 
   /** @param {number} node */
   has(node) {
-    return this.frames[this.tree.frame[node]] === 1 && !this.tree.isBackdrop(node);
+    return this.isMatch[node] === 1;
   }
 
   /** The matching nodes, heaviest first. */

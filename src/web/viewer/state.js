@@ -4,7 +4,7 @@
 
 /**
  * A filter on the stacks. A drop names a node, and the tree in which it was chosen.
- * @typedef {{ type: "drop", id: string, bottomUp: boolean, hidesPlatform: boolean, pivot: string }} Drop
+ * @typedef {{ type: "drop", id: string, bottomUp: boolean, hidesPlatform: boolean, pivot: string, folds: boolean, opened: string[] }} Drop
  * @typedef {{ type: "keep", pattern: string, matchCase: boolean }} Keep
  * @typedef {Drop | Keep} Filter
  */
@@ -19,6 +19,8 @@
  * @property {string} legend The label of the legend entry that is highlighted.
  * @property {string} colorBy `origin`, `kind` or `self`. Empty for the package.
  * @property {boolean} hidesPlatform
+ * @property {boolean} allFrames Whether nothing is folded.
+ * @property {string[]} opened The ids of the strips that are open.
  * @property {boolean} icicle
  * @property {boolean} bottomUp
  * @property {boolean} byWeight
@@ -43,6 +45,7 @@ const TEXT_KEYS = /** @type {const} */ ({
 const FLAG_KEYS = /** @type {const} */ ({
   matchCase: "case",
   hidesPlatform: "hide",
+  allFrames: "all",
   icicle: "icicle",
   bottomUp: "up",
   byWeight: "weight",
@@ -68,7 +71,9 @@ export function initialState(data) {
     hidesPlatform: false,
     icicle: data.inverted,
     bottomUp: data.reversed,
-    byWeight: false,
+    byWeight: data.byWeight,
+    allFrames: !data.folding?.isFolded,
+    opened: [],
     showsBefore: data.comparison?.showsBefore ?? false,
     showsBoth: data.comparison?.showsBoth ?? false,
     bySelf: false,
@@ -99,12 +104,19 @@ export function toFragment(state, initial) {
   for (const field of keysOf(FLAG_KEYS)) {
     if (state[field] !== initial[field]) parameters.set(FLAG_KEYS[field], state[field] ? "1" : "0");
   }
+  for (const id of state.opened) parameters.append("open", id);
   for (const filter of state.filters) {
     const fields =
       filter.type === "drop"
-        ? [Number(filter.bottomUp) + 2 * Number(filter.hidesPlatform), filter.id, filter.pivot]
+        ? [
+            Number(filter.bottomUp) + 2 * Number(filter.hidesPlatform) + 4 * Number(filter.folds),
+            filter.id,
+            filter.pivot,
+          ]
         : [Number(filter.matchCase), filter.pattern];
     parameters.append(filter.type, fields.join("_"));
+    // These were open when it was chosen.
+    for (const id of filter.type === "drop" ? filter.opened : []) parameters.append("with", id);
   }
   return parameters.toString();
 }
@@ -126,7 +138,10 @@ export function fromUrl(url, initial) {
   for (const field of keysOf(FLAG_KEYS)) {
     if (parameters.has(FLAG_KEYS[field])) state[field] = parameters.get(FLAG_KEYS[field]) === "1";
   }
+  state.opened = parameters.getAll("open");
   for (const [type, value] of parameters) {
+    const last = state.filters.at(-1);
+    if (type === "with" && last?.type === "drop") last.opened.push(value);
     const [flag, ...rest] = value.split("_");
     if (type === "keep") {
       state.filters.push({ type, matchCase: flag === "1", pattern: rest.join("_") });
@@ -135,6 +150,8 @@ export function fromUrl(url, initial) {
         type,
         bottomUp: (Number(flag) & 1) === 1,
         hidesPlatform: (Number(flag) & 2) === 2,
+        folds: (Number(flag) & 4) === 4,
+        opened: [],
         id: rest[0] ?? "",
         pivot: rest.slice(1).join("_"),
       });

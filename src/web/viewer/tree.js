@@ -1,5 +1,6 @@
 // The tree that is shown.
 
+import { fold, stripLabels } from "./fold.js";
 import { gather, merge, selfNodes, totalsOf } from "./merge.js";
 
 /** @import { Perspective } from "./merge.js" */
@@ -24,20 +25,26 @@ export class Tree {
   /**
    * @param {Profile} profile
    * @param {Weights} weights
-   * @param {Perspective & { byWeight?: boolean, showsBefore?: boolean, showsBoth?: boolean }} choices
+   * @param {Perspective & { byWeight?: boolean, showsBefore?: boolean, showsBoth?: boolean, folds?: boolean, opened?: string[] }} choices
    */
   constructor(profile, { after, before }, choices) {
     this.profile = profile;
     const both = before ? after.map((weight, stored) => weight + before[stored]) : after;
     const perspective = profile.spans ? { bottomUp: profile.data.reversed, pivot: "" } : choices;
-    this.merged = merge(profile, both, perspective);
-    const holders = selfNodes(profile, this.merged, perspective.bottomUp);
+    /** The stacks with every frame. */
+    this.whole = merge(profile, both, perspective);
+    this.folded = choices.folds ? fold(profile, this.whole, both, choices.opened ?? []) : undefined;
+    this.merged = this.folded?.merged ?? this.whole;
+    const holders = selfNodes(profile, this.whole, perspective.bottomUp);
     /** @param {Float64Array} weights */
     const weigh = (weights) => {
-      const own = gather(this.merged, weights);
+      const [own, inWhole] = [gather(this.merged, weights), gather(this.whole, weights)];
       const self = new Float64Array(own.length);
-      for (let node = 0; node < own.length; node++) self[holders[node]] += own[node];
-      return { own, self, totals: totalsOf(this.merged.parent, own) };
+      for (let node = 0; node < inWhole.length; node++) {
+        const holder = this.folded?.selfHolder[holders[node]] ?? holders[node];
+        if (holder >= 0) self[holder] += inWhole[node];
+      }
+      return { inWhole, own, self, totals: totalsOf(this.merged.parent, own) };
     };
     /** These weights are by the indices of `merged`. */
     this.after = weigh(after);
@@ -77,11 +84,15 @@ export class Tree {
       firstChild[parent[node]] = node;
     }
     const { frames, spans } = this.profile;
+    /** @param {number} node */
+    const runOf = (node) => this.folded?.strips.get(node)?.run ?? "";
     /** @type {(a: number, b: number) => number} */
     const lastFirst = spans
       ? (a, b) => b - a
       : (a, b) =>
-          (byWeight && totals[a] - totals[b]) || frames[frame[b]].name - frames[frame[a]].name;
+          (byWeight && totals[a] - totals[b]) ||
+          frames[frame[b]].name - frames[frame[a]].name ||
+          (runOf(a) < runOf(b) ? 1 : -1);
 
     // Where the next child of each node starts.
     const cursor = new Float64Array(this.count);
@@ -121,7 +132,30 @@ export class Tree {
 
   /** @param {number} node */
   nameOf(node) {
-    return this.profile.names[this.name[node]];
+    return this.labelsOf(node)?.[0] ?? this.profile.names[this.name[node]];
+  }
+
+  /** @param {number} node */
+  stripAt(node) {
+    return this.folded?.strips.get(this.origin[node]);
+  }
+
+  /**
+   * The labels of a strip or a pool of threads, from the longest to the shortest.
+   * @param {number} node
+   */
+  labelsOf(node) {
+    const [strip, pool] = [this.stripAt(node), this.folded?.pools.get(this.origin[node])];
+    if (strip) return stripLabels(strip);
+    return pool && pool.threads > 1 ? [`${pool.name} ×${pool.threads}`, pool.name] : undefined;
+  }
+
+  /**
+   * The node that shows one of the whole tree, or that it is folded into. It is -1 if there is none.
+   * @param {number} node
+   */
+  holderOf(node) {
+    return this.position[this.folded?.holder[node] ?? node];
   }
 
   /**
@@ -166,17 +200,17 @@ export class Tree {
    * @param {Uint8Array} frames
    */
   sidesWith(frames) {
-    const { frame, parent } = this.merged;
+    const { frame, parent } = this.whole;
     const isWithin = new Uint8Array(frame.length);
     const sides = { before: 0, after: 0, isAnyHidden: false };
     for (let node = 1; node < frame.length; node++) {
-      const isNamed = frames[frame[node]];
-      isWithin[node] = isWithin[parent[node]] | isNamed;
-      if (!isNamed || isWithin[parent[node]]) continue;
-      const [before, after] = [this.before?.totals[node] ?? 0, this.after.totals[node]];
-      sides.before += before;
-      sides.after += after;
-      sides.isAnyHidden ||= before + after > 0 && this.position[node] < 0;
+      isWithin[node] = isWithin[parent[node]] | frames[frame[node]];
+      if (!isWithin[node]) continue;
+      sides.before += this.before?.inWhole[node] ?? 0;
+      sides.after += this.after.inWhole[node];
+      const holder = this.folded?.holder[node] ?? node;
+      const total = (this.before?.totals[holder] ?? 0) + this.after.totals[holder];
+      sides.isAnyHidden ||= !isWithin[parent[node]] && total > 0 && this.position[holder] < 0;
     }
     return sides;
   }
@@ -240,7 +274,8 @@ export class Tree {
     this.hashes = new Int32Array(this.count);
     for (let node = 1; node < this.count; node++) {
       const above = this.hashes[this.parent[node]];
-      this.hashes[node] = mix((above << 13) | (above >>> 19), nameHashes[this.name[node]]);
+      const own = hashText(nameHashes[this.name[node]], this.stripAt(node)?.run ?? "");
+      this.hashes[node] = mix((above << 13) | (above >>> 19), own);
     }
     return this.hashes;
   }

@@ -29,11 +29,25 @@
 /**
  * @typedef {{ plural: string, singular: string, multiples: [number, string][], quantum: string, scale: number, decimals?: number | null }} Unit
  * @typedef {{ background: string, text: string, muted: string, fills: string[], inks: string[], fadedInk: string, faded: string[] }} Colors
- * @typedef {{ label: string, share: string, shade: number, kind: number | null, package: number | null, level: number | null }} LegendEntry
- * @typedef {{ heading: string, entries: LegendEntry[] }} LegendSection
+ * @typedef {{ label: string, share: string, shade: number, kind: number | null, package: number | null, level: number | null, function?: string }} LegendEntry
+ * @typedef {{ heading: string, entries: LegendEntry[], basis?: string }} LegendSection
  * @typedef {{ name: string, origin: string, shade: number }} Package
  * @typedef {{ title: string | null, frame: Record<string, string>, link: Record<string, string> }} Given
  * @typedef {ChangeScale & { thresholds: number[], shades: number[], showsBefore: boolean, showsBoth: boolean, before: string }} Comparison
+ */
+
+/**
+ * @typedef {object} Folding
+ * @property {boolean} isFolded
+ * @property {boolean} isOutline
+ * @property {string} standings
+ * @property {[name: number, pool: string, threads: number][]} pools
+ * @property {[name: number, definer: string, label: string, way: string][]} definers
+ * @property {number} decimals
+ * @property {number} listedFunctions
+ * @property {number} thinPixels
+ * @property {number} stripInset
+ * @property {number} stripFontShare
  */
 
 /**
@@ -61,6 +75,7 @@
  * @property {number} zoom
  * @property {[node: number, text: string][]} callouts
  * @property {number[]} marks
+ * @property {[shade: number, pattern: string, text: string][]} markTexts
  * @property {string} theme
  * @property {boolean} transparent
  * @property {boolean} inverted
@@ -74,6 +89,8 @@
  * @property {LegendSection[]} legend
  * @property {Package[]} packages
  * @property {Colorings | null} colorings
+ * @property {Folding | null} folding
+ * @property {boolean} byWeight
  * @property {[name: number, bareLength: number][]} qualified
  * @property {string[]} commonStarts
  * @property {string[]} kinds

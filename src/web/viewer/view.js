@@ -1,9 +1,11 @@
 // What follows from the reader's choices: the weights, the tree, the zoom and the matches.
 
+import { findCallouts, markSection } from "./annotations.js";
 import { boundOf } from "./bounds.js";
 import { levelOf } from "./change.js";
-import { isLess } from "./format.js";
+import { formatSampledPercent, isLess } from "./format.js";
 import { packageOf, Shares } from "./legend.js";
+import { definerOf, ownFunctions } from "./own.js";
 
 import { siblingsIn, spanOf, weightOf } from "./place.js";
 import { Matches, matchFrames } from "./search.js";
@@ -113,6 +115,8 @@ export class View {
       sameShares,
       "bottomUp",
       "pivot",
+      "allFrames",
+      "opened",
       "byWeight",
       "showsBefore",
       "showsBoth",
@@ -121,10 +125,25 @@ export class View {
     /** @type {Selection} */
     this.selection =
       sameStacks?.selection ?? new Selection(profile, profile.spans ? [] : state.filters);
+    /** Whether the stacks can be folded as they are merged now. */
+    this.canFold = profile.data.folding !== null && !state.bottomUp;
+    /** @param {boolean} folds */
+    const build = (folds) =>
+      new Tree(profile, this.selection.weights, {
+        ...state,
+        hidesPlatform: this.hidesPlatform,
+        folds,
+      });
+    const isStale = sameTree?.isUnfoldedForLink && sameTree.state.zoom !== state.zoom;
     /** @type {Tree} */
-    this.tree =
-      sameTree?.tree ??
-      new Tree(profile, this.selection.weights, { ...state, hidesPlatform: this.hidesPlatform });
+    this.tree = (!isStale && sameTree?.tree) || build(this.canFold && !state.allFrames);
+    /** A link from a picture with all frames may name one that is folded here. @type {boolean} */
+    this.isUnfoldedForLink = !isStale && sameTree?.isUnfoldedForLink === true;
+    const zoomed = state.zoom.split("-")[0];
+    if (zoomed && this.tree.folded && this.tree.find(zoomed) < 0) {
+      const whole = build(false);
+      if (whole.find(zoomed) >= 0) [this.tree, this.isUnfoldedForLink] = [whole, true];
+    }
     /** @param {Float64Array | undefined} weights */
     const sum = (weights) => weights?.reduce((sum, weight) => sum + weight, 0) ?? 0;
     /** @type {{ before: number, after: number }} */
@@ -143,7 +162,7 @@ export class View {
         : { frames: undefined, problem: "" });
     /** @type {Matches | undefined} */
     this.matches =
-      ifSame(sameTree, "search", "matchCase")?.matches ??
+      ifSame(sameTree?.tree === this.tree ? sameTree : undefined, "search", "matchCase")?.matches ??
       (this.search.frames && new Matches(this.tree, this.search.frames));
     this.zoom = this.findZoom();
     this.stretch = this.findStretch();
@@ -159,8 +178,10 @@ export class View {
     this.isNarrowed = !profile.spans && isLess(this.tree.width[0], this.total);
     /** @type {Shares | undefined} */
     this.knownShares = sameShares?.knownShares;
+    /** @type {{ node: number, text: string }[]} */
+    this.callouts = findCallouts(this);
     /** @type {LegendSection[]} */
-    this.legend = ifSame(sameShares, "colorBy")?.legend ?? this.findLegend();
+    this.legend = ifSame(sameShares, "colorBy", "pivot")?.legend ?? this.findLegend();
     this.isInLegendEntry = this.findLegendEntry();
   }
 
@@ -198,6 +219,7 @@ export class View {
   shares() {
     const isHidden = () => (this.hidesPlatform ? this.profile.calledPlatform() : undefined);
     this.knownShares ??= new Shares(this.profile, this.selection.weights.after, isHidden());
+    if (this.selection.descriptions.length > 0) this.knownShares.base = "shown";
     return this.knownShares;
   }
 
@@ -210,9 +232,31 @@ export class View {
       !state.colorBy &&
       !this.hidesPlatform &&
       this.selection.descriptions.length === 0;
-    return isAsDrawn || !colorings?.hasLegend
-      ? legend
-      : this.shares().legend(colorings, state.colorBy);
+    if (isAsDrawn) return legend;
+    const others = !colorings
+      ? legend.filter(({ heading }) => heading)
+      : !colorings.hasLegend || this.dimsUnmarked()
+        ? []
+        : [...this.ownSection(), ...this.shares().legend(colorings, state.colorBy)];
+    return [...markSection(this), ...others];
+  }
+
+  /** @returns {LegendSection[]} */
+  ownSection() {
+    const { profile, selection } = this;
+    const { folding } = profile.data;
+    if (!folding?.isFolded) return [];
+    const shares = this.shares();
+    const heaviest = ownFunctions(profile, selection.weights.after).slice(
+      0,
+      folding.listedFunctions,
+    );
+    const entries = heaviest.map(({ name, label, weight, frame }) => ({
+      ...shares.entry(label, weight, profile.frames[frame].shade, { function: name }),
+      share: shares.bound + formatSampledPercent(weight, shares.total, folding.decimals),
+    }));
+    const basis = `of ${shares.base}, with the libraries it calls`;
+    return entries.length > 0 ? [{ heading: "Own code", entries, basis }] : [];
   }
 
   /** @returns {((node: number) => boolean) | undefined} */
@@ -222,6 +266,8 @@ export class View {
     const entry = this.legend
       .flatMap((section) => section.entries)
       .find(({ label }) => label === state.legend);
+    if (entry?.function)
+      return (node) => definerOf(profile, tree.frame[node])?.name === entry.function;
     // Older links name a kind.
     const kind = entry ? entry.kind : profile.data.kinds.indexOf(state.legend);
     if (kind !== null) return kind < 0 ? undefined : (node) => tree.frameOf(node).kind === kind;
@@ -250,12 +296,13 @@ export class View {
     return this.profile.data.marks.includes(this.tree.frameOf(node).shade);
   }
 
-  /** The node of each call-out, or -1. They are about stacks as they were drawn. */
+  /** Whether marks have the stage, as they do until the reader asks for other colours. */
+  dimsUnmarked() {
+    return this.profile.data.marks.length > 0 && !this.state.colorBy;
+  }
+
   calloutNodes() {
-    const { callouts, reversed } = this.profile.data;
-    return callouts.map(([stored]) =>
-      this.state.bottomUp === reversed ? this.tree.endingOf(stored) : -1,
-    );
+    return this.callouts.map(({ node }) => node);
   }
 
   /** @param {number} node */

@@ -146,6 +146,31 @@ export class Viewer {
     this.redraw();
   }
 
+  /**
+   * What a click does: it opens a strip, and zooms to anything else.
+   * @param {Span} span
+   */
+  activate(span) {
+    const { tree, state, zoom } = this.view;
+    const strip = span.first === span.last && span.first > zoom.first && tree.stripAt(span.first);
+    if (strip) this.change({ opened: [...state.opened, strip.id] });
+    else this.zoomTo(span);
+  }
+
+  toggleFolding() {
+    const { tree, canFold, zoom, state } = this.view;
+    if (!canFold) return;
+    const changes = { allFrames: tree.folded !== undefined, opened: [], zoom: "" };
+    // The zoom stays on the heaviest frame that its own one comes from, or goes into.
+    const next = new View(this.profile, { ...state, ...changes }, this.view).tree;
+    let best = 0;
+    for (let node = 1; zoom.first > 0 && node < tree.whole.frame.length; node++) {
+      const holder = tree.holderOf(node) === zoom.first ? next.holderOf(node) : -1;
+      if (holder > 0 && (best === 0 || next.width[holder] > next.width[best])) best = holder;
+    }
+    this.change({ ...changes, zoom: best > 0 ? next.idOf(best) : "" });
+  }
+
   isDark() {
     return modeOf(this.view.state.theme) === "dark";
   }
@@ -343,6 +368,8 @@ export class Viewer {
         bottomUp,
         pivot,
         hidesPlatform: this.view.hidesPlatform,
+        folds: tree.folded !== undefined,
+        opened: state.opened,
       },
       { zoom: stays ? state.zoom : "" },
     );
@@ -376,6 +403,7 @@ export class Viewer {
       pivot: "",
       filters: [],
       hidesPlatform: false,
+      opened: [],
       bottomUp: direction,
     });
   }

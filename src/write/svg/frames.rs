@@ -11,7 +11,7 @@ use quick_xml::escape::{escape, partial_escape};
 use svg::node::{Node, NodeDefaultHash};
 
 use crate::color::Color;
-use crate::layout::{DrawList, Patch, Rectangle};
+use crate::layout::{DrawList, LabelFont, Patch, Rectangle};
 
 #[derive(Clone, Debug)]
 pub struct Frames {
@@ -45,7 +45,7 @@ impl fmt::Display for Frames {
             if let Some(link) = link {
                 line.markup("<a").attributes(link.iter()).markup(">");
             }
-            line.shapes(frame, &fill, self.list.label_font.may_overflow);
+            line.shapes(frame, &fill, &self.list.label_font);
             f.write_str(&line.markup(if link.is_some() { "</a></g>\n" } else { "</g>\n" }).0)?;
             line.0.clear();
         }
@@ -115,7 +115,7 @@ impl Line {
     }
 
     /// A frame's rectangle and its label.
-    fn shapes(&mut self, frame: &Rectangle, fill: &str, may_overflow: bool) -> &mut Self {
+    fn shapes(&mut self, frame: &Rectangle, fill: &str, font: &LabelFont) -> &mut Self {
         let Patch { x, y, width, height, radius, .. } = frame.area;
         self.markup("<rect").lengths(&[x, y, width, height]).markup(fill);
         if radius > 0.0 {
@@ -124,13 +124,17 @@ impl Line {
         self.markup("/>");
         let Some(label) = &frame.label else { return self };
         // A fallback font can be wider than its columns, so such a label is clipped as well.
-        let is_clipped = may_overflow || !label.text.trim_end_matches('…').is_ascii();
+        let is_clipped = font.may_overflow || !label.text.trim_end_matches('…').is_ascii();
         let mut start = [label.x, label.y];
         if is_clipped {
             self.markup("<svg").lengths(&[x, y, width, height]).markup(">");
             start = [label.x - x, label.y - y];
         }
-        self.markup("<text").lengths(&start).markup(&paint(label.color, label.in_dark)).markup(">");
+        self.markup("<text").lengths(&start).markup(&paint(label.color, label.in_dark));
+        if label.size != font.size {
+            self.markup(" font-size=\"").markup(&pixels(label.size)).markup("\"");
+        }
+        self.markup(">");
         self.text(&label.text).markup(if is_clipped { "</text></svg>" } else { "</text>" })
     }
 }

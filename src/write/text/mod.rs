@@ -1,6 +1,7 @@
 //! Text for people to read: as wide as it needs in a file, and fitted to a terminal's screen.
 
 mod columns;
+mod lead;
 pub mod table;
 pub mod tree;
 

@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
-use super::Screen;
 use super::columns::{self, Column};
+use super::{Screen, lead};
 use crate::compare::Changes;
 use crate::label::fitting;
 use crate::label::values::{self, Measure, count};
@@ -36,7 +36,10 @@ pub fn write(
     let threads = has_roots.then(|| Threads::of(profile));
     let all = function_table(profile, stacks, threads.as_ref(), listing.least_share);
     let available = all.len();
-    let rows = listing.choose(all, screen.free_rows());
+    let lead = lead::columns(profile, measure, listing, screen);
+    let lead_rows = lead.as_ref().map_or(0, |lead| lead[0].cells.len() + 2);
+    let rows =
+        listing.choose(all, screen.free_rows().map(|rows| rows.saturating_sub(lead_rows).max(3)));
 
     let mut table = function_columns(profile, &rows, threads.as_ref(), measure);
     let shared = if screen.size.is_some() { take_shared(&mut table) } else { String::new() };
@@ -52,6 +55,10 @@ pub fn write(
     let heading = format!("{name}: {total}{}{shared}", selection.unwrap_or_default());
     screen.write_paragraph(&heading, out)?;
     writeln!(out)?;
+    if let Some(lead) = lead {
+        columns::write(&lead, screen, out)?;
+        writeln!(out)?;
+    }
     columns::write(&table, screen, out)?;
     if screen.size.is_some() && listing.top.is_none() && rows.len() < available {
         let more = count((available - rows.len()) as u64);

@@ -6,10 +6,11 @@ use std::io::{self, Write};
 use super::Screen;
 use super::columns::{self, Column};
 use crate::color::Shade;
+use crate::label::own_code::definer_of;
 use crate::label::values::aligned_percent;
 use crate::label::{LabeledTree, fitting};
 use crate::model::{Sides, Weight};
-use crate::tree::{CallTree, Shape};
+use crate::tree::{CallTree, Group, Shape};
 
 const USUAL_LINES: usize = 40;
 /// A callee goes on its caller's line if it has this share of that line's first function.
@@ -44,11 +45,19 @@ pub fn write(
     screen: Screen,
     out: &mut dyn Write,
 ) -> io::Result<()> {
+    let tree = &labeled.tree;
+    // The end of a line is never cut, so the user's heaviest functions end theirs.
+    let is_heavy = |frame| {
+        labeled.is_folded
+            && definer_of(tree, frame).is_some_and(|it| labeled.heaviest_own.contains(&it))
+    };
+    let is_heavy = Vec::from_iter(tree.frames.iter().map(is_heavy));
+    let ends_line = &Vec::from_iter(tree.nodes.iter().map(|node| is_heavy[node.frame as usize]));
     let lines = match top {
-        Some(most) => choose(&labeled.tree, most, 0),
+        Some(most) => choose(tree, ends_line, most, 0),
         None => {
             let most = screen.free_rows().unwrap_or(USUAL_LINES);
-            choose(&labeled.tree, most, least_of_interest(&labeled.tree))
+            choose(tree, ends_line, most, least_of_interest(&labeled.tree))
         }
     };
     let mut table = figures(labeled, &lines);
@@ -85,29 +94,40 @@ fn least_of_interest(tree: &CallTree) -> Weight {
 }
 
 /// The lines down to the least weight at which they still fit, but not below `floor`.
-fn choose(tree: &CallTree, most: usize, floor: Weight) -> Vec<Line> {
+fn choose(tree: &CallTree, ends_line: &[bool], most: usize, floor: Weight) -> Vec<Line> {
     let weights = Vec::from_iter(steps(tree).into_iter().map(|weight| weight.max(floor)));
     let width = |node: usize| tree.nodes[node].width;
-    let fits = |&least: &Weight| lines(tree, &|node| width(node) >= least, most).is_some();
+    let fits =
+        |&least: &Weight| lines(tree, ends_line, &|node| width(node) >= least, most).is_some();
     let too_many = weights.partition_point(fits).clamp(1, weights.len() - 1);
     // Many calls may weigh about the same, and then the first of them get what room is left.
     let (sure, doubtful) = (weights[too_many - 1], weights[too_many]);
     let is_doubtful = |&node: &usize| (doubtful..sure).contains(&width(node));
     let ends = Vec::from_iter((0..tree.nodes.len()).filter(is_doubtful));
     let up_to = |end: usize| {
-        lines(tree, &|node| width(node) >= if node <= end { doubtful } else { sure }, most)
+        lines(
+            tree,
+            ends_line,
+            &|node| width(node) >= if node <= end { doubtful } else { sure },
+            most,
+        )
     };
     let fitting = &ends[..ends.partition_point(|&end| up_to(end).is_some())];
     up_to(fitting.last().copied().unwrap_or(0)).unwrap_or_default()
 }
 
 /// Those of the calls that are shown, unless they are more than `most`.
-fn lines(tree: &CallTree, is_shown: &dyn Fn(usize) -> bool, most: usize) -> Option<Vec<Line>> {
-    let (mut lines, mut pending) = (Vec::new(), callees(tree, &[0], is_shown));
+fn lines(
+    tree: &CallTree,
+    ends_line: &[bool],
+    is_shown: &dyn Fn(usize) -> bool,
+    most: usize,
+) -> Option<Vec<Line>> {
+    let (mut lines, mut pending) = (Vec::new(), callees(tree, ends_line, &[0], is_shown));
     pending.reverse();
     while let Some(line) = pending.pop() {
         let indent = line.guide.replace('├', "│").replace('└', " ");
-        let callees = callees(tree, &line.chain, is_shown).into_iter().rev();
+        let callees = callees(tree, ends_line, &line.chain, is_shown).into_iter().rev();
         pending.extend(callees.enumerate().map(|(from_last, callee)| Line {
             guide: indent.clone() + if from_last == 0 { "└ " } else { "├ " },
             ..callee
@@ -121,7 +141,12 @@ fn lines(tree: &CallTree, is_shown: &dyn Fn(usize) -> bool, most: usize) -> Opti
 }
 
 /// What the end of a chain calls, heaviest first, and then the sum of all else that the chain calls.
-fn callees(tree: &CallTree, chain: &[usize], is_shown: &dyn Fn(usize) -> bool) -> Vec<Line> {
+fn callees(
+    tree: &CallTree,
+    ends_line: &[bool],
+    chain: &[usize],
+    is_shown: &dyn Fn(usize) -> bool,
+) -> Vec<Line> {
     let width = |node: usize| tree.nodes[node].width;
     let sides = |node: usize| match &tree.shape {
         Shape::Comparison { totals, .. } => totals[node],
@@ -141,7 +166,7 @@ fn callees(tree: &CallTree, chain: &[usize], is_shown: &dyn Fn(usize) -> bool) -
             let is_straight =
                 |&node: &usize| tree.children(node).filter(|&it| is_shown(it)).nth(1).is_none();
             let chain = std::iter::successors(Some(first), |node| {
-                tree.children(*node).find(joins).filter(|_| is_straight(node))
+                tree.children(*node).find(joins).filter(|_| is_straight(node) && !ends_line[*node])
             });
             let (weight, sides) = (width(first), sides(first));
             lines.push(Line { chain: chain.collect(), weight, sides, guide: String::new() });
@@ -252,6 +277,10 @@ fn describe_chain(labeled: &LabeledTree, chain: &[usize], room: usize) -> String
 }
 
 fn name(labeled: &LabeledTree, node: usize, room: usize) -> String {
+    if let Some(group) = labeled.groups.get(&node) {
+        let label = fitting::cut(&group.labels()[0], room.saturating_sub(2));
+        return if matches!(group, Group::Strip { .. }) { format!("({label})") } else { label };
+    }
     let (tree, frame) = (&labeled.tree, labeled.tree.frame_at(node));
     let (name, shortening) = (tree.full_name_of(frame), tree.shortening_of(frame));
     fitting::fit(&name, &shortening, &labeled.common_starts, room).unwrap_or_default()

@@ -23,7 +23,7 @@ use crate::model::{FrameKind, Origin, Recording, Unit, Weight};
 use crate::names::printable;
 use crate::parallel;
 use crate::summary::Holder;
-use crate::tree::{CallTree, Shape, Widths};
+use crate::tree::{CallTree, Order, Shape, Widths};
 
 /// How weights that are multiples of `quantum` are put in words.
 pub fn unit(measure: &Measure, quantum: Weight) -> picture::Unit {
@@ -46,7 +46,7 @@ struct Lists<'a> {
 }
 
 pub fn data(labeled: &LabeledTree) -> Data {
-    let (tree, style) = (&labeled.tree, &labeled.style);
+    let (tree, style) = (labeled.whole_tree(), &labeled.style);
     let mut lists = Lists {
         shades: IndexSet::from_iter([Shade::MARKER, style.highlight_shade()]),
         ..Lists::default()
@@ -78,10 +78,22 @@ pub fn data(labeled: &LabeledTree) -> Data {
         subtitle: style.subtitle.clone(),
         notes: labeled.notes.clone(),
         verdict: labeled.verdict.clone(),
-        zoom: labeled.zoom,
-        callouts: labeled.callouts.clone(),
+        zoom: labeled.whole_node(labeled.zoom),
+        callouts: labeled
+            .callouts
+            .iter()
+            .map(|callout| (labeled.whole_node(callout.node), callout.template.clone()))
+            .collect(),
+        folding: super::folding::folding(labeled),
+        by_weight: labeled.order == Order::Weight,
         marks: (0..style.marks.len())
             .filter_map(|mark| lists.shades.get_index_of(&style.palette.mark(mark)))
+            .collect(),
+        mark_texts: (style.marks.iter().enumerate().filter(|_| style.legend))
+            .filter_map(|(index, mark)| {
+                let shade = lists.shades.get_index_of(&style.palette.mark(index))?;
+                Some((shade, printable(mark.pattern.as_str()).into_owned(), mark.text.clone()))
+            })
             .collect(),
         theme: match style.theme() {
             Theme::Light => "light",
@@ -186,7 +198,7 @@ impl<'a> Lists<'a> {
             .map(|level| labeled.style.change_shade(level, is_tested));
         let shades = shades.map(|shade| self.shades.insert_full(shade).0).collect();
         let (mut before, mut widths) = (Packed::default(), Widths::After);
-        if let Shape::Comparison { own, shown, .. } = &labeled.tree.shape {
+        if let Shape::Comparison { own, shown, .. } = &labeled.whole_tree().shape {
             own.iter().for_each(|own| before.push_weight(own.before));
             widths = *shown;
         }
@@ -210,6 +222,11 @@ impl<'a> Lists<'a> {
         let mut section = |section: &'a label::Section| {
             let entries = section.entries.iter().map(|entry| LegendEntry {
                 label: entry.label.clone(),
+                function: if let Subject::Function(name) = &entry.subject {
+                    Some(name.clone())
+                } else {
+                    None
+                },
                 share: entry.share.clone(),
                 shade: self.shades.insert_full(entry.shade).0,
                 kind: match entry.subject {
@@ -223,7 +240,11 @@ impl<'a> Lists<'a> {
                 },
                 level: if let Subject::Change(level) = entry.subject { Some(level) } else { None },
             });
-            LegendSection { heading: section.heading.to_owned(), entries: entries.collect() }
+            LegendSection {
+                heading: section.heading.to_owned(),
+                entries: entries.collect(),
+                basis: section.basis,
+            }
         };
         labeled.legend.iter().map(&mut section).collect()
     }
@@ -240,7 +261,7 @@ impl<'a> Lists<'a> {
     /// It has to come after all that lists a kind.
     fn colorings(&mut self, labeled: &LabeledTree) -> Option<Colorings> {
         let mut shade = |shade| self.shades.insert_full(shade).0;
-        (labeled.style.colors_by_kind() && labeled.change_scale.is_none()).then(|| Colorings {
+        (labeled.style.has_kind_palette() && labeled.change_scale.is_none()).then(|| Colorings {
             has_legend: labeled.style.legend,
             max_names: label::MAX_NAMES,
             least_share: label::LEAST_SHARE,

@@ -1,6 +1,7 @@
 //! The viewer: its script, and the data that the script lays out from.
 
 mod data;
+mod folding;
 mod geometry;
 mod nodes;
 
@@ -10,11 +11,13 @@ pub use nodes::common_divisor;
 use super::script;
 
 /// The viewer's modules, each after those that it imports.
-pub const MODULES: [&str; 24] = [
+pub const MODULES: [&str; 27] = [
     include_str!("../../web/viewer/unpack.js"),
     include_str!("../../web/viewer/format.js"),
     include_str!("../../web/viewer/change.js"),
     include_str!("../../web/viewer/merge.js"),
+    include_str!("../../web/viewer/fold.js"),
+    include_str!("../../web/viewer/own.js"),
     include_str!("../../web/viewer/tree.js"),
     include_str!("../../web/viewer/pattern.js"),
     include_str!("../../web/viewer/search.js"),
@@ -23,6 +26,7 @@ pub const MODULES: [&str; 24] = [
     include_str!("../../web/viewer/state.js"),
     include_str!("../../web/viewer/legend.js"),
     include_str!("../../web/viewer/bounds.js"),
+    include_str!("../../web/viewer/annotations.js"),
     include_str!("../../web/viewer/view.js"),
     include_str!("../../web/viewer/dom.js"),
     include_str!("../../web/viewer/theme.js"),

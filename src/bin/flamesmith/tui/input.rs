@@ -62,8 +62,8 @@ impl Viewer {
                 list.edit_filter(String::clear);
             }
             (Mode::List(list), KeyCode::Char('/')) => list.is_typing = true,
-            (Mode::List(list), KeyCode::Up) => list.move_by(-1),
-            (Mode::List(list), KeyCode::Down) => list.move_by(1),
+            (Mode::List(list), KeyCode::Up | KeyCode::Char('k')) => list.move_by(-1),
+            (Mode::List(list), KeyCode::Down | KeyCode::Char('j')) => list.move_by(1),
             (Mode::List(list), KeyCode::PageUp) => list.move_by(-page),
             (Mode::List(list), KeyCode::PageDown) => list.move_by(page),
             (Mode::List(list), KeyCode::Home) => list.move_by(isize::MIN),
@@ -127,6 +127,14 @@ impl Viewer {
             })?,
             'p' | 'e' => self.pivot(letter == 'p')?,
             'b' => self.change(|query| query.is_bottom_up ^= true)?,
+            'a' => self.change(|query| query.switches_folding ^= true)?,
+            'H' => {
+                self.with_function(|it, name| it.change(|query| query.hidden.push(exactly(&name))))?
+            }
+            'h' => self.press_in_picture(KeyCode::Left)?,
+            'j' => self.press_in_picture(KeyCode::Down)?,
+            'k' => self.press_in_picture(KeyCode::Up)?,
+            'l' => self.press_in_picture(KeyCode::Right)?,
             'u' => self.undo()?,
             'r' => self.reset()?,
             'f' => self.list_functions(Sort::SelfWeight)?,

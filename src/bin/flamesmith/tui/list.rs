@@ -37,13 +37,15 @@ pub struct List {
     pub sort: Option<Sort>,
 }
 
-const KEYS: [(&str, &str); 17] = [
-    ("arrows", "Move between frames; the mouse's wheel does too"),
+const KEYS: [(&str, &str); 19] = [
+    ("arrows, hjkl", "Move between frames; the mouse's wheel does too"),
     ("Enter, Esc", "Zoom in and out; or click, and click with the right button"),
     ("/", "Search by regular expression; an empty one ends the search"),
     ("n, N", "Next and previous match, heaviest first"),
     ("o", "Show only the stacks that match"),
     ("d", "Drop the stacks that have this function"),
+    ("H", "Hide this function, and give its time to its callers"),
+    ("a", "Show all frames, or fold those that only lead to your own code"),
     ("p, e", "Show this function's callers, or its callees"),
     ("b", "Switch between top-down and bottom-up"),
     ("u, r", "Undo the last change of view, or reset it"),

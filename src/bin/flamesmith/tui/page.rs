@@ -4,7 +4,8 @@ use std::cell::OnceCell;
 use std::path::PathBuf;
 
 use flamesmith::{
-    BarId, Filters, FlameGraph, Profile, Result, Scene, Start, Summary, Theme, Warning, Widths,
+    BarId, Detail, Filters, FlameGraph, Profile, Result, Scene, Start, Summary, Theme, Warning,
+    Widths,
 };
 
 /// What the command line has settled.
@@ -23,6 +24,10 @@ pub struct Query {
     /// Patterns, of which a thread has to match one if there are any.
     pub threads: Vec<String>,
     pub is_bottom_up: bool,
+    /// Whether the frames are folded if the subject's are not, or the other way round.
+    pub switches_folding: bool,
+    /// The patterns of frames that are taken out.
+    pub hidden: Vec<String>,
     /// Patterns that each stack has to match, and that it must not.
     pub kept: Vec<String>,
     pub dropped: Vec<String>,
@@ -45,7 +50,18 @@ impl Query {
         theme: Theme,
     ) -> Self {
         let (kept, dropped) = (Vec::new(), Vec::new());
-        Self { metric: None, threads, is_bottom_up, kept, dropped, pivot: None, widths, theme }
+        Self {
+            switches_folding: false,
+            hidden: Vec::new(),
+            metric: None,
+            threads,
+            is_bottom_up,
+            kept,
+            dropped,
+            pivot: None,
+            widths,
+            theme,
+        }
     }
 
     pub fn profile(&self, subject: &Subject) -> Result<Profile> {
@@ -59,10 +75,13 @@ impl Query {
     /// The options that choose its samples.
     pub fn filters(&self, subject: &Subject) -> Result<FlameGraph> {
         let mut graph = subject.graph.clone();
-        let Filters { threads, focus, ignore, .. } = &mut graph.filters;
-        for (list, texts) in
-            [(threads, &self.threads), (focus, &self.kept), (ignore, &self.dropped)]
-        {
+        let Filters { threads, focus, ignore, hide, .. } = &mut graph.filters;
+        for (list, texts) in [
+            (threads, &self.threads),
+            (focus, &self.kept),
+            (ignore, &self.dropped),
+            (hide, &self.hidden),
+        ] {
             for text in texts {
                 list.push(text.parse()?);
             }
@@ -74,6 +93,10 @@ impl Query {
     pub fn graph(&self, subject: &Subject) -> Result<FlameGraph> {
         let mut graph = self.filters(subject)?;
         (graph.view.is_reversed, graph.style.theme) = (self.is_bottom_up, Some(self.theme));
+        if self.switches_folding {
+            let is_folded = graph.view.detail != Detail::AllFrames;
+            graph.view.detail = if is_folded { Detail::AllFrames } else { Detail::Folded };
+        }
         graph.view.widths = self.widths.or(graph.view.widths);
         match self.pivot.as_deref().map(|name| exactly(name).parse()).transpose()? {
             Some(pivot) if self.is_bottom_up => {
@@ -93,7 +116,12 @@ impl Query {
             (Some(name), false) => Some(format!("callees of {name}")),
             (None, is_bottom_up) => is_bottom_up.then(|| "bottom-up".to_owned()),
         };
-        let filters = [("thread", &self.threads), ("only", &self.kept), ("without", &self.dropped)];
+        let filters = [
+            ("thread", &self.threads),
+            ("only", &self.kept),
+            ("without", &self.dropped),
+            ("hiding", &self.hidden),
+        ];
         let filters = filters.into_iter().filter(|(_, patterns)| !patterns.is_empty());
         let filters = filters.map(|(word, patterns)| {
             let names = patterns.iter().map(|it| it.trim_matches(['^', '$']).replace('\\', ""));

@@ -3,6 +3,7 @@
 import { formatGrowth } from "../../viewer/change.js";
 import { html } from "../../viewer/dom.js";
 import { formatCount, formatWeight } from "../../viewer/format.js";
+import { definerOf, ownersOf } from "../../viewer/own.js";
 import { NANOSECONDS } from "../model.js";
 import { describeSum, Scope, sumRows } from "../scope.js";
 import { factList, fileName, NONE, remark, section, swatch } from "../widgets.js";
@@ -23,6 +24,7 @@ const LISTED_RECORDINGS = 12;
  * @typedef {object} Level
  * @property {string} heading
  * @property {Row[]} rows
+ * @property {number} [total] What the shares are of, if not of the rows.
  * @property {(row: Row) => Key} keyOf
  * @property {Key} [chosen]
  * @property {Partial<Route>} [whole] The view that lists them all, if there is one.
@@ -34,7 +36,10 @@ const LISTED_RECORDINGS = 12;
  * @param {Page} page
  * @param {Level<Key>} level
  */
-function sharesColumn(page, { heading, rows, keyOf, chosen, describe, whole }) {
+function sharesColumn(
+  page,
+  { heading, rows, keyOf, chosen, describe, whole, total = sumRows(rows).after },
+) {
   const { scope } = page;
   /** @type {Map<Key, Sides>} */
   const sums = new Map();
@@ -43,7 +48,7 @@ function sharesColumn(page, { heading, rows, keyOf, chosen, describe, whole }) {
     sum[row.isBefore ? "before" : "after"] += row.weight;
     sums.set(keyOf(row), sum);
   }
-  const total = sumRows(rows).after;
+
   /** @type {(sides: Sides, parts: (Node | string)[]) => HTMLElement[]} */
   const bar = (sides, parts) => {
     const { changeScale } = scope.metric;
@@ -89,6 +94,30 @@ function sharesColumn(page, { heading, rows, keyOf, chosen, describe, whole }) {
   return section(heading, ...links, more);
 }
 
+/** @param {Page} page */
+function ownColumn(page) {
+  const { profile, frameFunction } = page.model;
+  if (!profile.data.folding) return false;
+  const owners = ownersOf(profile);
+  const definers = profile.frames.map((_, frame) => definerOf(profile, frame));
+  const frames = new Map(definers.map((definer, frame) => [definer?.name, frame]));
+  const rows = page.scope.rows.filter((row) => owners[row.node] >= 0);
+  return (
+    rows.length > 0 &&
+    sharesColumn(page, {
+      heading: "Own code, with the libraries it calls",
+      rows,
+      total: sumRows(page.scope.rows).after,
+      keyOf: (row) => frames.get(definers[owners[row.node]]?.name) ?? 0,
+      describe: (frame) => ({
+        parts: [swatch(page.colorOf(frameFunction[frame])), definers[frame]?.label ?? ""],
+        title: definers[frame]?.name ?? "",
+        changes: page.routeTo(frameFunction[frame]),
+      }),
+    })
+  );
+}
+
 /**
  * Each column has the rows that the choices in those before it leave.
  * @param {Page} page
@@ -120,6 +149,7 @@ function sharesChart(page) {
     (row) => functionOf(row) >= 0 && page.isListed(functionOf(row)),
   );
   const columns = [
+    ownColumn(page),
     threads.some(({ process }) => process) &&
       choices("Processes", "process", scope.timely, (row) => threads[row.thread].process, {
         thread: "",

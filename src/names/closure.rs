@@ -1,0 +1,77 @@
+//! The function that defines a closure, where the closure's name tells.
+
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::java::{self, Method};
+use crate::model::FrameKind;
+
+/// Which function a frame's time counts for.
+pub enum Definer<'a> {
+    Named(Cow<'a, str>),
+    /// It has no name, so it counts for its nearest caller in the same file.
+    Anonymous,
+    /// It is generated, and only passes a call on.
+    Adapter,
+}
+
+/// From the first mark of a closure on, in Rust, Go, C++, Python and Ruby.
+static CLOSURE: LazyLock<Regex> = LazyLock::new(|| {
+    let marks = r"::\{\{closure\}\}|::\{(?:closure|async_block|async_fn)[#_}]|\.(?:func|gowrap|deferwrap)\d|-range\d|(?:\(\))?::(?:\{lambda|\$_\d|'lambda)|\.<locals>\.<";
+    Regex::new(&format!("^(?:block (?:\\(\\d+ levels\\) )?in )?(.+?)(?:(?:{marks}).*)?$"))
+        .expect("the pattern is valid")
+});
+
+pub fn definer(name: &str, kind: FrameKind) -> Definer<'_> {
+    if let Some(parts) = Method::split(name).filter(|_| kind.is_java()) {
+        if name.contains("$$Lambda") {
+            return Definer::Adapter;
+        }
+        let dotted = java::dotted(name, &parts);
+        let outer = dotted.rsplit_once(".lambda$").and_then(|(class, rest)| {
+            Some(format!(
+                "{class}.{}",
+                rest.split('$').next().filter(|it| !["", "null"].contains(it))?
+            ))
+        });
+        return Definer::Named(outer.map_or(dotted, Cow::Owned));
+    }
+    let unnamed = [
+        "(anonymous",
+        "<lambda>",
+        "<listcomp>",
+        "<dictcomp>",
+        "<setcomp>",
+        "<genexpr>",
+        "{closure",
+    ];
+    if unnamed.iter().any(|start| name.starts_with(start)) {
+        return Definer::Anonymous;
+    }
+    let may_be_closure =
+        name.contains(['{', '$', '\'', '<', ' ']) || name.ends_with(|c: char| c.is_ascii_digit());
+    let outer = may_be_closure.then(|| CLOSURE.captures(name)?.get(1)).flatten();
+    Definer::Named(outer.map_or(name, |it| it.as_str()).into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_closure_counts_for_its_function() {
+        for (name, kind, expected) in [
+            ("shop::render::{{closure}}::{{closure}}", FrameKind::Cpp, "shop::render"),
+            ("shop::render::{closure#0}", FrameKind::Cpp, "shop::render"),
+            ("main.serve.func1.2", FrameKind::Native, "main.serve"),
+            ("route::{lambda#1}::operator()", FrameKind::Cpp, "route"),
+            ("block (2 levels) in total", FrameKind::Script, "total"),
+            ("shop/Cart.lambda$total$0", FrameKind::Java, "shop.Cart.total"),
+            ("sha256", FrameKind::Native, "sha256"),
+        ] {
+            assert!(matches!(definer(name, kind), Definer::Named(it) if it == expected), "{name}");
+        }
+    }
+}
