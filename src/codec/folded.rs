@@ -3,6 +3,9 @@
 /// Starts a text that was made from a call graph, after any [`Mark`].
 pub const ESTIMATE: &str = "# flamesmith: the stacks are estimated from a call graph";
 
+/// Starts the line that has a metric's [caveat](crate::model::Accuracy::caveat), after those.
+pub const WEIGHTS_ARE: &str = "# flamesmith: each weight is ";
+
 /// Says how many weights each line has, and that no other line is a comment.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Mark {

@@ -33,7 +33,7 @@ use self::verdict::Verdict;
 use crate::codec::picture::Attributes;
 use crate::color::PaletteMap;
 use crate::compare::Changes;
-use crate::model::{Grouping, Recording, Sides, Unit, Weight};
+use crate::model::{Accuracy, Grouping, Recording, Sides, Unit, Weight};
 use crate::names::{self, CommonStarts, Pattern};
 use crate::summary::Shares;
 use crate::transform::Arranged;
@@ -85,6 +85,7 @@ pub struct LabeledTree {
     pub steps: Vec<String>,
     /// The name and the unit of the tree's weights, whatever the picture calls them.
     pub metric: (String, Unit),
+    pub accuracy: Accuracy,
     pub grouping: Option<Grouping>,
     pub recordings: Arc<[Recording]>,
     pub measure: Measure,
@@ -191,6 +192,7 @@ impl LabeledTree {
             title,
             reversed,
             knows_self_weights: !profile.lacks_callees,
+            accuracy: profile.metric().accuracy,
             metric,
             grouping: profile.grouping.filter(|&grouping| grouping != Grouping::Function),
             recordings: profile.recordings.clone(),

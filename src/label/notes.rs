@@ -38,6 +38,7 @@ pub fn notes(
     if let ([_, runs @ (2..)], None) = (Recording::count_runs(&profile.recordings), verdict) {
         notes.push(format!("the mean of {runs} runs"));
     }
+    notes.extend(metric.accuracy.caveat().map(str::to_owned));
     if profile.is_estimate() {
         notes.push("stacks estimated from a call graph".to_owned());
     }

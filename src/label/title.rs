@@ -26,6 +26,13 @@ fn measured(profile: &Arranged) -> Option<String> {
     let known = match name {
         _ if metric.is_nameless() || is_from(&PLAIN_FORMATS) && name == "samples" => return None,
         "samples" if is_from(&["jstack", "jcmd-json"]) => "Threads in dumps",
+        // These sample a thread whether it runs or waits.
+        "samples" | "sampled_time" if is_from(&["v8", "trace-event"]) => "Wall-clock time",
+        "samples" if is_from(&["firefox", "stackprof", "pyroscope", "tachyon"]) => "Samples",
+        "peak_bytes" => "Live bytes at the peak",
+        "gil" => "Time holding the GIL",
+        "sleep" => "Time asleep",
+        "wait" => "Time in Object.wait",
         "goroutine" => "Goroutines",
         "Ir" => "Instructions",
         "socket_io" => "Time in socket I/O",
@@ -53,10 +60,10 @@ fn measured(profile: &Arranged) -> Option<String> {
     Some(known.to_owned())
 }
 
-/// `Page faults` for `page-faults`. The name of a tracepoint stays as it is.
+/// `Page faults` for `page-faults`. The name of a tracepoint or an event stays as it is.
 fn sentence(name: &str) -> String {
     let name = printable(name);
-    if name.contains([':', '/']) {
+    if name.contains([':', '/', '.']) {
         return name.into_owned();
     }
     let mut letters =

@@ -2,7 +2,8 @@
 
 use super::index::Index;
 use super::{
-    ContextId, Decimal, SampleTime, StackId, TimedSample, Timing, Weight, append, next_handle,
+    Accuracy, ContextId, Decimal, SampleTime, StackId, TimedSample, Timing, Weight, append,
+    next_handle,
 };
 
 /// With fewer rows than this, a metric finds them by hashing alone. There can be thousands of such
@@ -83,6 +84,7 @@ pub struct Metric {
     pub name: String,
     pub unit: Unit,
     pub timing: Timing,
+    pub accuracy: Accuracy,
     /// Empty unless the order is kept. Those of one thread of a trace are in the order of time.
     pub timed_samples: Vec<TimedSample>,
     /// How many decimals of an amount are sure, if it is a mean that had to be rounded.
@@ -106,6 +108,7 @@ impl Metric {
             unit,
 
             timing: Timing::None,
+            accuracy: Accuracy::AsRecorded,
             timed_samples: Vec::new(),
 
             sure_decimals: None,
@@ -221,6 +224,7 @@ impl Metric {
             name: _,
             unit: _,
             timing,
+            accuracy,
             timed_samples,
             sure_decimals,
             left_out,
@@ -252,6 +256,7 @@ impl Metric {
             })
         }));
         self.left_out += left_out;
+        self.accuracy = self.accuracy.max(*accuracy);
         self.sure_decimals = self.sure_decimals.or(*sure_decimals);
         self.partly_uncounted |= partly_uncounted;
         self.total = total.and(self.total);
@@ -369,7 +374,11 @@ impl Metric {
 
     /// A metric of the same name and unit with nothing in it.
     pub fn emptied(&self) -> Self {
-        Self { partly_uncounted: self.partly_uncounted, ..Self::new(&self.name, self.unit.clone()) }
+        Self {
+            partly_uncounted: self.partly_uncounted,
+            accuracy: self.accuracy,
+            ..Self::new(&self.name, self.unit.clone())
+        }
     }
 
     /// The weight of the stacks that `counts` accepts.

@@ -2,6 +2,7 @@
 //!
 //! Readers fill the [`Tables`], and a [`Profile`] holds them with what is known of each recording.
 
+mod accuracy;
 mod amount;
 mod context;
 mod function;
@@ -21,6 +22,7 @@ mod timed_sample;
 mod trace;
 mod weight;
 
+pub use accuracy::Accuracy;
 pub use amount::Amount;
 pub use context::{Applied, Context, ContextId, Contexts};
 pub use function::{FrameKind, Function, FunctionId, Functions, Grouping, Notation, Origin};

@@ -12,6 +12,10 @@ use crate::model::FrameKind;
 static ADDRESS: LazyLock<Regex> =
     LazyLock::new(|| Regex::new("0x[0-9a-fA-F]+").expect("the pattern is valid"));
 
+static PROXY_MODULE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new("^(L?(?:jdk|com.sun.proxy.jdk).proxy)[0-9]+([./])$").expect("the pattern is valid")
+});
+
 /// `name` with `0x...` for each hexadecimal number, as difffolded.pl spells it.
 pub fn without_addresses(name: &str) -> Cow<'_, str> {
     if name.contains("0x") { ADDRESS.replace_all(name, "0x...") } else { name.into() }
@@ -50,7 +54,9 @@ pub fn without_serials(name: &str, kind: FrameKind) -> Cow<'_, str> {
         }
         _ => Method::split(name).map_or(name.into(), |Method { class, .. }| {
             let stem = java_type::without_serial(&name[class.clone()]);
-            [&name[..class.start], stem, &name[class.end..]].concat().into()
+            // Each class loader's proxies have a module of their own, such as `jdk.proxy2`.
+            let package = PROXY_MODULE.replace(&name[..class.start], "$1$2");
+            [&package, stem, &name[class.end..]].concat().into()
         }),
     }
 }
@@ -80,6 +86,7 @@ mod tests {
             ),
             ("shop.Cart$$Lambda$9/0x0008[]", AllocationType, "shop.Cart$$Lambda[]"),
             ("shop.Cart.lambda$total$0", Java, "shop.Cart.lambda$total$0"),
+            ("jdk.proxy2.$Proxy41.total", Java, "jdk.proxy.$Proxy.total"),
             ("shop.Cart$1.run", Java, "shop.Cart$1.run"),
         ] {
             assert_eq!(without_serials(name, kind), expected);

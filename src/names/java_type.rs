@@ -35,8 +35,24 @@ pub fn without_serial(class: &str) -> &str {
         "GeneratedConstructorAccessor",
         "GeneratedSerializationConstructorAccessor",
     ];
+    /// What the libraries that generate subclasses put before a hash or a random word.
+    const SUFFIXED: [&str; 10] = [
+        "CGLIB$$",
+        "ByGuice$$",
+        "$ByteBuddy$",
+        "$HibernateProxy$",
+        "$HibernateBasicProxy$",
+        "$HibernateInstantiator$",
+        "$MockitoMock$",
+        "$auxiliary$",
+        "_$$_jvst",
+        "_$$_javassist",
+    ];
     // A hidden class has its address after `/` or `+`, and in some tools after a dot.
     let class = class.split(['/', '+', '.']).next().unwrap_or(class);
+    if let Some(end) = SUFFIXED.iter().find_map(|mark| Some(class.find(mark)? + mark.len())) {
+        return class[..end].trim_end_matches('$');
+    }
     let stem = class.trim_end_matches(|c: char| c.is_ascii_digit());
     let stem = stem.strip_suffix('$').unwrap_or(stem);
     if NUMBERED.iter().any(|generated| stem.ends_with(generated)) { stem } else { class }
@@ -70,6 +86,8 @@ mod tests {
             ("LambdaForm$MH/0x0008", "LambdaForm$MH"),
             ("GeneratedMethodAccessor12", "GeneratedMethodAccessor"),
             ("$Proxy7", "$Proxy"),
+            ("Cart$$EnhancerBySpringCGLIB$$1a2b3c4d", "Cart$$EnhancerBySpringCGLIB"),
+            ("Item$HibernateProxy$AbC3dE9f", "Item$HibernateProxy"),
             ("Cart$1", "Cart$1"),
             ("Base64", "Base64"),
         ] {

@@ -58,6 +58,11 @@ pub fn levels(name: &str) -> Vec<&str> {
     levels.filter(|level| !level.is_empty()).collect()
 }
 
+/// What comes before the first `mark` that is outside all brackets.
+pub fn before<'a>(name: &'a str, mark: &str) -> &'a str {
+    &name[..brackets::find_outside(name, mark).next().unwrap_or(name.len())]
+}
+
 /// Whether this is what Go's compiler adds to the name of the enclosing function.
 fn is_go_closure(level: &str) -> bool {
     ["func", "gowrap", "deferwrap"]

@@ -78,6 +78,9 @@ pub fn profile(
         return Err(no_samples(&profile, format));
     }
 
+    if options.metric.is_none() {
+        pass_over_empty_default(&mut profile, name);
+    }
     let advised = choose_metric(&mut profile, options)?;
     if options.window.is_some() {
         check_window(&mut profile)?;
@@ -100,6 +103,22 @@ pub fn profile(
         profile.warnings.push(advice);
     }
     Ok(profile)
+}
+
+/// A heap profile often has nothing in use, and much that was allocated.
+fn pass_over_empty_default(profile: &mut Profile, file: &str) {
+    let (tables, empty) = (&profile.tables, profile.metric());
+    let alike = tables.find_metric(|metric| metric.total() > 0 && metric.unit == empty.unit);
+    let other = alike.or_else(|| tables.find_metric(|metric| metric.total() > 0));
+    // One that a filter has emptied is still the one that was meant.
+    if let Some(other) = other.filter(|_| empty.total() == 0 && empty.selected_share().is_none()) {
+        let message =
+            format!("its {} is empty, so {} is shown", empty.name, tables.metrics[other].name);
+        let mut warning = Warning::advice(crate::names::printable(&message));
+        warning.set_file(file);
+        profile.warnings.push(warning);
+        profile.default_metric = other;
+    }
 }
 
 /// Makes the metric that was asked for the default. Returns the name of the one whose advice

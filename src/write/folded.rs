@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use crate::codec::folded::{ESTIMATE, Mark, is_comment};
+use crate::codec::folded::{ESTIMATE, Mark, WEIGHTS_ARE, is_comment};
 use crate::model::{Callees, Decimal, Frame, Row};
 use crate::model::{FrameKind, FunctionId, Notation, Sides, StackId};
 use crate::names::{self, module};
@@ -49,6 +49,9 @@ pub fn write(
     }
     if profile.is_estimate() {
         writeln!(out, "{ESTIMATE}")?;
+    }
+    if let Some(caveat) = profile.metric().accuracy.caveat() {
+        writeln!(out, "{WEIGHTS_ARE}{caveat}")?;
     }
     out.write_all(head.as_bytes())?;
     while let Some(line) = lines.next() {

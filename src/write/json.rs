@@ -6,7 +6,7 @@ use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;
 
 use crate::compare::{Cause, Changes, Check, Estimate, Outcome, Status, Subject};
-use crate::model::{Decimal, Sides};
+use crate::model::{Accuracy, Decimal, Sides};
 use crate::names::printable;
 use crate::summary::{
     OwnCode, Runner, StackTree, TableOptions, Threads, function_table, line_table,
@@ -31,6 +31,8 @@ struct Document<'a> {
     comparison: Option<Comparison<'a>>,
     selected_share: f64,
     stacks_estimated: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    accuracy: Option<&'static str>,
     own_functions: Vec<OwnFunction>,
     functions: Vec<Function<'a>>,
     lines: Vec<Line<'a>>,
@@ -295,6 +297,11 @@ pub fn write(
         comparison,
         selected_share: metric.stored_share().unwrap_or(1.0),
         stacks_estimated: profile.is_estimate(),
+        accuracy: match metric.accuracy {
+            Accuracy::AsRecorded => None,
+            Accuracy::Estimate => Some("estimate"),
+            Accuracy::LowerBound => Some("lower bound"),
+        },
         own_functions: own_functions.collect(),
         functions: functions.collect(),
         lines: lines.collect(),

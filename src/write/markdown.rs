@@ -23,6 +23,9 @@ pub fn write(
     out: &mut dyn Write,
 ) -> io::Result<()> {
     writeln!(out, "### {}\n", text(title))?;
+    if let Some(caveat) = profile.metric().accuracy.caveat() {
+        writeln!(out, "*Each weight is {caveat}.*\n")?;
+    }
     if profile.is_estimate() {
         writeln!(out, "*The stacks are estimated from a call graph.*\n")?;
     }

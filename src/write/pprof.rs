@@ -146,6 +146,11 @@ pub fn write(profile: &Arranged, columns: &[Column], out: &mut dyn Write) -> io:
     add_sample_types(&mut message, &mut strings, columns);
     add_period(&mut message, &mut strings, profile);
     message.comments.extend(profile.is_estimate().then(|| strings.index(schema::ESTIMATE)));
+    for Metric { name, accuracy, .. } in &profile.metrics {
+        message
+            .comments
+            .extend(accuracy.caveat().map(|it| strings.index(&format!("{name} is {it}"))));
+    }
     let locations = add_locations(&mut message, &mut strings, profile);
 
     let (stack_ranks, contexts) = (rank_stacks(profile, &locations), &profile.contexts);

@@ -16,10 +16,10 @@ pub fn folder(name: &str) -> Option<PathBuf> {
     corpus::folder(&format!("../cases/{name}"))
 }
 
-fn check_answers(name: &str, at_least: usize, is_chosen: fn(&str) -> bool) {
+fn check_answers(name: &str, at_least: usize) {
     let Some(folder) = folder(name) else { return };
     let table = fs::read_to_string(folder.join("answers.tsv")).unwrap();
-    let rows = Vec::from_iter(table.lines().skip(1).filter(|row| is_chosen(row)));
+    let rows = Vec::from_iter(table.lines().skip(1));
     assert!(rows.len() >= at_least);
     for row in rows {
         let [input, flags, answer] = Vec::from_iter(row.split('\t'))[..] else { panic!("{row}") };
@@ -29,9 +29,12 @@ fn check_answers(name: &str, at_least: usize, is_chosen: fn(&str) -> bool) {
         let output = command.output().unwrap();
         let [text, errors] =
             [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
-        assert_eq!(output.status.code(), Some((answer == "refused").into()), "{row}: {errors}");
+        let is_refused = answer == "refused" || answer.starts_with("hint ");
+        assert_eq!(output.status.code(), Some(is_refused.into()), "{row}: {errors}");
         match answer.split_once(' ').unwrap_or((answer, "")) {
             ("refused", _) => assert_eq!(text, "", "{row}"),
+            ("hint", hint) => assert!(errors.contains(hint), "{row}: {errors}"),
+            ("stacks", count) => assert_eq!(text.lines().count().to_string(), count, "{row}"),
             ("silent", _) => assert_eq!(errors, "", "{row}"),
             ("total", range) => {
                 let (range, pattern) = range.split_once(" in ").unwrap_or((range, ""));
@@ -53,17 +56,15 @@ fn check_answers(name: &str, at_least: usize, is_chosen: fn(&str) -> bool) {
 #[cfg(feature = "native")]
 #[test]
 fn readers() {
-    check_answers("readers", 25, |_| true);
+    check_answers("readers", 25);
 }
 
 #[test]
 fn formats() {
-    check_answers("formats", 15, |_| true);
+    check_answers("formats", 15);
 }
 
 #[test]
 fn meaning() {
-    check_answers("meaning", 3, |row| {
-        ["austin-cpu-and-wall.", "decorator.", "yappi."].iter().any(|input| row.starts_with(input))
-    });
+    check_answers("meaning", 24);
 }

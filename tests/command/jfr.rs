@@ -223,3 +223,25 @@ fn a_traced_method_has_its_time_and_no_tier_of_another_frame() {
     let json = piped(recording("traced"), &["--to=json"]);
     assert!(json.text().contains(r#"{"name":"Traced.nap","kind":"Java""#), "{}", json.text());
 }
+
+#[test]
+fn throttled_events_are_an_estimate_or_a_bound_in_every_output() {
+    assert!(folded(recording("events"), &["--metric=exceptions"]).text().ends_with(" 50010\n"));
+    for (metric, caveat) in [("exceptions", "estimate"), ("sleep", "lower bound")] {
+        for output in ["svg", "html", "table", "tree", "markdown", "json", "folded", "pprof"] {
+            let mut written = piped(recording("events"), &["--metric", metric, "--to", output]);
+            if matches!(output, "svg" | "folded" | "pprof") {
+                written = piped(written.stdout, &["--to=table"]);
+            }
+            assert!(written.text().contains(caveat), "{metric} as {output}");
+        }
+    }
+}
+
+#[test]
+fn datadog_s_events_have_their_weights_and_any_other_is_a_metric() {
+    for (metric, expected) in [("cpu", 12), ("alloc", 250), ("shop.Order", 1)] {
+        let outcome = folded(recording("events"), &["--metric", metric]);
+        assert_eq!(outcome.clean_text(), format!("Events.main {expected}\n"));
+    }
+}

@@ -41,6 +41,7 @@ mod picture;
 mod pprof;
 mod pprof_export;
 mod pprof_text;
+mod profilers;
 mod promises;
 mod properties;
 mod provenance;

@@ -128,7 +128,7 @@ proptest! {
             (time, is_exit, function, object)
         }));
         let line = |&(time, is_exit, function, object): &(_, bool, _, _)| format!("{time} {}:{function}:{object}\n", if is_exit { 'o' } else { 'i' });
-        let outcome = traced(&String::from_iter(events.iter().map(line)), &[]);
+        let outcome = traced(&String::from_iter(events.iter().map(line)), &["--metric=time"]);
         // A negative time would not parse.
         let lines = str::from_utf8(&outcome.stdout).unwrap().lines();
         let times = lines.map(|line| line.rsplit(' ').next().unwrap().parse::<u64>().unwrap());

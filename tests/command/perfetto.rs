@@ -144,3 +144,78 @@ fn android_s_own_sections_are_calls() {
     );
     assert_eq!(folded(trace, &[]).clean_text(), "inflate 50\n");
 }
+
+#[test]
+fn art_s_frees_are_ignored_and_a_restarted_count_adds_up() {
+    let dump = |allocated| {
+        let sample = message(2, &[number(1, 1), number(2, allocated), number(3, 5)]);
+        packet(
+            1,
+            &[message(37, &[message(5, &[number(1, 7), text(11, "com.android.art"), sample])])],
+        )
+    };
+    let trace = [start(1, "a"), dump(100), dump(300), dump(20)].concat();
+    assert_eq!(folded(trace, &[]).clean_text(), "main;a 320\n");
+}
+
+#[test]
+fn symbols_are_those_of_the_same_build_and_names_are_deobfuscated() {
+    let build = message(
+        12,
+        &[
+            message(16, &[number(1, 1), text(2, "\x01\x02")]),
+            message(19, &[number(1, 1), number(2, 1), number(7, 1), number(7, 2)]),
+        ],
+    );
+    let symbols = |id, name| {
+        let address = message(3, &[number(1, 32), message(2, &[text(1, name)])]);
+        packet(0, &[message(61, &[text(1, "/lib/app.so"), text(2, id), address])])
+    };
+    let trace = [start(1, "a.b"), packet(1, &[build]), sample(1, 10)].concat();
+    let with = |more: &[Bytes]| folded([trace.clone(), more.concat()].concat(), &[]);
+    assert_eq!(
+        with(&[symbols("0102", "ours"), symbols("ffff", "other")]).clean_text(),
+        "main;ours 1\n"
+    );
+    assert_eq!(with(&[symbols("", "any")]).clean_text(), "main;any 1\n");
+    let class = message(
+        3,
+        &[text(1, "a"), text(2, "shop.Cart"), message(4, &[text(1, "b"), text(2, "total")])],
+    );
+    assert_eq!(
+        with(&[packet(0, &[message(64, &[class])])]).clean_text(),
+        "main;shop.Cart.total 1\n"
+    );
+}
+
+#[test]
+fn threads_are_known_from_descriptors_and_the_scheduler() {
+    let switch = message(2, &[message(4, &[text(5, "render"), number(6, 8)])]);
+    let line =
+        |time, line| message(2, &[number(1, time), number(2, 8), message(3, &[text(2, line)])]);
+    let kernel = packet(1, &[message(1, &[line(150, "E\n"), switch, line(100, "B|7|inflate\n")])]);
+    assert_eq!(folded(kernel, &["--root=thread"]).clean_text(), "render;inflate 50\n");
+
+    let thread = message(4, &[number(1, 7), number(2, 9), text(5, "io")]);
+    let stack = message(55, &["main", "read"].map(|name| message(1, &[text(1, name)])));
+    let events = [
+        packet(1, &[message(60, &[number(1, 5), thread])]),
+        packet(1, &[number(8, 10), message(11, &[number(9, 1), text(23, "load"), stack])]),
+        packet(1, &[number(8, 40), message(11, &[number(9, 2)])]),
+    ];
+    assert_eq!(folded(events.concat(), &["--root=thread"]).clean_text(), "io;load 30\n");
+    assert_eq!(folded(events.concat(), &["--metric=event_stacks"]).clean_text(), "main;read 1\n");
+}
+
+#[test]
+fn every_loss_is_told() {
+    for (loss, words) in [
+        (message(66, &[message(19, &[number(1, 1)])]), "guardrail"),
+        (message(37, &[message(5, &[number(10, 1)])]), "stop early"),
+        (message(1, &[number(3, 1)]), "kernel's buffer"),
+        (message(35, &[message(1, &[number(3, 4)])]), "its start is missing"),
+    ] {
+        folded([start(1, "a"), sample(1, 10), packet(1, &[loss])].concat(), &[])
+            .assert_warns(words);
+    }
+}

@@ -93,6 +93,9 @@ pub struct Data {
     /// Whether its stacks were estimated from a call graph.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_estimate: bool,
+    /// See [`Accuracy::caveat`](crate::model::Accuracy::caveat).
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub caveat: Option<String>,
     /// The names that end in ` (qualifier)`: each one's index, and its length without that.
     #[serde(default)]
     pub qualified: Vec<(usize, usize)>,

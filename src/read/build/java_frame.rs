@@ -7,7 +7,13 @@ use crate::read::input::text::number;
 /// `java.base/java.lang.Thread.run(…)`, or before the file, as in `(java.base@17/Thread.java:840)`.
 pub fn parse(tables: &mut Tables, text: &[u8]) -> Option<Frame> {
     let text = String::from_utf8_lossy(text);
-    let (method, source) = text.strip_suffix(')')?.rsplit_once('(')?;
+    // Android's build tools put parentheses of their own in the place of the file.
+    let mut depth = 0;
+    let (start, _) = text.strip_suffix(')')?.rmatch_indices(['(', ')']).find(|(_, mark)| {
+        depth += if *mark == ")" { 1 } else { -1 };
+        depth < 0
+    })?;
+    let (method, source) = (&text[..start], &text[start + 1..text.len() - 1]);
     // The address of a hidden class also follows a slash.
     let is_prefix = |&(slash, _): &(usize, &str)| {
         !method[slash + 1..].starts_with(|c: char| c.is_ascii_digit())

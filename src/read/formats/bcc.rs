@@ -224,7 +224,12 @@ fn symbol(mut line: &str) -> (&str, &str) {
         word.trim_start_matches('#').parse::<u16>().is_ok()
             || digits.len() >= 12 && u64::from_str_radix(digits, 16).is_ok()
     };
-    while let Some((_, rest)) = line.split_once([' ', '\t']).filter(|(word, _)| is_place(word)) {
+    // With -v, an address of any length is padded to 16 columns.
+    let is_padded =
+        |word: &str, rest: &str| rest.starts_with("  ") && u64::from_str_radix(word, 16).is_ok();
+    while let Some((_, rest)) =
+        line.split_once([' ', '\t']).filter(|(word, rest)| is_place(word) || is_padded(word, rest))
+    {
         line = rest.trim_start();
     }
     let line = without_quotes(line);

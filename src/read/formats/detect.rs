@@ -4,7 +4,7 @@ use super::{FORMATS, Format, Shape, lookalikes};
 use crate::codec::folded::Mark;
 use crate::error::{Error, ErrorKind, Result};
 use crate::read::input::source::Source;
-use crate::read::input::{HEAD_BYTES, Input, LONGEST_HEAD_BYTES, colors, json};
+use crate::read::input::{HEAD_BYTES, Input, LONGEST_HEAD_BYTES, colors, json, pasted};
 
 /// An input that is ready for its reader.
 pub struct Detected<'a> {
@@ -23,7 +23,9 @@ pub fn detect<'a>(mut source: Source<'a>, given: Option<&str>) -> Result<Detecte
 
 /// Whether a file that starts with this text would be read as folded stacks.
 pub fn is_taken_for_folded(head: &[u8]) -> bool {
-    format_of(head).is_ok_and(|name| name == "folded") && !colors::is_colored(head)
+    format_of(head).is_ok_and(|name| name == "folded")
+        && !colors::is_colored(head)
+        && !pasted::is_pasted(head)
 }
 
 pub fn format_of(head: &[u8]) -> Result<&'static str> {
@@ -72,7 +74,10 @@ fn find<'a>(mut source: Source<'a>, given: Option<&str>) -> Result<(&'static For
         return Ok((folded, source));
     }
     if colors::is_colored(source.head(HEAD_BYTES).map_err(Error::reading)?) {
-        source = source.into_uncolored();
+        source = source.cleaned(&colors::CLEANING);
+    }
+    if pasted::is_pasted(source.head(HEAD_BYTES).map_err(Error::reading)?) {
+        source = source.cleaned(&pasted::CLEANING);
     }
     let mut length = HEAD_BYTES;
     loop {

@@ -1,12 +1,12 @@
 //! Folded stacks: a line is frames joined by `;`, outermost first, then white space and a weight.
 
-use crate::codec::folded::{ESTIMATE, Mark, is_comment};
+use crate::codec::folded::{ESTIMATE, Mark, WEIGHTS_ARE, is_comment};
 use crate::error::{Error, ErrorKind, Position, Result, Warning};
 use crate::limits::MAX_DEPTH;
 use crate::model::SampleTime;
 use crate::model::{
-    ContextId, Decimal, DecimalError, FunctionId, Grouping, Metric, StackId, Tables, Timing, Unit,
-    check_depth,
+    Accuracy, ContextId, Decimal, DecimalError, FunctionId, Grouping, Metric, StackId, Tables,
+    Timing, Unit, check_depth,
 };
 use crate::read::ReadOptions;
 use crate::read::build::Builder;
@@ -38,7 +38,7 @@ pub fn sniff(head: &[u8]) -> bool {
 }
 
 fn is_table_row(text: &[u8]) -> bool {
-    !text.contains(&b';') && memchr::memmem::find(text, b"  ").is_some()
+    !text.contains(&b';') && (memchr::memmem::find(text, b"  ").is_some() || text.ends_with(b","))
 }
 
 pub fn read(mut source: Source, options: &ReadOptions) -> Result<Builder> {
@@ -47,10 +47,14 @@ pub fn read(mut source: Source, options: &ReadOptions) -> Result<Builder> {
     let head = source.head(HEAD_BYTES).map_err(Error::reading)?;
     let mark = Mark::at_start(head);
     let is_estimate = lines(head).take(2).any(|line| line == ESTIMATE.as_bytes());
+    let comments = lines(head).take(3).filter(|line| line.starts_with(WEIGHTS_ARE.as_bytes()));
+    let accuracy = comments.map(|line| Accuracy::stated_by(&decoded(line))).max();
     let blocks = Blocks::new(source, blocks::after_any_line);
     let new_parser = || Parser::new(keeps_order, mark);
     let parser = blocks.parse_in_parallel(jobs, new_parser)?;
-    Ok(Builder { is_estimate, ..parser.finish() })
+    let mut builder = Builder { is_estimate, ..parser.finish() };
+    builder.tables.metrics[0].accuracy = accuracy.unwrap_or_default();
+    Ok(builder)
 }
 
 /// A text is a comparison only if every line has two weights. Until one line has not, each is read

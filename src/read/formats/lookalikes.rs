@@ -17,8 +17,11 @@ const RECORD_JAVA: &str =
     "record with -XX:StartFlightRecording, or on JDK 8 with -agentlib:hprof=cpu=samples,depth=100";
 const MEMRAY: &str = "run `memray transform speedscope FILE`, and pass what that writes";
 const JSON_KINDS: &str = "the JSON that it reads has trace events (`traceEvents`, or an array of \
-    events with `ph`), or is a profile of V8 (`nodes` or `head`), speedscope (`profiles`) or the \
-    Firefox Profiler (`meta` and `threads`)";
+    events with `ph`), is a tree of `name`, `value` and `children`, or is a profile of V8 (`nodes` or \
+    `head`), speedscope (`profiles`), the Firefox Profiler (`meta` and `threads`), OpenTelemetry, \
+    stackprof, pyinstrument, DHAT or Pyroscope";
+
+const PYTHON_BINARY: &str = "record with `python -m profiling.sampling run --binary`";
 
 /// What some files start with, what they are, and what to do.
 const SIGNATURES: &[(&[u8], &str, &str)] = &[
@@ -50,6 +53,18 @@ const SIGNATURES: &[(&[u8], &str, &str)] = &[
         "a CPU profile of gperftools'",
         "run `pprof -proto PROGRAM FILE | flamesmith`",
     ),
+    (
+        b"Nettrace",
+        "a trace of .NET's",
+        "run `dotnet-trace convert --format speedscope FILE`, and pass what that writes",
+    ),
+    (b"\x04\x08{", "a Marshal dump of Ruby's", "run `stackprof FILE --json | flamesmith`"),
+    (b"BeginHeader", "a dump of xperf's", "fold it with UIforETW's `xperf_to_collapsedstacks.py`"),
+    (
+        b"{\"type\":\"meta\",\"v\":",
+        "the JSON lines of Python's profiler, with no stacks",
+        PYTHON_BINARY,
+    ),
     (b"BZh9", "a bzip2 file", "run `bzcat FILE | flamesmith`"),
     (b"\x89PNG", "a picture", "pass the profile that it was drawn from"),
     (b"<svg", "a picture that holds no profile", "pass the profile that it was drawn from"),
@@ -64,6 +79,12 @@ const PHRASES: &[(&str, &str, &str)] = &[
     ("Performance counter stats", "the output of `perf stat`", "record with `perf record -g`"),
     ("\n@[", "the output of bpftrace with no stacks", "key a map by kstack or ustack"),
     ("Function Stack", "a VTune report that is not CSV", "add `-format csv -csv-delimiter comma`"),
+    ("<title>Tachyon Profiler", "a web page of Python's profiler", PYTHON_BINARY),
+    (
+        "\"start_call_stack\"",
+        "a session of pyinstrument's",
+        "run `pyinstrument --load FILE -r json | flamesmith`",
+    ),
     ("\"cost_centres\"", "GHC's JSON profile", "run the program with `+RTS -p` or `-P`"),
 ];
 
@@ -78,6 +99,17 @@ pub fn by_signature(head: &[u8]) -> Option<Error> {
         && head[..TAR_MAGIC_AT].contains(&0)
     {
         return Some(unknown("a tar archive", UNPACK));
+    }
+    if let [b'M', b'O', b'J', 1..=8, ..] = head {
+        return Some(unknown(
+            "a MOJO file of Austin's",
+            "run `mojo2austin FILE out.txt`, and pass out.txt",
+        ));
+    }
+    if head.starts_with(b"go 1.") && head.get(..16).is_some_and(|it| it.ends_with(b"\0\0\0")) {
+        let hint =
+            "run `go tool trace -pprof=sched FILE | flamesmith`, or with sync, syscall or net";
+        return Some(unknown("an execution trace of Go's", hint));
     }
     let (_, what, hint) = SIGNATURES.iter().find(|(signature, ..)| head.starts_with(signature))?;
     Some(unknown(what, hint))

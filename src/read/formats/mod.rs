@@ -3,10 +3,11 @@
 mod art_alloc;
 mod art_trace;
 mod async_profiler;
+mod austin;
 mod bcc;
 mod bpftrace;
 mod call_tree;
-mod callgrind;
+
 mod cprofile;
 mod detect;
 mod drawn;
@@ -19,6 +20,7 @@ mod lookalikes;
 mod macos_sample;
 pub mod metric_names;
 mod ostra;
+mod otlp;
 #[cfg(feature = "native")]
 mod perf_data;
 mod perf_script;
@@ -26,17 +28,22 @@ mod perfetto;
 mod picture;
 mod pprof;
 mod pprof_text;
+mod pyroscope;
 mod speedscope;
+mod stackprof;
+mod tachyon;
 mod thread_dump;
 mod trace_event;
 mod v8;
+mod valgrind;
 mod xctrace;
 
-use self::call_tree::{ghc, visual_studio, vtune};
+use self::call_tree::{d3, ghc, pyinstrument, visual_studio, vtune};
 pub use self::detect::{Detected, detect, format_of, is_taken_for_folded};
 pub use self::lookalikes::check_folder;
 pub use self::pprof::sniff as is_pprof;
 use self::thread_dump::goroutines;
+use self::valgrind::{callgrind, dhat, massif};
 use super::ReadOptions;
 use super::input::source::Source;
 use crate::error::{Error, ErrorKind, Result, Warning};
@@ -48,7 +55,7 @@ use crate::read::build::states;
 pub struct Format {
     pub name: &'static str,
     shape: Shape,
-    feature: Option<Feature>,
+    features: &'static [Feature],
     /// Whether it is one of our pictures, which holds only what its options left.
     pub is_final: bool,
     sniff: Sniff,
@@ -73,7 +80,7 @@ impl Feature {
             Self::States => states::unsupported().with_hint(
                 "thread dumps have them, and so do macOS `sample` and async-profiler's wall-clock samples",
             ),
-            Self::Labels => Error::new(ErrorKind::Mismatch, "only a pprof profile has labels to choose by"),
+            Self::Labels => Error::new(ErrorKind::Mismatch, "only a pprof profile or a goroutine dump has labels to choose by"),
             Self::Objects => {
                 Error::new(ErrorKind::Mismatch, "only a ctracer trace has objects for --object to choose from")
             }
@@ -103,36 +110,47 @@ type Read = fn(Source, &ReadOptions) -> Result<Builder>;
 
 /// In the order of detection: a format that is easily imitated comes late.
 const FORMATS: &[Format] = &[
-    Format::binary("jfr", jfr::sniff, jfr::read).with(Feature::States),
+    Format::binary("jfr", jfr::sniff, jfr::read).with(&[Feature::States]),
     #[cfg(feature = "native")]
     Format::binary("perf-data", perf_data::sniff, perf_data::read),
     #[cfg(feature = "native")]
     Format::binary("simpleperf-trace", perf_data::trace::sniff, perf_data::trace::read),
     Format::binary("art-trace", art_trace::sniff, art_trace::read),
     Format::binary("cprofile", cprofile::sniff, cprofile::read),
-    Format::binary("pprof", pprof::sniff, pprof::read).with(Feature::Labels),
+    Format::binary("pprof", pprof::sniff, pprof::read).with(&[Feature::Labels]),
+    Format::binary("tachyon", tachyon::sniff, tachyon::read),
+    Format::binary("otlp", otlp::sniff, otlp::read),
     Format::binary("perfetto", perfetto::sniff, perfetto::read),
     Format::document("trace-event", trace_event::sniff, trace_event::read),
     Format::document("v8", v8::sniff, v8::read),
     Format::document("speedscope", speedscope::sniff, speedscope::read),
     Format::document("firefox", firefox::sniff, firefox::read),
     Format::document("jcmd-json", thread_dump::json::sniff, thread_dump::json::read)
-        .with(Feature::States),
+        .with(&[Feature::States]),
+    Format::document("otlp-json", otlp::sniff_json, otlp::read_json),
+    Format::document("stackprof", stackprof::sniff, stackprof::read),
+    Format::document("pyinstrument", pyinstrument::sniff, pyinstrument::read),
+    Format::document("dhat", dhat::sniff, dhat::read),
+    Format::document("d3", d3::sniff, d3::read),
+    Format::document("pyroscope", pyroscope::sniff, pyroscope::read),
     Format::document("xctrace", xctrace::sniff, xctrace::read),
     Format { is_final: true, ..Format::document("svg", picture::sniff, picture::read) },
     Format::document("flamegraph-svg", drawn::svg::sniff, drawn::svg::read),
     Format::document("flamegraph-html", drawn::html::sniff, drawn::html::read),
     Format::text("hprof", hprof::sniff, hprof::read),
     Format::text("art-alloc", art_alloc::sniff, art_alloc::read),
-    Format::text("jstack", thread_dump::sniff, thread_dump::read).with(Feature::States),
-    Format::text("goroutines", goroutines::sniff, goroutines::read).with(Feature::States),
-    Format::text("pprof-text", pprof_text::sniff, pprof_text::read).with(Feature::Labels),
+    Format::text("jstack", thread_dump::sniff, thread_dump::read).with(&[Feature::States]),
+    Format::text("goroutines", goroutines::sniff, goroutines::read)
+        .with(&[Feature::States, Feature::Labels]),
+    Format::text("pprof-text", pprof_text::sniff, pprof_text::read).with(&[Feature::Labels]),
     Format::text("async-profiler", async_profiler::sniff, async_profiler::read),
     Format::text("callgrind", callgrind::sniff, callgrind::read),
+    Format::text("massif", massif::sniff, massif::read),
+    Format::text("austin", austin::sniff, austin::read),
     Format::text("bcc", bcc::sniff, bcc::read),
-    Format::text("ostra", ostra::sniff, ostra::read).with(Feature::Objects),
+    Format::text("ostra", ostra::sniff, ostra::read).with(&[Feature::Objects]),
     Format::text("perf-script", perf_script::sniff, perf_script::read),
-    Format::text("macos-sample", macos_sample::sniff, macos_sample::read).with(Feature::States),
+    Format::text("macos-sample", macos_sample::sniff, macos_sample::read).with(&[Feature::States]),
     Format::text("ghc", ghc::sniff, ghc::read),
     Format::text("vtune", vtune::sniff, vtune::read),
     Format::text("vsprof", visual_studio::sniff, visual_studio::read),
@@ -143,15 +161,15 @@ const FORMATS: &[Format] = &[
 
 impl Format {
     pub fn require(&self, feature: Feature) -> Result<()> {
-        if self.feature == Some(feature) { Ok(()) } else { Err(feature.lack()) }
+        if self.features.contains(&feature) { Ok(()) } else { Err(feature.lack()) }
     }
 
     const fn text(name: &'static str, sniff: Sniff, read: Read) -> Self {
-        Self { name, shape: Shape::Lines, feature: None, is_final: false, sniff, read }
+        Self { name, shape: Shape::Lines, features: &[], is_final: false, sniff, read }
     }
 
-    const fn with(self, feature: Feature) -> Self {
-        Self { feature: Some(feature), ..self }
+    const fn with(self, features: &'static [Feature]) -> Self {
+        Self { features, ..self }
     }
 
     const fn binary(name: &'static str, sniff: Sniff, read: Read) -> Self {

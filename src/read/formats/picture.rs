@@ -8,8 +8,8 @@ use crate::codec::picture::{self, Data, FrameRecord, LabelRecord, NodeRecord, Ve
 use crate::error::{Error, ErrorKind, Result, Warning};
 use crate::model::Origin;
 use crate::model::{
-    Applied, Context, ContextId, Decimal, Frame, FrameKind, Function, Grouping, Metric, MetricId,
-    Notation, StackId, Tables, Unit,
+    Accuracy, Applied, Context, ContextId, Decimal, Frame, FrameKind, Function, Grouping, Metric,
+    MetricId, Notation, StackId, Tables, Unit,
 };
 use crate::read::ReadOptions;
 use crate::read::build::Builder;
@@ -61,6 +61,8 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
     data.add_nodes(&mut builder.tables, &frames)
         .ok_or_else(|| damaged("its tree makes no sense"))?;
     builder.tables.mark_steps(&data.steps);
+    builder.tables.metrics[MetricId::FIRST].accuracy =
+        Accuracy::stated_by(data.caveat.as_deref().unwrap_or_default());
     if data.has_omitted {
         let is_omitted = |stack| {
             builder.tables.stacks.frames(stack).take(1).any(|frame| Some(&frame) == frames.last())

@@ -12,9 +12,9 @@ use crate::model::MetricId;
 use crate::model::{Context, ContextId, Decimal, Frame, StackId, Timing, Unit, check_depth};
 use crate::names;
 use crate::read::ReadOptions;
-use crate::read::build::Builder;
 use crate::read::build::calls::Calls;
 use crate::read::build::site::Site;
+use crate::read::build::{Builder, dotnet};
 use crate::read::input::json::{self, Column, Exact, Scalar, Text};
 use crate::read::input::memo::Memo;
 use crate::read::input::source::Source;
@@ -33,6 +33,7 @@ struct File {
     profiles: Vec<Thread>,
     /// The one that speedscope shows first.
     active_profile_index: Option<usize>,
+    exporter: Option<Text>,
 }
 
 #[derive(Deserialize)]
@@ -136,7 +137,7 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
     // Each metric is an axis of its own, so each is played into a profile of its own.
     let mut has_calls = false;
     for (name, threads) in by_metric(&file) {
-        let mut part = play(options.builder(), &file.shared, name, &threads)?;
+        let mut part = play(options.builder(), &file, name, &threads)?;
         // Two metrics may well have seen the same calls.
         if let Some(calls) = part.tables.find_metric(|metric| metric.name == "calls")
             && std::mem::replace(&mut has_calls, true)
@@ -187,15 +188,18 @@ fn by_metric(file: &File) -> Vec<(&'static str, Vec<&Thread>)> {
 }
 
 /// `threads` all have the metric that is called `name`.
-fn play(mut builder: Builder, shared: &Shared, name: &str, threads: &[&Thread]) -> Result<Builder> {
-    let frames = Vec::from_iter(shared.frames.iter().map(|frame| {
+fn play(mut builder: Builder, file: &File, name: &str, threads: &[&Thread]) -> Result<Builder> {
+    let exporter = Text::or_empty(&file.exporter);
+    let is_dotnet = exporter.contains("TraceEvent") || exporter.contains("dotnet");
+    let frames = Vec::from_iter(file.shared.frames.iter().map(|frame| {
         let (name, file) = (Text::or_empty(&frame.name), Text::or_empty(&frame.file));
         let name = if name.is_empty() { "(anonymous)" } else { name };
         let (line, column) = (frame.line.line(), frame.col.whole());
         // py-spy has no column, and its line is the one that was running.
         let start = (column.is_some() || name == "(anonymous)").then(|| (line, frame.col.line()));
         let site = Site { file, line, start, ..Site::default() };
-        site.frame(&mut builder.tables, name, names::kind_from_source(file, name))
+        (!is_dotnet || !dotnet::is_pseudo_frame(name))
+            .then(|| site.frame(&mut builder.tables, name, names::kind_from_source(file, name)))
     }));
     let frame =
         |index: usize| frames.get(index).copied().ok_or_else(|| Error::dangling("frame", index));
@@ -220,10 +224,11 @@ fn play(mut builder: Builder, shared: &Shared, name: &str, threads: &[&Thread]) 
         for (action, time) in actions.iter().flatten().zip(times.iter().flatten()) {
             let at = axis.position(thread, time)?.into();
             let (index, closes) = (action as usize / 2, action as usize % 2 == 1);
-            if closes {
-                calls.exit(&mut builder, id, at, Some(index));
-            } else {
-                calls.enter(&mut builder, id, at, frame(index)?, index);
+            match frames.get(index) {
+                Some(None) => {}
+                _ if closes => _ = calls.exit(&mut builder, id, at, Some(index)),
+                Some(Some(frame)) => _ = calls.enter(&mut builder, id, at, *frame, index),
+                None => return Err(Error::dangling("frame", index)),
             }
         }
     }
@@ -306,7 +311,7 @@ impl Thread {
         context: ContextId,
         axis: Axis,
         known: &mut Memo<StackId>,
-        frame: impl Fn(usize) -> Result<Frame>,
+        frame: impl Fn(usize) -> Result<Option<Frame>>,
     ) -> Result<()> {
         let malformed = |message: &str| Error::new(ErrorKind::Malformed, message);
         let (mut time, mut weights) = (axis.position(self, self.start())?, self.weights.iter());
@@ -316,7 +321,7 @@ impl Thread {
             let stack = known.get([key, &[]], || {
                 let mut stack = StackId::EMPTY;
                 outcome = (1..).zip(row.flatten()).try_for_each(|(depth, index)| {
-                    stack = builder.tables.stacks.call(stack, frame(index as usize)?);
+                    stack = builder.tables.stacks.extend(stack, frame(index as usize)?);
                     check_depth(depth)
                 });
                 stack

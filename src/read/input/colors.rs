@@ -1,15 +1,15 @@
 //! The colour codes that `grep --color`, `jq -C` or a recorded terminal leave in a text.
 
-use std::io::{self, Cursor, Read};
 use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
+use super::cleaned::Cleaning;
 use crate::error::Warning;
 use crate::model::Tables;
 
-const ESCAPE: u8 = 0x1b;
-const LONGEST_CODE_BYTES: usize = 64;
+pub static CLEANING: Cleaning =
+    Cleaning { first_byte: 0x1b, longest_bytes: 64, pattern: &CODE, replacement: b"" };
 
 /// Only what sets a colour or erases to the end of the line. Other codes could be part of a name.
 static CODE: LazyLock<Regex> =
@@ -36,53 +36,4 @@ pub fn advice(tables: &Tables) -> Option<Warning> {
 /// A colour takes one code to turn it on, and one to turn it off.
 fn has_codes(text: &[u8]) -> bool {
     memchr::memmem::find_iter(text, b"\x1b[").nth(1).is_some()
-}
-
-/// A text without those codes.
-pub struct Uncolored<R> {
-    text: R,
-    ready: Cursor<Vec<u8>>,
-    /// What may be a code whose end has not been read yet.
-    held: Vec<u8>,
-}
-
-impl<R> Uncolored<R> {
-    pub fn new(text: R) -> Self {
-        Self { text, ready: Cursor::default(), held: Vec::new() }
-    }
-}
-
-impl<R: Read> Read for Uncolored<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        loop {
-            if let length @ 1.. = self.ready.read(buffer)? {
-                return Ok(length);
-            }
-            let length = self.text.read(buffer)?;
-            if self.held.is_empty() && memchr::memchr(ESCAPE, &buffer[..length]).is_none() {
-                return Ok(length);
-            }
-            let mut text = std::mem::take(&mut self.held);
-            text.extend_from_slice(&buffer[..length]);
-            let may_go_on = |start: &usize| length > 0 && text.len() - start < LONGEST_CODE_BYTES;
-            if let Some(start) = memchr::memrchr(ESCAPE, &text).filter(may_go_on) {
-                self.held = text.split_off(start);
-            }
-            self.ready = Cursor::new(CODE.replace_all(&text, b"").into_owned());
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn codes_go_wherever_a_read_ends() {
-        let text = b"\x1b[01;31m\x1b[Kmain\x1b(B\x1b[m;a\x1b]0 1\n\x1b[";
-        for cut in 0..text.len() {
-            let plain = io::read_to_string(Uncolored::new(text[..cut].chain(&text[cut..])));
-            assert_eq!(plain.unwrap(), "main;a\x1b]0 1\n\x1b[", "cut at {cut}");
-        }
-    }
 }

@@ -1,10 +1,12 @@
 //! Getting at an input's bytes, lines and values. Nothing here knows a format.
 
 pub mod blocks;
+mod cleaned;
 pub mod colors;
 mod compression;
 pub mod json;
 pub mod memo;
+pub mod pasted;
 pub mod protobuf;
 pub mod skipped;
 pub mod source;

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::colors::Uncolored;
+use super::cleaned::{Cleaned, Cleaning};
 use super::compression::{Compression, SIGNATURE_BYTES};
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits::{MAX_RECORD_BYTES, MAX_WHOLE_BYTES};
@@ -63,9 +63,9 @@ impl<'a> Source<'a> {
         Self::decoded(self.path.clone(), Box::new(decoder.build(self)))
     }
 
-    /// The same text without a terminal's colour codes.
-    pub fn into_uncolored(self) -> Self {
-        Self::decoded(self.path.clone(), Box::new(Uncolored::new(self)))
+    /// The same text without what a terminal or a web page has put in it.
+    pub fn cleaned(self, cleaning: &'static Cleaning) -> Self {
+        Self::decoded(self.path.clone(), Box::new(Cleaned::new(self, cleaning)))
     }
 
     /// The same stream for a parser of XML, which would gather a value of any length.

@@ -20,6 +20,7 @@ import { Numbers, Profile } from "../viewer/unpack.js";
  * @property {Unit} unit
  * @property {boolean} isTimed
  * @property {boolean} hasSamples
+ * @property {string | null} caveat
  * @property {number | null} selectedShare
  * @property {ChangeScale | null} changeScale
  * @property {import("./views/changes.js").Verdict | null} verdict

@@ -42,8 +42,15 @@ export function sumRows(rows) {
  * The total of some rows, and what there is to add: its samples, or its change.
  * @param {Sides & { samples: number }} sum
  * @param {Metric} metric
+ * @returns {[value: string, note: string]}
  */
-export function describeSum(sum, { unit, changeScale, hasSamples }) {
+export function describeSum(sum, metric) {
+  const [value, note] = describeWeights(sum, metric);
+  return [value, [note, metric.caveat].filter(Boolean).join(", ")];
+}
+
+/** @type {typeof describeSum} */
+function describeWeights(sum, { unit, changeScale, hasSamples }) {
   if (changeScale) {
     const [both, growth] = formatChange(sum, { ...changeScale, factor: 1 }, unit);
     const { factor } = changeScale;

@@ -22,6 +22,7 @@ pub struct Rows {
     unit: Unit,
     is_timed: bool,
     has_samples: bool,
+    caveat: Option<&'static str>,
     /// The share of the recording that filters have left.
     selected_share: Option<f64>,
     change_scale: Option<ChangeScale>,
@@ -107,6 +108,7 @@ impl Rows {
             unit: viewer::unit(&measure, quantum),
             is_timed: buckets.is_some(),
             has_samples: metric.samples().is_some(),
+            caveat: metric.accuracy.caveat(),
             selected_share: metric.stored_share(),
             change_scale: changes.map(|changes| ChangeScale::of(profile, changes)),
             verdict: changes.map(|changes| Verdict::of(profile, changes, &measure)),

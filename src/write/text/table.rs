@@ -21,6 +21,9 @@ pub fn write(
     (listing, screen): (TableOptions, Screen),
     out: &mut dyn Write,
 ) -> io::Result<()> {
+    if let Some(caveat) = profile.metric().accuracy.caveat() {
+        screen.write_paragraph(&format!("Each weight is {caveat}."), out)?;
+    }
     if profile.is_estimate() {
         screen.write_paragraph("The stacks are estimated from a call graph.", out)?;
     }

@@ -121,6 +121,7 @@ pub fn data(labeled: &LabeledTree) -> Data {
         packages: Some(packages),
         merges_same_names: labeled.recordings.iter().any(|recording| recording.merges_same_names),
         is_estimate: labeled.recordings.iter().any(|recording| recording.is_estimate),
+        caveat: labeled.accuracy.caveat().map(str::to_owned),
         stored_from: Recording::first_format_of(&labeled.recordings).map(str::to_owned),
         steps: labeled.steps.clone(),
         qualified,

@@ -83,9 +83,10 @@ impl CallGraph {
         self.functions.resize(outermost.len(), Figures::default());
         let mut merged = Self::default();
         let totals = self.totals();
+        let has_calls = !self.calls.is_empty();
         for (function, &outer) in outermost.iter().enumerate() {
             merged.add_self(outer, self.functions[function].own);
-            if outer != function {
+            if outer != function && has_calls {
                 merged.figures(outer).total = Some(totals[outer]);
             }
         }

@@ -1,7 +1,10 @@
-//! Reports that print a call tree as a table: a row for each call, under that of its caller, with
-//! its own amounts.
+//! Reports that are a call tree: nested in JSON, or printed as a table with a row for each call, under
+//! that of its caller.
 
+pub mod d3;
 pub mod ghc;
+mod nested;
+pub mod pyinstrument;
 mod sheet;
 pub mod visual_studio;
 pub mod vtune;

@@ -40,6 +40,7 @@ impl<'a> Decoder<'a> {
         let rest = &mut self.rest;
         let value = match code & !REFERRED_TO {
             b'0' => Value::Null,
+            b'T' => Value::Number(1.0),
             b'i' => Value::Number(i32::from_le_bytes(rest.array()?).into()),
             b'I' => Value::Number(rest.u64()?.cast_signed() as f64),
             b'l' => {

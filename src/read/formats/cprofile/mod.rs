@@ -38,7 +38,11 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
     // Each call takes several bytes, unless entries share their callers, as no real ones do.
     let mut calls_left = bytes.len();
     let (mut functions, mut graph) = (Functions::default(), CallGraph::default());
-    for entry in stats.chunks(2) {
+    // The sampler of Python 3.15 marks its files, and lists each line of a function apart.
+    let is_mark =
+        |it: &[Value]| matches!(&it[0], Tuple(key) if matches!(key[..], [Text(b"__sampled__")]));
+    functions.ignores_lines = stats.chunks(2).any(is_mark);
+    for entry in stats.chunks(2).filter(|entry| !is_mark(entry)) {
         let [key, Tuple(figures)] = entry else { return Err(damaged()) };
         let [_, Number(calls), own, total, Dictionary(callers)] = &figures[..] else {
             return Err(damaged());
@@ -67,7 +71,7 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
             graph.mark_root(function);
         }
     }
-    let frames = Vec::from_iter(functions.0.iter().map(|&(file, line, name)| {
+    let frames = Vec::from_iter(functions.keys.iter().map(|&(file, line, name)| {
         // That is the file of what is built in.
         let file = if file == b"~" { "".into() } else { decoded(file) };
         let site = Site { file: &file, line, start: Some((line, 0)), ..Site::default() };
@@ -78,15 +82,19 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
     Ok(builder)
 }
 
-/// By their file, line and name.
 #[derive(Default)]
-struct Functions<'a>(IndexSet<(&'a [u8], u32, &'a [u8]), RandomState>);
+struct Functions<'a> {
+    /// The file, the line and the name of each.
+    keys: IndexSet<(&'a [u8], u32, &'a [u8]), RandomState>,
+    ignores_lines: bool,
+}
 
 impl<'a> Functions<'a> {
     fn index(&mut self, key: &Value<'a>) -> Result<usize> {
         let Tuple(parts) = key else { return Err(damaged()) };
         let [Text(file), Number(line), Text(name)] = parts[..] else { return Err(damaged()) };
-        Ok(self.0.insert_full((file, line as u32, name)).0)
+        let line = if self.ignores_lines { 0 } else { line as u32 };
+        Ok(self.keys.insert_full((file, line, name)).0)
     }
 }
 

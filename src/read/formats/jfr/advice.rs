@@ -32,6 +32,10 @@ impl Doubts {
         }
     }
 
+    pub fn has_started_late(&self) -> bool {
+        self.started_late == Some(true)
+    }
+
     pub fn advise(&self, builder: &mut Builder) {
         if self.has_rate_limit {
             let message = "it was recorded with a rate limit, so busy seconds weigh too little";
@@ -64,8 +68,7 @@ impl Doubts {
             "{} of the weight is in the first sample of each thread, which includes all that it allocated before the recording",
             rough_share(first, total as f64)
         );
-        let is_notable =
-            self.started_late == Some(true) && first >= total as f64 * NOTABLE_FIRST_SHARE;
+        let is_notable = self.has_started_late() && first >= total as f64 * NOTABLE_FIRST_SHARE;
         is_notable
             .then(|| Warning::advice(message).with_hint("--time 1s.. leaves out most of those"))
     }

@@ -10,6 +10,7 @@ use super::metrics::ORDER;
 use super::resolve::{Resolved, Resolver, Whereabouts};
 use super::schema::Schema;
 use super::settings::Settings;
+use super::throttling::Omissions;
 use super::values::{Damage, Values};
 use crate::error::Result;
 use crate::parallel::Worker;
@@ -23,6 +24,9 @@ pub struct Digest {
     pub chunk: Chunk,
     pub is_async_profiler: bool,
     pub settings: Settings,
+    pub omissions: Omissions,
+    /// The names of the types of event that are not known here, by their ids.
+    pub other_types: AHashMap<u64, String>,
     /// Those of a metric that is not going to be drawn have no whereabouts.
     pub sums: Vec<(Site, Sum, Option<Whereabouts>)>,
     pub resolved: Resolved,
@@ -102,8 +106,16 @@ impl Worker<Chunks<'_>> for Digester<'_> {
                 |drawn: &[_]| site.quantity.metrics().iter().any(|it| drawn.contains(it));
             (*site, sum, drawn.is_none_or(is_drawn).then(|| resolver.resolve(site)))
         }));
+        let other_types = events.sums.keys().filter_map(|site| match site.quantity {
+            Quantity::Other(id) => {
+                Some((id, self.schema.types[self.schema.index_of(id).ok()?].name.clone()))
+            }
+            _ => None,
+        });
         Ok(Digest {
             chunk,
+            other_types: other_types.collect(),
+            omissions: events.omissions,
             is_async_profiler: self.schema.is_async_profiler(),
             sums,
             resolved: resolver.resolved,

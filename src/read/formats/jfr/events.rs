@@ -9,6 +9,7 @@ use indexmap::IndexMap;
 use super::constants::{ABSENT, Constants, Reference};
 use super::schema::{Schema, Type};
 use super::settings::Settings;
+use super::throttling::Omissions;
 use super::values::Parsed;
 use crate::codec::cursor::Cursor;
 use crate::model::Weight;
@@ -41,6 +42,13 @@ pub enum Quantity {
     Method,
     /// Samples of CPU time that the JVM failed to take.
     LostCpuTime,
+    Sleep,
+    Wait,
+    /// Datadog's samples, each of which can stand for several.
+    CpuSamples,
+    WallSamples,
+    /// An event that is not known here, and has a stack. This is the id of its type.
+    Other(u64),
 }
 
 impl Quantity {
@@ -48,7 +56,11 @@ impl Quantity {
     pub fn metrics(self) -> &'static [&'static str] {
         match self {
             Self::Execution => &["cpu", "wall"],
-            Self::Wall => &["wall"],
+            Self::Wall | Self::WallSamples => &["wall"],
+            Self::CpuSamples => &["cpu"],
+            Self::Sleep => &["sleep"],
+            Self::Wait => &["wait"],
+            Self::Other(_) => &[],
             Self::CpuTime | Self::LostCpuTime => &["cpu_time"],
             Self::Native => &["native"],
             Self::SampledAllocation => &["alloc"],
@@ -67,7 +79,8 @@ impl Quantity {
 
     /// Whether its amount is the time from its start to its end.
     pub fn lasts(self) -> bool {
-        matches!(self, Self::Monitor | Self::Park | Self::NativeLock | Self::Socket | Self::File)
+        use Quantity::*;
+        matches!(self, Monitor | Park | NativeLock | Socket | File | Sleep | Wait)
     }
 }
 
@@ -95,6 +108,11 @@ const EVENTS: &[(&str, Quantity, &str)] = &[
     ("jdk.FileForce", Quantity::File, "duration"),
     ("jdk.JavaExceptionThrow", Quantity::Exception, ""),
     ("jdk.MethodTrace", Quantity::Method, "duration"),
+    ("jdk.ThreadSleep", Quantity::Sleep, "duration"),
+    ("jdk.JavaMonitorWait", Quantity::Wait, "duration"),
+    ("datadog.ExecutionSample", Quantity::CpuSamples, "weight"),
+    ("datadog.MethodSample", Quantity::WallSamples, "weight"),
+    ("datadog.ObjectSample", Quantity::BufferAllocation, "size"),
 ];
 
 /// What a group of events have in common.
@@ -149,6 +167,8 @@ struct Plan<'a> {
     references: [Option<usize>; 5],
     amount: Option<usize>,
     own_size: Option<usize>,
+    /// How many objects of that size it stands for.
+    factor: Option<usize>,
     address: Option<usize>,
     start: Option<usize>,
     span: Option<usize>,
@@ -158,7 +178,9 @@ impl<'a> Plan<'a> {
     fn new(of: &'a Type) -> Option<Self> {
         // JDK 9 and 10 have the same events under a longer name.
         let name = of.name.strip_prefix("com.oracle.").unwrap_or(&of.name);
-        let &(_, quantity, amount) = EVENTS.iter().find(|(event, ..)| *event == name)?;
+        let other = || of.position("stackTrace").map(|_| (name, Quantity::Other(of.id), ""));
+        let (_, quantity, amount) =
+            EVENTS.iter().copied().find(|(event, ..)| *event == name).or_else(other)?;
         let any = |names: &[&str]| names.iter().find_map(|name| of.position(name));
         Some(Self {
             of,
@@ -173,6 +195,7 @@ impl<'a> Plan<'a> {
             .map(any),
             amount: of.position(amount),
             own_size: of.position("allocationSize"),
+            factor: of.position("weight").filter(|&field| of.fields[field].is_float()),
             address: of
                 .position("address")
                 .filter(|_| matches!(quantity, Quantity::Malloc | Quantity::Free)),
@@ -191,16 +214,25 @@ pub struct Events<'a> {
     pub first_allocations: AHashMap<Reference, (u64, u64)>,
     /// async-profiler's settings, which say what its samples are.
     pub settings: Settings,
+    pub omissions: Omissions,
     schema: &'a Schema,
     plans: AHashMap<u64, Plan<'a>>,
     setting_type: Option<&'a Type>,
+    statistics_type: Option<&'a Type>,
+    is_async_profiler: bool,
     numbers: Vec<u64>,
     needs_times: bool,
 }
 
 impl<'a> Events<'a> {
     pub fn new(schema: &'a Schema, needs_times: bool) -> Self {
-        let types = || schema.types.iter();
+        let named = |name| schema.types.iter().find(|of| of.name == name);
+        let (setting_type, statistics_type) =
+            (named("jdk.ActiveSetting"), named("jdk.ExceptionStatistics"));
+        // In some versions, these have a stack trace too.
+        let is_about_recording =
+            |of: &Type| of.name.starts_with("jdk.Active") || of.name == "jdk.ExceptionStatistics";
+        let types = schema.types.iter().filter(|of| !is_about_recording(of));
         Self {
             constants: Constants::new(schema),
             sums: IndexMap::default(),
@@ -208,10 +240,11 @@ impl<'a> Events<'a> {
             first_allocations: AHashMap::new(),
             settings: Settings::default(),
             schema,
-            plans: types().filter_map(|of| Some((of.id, Plan::new(of)?))).collect(),
-            setting_type: types()
-                .find(|of| of.name == "jdk.ActiveSetting")
-                .filter(|_| schema.is_async_profiler()),
+            omissions: Omissions::default(),
+            plans: types.filter_map(|of| Some((of.id, Plan::new(of)?))).collect(),
+            setting_type,
+            statistics_type,
+            is_async_profiler: schema.is_async_profiler(),
             numbers: Vec::new(),
             needs_times,
         }
@@ -227,6 +260,12 @@ impl<'a> Events<'a> {
         // Amounts are signed, and a clock that jumps can make one negative.
         let positive = |field| Some(number(field)).filter(|&amount| amount.cast_signed() > 0);
         let amount = positive(plan.amount).or(positive(plan.own_size)).unwrap_or(0);
+
+        let factor = plan.factor.map(|field| f64::from(f32::from_bits(self.numbers[field] as u32)));
+        let amount = factor.map_or(amount, |factor| (amount as f64 * factor).round() as u64);
+        if matches!(plan.quantity, Quantity::Other(_)) && number(plan.references[0]) == 0 {
+            return Ok(());
+        }
 
         let mut allocated = None;
         if plan.quantity != Quantity::Free {
@@ -274,9 +313,16 @@ impl<'a> Events<'a> {
             self.constants.add_checkpoint(cursor)?;
         } else if let Some(of) = self.setting_type.filter(|of| of.id == type_id) {
             let setting = self.constants.object(of, cursor);
-            if let Some(name) = setting.text("name") {
-                self.settings.set(&name, &setting.text("value").unwrap_or_default());
+            let [name, value] = ["name", "value"].map(|it| setting.text(it).unwrap_or_default());
+            if self.is_async_profiler {
+                self.settings.set(&name, &value);
             }
+            if let Some(plan) = setting.number("id").and_then(|id| self.plans.get(&id)) {
+                self.omissions.hear_setting(plan.quantity, &name, &value);
+            }
+        } else if let Some(of) = self.statistics_type.filter(|of| of.id == type_id) {
+            let count = self.constants.object(of, cursor).number("throwables");
+            count.into_iter().for_each(|count| self.omissions.hear_throwables(count));
         }
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! From the sums of each chunk to the metrics of a profile.
 
-use ahash::AHashMap;
+use ahash::{AHashMap, AHashSet};
 
 use super::advice::Doubts;
 use super::chunk::Chunk;
@@ -11,6 +11,7 @@ use super::methods::TracedMethods;
 use super::old_objects::OldObjects;
 use super::resolve::ROOT;
 use super::settings::{DEFAULT_WALL_NANOSECONDS, Settings};
+use super::throttling::Throttling;
 use crate::error::rough_share;
 use crate::error::{Error, ErrorKind, Position, Result, Warning};
 use crate::model::{Context, ContextId, Decimal, SampleTime, StackId, Tables, Unit, Weight};
@@ -19,7 +20,7 @@ use crate::read::build::Builder;
 use crate::read::build::states::StateFilter;
 
 /// The metrics' names, in the order in which they are preferred.
-pub const ORDER: [&str; 18] = [
+pub const ORDER: [&str; 20] = [
     "cpu",
     "wall",
     "cpu_time",
@@ -38,6 +39,8 @@ pub const ORDER: [&str; 18] = [
     "socket_io",
     "file_io",
     "exceptions",
+    "sleep",
+    "wait",
 ];
 
 /// async-profiler ends a batch of wall-clock samples at this many.
@@ -56,6 +59,9 @@ pub struct Metrics<'a> {
     old_objects: OldObjects,
     methods: TracedMethods,
     doubts: Doubts,
+    throttling: Throttling,
+    /// The metrics that count events which are not known here.
+    others: AHashSet<String>,
     has_frees: bool,
     /// The native memory that has not been freed so far, by address.
     unfreed: AHashMap<u64, Allocation>,
@@ -75,6 +81,8 @@ impl<'a> Metrics<'a> {
             old_objects: OldObjects::default(),
             methods: TracedMethods::default(),
             doubts: Doubts::default(),
+            throttling: Throttling::default(),
+            others: AHashSet::new(),
             has_frees: false,
             unfreed: AHashMap::new(),
             undefined: None,
@@ -92,6 +100,8 @@ impl<'a> Metrics<'a> {
             self.old_objects.begin_chunk(chunk);
         }
         self.doubts.add_chunk(digest);
+        self.throttling.add_chunk(&digest.omissions);
+        self.others.extend(digest.other_types.values().cloned());
         let stacks = self.interner.stacks(&mut builder.tables, resolved);
         let owners = resolved.owners.iter();
         let contexts =
@@ -120,7 +130,22 @@ impl<'a> Metrics<'a> {
                     let end = start.saturating_add(length.try_into().unwrap_or(u64::MAX));
                     calls.push(((stack, context), start..end, sum.events));
                 }
-                (Quantity::Exception, _) if is_second_report(&builder.tables, stack) => continue,
+                (Quantity::Exception, _) => {
+                    self.throttling.reports += sum.events;
+                    if !is_second_report(&builder.tables, stack) {
+                        self.throttling.thrown.push(((stack, context), time, sum.events));
+                    }
+                }
+                (Quantity::Other(id), _) => {
+                    let metric =
+                        builder.tables.metric_id(&digest.other_types[&id], &Unit::count("events"));
+                    builder.add_sample(
+                        metric,
+                        (stack, context),
+                        (sum.events.into(), sum.events),
+                        time,
+                    );
+                }
                 _ => {}
             }
             let class = whereabouts.and_then(|it| resolved.owners[it.owner].class.as_deref());
@@ -133,7 +158,7 @@ impl<'a> Metrics<'a> {
                     }
                     let metric = builder.tables.metric_id(name, &unit);
                     let context = match name {
-                        "monitor" | "park" => without_leaf(&mut builder.tables, context),
+                        "monitor" | "park" | "wait" => without_leaf(&mut builder.tables, context),
                         _ => context,
                     };
                     let (place, quantity) =
@@ -206,12 +231,27 @@ impl<'a> Metrics<'a> {
             Quantity::BufferAllocation => add("alloc_tlab", Unit::Bytes, amount, events),
             Quantity::Live => weigh_live(Sum { amount, events }, add),
             Quantity::Malloc => add("native_alloc", Unit::Bytes, amount, events),
-            Quantity::Free | Quantity::OldObject | Quantity::Method => {}
-            Quantity::LostCpuTime => self.doubts.lost_cpu_samples += amount,
-            Quantity::Exception => {
-                add("exceptions", Unit::count("exceptions"), events.into(), events)
+            Quantity::CpuSamples | Quantity::WallSamples => {
+                if quantity == Quantity::CpuSamples
+                    || self.states.accepts(state.unwrap_or("unknown"))
+                {
+                    add(
+                        quantity.metrics()[0],
+                        Unit::count("samples"),
+                        amount.max(events.into()),
+                        events,
+                    );
+                }
             }
-            Quantity::Monitor
+            Quantity::Free
+            | Quantity::OldObject
+            | Quantity::Method
+            | Quantity::Exception
+            | Quantity::Other(_) => {}
+            Quantity::LostCpuTime => self.doubts.lost_cpu_samples += amount,
+            Quantity::Sleep
+            | Quantity::Wait
+            | Quantity::Monitor
             | Quantity::Park
             | Quantity::NativeLock
             | Quantity::Socket
@@ -231,6 +271,7 @@ impl<'a> Metrics<'a> {
                 builder.add_sample(metric, place, (Decimal { digits, scale: 0 }, samples), time);
             });
         }
+        self.throttling.finish(&mut builder, self.doubts.has_started_late());
         let leak = builder.tables.metric_id("native_leak", &Unit::Bytes);
         // With `nofree`, everything would look like a leak.
         for (place, time, bytes) in self.unfreed.into_values().filter(|_| self.has_frees) {
@@ -253,6 +294,7 @@ impl<'a> Metrics<'a> {
         let rank = |name: &str| {
             match ORDER.iter().position(|known| *known == name) {
                 _ if has_chosen_states && name == "wall" => None,
+                _ if self.others.contains(name) => Some(ORDER.len()),
                 // Any other name is that of async-profiler's main event.
                 rank => rank.or(Some(0)),
             }
@@ -268,6 +310,12 @@ impl<'a> Metrics<'a> {
             .with_hint(
                 "record with -XX:StartFlightRecording=settings=profile while the program is busy",
             ));
+        }
+        let first = &builder.tables.metrics[0].name;
+        if self.options.metric.is_none() && self.others.contains(first) {
+            let message = format!("it has no samples of CPU, memory or locks, so {first} is shown");
+            let warning = Warning::advice(crate::names::printable(&message));
+            builder.warnings.push(warning.with_hint("--info lists its other events"));
         }
         if let Some((position, events)) = self.undefined {
             let share = rough_share(events as f64, self.events as f64);

@@ -15,6 +15,7 @@ mod old_objects;
 mod resolve;
 mod schema;
 mod settings;
+mod throttling;
 mod values;
 
 use self::chunk::{MAGIC, NEWEST_VERSION};

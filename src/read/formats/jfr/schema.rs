@@ -37,6 +37,10 @@ impl Field {
         self.storage == Storage::Number && !self.is_array
     }
 
+    pub fn is_float(&self) -> bool {
+        self.storage == Storage::Float { bytes: 4 } && !self.is_array
+    }
+
     pub fn is_text(&self) -> bool {
         self.storage == Storage::Text
     }
@@ -116,7 +120,10 @@ impl Schema {
     }
 
     pub fn is_async_profiler(&self) -> bool {
-        self.types.iter().any(|of| of.name.starts_with("profiler."))
+        // Datadog's profiler is a fork of it.
+        self.types
+            .iter()
+            .any(|of| of.name.starts_with("profiler.") || of.name == "datadog.ExecutionSample")
     }
 
     pub fn index_of(&self, id: u64) -> Parsed<usize> {
@@ -134,7 +141,7 @@ impl Schema {
         self.skip_nested_field(field, cursor, 0)
     }
 
-    /// Reads one value of a type into `numbers`, with 0 for each field that is not an integer.
+    /// Reads one value of a type into `numbers`, with the bits of a `float`, and 0 for any other field that is no integer.
     #[inline]
     pub fn read_numbers(
         &self,
@@ -146,6 +153,9 @@ impl Schema {
         for field in &of.fields {
             numbers.push(match field.is_number() {
                 true => cursor.number()?,
+                false if field.is_float() => {
+                    u32::from_be_bytes(cursor.array().ok_or(Damage("a value is cut short"))?).into()
+                }
                 false => self.skip_field(field, cursor).map(|()| 0)?,
             });
         }

@@ -2,6 +2,8 @@
 
 mod clocks;
 mod heaps;
+mod losses;
+mod names;
 mod schema;
 mod sequence;
 mod slices;

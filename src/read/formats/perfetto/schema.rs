@@ -50,6 +50,10 @@ pub struct Packet {
     pub zstd: Option<Vec<u8>>,
     #[prost(message, optional, tag = "135")]
     pub stack_sample: Option<Unread>,
+    #[prost(message, optional, tag = "35")]
+    pub statistics: Option<Statistics>,
+    #[prost(message, optional, tag = "64")]
+    pub deobfuscation: Option<Deobfuscation>,
 }
 
 /// A message of which it only matters that it is there.
@@ -133,6 +137,8 @@ pub struct Interned {
     pub source_paths: Vec<Text>,
     #[prost(message, repeated, tag = "19")]
     pub mappings: Vec<Mapping>,
+    #[prost(message, repeated, tag = "16")]
+    pub build_ids: Vec<Text>,
 }
 
 #[derive(Clone, PartialEq, Message)]
@@ -149,6 +155,8 @@ pub struct Mapping {
     pub id: u64,
     #[prost(uint64, repeated, tag = "7")]
     pub path: Vec<u64>,
+    #[prost(uint64, tag = "2")]
+    pub build_id: u64,
 }
 
 #[derive(Clone, PartialEq, Message)]
@@ -183,6 +191,8 @@ pub struct ModuleSymbols {
     pub path: Vec<u8>,
     #[prost(message, repeated, tag = "3")]
     pub addresses: Vec<AddressSymbols>,
+    #[prost(bytes = "vec", tag = "2")]
+    pub build_id: Vec<u8>,
 }
 
 /// Its lines come innermost first.
@@ -216,6 +226,8 @@ pub struct PerfSample {
     pub records_lost: u64,
     #[prost(int32, tag = "18")]
     pub skip_reason: i32,
+    #[prost(message, optional, tag = "19")]
+    pub producer_event: Option<ProducerEvent>,
 }
 
 /// The samples of Chrome's profiler.
@@ -258,6 +270,10 @@ pub struct Heap {
     pub hit_guardrail: bool,
     #[prost(bytes = "vec", tag = "11")]
     pub name: Vec<u8>,
+    #[prost(bool, tag = "4")]
+    pub is_rejected: bool,
+    #[prost(int32, tag = "14")]
+    pub error: i32,
 }
 
 /// Its figures count from the start of the recording.
@@ -295,6 +311,12 @@ pub struct TrackEvent {
     pub microseconds: Option<i64>,
     #[prost(bytes = "vec", optional, tag = "23")]
     pub name: Option<Vec<u8>>,
+    #[prost(message, optional, tag = "55")]
+    pub inline_stack: Option<InlineStack>,
+    #[prost(uint64, optional, tag = "56")]
+    pub stack: Option<u64>,
+    #[prost(double, optional, tag = "57")]
+    pub stack_weight: Option<f64>,
 }
 
 #[derive(Clone, PartialEq, Message)]
@@ -375,6 +397,10 @@ pub struct ListedThread {
 pub struct FtraceBundle {
     #[prost(message, repeated, tag = "2")]
     pub events: Vec<FtraceEvent>,
+    #[prost(bool, tag = "3")]
+    pub has_lost_events: bool,
+    #[prost(message, optional, tag = "4")]
+    pub compact: Option<CompactSwitches>,
 }
 
 #[derive(Clone, PartialEq, Message)]
@@ -385,6 +411,10 @@ pub struct FtraceEvent {
     pub tid: u32,
     #[prost(message, optional, tag = "3")]
     pub print: Option<Print>,
+    #[prost(message, optional, tag = "4")]
+    pub switch: Option<Switch>,
+    #[prost(message, optional, tag = "236")]
+    pub rename: Option<Rename>,
 }
 
 /// A line that Android's atrace wrote.
@@ -392,4 +422,90 @@ pub struct FtraceEvent {
 pub struct Print {
     #[prost(bytes = "vec", tag = "2")]
     pub text: Vec<u8>,
+}
+
+#[derive(Clone, PartialEq, Message)]
+pub struct Switch {
+    #[prost(bytes = "vec", tag = "1")]
+    pub previous_name: Vec<u8>,
+    #[prost(int32, tag = "2")]
+    pub previous_tid: i32,
+    #[prost(bytes = "vec", tag = "5")]
+    pub next_name: Vec<u8>,
+    #[prost(int32, tag = "6")]
+    pub next_tid: i32,
+}
+
+/// The threads that were switched to, as columns.
+#[derive(Clone, PartialEq, Message)]
+pub struct CompactSwitches {
+    #[prost(int32, repeated, tag = "3")]
+    pub tids: Vec<i32>,
+    #[prost(bytes = "vec", repeated, tag = "5")]
+    pub names: Vec<Vec<u8>>,
+    #[prost(uint32, repeated, tag = "6")]
+    pub name_indices: Vec<u32>,
+}
+
+#[derive(Clone, PartialEq, Message)]
+pub struct Rename {
+    #[prost(int32, tag = "1")]
+    pub tid: i32,
+    #[prost(bytes = "vec", tag = "3")]
+    pub name: Vec<u8>,
+}
+
+/// Its frames come outermost first.
+#[derive(Clone, PartialEq, Message)]
+pub struct InlineStack {
+    #[prost(message, repeated, tag = "1")]
+    pub frames: Vec<Line>,
+}
+
+#[derive(Clone, PartialEq, Message)]
+pub struct ProducerEvent {
+    #[prost(int32, tag = "1")]
+    pub stop_reason: i32,
+}
+
+#[derive(Clone, PartialEq, Message)]
+pub struct Statistics {
+    #[prost(message, repeated, tag = "1")]
+    pub buffers: Vec<BufferStatistics>,
+}
+
+#[derive(Clone, PartialEq, Message)]
+pub struct BufferStatistics {
+    #[prost(uint64, tag = "3")]
+    pub overwritten_chunks: u64,
+    #[prost(uint64, tag = "18")]
+    pub discarded_chunks: u64,
+    #[prost(uint64, tag = "19")]
+    pub writer_losses: u64,
+}
+
+/// A ProGuard mapping that was appended to the trace.
+#[derive(Clone, PartialEq, Message)]
+pub struct Deobfuscation {
+    #[prost(message, repeated, tag = "3")]
+    pub classes: Vec<ObfuscatedClass>,
+}
+
+#[derive(Clone, PartialEq, Message)]
+pub struct ObfuscatedClass {
+    #[prost(bytes = "vec", tag = "1")]
+    pub name: Vec<u8>,
+    #[prost(bytes = "vec", tag = "2")]
+    pub original: Vec<u8>,
+    #[prost(message, repeated, tag = "4")]
+    pub methods: Vec<ObfuscatedMethod>,
+}
+
+/// Its original name has a class only if that is another one.
+#[derive(Clone, PartialEq, Message)]
+pub struct ObfuscatedMethod {
+    #[prost(bytes = "vec", tag = "1")]
+    pub name: Vec<u8>,
+    #[prost(bytes = "vec", tag = "2")]
+    pub original: Vec<u8>,
 }

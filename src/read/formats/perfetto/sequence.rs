@@ -3,7 +3,7 @@
 use ahash::AHashMap;
 
 use super::schema::{self, Defaults, Interned};
-use super::stacks::{Location, Path, Stacks};
+use super::stacks::{Location, Path, Stacks, build_id};
 use crate::error::Result;
 use crate::model::{TextId, Texts, check_depth};
 use crate::read::input::text::decoded;
@@ -23,7 +23,8 @@ pub struct Sequence {
     function_names: AHashMap<u64, TextId>,
     mapping_paths: AHashMap<u64, TextId>,
     source_paths: AHashMap<u64, TextId>,
-    mappings: AHashMap<u64, Vec<u64>>,
+    build_ids: AHashMap<u64, TextId>,
+    mappings: AHashMap<u64, schema::Mapping>,
     frames: AHashMap<u64, schema::Frame>,
     stacks: AHashMap<u64, Vec<u64>>,
     locations: AHashMap<u64, Location>,
@@ -41,7 +42,10 @@ impl Sequence {
         for (known, new) in tables {
             known.extend(new.iter().map(|it| (it.id, texts.intern(&decoded(&it.text)))));
         }
-        self.mappings.extend(new.mappings.into_iter().map(|it| (it.id, it.path)));
+        let build_ids =
+            new.build_ids.iter().filter_map(|it| Some((it.id, build_id(texts, &it.text)?)));
+        self.build_ids.extend(build_ids);
+        self.mappings.extend(new.mappings.into_iter().map(|it| (it.id, it)));
         self.frames.extend(new.frames.into_iter().map(|it| (it.id, it)));
         self.stacks.extend(new.stacks.into_iter().map(|it| (it.id, it.frames)));
     }
@@ -68,8 +72,8 @@ impl Sequence {
     fn location(&mut self, id: u64, texts: &mut Texts) -> Option<Location> {
         const MAX_PATH_PARTS: usize = 100;
         if let Some(frame) = self.frames.remove(&id) {
-            let parts =
-                self.mappings.get(&frame.mapping).into_iter().flatten().take(MAX_PATH_PARTS);
+            let mapping = self.mappings.get(&frame.mapping);
+            let parts = mapping.into_iter().flat_map(|it| &it.path).take(MAX_PATH_PARTS);
             let path = Vec::from_iter(
                 parts.filter_map(|id| texts.get(self.mapping_paths.get(id).copied())),
             )
@@ -78,6 +82,7 @@ impl Sequence {
             let location = Location {
                 name: self.function_names.get(&frame.name).copied(),
                 module: (!path.is_empty()).then(|| texts.intern(&format!("{root}{path}"))),
+                build_id: mapping.and_then(|it| self.build_ids.get(&it.build_id)).copied(),
                 address: frame.address,
                 file: self.source_paths.get(&frame.file).copied(),
                 line: frame.line,

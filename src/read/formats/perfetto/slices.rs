@@ -21,10 +21,13 @@ pub enum Track {
 pub struct Slices {
     spans: IndexMap<Track, Spans, RandomState>,
     /// By the id of their track.
-    pub threads: AHashMap<u64, Ids>,
+    threads: AHashMap<u64, Ids>,
     pub names: AHashMap<u64, TextId>,
     /// By thread, the process that atrace last gave it.
     pub processes: AHashMap<i64, i64>,
+    /// The thread and the time of each end that came before its process was known. Each CPU has a
+    /// buffer of its own, so an end can come before its beginning.
+    pub early_ends: Vec<(i64, i64)>,
 }
 
 impl Slices {
@@ -39,6 +42,16 @@ impl Slices {
         self.spans.entry(track).or_default().add(phase, frame, times, None);
     }
 
+    /// Hears whose a track is, which may have had events already.
+    pub fn describe(&mut self, id: u64, thread: Ids) {
+        self.threads.insert(id, thread);
+        if !self.spans.contains_key(&Track::Thread(thread))
+            && let Some(spans) = self.spans.swap_remove(&Track::Described(id))
+        {
+            self.spans.insert(Track::Thread(thread), spans);
+        }
+    }
+
     pub fn thread_of(&self, track: Track) -> Option<Ids> {
         match track {
             Track::Thread(ids) => Some(ids),
@@ -48,6 +61,11 @@ impl Slices {
 
     /// Other tracks mostly tell again what threads did, so they only count in a trace that has nothing else.
     pub fn play(mut self, builder: &mut Builder, origin: i64, context_of: impl Fn(Ids) -> Context) {
+        for (tid, time) in std::mem::take(&mut self.early_ends) {
+            if let Some(&pid) = self.processes.get(&tid) {
+                self.add(Track::Thread((pid, tid)), Phase::End, None, (time, None));
+            }
+        }
         let spans = std::mem::take(&mut self.spans);
         let others = spans.keys().filter(|&&track| self.thread_of(track).is_none()).count();
         let (has_threads, last) =

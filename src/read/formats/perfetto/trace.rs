@@ -1,23 +1,27 @@
 //! What each packet adds to a trace, and the profile that they come to.
 
+use std::collections::BTreeSet;
+
 use ahash::{AHashMap, RandomState};
 use indexmap::IndexMap;
 
 use super::clocks::{BOOT_TIME, Clocks, MONOTONIC};
 use super::heaps::Heaps;
+use super::losses;
+use super::names::Names;
 use super::schema::{
-    FtraceEvent, HeapPacket, Interned, Packet, PerfSample, Process, Streamed, Thread, Timebase,
-    TrackEvent,
+    self, FtraceEvent, HeapPacket, Interned, Packet, PerfSample, Streamed, Timebase, TrackEvent,
 };
 use super::sequence::{Ids, Sequence};
 use super::slices::{Slices, Track};
-use super::stacks::{Path, Stacks};
+use super::stacks::{Location, Path, Stacks};
 use crate::error::{Result, Warning, rough_share};
-use crate::model::{Context, ContextId, Frame, MetricFinder, TextId, Unit};
+use crate::model::{Context, ContextId, Frame, MetricFinder, TextId, Unit, check_depth};
 use crate::names;
 use crate::read::ReadOptions;
 use crate::read::build::Builder;
 use crate::read::build::spans::Phase;
+use crate::read::input::json;
 use crate::read::input::text::decoded;
 
 const CLEARS_STATE: u32 = 1;
@@ -36,9 +40,10 @@ pub struct Trace {
     samples: IndexMap<(TextId, Path, Ids, Option<i64>), u64, RandomState>,
     heaps: Heaps,
     slices: Slices,
-    process_names: AHashMap<i64, TextId>,
-    /// In a sandbox, threads of different processes can have one id. Then the process is known too.
-    thread_names: AHashMap<(Option<i64>, i64), TextId>,
+    /// The stacks that events carry, each with its track, its time and its weight.
+    event_stacks: Vec<(Path, Track, i64, Option<f64>)>,
+    names: Names,
+    losses: BTreeSet<&'static str>,
     /// The first and the last time stamp of all that is drawn.
     times: Option<(i64, i64)>,
     /// The samples and events, and how many of them are lost or cannot be read.
@@ -53,6 +58,7 @@ impl Trace {
     }
 
     pub fn add(&mut self, mut packet: Packet) -> Result<()> {
+        self.losses.extend(losses::told_by(&packet));
         let id = packet.sequence;
         let sequence = self.sequences.entry(id).or_default();
         if packet.clears_state || packet.flags & CLEARS_STATE != 0 {
@@ -83,7 +89,12 @@ impl Trace {
             sequence.thread = Some((thread.pid.into(), thread.tid));
             sequence.microseconds = thread.microseconds.unwrap_or(0);
         }
-        self.add_names(&packet);
+        // A writer with no default track means the thread that it described first.
+        let described = packet.track.as_ref().and_then(|track| track.thread.as_ref());
+        sequence.thread = sequence.thread.or(described.map(|it| (it.pid.into(), it.tid)));
+        self.names.add(&mut self.builder.tables.texts, &packet);
+        packet.track.iter().for_each(|track| self.add_track(track));
+        packet.deobfuscation.into_iter().for_each(|it| self.stacks.add_originals(it));
         self.has_heap_graph |= packet.heap_graph.is_some();
         packet
             .symbols
@@ -94,6 +105,9 @@ impl Trace {
             .iter()
             .flat_map(|bundle| &bundle.events)
             .for_each(|event| _ = self.add_atrace(event));
+        if let Some(event) = &packet.track_event {
+            self.add_event_stack(id, time.flatten(), event)?;
+        }
         if packet.track_event.is_some_and(|event| self.add_event(id, time, &event).is_none()) {
             self.lose(1);
         }
@@ -120,45 +134,13 @@ impl Trace {
         Some(time)
     }
 
-    fn add_names(&mut self, Packet { track, process, thread, process_tree, .. }: &Packet) {
-        let mut intern = |name: &Vec<u8>| self.builder.tables.texts.intern(&decoded(name));
-        for Process { pid, command, name } in
-            process.iter().chain(track.iter().flat_map(|it| &it.process))
-        {
-            self.process_names.extend(
-                name.as_ref().or(command.first()).map(|name| ((*pid).into(), intern(name))),
-            );
+    fn add_track(&mut self, track: &schema::Track) {
+        if let Some(thread) = &track.thread {
+            self.slices.describe(track.id, (thread.pid.into(), thread.tid));
         }
-        for Thread { pid, tid, name, .. } in
-            thread.iter().chain(track.iter().flat_map(|it| &it.thread))
-        {
-            self.thread_names
-                .extend(name.as_ref().map(|name| ((Some((*pid).into()), *tid), intern(name))));
-        }
-        if let Some(track) = track {
-            self.slices
-                .threads
-                .extend(track.thread.as_ref().map(|it| (track.id, (it.pid.into(), it.tid))));
-            self.slices.names.extend(
-                track
-                    .name
-                    .as_ref()
-                    .or(track.static_name.as_ref())
-                    .map(|name| (track.id, intern(name))),
-            );
-        }
-        if let Some(tree) = process_tree {
-            self.process_names.extend(
-                tree.processes
-                    .iter()
-                    .filter_map(|it| Some((it.pid.into(), intern(it.command.first()?)))),
-            );
-            self.thread_names.extend(
-                tree.threads
-                    .iter()
-                    .filter_map(|it| Some(((None, it.tid.into()), intern(it.name.as_ref()?)))),
-            );
-        }
+        let name = track.name.as_ref().or(track.static_name.as_ref());
+        let name = name.map(|name| self.builder.tables.texts.intern(&decoded(name)));
+        self.slices.names.extend(name.map(|name| (track.id, name)));
     }
 
     fn frame(&mut self, name: &str) -> Frame {
@@ -214,6 +196,28 @@ impl Trace {
         Some(())
     }
 
+    fn add_event_stack(&mut self, id: u32, time: Option<i64>, event: &TrackEvent) -> Result<()> {
+        let path = match (event.stack, &event.inline_stack) {
+            (Some(stack), _) => self.path(id, stack)?,
+            (_, Some(stack)) => {
+                check_depth(stack.frames.len())?;
+                Some(stack.frames.iter().try_fold(None, |caller, it| {
+                    let [name, file] = [&it.name, &it.file]
+                        .map(|text| Some(self.builder.tables.texts.intern(&decoded(text))));
+                    self.stacks
+                        .call(caller, Location { name, file, line: it.line, ..Location::default() })
+                })?)
+            }
+            _ => return Ok(()),
+        };
+        let track = event.track.map_or(Self::usual_track(&self.sequences[&id]), Track::Described);
+        match path.and_then(|path| Some((path, self.count(time)?))) {
+            Some((path, time)) => self.event_stacks.push((path, track, time, event.stack_weight)),
+            None => self.lose(1),
+        }
+        Ok(())
+    }
+
     /// Android's own calls are lines such as `B|1234|inflate` and `E|1234` in the kernel's trace.
     fn add_atrace(&mut self, event: &FtraceEvent) -> Option<()> {
         let line = decoded(&event.print.as_ref()?.text);
@@ -226,10 +230,13 @@ impl Trace {
         let time = self.clocks.convert(BOOT_TIME, 0, event.time);
         let (tid, pid) = (event.tid.into(), parts.next().and_then(|pid| pid.parse().ok()));
         // An end need not state its process.
-        let pid = pid.or(self.slices.processes.get(&tid).copied())?;
+        let time = self.count(time)?;
+        let Some(pid) = pid.or(self.slices.processes.get(&tid).copied()) else {
+            self.slices.early_ends.extend((phase == Phase::End).then_some((tid, time)));
+            return None;
+        };
         self.slices.processes.insert(tid, pid);
         let frame = (phase == Phase::Begin).then(|| self.frame(parts.next().unwrap_or_default()));
-        let time = self.count(time)?;
         self.slices.add(Track::Thread((pid, tid)), phase, frame, (time, None));
         Some(())
     }
@@ -286,6 +293,7 @@ impl Trace {
         // Android 10 has its tables in the dump.
         let tables = Interned {
             function_names: texts.clone(),
+            build_ids: texts.clone(),
             mapping_paths: texts,
             frames,
             stacks,
@@ -312,23 +320,9 @@ impl Trace {
         self.lose(
             self.heaps.unfinished.values().flatten().map(|heap| heap.samples.len() as u64).sum(),
         );
-        let Self { mut builder, process_names, thread_names, .. } = self;
+        let Self { mut builder, names, .. } = self;
         let stack_of = self.stacks.resolve(&mut builder.tables, options)?;
-        let of_process = |pid| Context {
-            process: process_names.get(&pid).copied(),
-            pid: Some(pid),
-            ..Context::default()
-        };
-        let of_thread = |(pid, tid): Ids| {
-            let name =
-                thread_names.get(&(Some(pid), tid)).or(thread_names.get(&(None, tid))).copied();
-            let process = of_process(pid);
-            Context {
-                thread: name.or(process.process.filter(|_| pid == tid)),
-                tid: Some(tid),
-                ..process
-            }
-        };
+        let (of_process, of_thread) = (|pid| names.of_process(pid), |ids| names.of_thread(ids));
         let rooted = |builder: &mut Builder, context: Context| -> ContextId {
             builder.tables.contexts.intern(Context { usual_root: context.process, ..context })
         };
@@ -349,11 +343,7 @@ impl Trace {
                 Some(time.unwrap_or(origin).abs_diff(origin)),
             );
         }
-        if self.heaps.has_stopped_early {
-            builder.warnings.push(Warning::lost(
-                "heapprofd had to stop early, so later allocations are missing",
-            ));
-        }
+        builder.warnings.extend(self.losses.into_iter().map(Warning::lost));
         self.heaps.for_each_amount(|name, unit, pid, path, amount| {
             let metric = finder.id(&mut builder.tables, name, &unit);
             let place = (stack_of(path), rooted(&mut builder, of_process(pid)));
@@ -362,7 +352,20 @@ impl Trace {
             }
         });
         builder.needs_only_first_metric &= builder.tables.metrics.is_empty();
+        let threads =
+            Vec::from_iter(self.event_stacks.iter().map(|it| self.slices.thread_of(it.1)));
         self.slices.play(&mut builder, origin, of_thread);
+        for ((path, _, time, weight), thread) in self.event_stacks.into_iter().zip(threads) {
+            let context = rooted(&mut builder, thread.map(of_thread).unwrap_or_default());
+            let counted = ("event_stacks", Unit::count("events"), 1.into());
+            let weighed =
+                weight.and_then(json::decimal).map(|it| ("event_weight", Unit::Unstated, it));
+            for (name, unit, amount) in weighed.into_iter().chain([counted]) {
+                let metric = finder.id(&mut builder.tables, name, &unit);
+                let time = Some(time.abs_diff(origin));
+                builder.add_sample(metric, (stack_of(path), context), (amount, 1), time);
+            }
+        }
         builder.tables.metrics.retain(|metric| !metric.is_unused());
         if self.lost > 0 {
             let share = rough_share(self.lost as f64, self.events as f64);

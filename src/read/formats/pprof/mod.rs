@@ -10,13 +10,14 @@ use ahash::AHashSet;
 use prost::Message;
 
 use self::samples::Samples;
+pub use self::samples::unit_of;
 use crate::codec::pprof as schema;
-use crate::error::{Error, ErrorKind, Position, Result, Warning};
+use crate::error::{Error, ErrorKind, Position, Result};
 use crate::limits::{MAX_DEPTH, MAX_FUNCTIONS};
-use crate::model::{Grouping, MetricId, Period, TimeSpan, too_deep, too_many};
+use crate::model::{Accuracy, Grouping, Period, TimeSpan, too_deep, too_many};
 use crate::read::ReadOptions;
-use crate::read::build::Builder;
 use crate::read::build::cautions::newer_version;
+use crate::read::build::{Builder, go_stacks};
 use crate::read::input::JOINED;
 use crate::read::input::protobuf::{self, Field, Flaw};
 use crate::read::input::source::Source;
@@ -80,17 +81,15 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
         samples.add(&sample).map_err(|error| error.at(Position::Byte(field.offset as u64)))?;
     }
     let mut builder = samples.finish()?;
-    // Go's heap profile often has nothing in use, and much that was allocated.
-    if options.metric.is_none()
-        && builder.tables.metrics.first().is_some_and(|metric| metric.total() == 0)
-        && let Some(other) = builder.tables.metrics.iter().rfind(|metric| metric.total() > 0)
-    {
-        let message = format!(
-            "its {} is empty; try --metric {}",
-            builder.tables.metrics[MetricId::FIRST].name,
-            other.name
-        );
-        builder.warnings.push(Warning::advice(crate::names::printable(&message)));
+    for comment in file.comments.iter().filter_map(|&index| strings.get(index).ok()) {
+        let name = comment.rsplit_once(" is ").unwrap_or_default().0;
+        if let Some(metric) = builder.tables.find_metric(|metric| metric.name == name) {
+            builder.tables.metrics[metric].accuracy = Accuracy::stated_by(comment);
+        }
+    }
+    if file.version == 0 {
+        let is_of_cpu = builder.tables.find_metric(|metric| metric.name == "cpu").is_some();
+        go_stacks::mark_truncated(&mut builder.tables, is_of_cpu);
     }
     if file.version > schema::VERSION {
         builder.warnings.push(newer_version(

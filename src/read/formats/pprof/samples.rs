@@ -36,7 +36,7 @@ pub struct Samples<'a> {
 }
 
 /// The unit, and how many of it one of pprof's is.
-fn unit(name: &str, unit: &str) -> (Unit, Weight) {
+pub fn unit_of(name: &str, unit: &str) -> (Unit, Weight) {
     let (time, size) = (Unit::Nanoseconds, Unit::Bytes);
     match unit.to_ascii_lowercase().as_str() {
         "" => (Unit::Unstated, 1),
@@ -74,9 +74,9 @@ impl<'a> Samples<'a> {
             let (unit, digits) = match stated.things {
                 // Up to version 2, a unit with decimals was spelled as in `1e-3 bytes`.
                 0 if stated.decimals > 0 => {
-                    unit(name, strings.get(stated.unit)?.split_once(' ').unwrap_or_default().1)
+                    unit_of(name, strings.get(stated.unit)?.split_once(' ').unwrap_or_default().1)
                 }
-                0 => unit(name, strings.get(stated.unit)?),
+                0 => unit_of(name, strings.get(stated.unit)?),
                 things => (Unit::count(strings.get(things)?), 1),
             };
             let decimals = stated.decimals.max(stated.exact_decimals);

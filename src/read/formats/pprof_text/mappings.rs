@@ -3,7 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use std::sync::LazyLock;
+
 use ahash::AHashMap;
+use regex::Regex;
 
 #[cfg(feature = "native")]
 use crate::binary::{self, Binary, Locator, Wanted};
@@ -13,16 +16,19 @@ use crate::read::ReadOptions;
 use crate::read::build::site::Site;
 
 /// How the names of the allocators' own functions start, and those of their libraries.
-const ALLOCATORS: [&str; 8] = [
-    "je_",
-    "_rjem_",
-    "prof_backtrace",
-    "tc_",
-    "tcmalloc::",
-    "MallocHook::",
-    "libjemalloc",
-    "libtcmalloc",
-];
+const ALLOCATORS: [&str; 6] =
+    ["_rjem_", "prof_backtrace", "tcmalloc::", "MallocHook::", "libjemalloc", "libtcmalloc"];
+
+/// A user's function can start with `je_` or `tc_` too, so what follows has to be one of these.
+static PREFIXED: LazyLock<Regex> = LazyLock::new(|| {
+    let entry = "(m|c|re|v|pv|r|x)allocx?|aligned_alloc|(posix_)?memalign|new(array)?";
+    let variant = "(_(default|nothrow|aligned|aligned_nothrow|skip_new_handler))?";
+    Regex::new(&format!("^((je|tc)_({entry}){variant}$|je_prof_)")).expect("the pattern is valid")
+});
+
+fn is_of_allocator(name: &str) -> bool {
+    ALLOCATORS.iter().any(|start| name.starts_with(start)) || PREFIXED.is_match(name)
+}
 
 struct Mapping {
     end: u64,
@@ -89,9 +95,7 @@ impl<'a> Mappings<'a> {
         let is_allocator = |frame: &Frame| {
             let function = &tables.functions[frame.function];
             let library = tables.texts.get(function.module).map_or("", module::file_name);
-            [&tables.texts[function.name], library]
-                .iter()
-                .any(|name| ALLOCATORS.iter().any(|it| name.starts_with(it)))
+            is_of_allocator(&tables.texts[function.name]) || is_of_allocator(library)
         };
         let own = frames.iter().rposition(is_allocator).map_or(0, |last| last + 1);
         frames.split_off(own.min(frames.len().saturating_sub(1)))
@@ -124,5 +128,17 @@ impl<'a> Mappings<'a> {
             }
         }
         vec![Site { module, ..Site::default() }.unnamed(tables, offset, self.options)]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::is_of_allocator;
+
+    #[test]
+    fn a_prefix_alone_makes_no_allocator() {
+        let own = ["tc_malloc", "tc_newarray_nothrow", "je_mallocx", "je_prof_backtrace"];
+        assert_eq!(own.map(is_of_allocator), [true; 4]);
+        assert_eq!(["tc_load", "tc_new_order", "je_parse"].map(is_of_allocator), [false; 3]);
     }
 }

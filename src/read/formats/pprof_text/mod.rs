@@ -21,9 +21,9 @@ use crate::model::{
     too_many,
 };
 use crate::read::ReadOptions;
-use crate::read::build::Builder;
 use crate::read::build::labels::LabelFilter;
 use crate::read::build::site::Site;
+use crate::read::build::{Builder, go_stacks};
 use crate::read::input::JOINED;
 use crate::read::input::blocks::for_each_line;
 use crate::read::input::skipped::Skipped;
@@ -194,6 +194,7 @@ impl Parser<'_> {
             tables.check_size()?;
         }
         tables.metrics.retain(|metric| !metric.is_unused());
+        go_stacks::mark_truncated(tables, false);
         let is_unnamed = |stack| {
             tables
                 .stacks

@@ -1,9 +1,14 @@
 //! Go's goroutine dumps: those of a panic, of SIGQUIT, and of `/debug/pprof/goroutine?debug=2`.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use crate::error::{Position, Result, Warning};
-use crate::model::{ContextId, Frame, FrameKind, Metric, StackId, Tables, Unit, check_depth};
+use crate::model::{Context, Frame, FrameKind, Metric, StackId, Tables, Unit, check_depth};
 use crate::read::ReadOptions;
 use crate::read::build::Builder;
+use crate::read::build::labels::LabelFilter;
 use crate::read::build::site::Site;
 use crate::read::build::states::StateFilter;
 use crate::read::input::blocks::for_each_line;
@@ -22,6 +27,19 @@ fn state_of(line: &str) -> Option<String> {
     Some(state.split(" labels:").next()?.replace(' ', "_"))
 }
 
+/// Go 1.26 ends a header in `labels:{"handler": "cart"}]:`, and 1.27 in `] {handler: cart}:`.
+fn labels_of(header: &str) -> Vec<(String, String)> {
+    static PAIR: LazyLock<Regex> = LazyLock::new(|| {
+        let word = r#"("(?:[^"\\]|\\.)*"|[^\s",{}]+)"#;
+        Regex::new(&format!("{word}: {word}")).expect("the pattern is valid")
+    });
+    let unquoted = |word: &str| {
+        serde_json::from_str(word).unwrap_or_else(|_| word.trim_matches('"').to_owned())
+    };
+    let pairs = PAIR.captures_iter(header.split_once('{').unwrap_or_default().1);
+    pairs.map(|pair| (unquoted(&pair[1]), unquoted(&pair[2]))).collect()
+}
+
 pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
     let mut parser = Parser {
         builder: options
@@ -30,6 +48,8 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
         // Those that wait are what such a dump is usually taken for.
         states: StateFilter::new(&options.states, "all"),
         state: None,
+        filter: LabelFilter::new(&options.labels),
+        labels: Vec::new(),
         frames: Vec::new(),
         call: None,
     };
@@ -48,6 +68,7 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
         parser.parse(decoded(&line).trim_end());
     }
     parser.close();
+    parser.filter.check()?;
     parser.states.check(&mut parser.builder)?;
     Ok(parser.builder)
 }
@@ -58,6 +79,8 @@ struct Parser {
     /// That of the goroutine whose frames are being read, innermost first.
     state: Option<String>,
     frames: Vec<Frame>,
+    labels: Vec<(String, String)>,
+    filter: LabelFilter,
     /// A function whose file is on the next line.
     call: Option<String>,
 }
@@ -68,6 +91,7 @@ impl Parser {
         if let Some(state) = state_of(line) {
             self.close();
             self.state = Some(state);
+            self.labels = if self.filter.is_used() { labels_of(line) } else { Vec::new() };
         } else if self.state.is_none() {
             // It is some other line of a log.
         } else if line.is_empty() || line.starts_with("created by ") {
@@ -88,7 +112,10 @@ impl Parser {
         self.call = None;
         if self.state.take().is_some_and(|state| self.states.accepts(&state)) {
             let stack = tables.stacks.extend(StackId::EMPTY, frames);
-            tables.metrics[0].add(stack, ContextId::NONE, 1.into(), 1);
+            match self.filter.apply(tables, &self.labels, Context::default()) {
+                Some(it) => tables.metrics[0].add(stack, tables.contexts.intern(it), 1.into(), 1),
+                None => tables.metrics[0].leave_out(1.into()),
+            }
         }
     }
 }

@@ -26,7 +26,10 @@ impl Trace {
     pub fn add(&mut self, event: Event) -> Result<()> {
         let is_source =
             event.cat.name() == Some("Source") && Text::or_empty(&event.name) == "Source";
+        self.has_python_calls |= event.cat.name() == Some("python_function");
         match event.ph.unwrap_or_default().0 {
+            _ if event.is_no_call() => {}
+            b'X' if event.cat.name() == Some("user_annotation") => self.annotations.push(event),
             b'B' => self.add_call(&event, Phase::Begin)?,
             b'E' => self.add_call(&event, Phase::End)?,
             b'X' if event.is_total() => {}
@@ -110,6 +113,10 @@ impl Trace {
 
     pub fn finish(mut self) -> Result<Builder> {
         self.builder.saw_time(0);
+        let annotations = std::mem::take(&mut self.annotations);
+        if !self.has_python_calls {
+            annotations.iter().try_for_each(|event| self.add_call(event, Phase::Complete))?;
+        }
         // Where a trace has samples, they are what it was recorded for, so they come first.
         self.add_all_samples()?;
         let mut calls = Calls::new(&mut self.builder.tables);

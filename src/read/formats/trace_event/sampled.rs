@@ -4,8 +4,8 @@ use serde::Deserialize;
 use serde::de::MapAccess;
 
 use super::trace::{Event, Id, Trace};
-use crate::error::{Error, ErrorKind, Result};
-use crate::model::{Frame, FrameKind, Unit};
+use crate::error::{Error, ErrorKind, Result, Warning};
+use crate::model::{Frame, FrameKind, StackId, Unit};
 use crate::names;
 use crate::read::build::parents;
 use crate::read::build::site::Site;
@@ -113,8 +113,14 @@ impl Trace {
         let nodes = nodes.collect::<Result<Vec<_>>>()?;
         let stacks = parents::resolve(&mut self.builder.tables.stacks, &nodes)?;
         let metric = self.builder.tables.metric_id("samples", &Unit::count("samples"));
+        let mut idle = 0;
         for thread in Vec::from_iter(self.threads.keys().copied()) {
             for (frame, time, weight) in std::mem::take(&mut self.threads[&thread].samples) {
+                // Hermes samples its root while no script runs.
+                if stacks[frame] == StackId::EMPTY {
+                    idle += 1;
+                    continue;
+                }
                 let (place, time) =
                     ((stacks[frame], self.context(thread)), time.abs_diff(self.origin));
                 let weight = json::decimal(weight).ok_or_else(|| {
@@ -122,6 +128,11 @@ impl Trace {
                 })?;
                 self.builder.add_sample(metric, place, (weight, 1), Some(time));
             }
+        }
+        if idle > 0 {
+            let warning =
+                Warning::advice(format!("samples in which nothing ran are left out: {idle}"));
+            self.builder.advice.push(("samples".to_owned(), warning));
         }
         Ok(())
     }

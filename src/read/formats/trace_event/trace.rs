@@ -7,8 +7,8 @@ use serde::Deserialize;
 use crate::error::Result;
 use crate::model::{Context, ContextId, Frame, TextId};
 use crate::read::build::Builder;
-use crate::read::build::parents;
 use crate::read::build::spans::Spans;
+use crate::read::build::{dotnet, parents};
 use crate::read::formats::v8::CpuProfile;
 use crate::read::input::json::{Exact, Letter, Raw, Scalar, Text};
 use crate::read::input::memo::Memo;
@@ -83,6 +83,17 @@ impl Event {
         self.args().contains("file")
     }
 
+    /// Whether it only tells again what other events do, or stands for no call.
+    pub fn is_no_call(&self) -> bool {
+        let name = Text::or_empty(&self.name);
+        match self.cat.name() {
+            Some("Trace") => name.starts_with("PyTorch Profiler"),
+            Some("gpu_user_annotation") => true,
+            Some("sampleEvent") => dotnet::is_pseudo_frame(name),
+            _ => false,
+        }
+    }
+
     /// Clang sums each kind of event up in one more, which would count it twice.
     pub fn is_total(&self) -> bool {
         Text::or_empty(&self.name).starts_with("Total ") && self.args().contains("\"avg ms\"")
@@ -146,6 +157,10 @@ pub struct Trace {
     pub events: u64,
     /// Whether LLVM wrote it, which lists a call when it ends.
     pub is_from_llvm: bool,
+    /// PyTorch's annotations wait until it is known whether it has traced Python's calls too. They
+    /// start and end inside those, so the two cannot nest.
+    pub annotations: Vec<Event>,
+    pub has_python_calls: bool,
 }
 
 impl Trace {
@@ -160,6 +175,8 @@ impl Trace {
             timeless: 0,
             events: 0,
             is_from_llvm: false,
+            annotations: Vec::new(),
+            has_python_calls: false,
         }
     }
 

@@ -42,12 +42,20 @@ enum Space {
     Function,
 }
 
+/// Static functions can share an object and a name.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Key {
+    object: Option<TextId>,
+    file: Option<TextId>,
+    name: TextId,
+}
+
 #[derive(Default)]
 struct Parser {
     builder: Builder,
     names: AHashMap<(Space, u64), TextId>,
-    /// The file of each, by its object and its name.
-    functions: IndexMap<(Option<TextId>, TextId), Option<TextId>, RandomState>,
+    /// Whether each has costs of its own, and is not only named as a callee.
+    functions: IndexMap<Key, bool, RandomState>,
     graphs: IndexMap<String, CallGraph, RandomState>,
     /// How many columns say where a cost is, and the graph of each of the others.
     positions: usize,
@@ -55,7 +63,12 @@ struct Parser {
     object: Option<TextId>,
     file: Option<TextId>,
     function: Option<usize>,
+    /// That of the code at hand, which differs where it was inlined.
+    inlined_file: Option<TextId>,
     callee_object: Option<TextId>,
+    callee_file: Option<TextId>,
+    has_calls: bool,
+    is_from_valgrind: bool,
     callee: Option<usize>,
     /// Whether the next costs are those of a call.
     is_calling: bool,
@@ -71,25 +84,31 @@ impl Parser {
         }
         let Some((key, value)) = line.split_once(['=', ':']) else { return Ok(()) };
         match key {
-            "creator" => self.awaits_totals = value.contains("callgrind-"),
+            "creator" => {
+                self.is_from_valgrind = value.contains("callgrind-");
+                self.awaits_totals = self.is_from_valgrind;
+            }
             "totals" => self.awaits_totals = false,
             "positions" => self.positions = value.split_whitespace().count(),
             "events" => self.set_events(value)?,
             "ob" => self.object = Some(self.name(Space::Object, value)?),
             "cob" => self.callee_object = Some(self.name(Space::Object, value)?),
-            "fl" => self.file = Some(self.name(Space::File, value)?),
-            "fi" | "fe" | "cfi" | "cfl" | "jfi" => _ = self.name(Space::File, value)?,
+            "fl" => (self.file, self.inlined_file) = (Some(self.name(Space::File, value)?), None),
+            "fi" | "fe" => self.inlined_file = Some(self.name(Space::File, value)?),
+            "cfi" | "cfl" => self.callee_file = Some(self.name(Space::File, value)?),
+            "jfi" => _ = self.name(Space::File, value)?,
             "jfn" => _ = self.name(Space::Function, value)?,
             "fn" => {
-                let function = self.function(self.object, value)?;
-                self.functions[function] = self.functions[function].or(self.file);
-                self.function = Some(function);
+                let function = self.function(self.object, self.file, value)?;
+                self.functions[function] = true;
+                (self.function, self.inlined_file) = (Some(function), None);
             }
             "cfn" => {
                 let object = self.callee_object.take().or(self.object);
-                self.callee = Some(self.function(object, value)?);
+                let file = self.callee_file.take().or(self.inlined_file).or(self.file);
+                self.callee = Some(self.function(object, file, value)?);
             }
-            "calls" => self.is_calling = true,
+            "calls" => (self.is_calling, self.has_calls) = (true, true),
             _ => {}
         }
         Ok(())
@@ -126,9 +145,14 @@ impl Parser {
         }
     }
 
-    fn function(&mut self, object: Option<TextId>, text: &str) -> Result<usize> {
+    fn function(
+        &mut self,
+        object: Option<TextId>,
+        file: Option<TextId>,
+        text: &str,
+    ) -> Result<usize> {
         let name = self.name(Space::Function, text)?;
-        let entry = self.functions.entry((object, name));
+        let entry = self.functions.entry(Key { object, file, name });
         let index = entry.index();
         entry.or_default();
         if index < MAX_FUNCTIONS {
@@ -165,20 +189,28 @@ impl Parser {
         Ok(())
     }
 
-    /// For each function, the one that is the outermost level of its recursion.
-    fn outermost_levels(&mut self) -> Vec<usize> {
+    /// For each function, the one that it is a part of: the outermost level of its recursion, or the
+    /// one that a call with no file means. Without calls, a file may just be that of inlined code.
+    fn wholes(&mut self) -> Vec<usize> {
+        let mut by_name = AHashMap::new();
+        for (index, (key, _)) in self.functions.iter().enumerate().filter(|(_, (_, it))| **it) {
+            by_name.entry((key.object, key.name)).or_insert(index);
+        }
         let texts = &mut self.builder.tables.texts;
-        let outermost = |(index, &(object, name)): (usize, &(Option<TextId>, TextId))| {
-            let plain = without_level(&texts[name]).to_owned();
-            self.functions.get_index_of(&(object, texts.intern(&plain))).unwrap_or(index)
+        let whole = |(index, &key): (usize, &Key)| {
+            let plain = without_level(&texts[key.name]).to_owned();
+            let name = texts.intern(&plain);
+            let exact = self.functions.get_index_of(&Key { name, ..key });
+            let exact = exact.filter(|&exact| self.has_calls && self.functions[exact]);
+            exact.or(by_name.get(&(key.object, name)).copied()).unwrap_or(index)
         };
-        self.functions.keys().enumerate().map(outermost).collect()
+        self.functions.keys().enumerate().map(whole).collect()
     }
 
     fn finish(mut self, raw_names: bool) -> Result<Builder> {
-        let outermost = self.outermost_levels();
+        let wholes = self.wholes();
         let mut builder = self.builder;
-        let frames = Vec::from_iter(self.functions.iter().map(|(&(object, name), &file)| {
+        let frames = Vec::from_iter(self.functions.keys().map(|&Key { object, file, name }| {
             let [module, file, name] = [object, file, Some(name)].map(|text| {
                 builder
                     .tables
@@ -188,7 +220,9 @@ impl Parser {
                     .unwrap_or_default()
                     .to_owned()
             });
-            let name = match without_level(&name) {
+            // With --separate-callers, the callers follow the name in the same way as a level.
+            let name = if self.is_from_valgrind { names::before(&name, "'") } else { &name };
+            let name = match without_level(name) {
                 name if name.is_empty() || name.starts_with("0x") && !raw_names => {
                     names::module::placeholder(Some(&*module).filter(|it| !it.is_empty()), None)
                         .into()
@@ -209,12 +243,14 @@ impl Parser {
             builder.warnings.push(Warning::lost("the file lacks its totals, so it is cut short"));
         }
         builder.warnings.extend(self.skipped.into_warning());
-        let needed = if builder.needs_only_first_metric { 1 } else { MAX_EVENTS };
-        for (event, graph) in self.graphs.into_iter().take(needed) {
+        for (event, graph) in self.graphs {
             let (name, unit, step) = measure(&event);
             let metric = builder.tables.metric_id(name, &unit);
-            graph.merge_levels(&outermost)?.add_to(&mut builder, metric, &frames)?;
+            graph.merge_levels(&wholes)?.add_to(&mut builder, metric, &frames)?;
             builder.tables.metrics[metric].scale_by(step.into());
+            if builder.needs_only_first_metric && builder.tables.metrics[metric].total() > 0 {
+                break;
+            }
         }
         Ok(builder)
     }
