@@ -1,4 +1,4 @@
-//! Runs the command with arbitrary bytes in the file that `FILE` names, among sound other files.
+//! Draws a profile with arbitrary bytes in the file that `FILE` names, among sound other files.
 
 #![no_main]
 
@@ -9,27 +9,28 @@ use std::{env, fs};
 #[path = "../tests/command/perf_data/recording.rs"]
 mod recording;
 
+use flamesmith::{FlameGraph, Output, PaletteFile, ReadOptions};
 use recording::{KERNEL, Recording, Sample, USER, sample};
 
-/// Each file, and arguments that read it.
-const CASES: [(&str, &str); 11] = [
-    ("queue.ostra", "queue.ostra --to=html"),
-    ("queue.fields", "queue.ostra --to=html"),
-    ("queue.functions", "queue.ostra --to=table"),
-    ("x86_64", "nest.data.xz --symfs=. --disassemble"),
-    ("app.apk", "perf.data --symfs=. --to=folded"),
-    ("kallsyms", "perf.data --kallsyms=kallsyms --to=folded"),
-    ("perf-7.map", "perf.data --to=folded"),
-    ("jit-7.dump", "perf.data --to=folded"),
-    ("mapping.txt", "kinds.folded --proguard-mapping=mapping.txt --to=folded"),
-    ("nameattr.tsv", "kinds.folded --nameattr=nameattr.tsv --static"),
-    ("palette.map", "kinds.folded --cp --static"),
+/// Each file, the input that leads to it, and an output that uses it.
+const CASES: [(&str, &str, Output); 11] = [
+    ("queue.ostra", "queue.ostra", Output::Html),
+    ("queue.fields", "queue.ostra", Output::Html),
+    ("queue.functions", "queue.ostra", Output::Table),
+    ("x86_64", "nest.data.xz", Output::Html),
+    ("app.apk", "perf.data", Output::Folded),
+    ("kallsyms", "perf.data", Output::Folded),
+    ("perf-7.map", "perf.data", Output::Folded),
+    ("jit-7.dump", "perf.data", Output::Folded),
+    ("mapping.txt", "kinds.folded", Output::Folded),
+    ("nameattr.tsv", "kinds.folded", Output::Svg),
+    ("palette.map", "kinds.folded", Output::Svg),
 ];
 
-static CASE: LazyLock<(&str, &str)> = LazyLock::new(|| {
+static CASE: LazyLock<(&str, &str, Output)> = LazyLock::new(|| {
     fs::write("perf.data", recording_of_all_kinds_of_code()).unwrap();
     let file = env::var("FILE").expect("FILE is set");
-    CASES.into_iter().find(|(name, _)| *name == file).expect("FILE names a case")
+    CASES.into_iter().find(|(name, ..)| *name == file).expect("FILE names a case")
 });
 
 fn recording_of_all_kinds_of_code() -> Vec<u8> {
@@ -47,10 +48,24 @@ fn recording_of_all_kinds_of_code() -> Vec<u8> {
     recording.bytes()
 }
 
+fn draw(file: &str, input: &str, output: Output) -> flamesmith::Result<()> {
+    let (mut options, mut graph) = (ReadOptions::new().for_output(output), FlameGraph::new());
+    match file {
+        "x86_64" => options = options.symfs(".").disassemble(true),
+        "app.apk" => options = options.symfs("."),
+        "kallsyms" => options = options.kallsyms(file)?,
+        "mapping.txt" => graph.filters.read_proguard_mapping(file)?,
+        "nameattr.tsv" => graph.style.read_name_attributes(file)?,
+        "palette.map" => {
+            graph.palette_file = Some(PaletteFile { path: file.into(), is_updated: true })
+        }
+        _ => {}
+    }
+    graph.write(options.read(input)?, output, std::io::sink()).map(drop)
+}
+
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let (file, arguments) = *CASE;
+    let (file, input, output) = *CASE;
     fs::write(file, bytes).unwrap();
-    flamesmith::cli::main(
-        ["flamesmith", "-q"].into_iter().chain(arguments.split(' ')).map(Into::into),
-    );
+    let _ = draw(file, input, output);
 });

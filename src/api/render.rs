@@ -256,12 +256,13 @@ impl FlameGraph {
         let (title, measure) =
             (self.style.title_of(&profile, false), self.style.measure(profile.metric()));
         let (changes, listing) = (Changes::of(&profile, &stacks, &self.checks), self.table);
+        let subtitle = self.style.subtitle.clone();
         Ok(Box::new(move |out| {
             write::markdown::write(
                 &profile,
                 &stacks,
                 changes.as_ref(),
-                (&title, &measure),
+                ([&title, &subtitle], &measure),
                 listing,
                 out,
             )

@@ -25,7 +25,7 @@ pub fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>
     try_replace(path, write).map_err(|cause| Error::io("write", &cause).in_file(path.display()))
 }
 
-/// Fails if [`replace`] is bound to, so that nobody has to wait for that.
+/// Fails if writing there is bound to, so that nobody has to wait for that.
 pub fn check_writable(path: &Path) -> Result<()> {
     let outcome = match fs::metadata(path) {
         Ok(existing) if existing.is_dir() => Err(io::ErrorKind::IsADirectory.into()),

@@ -18,11 +18,14 @@ pub fn write(
     profile: &Arranged,
     stacks: &StackTree,
     changes: Option<&Changes>,
-    (title, measure): (&str, &Measure),
+    ([title, subtitle], measure): ([&str; 2], &Measure),
     listing: TableOptions,
     out: &mut dyn Write,
 ) -> io::Result<()> {
     writeln!(out, "### {}\n", text(title))?;
+    if !subtitle.is_empty() {
+        writeln!(out, "{}\n", text(subtitle))?;
+    }
     if let Some(caveat) = profile.metric().accuracy.caveat() {
         writeln!(out, "*Each weight is {caveat}.*\n")?;
     }

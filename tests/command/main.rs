@@ -47,6 +47,8 @@ mod properties;
 mod provenance;
 #[cfg(target_os = "linux")]
 mod record;
+#[cfg(target_os = "linux")]
+mod record_launchers;
 mod round_trip;
 mod run;
 mod runs;

@@ -46,10 +46,10 @@ print("started", flush=True)
 hot(time.time() + int(sys.argv[1]))
 sys.exit(3)"#;
 
-struct Folder(TempDir);
+pub struct Folder(pub TempDir);
 
 impl Folder {
-    fn with(name: &str, text: &str) -> Self {
+    pub fn with(name: &str, text: &str) -> Self {
         let folder = TempDir::new().unwrap();
         fs::write(folder.path().join(name), text).unwrap();
         fs::set_permissions(folder.path().join(name), fs::Permissions::from_mode(0o755)).unwrap();
@@ -57,7 +57,7 @@ impl Folder {
     }
 
     /// Whether a command that prepares a test works here. If not, it says what is left out.
-    fn can(&self, line: &str) -> bool {
+    pub fn can(&self, line: &str) -> bool {
         let output = Command::new("sh").args(["-c", line]).current_dir(&self.0).output().unwrap();
         if !output.status.success() {
             // The test harness would swallow what `eprintln!` prints.
@@ -67,18 +67,18 @@ impl Folder {
         output.status.success()
     }
 
-    fn command(&self, line: &str) -> Command {
+    pub fn command(&self, line: &str) -> Command {
         let mut command = command();
         command.current_dir(&self.0).args(line.split(' '));
         command
     }
 
-    fn run(&self, line: &str) -> Outcome {
+    pub fn run(&self, line: &str) -> Outcome {
         outcome(self.command(line).output().unwrap())
     }
 
     #[track_caller]
-    fn assert_hot(&self, file: &str) {
+    pub fn assert_hot(&self, file: &str) {
         let table = self.run(&format!("{file} --to=table --top=1"));
         assert!(table.text().lines().last().unwrap().contains("hot"), "{}", table.text());
     }
@@ -162,9 +162,8 @@ fn cprofile_records_a_script_or_a_module() {
     let folder = Folder::with("app.py", PYTHON);
     if folder.can("python3 --version") {
         folder.assert_records("--record=cprofile", "python3 -u app.py", "pstats");
-        folder
-            .run("--record=cprofile -o module.svg -- python3 -W ignore -m app 1")
-            .assert_warns("status: 3");
+        let module = folder.run("--record=cprofile -o module.svg -- python3 -W ignore -m app 1");
+        assert_eq!(module.code, Some(4), "{}", module.stderr);
         folder.assert_hot("module.svg");
     }
 }
@@ -198,7 +197,7 @@ fn a_program_that_crashes_passes_no_limit() {
 
 #[test]
 fn the_program_keeps_its_words_and_its_input_and_no_recording_is_replaced() {
-    let perf = "#!/bin/sh\necho 'main;hot 1' >\"$7\"\nshift 8\nprintf '[%s]' \"$@\"\n/bin/cat\n";
+    let perf = "#!/bin/sh\n[ $1 = record ] || exit\necho 'main;hot 1' >\"$7\"\nshift 8\nprintf '[%s]' \"$@\"\n/bin/cat\n";
     let folder = Folder::with("perf", perf);
     for recording in ["graph.perf.data", "graph-2.perf.data"] {
         let mut command = folder.command("--record -o graph.svg -- /bin/true -h --title $HOME;*");
@@ -215,10 +214,9 @@ fn the_program_keeps_its_words_and_its_input_and_no_recording_is_replaced() {
 
 #[test]
 fn a_missing_or_refused_recorder_says_what_to_do() {
-    let folder = Folder::with("perf", "#!/bin/sh\n: >\"$7\"\nexit 255\n");
+    let folder = Folder::with("perf", "#!/bin/sh\nexit 255\n");
     let attempt = |line, path| outcome(folder.command(line).env("PATH", path).output().unwrap());
-    attempt("--record /bin/true", folder.0.path())
-        .assert_fails(1, "sysctl kernel.perf_event_paranoid=");
+    attempt("--record /bin/true", folder.0.path()).assert_fails(1, "perf has recorded nothing");
     assert_eq!(folder.0.path().read_dir().unwrap().count(), 1);
     attempt("--record /bin/true", "/nowhere".as_ref()).assert_fails(1, "install linux-perf");
     attempt("--record=py-spy /bin/true", "/nowhere".as_ref()).assert_fails(1, "pip install py-spy");
@@ -234,6 +232,8 @@ fn mistakes_are_found_before_anything_runs() {
         ("--record=node --attach=1", 2, "cannot attach"),
         ("--record --duration=0 -- true", 2, "a time above 0"),
         ("--duration=1s golden/kinds.folded", 2, "needs --record"),
+        ("--wall golden/kinds.folded", 2, "needs --record"),
+        ("--record --baseline-command=./no-such-program -- true", 1, "there is no program"),
         ("--attach=2147483647", 1, "there is no process"),
         ("--record -- ./no-such-program", 1, "there is no program"),
         ("--record -o no-such-folder/graph.svg -- true", 1, "no-such-folder"),

@@ -5,7 +5,9 @@ use std::io::Read;
 
 use tempfile::TempDir;
 
-use crate::run::{Outcome, command, folded, json, piped, project, run};
+use crate::run::{Outcome, command, folded, json, piped};
+#[cfg(feature = "native")]
+use crate::run::{project, run};
 
 struct Folder(TempDir);
 

@@ -118,6 +118,18 @@ pub struct RecordingArgs {
     #[arg(long, value_name = "TIME", value_parser = values::duration, hide_short_help = true)]
     pub duration: Option<Duration>,
 
+    /// Record waiting too, so that widths are elapsed time
+    #[arg(long, hide_short_help = true)]
+    pub wall: bool,
+
+    /// Record the program N times after a warm-up, as runs [default with --baseline-command: 7]
+    #[arg(long, value_name = "N", value_parser = values::count, requires = "record", conflicts_with_all = ["attach", "flamechart"], hide_short_help = true)]
+    pub repeat: Option<NonZeroUsize>,
+
+    /// Record this command by turns with the program, and compare the two
+    #[arg(long, value_name = "COMMAND", requires = "record", conflicts_with_all = ["attach", "flamechart", "baseline"], hide_short_help = true)]
+    pub baseline_command: Option<String>,
+
     /// The words after `--`.
     #[arg(skip)]
     pub program: Vec<OsString>,
@@ -125,6 +137,12 @@ pub struct RecordingArgs {
     /// Whether the output's name is ours, so that the user has to be told it.
     #[arg(skip)]
     pub names_output: bool,
+}
+
+impl RecordingArgs {
+    pub fn repeats(&self) -> bool {
+        self.repeat.is_some() || self.baseline_command.is_some()
+    }
 }
 
 #[derive(Debug, clap::Args)]

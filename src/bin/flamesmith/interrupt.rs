@@ -9,7 +9,12 @@ use signal_hook::flag;
 /// A handler can't be taken back, so one pair serves every deferral.
 static HANDLERS: LazyLock<Handlers> = LazyLock::new(|| {
     let handlers = Handlers { is_fatal: Arc::new(true.into()), signal: Arc::default() };
-    for number in [SIGINT, SIGTERM] {
+    for number in [
+        SIGINT,
+        SIGTERM,
+        #[cfg(unix)]
+        signal_hook::consts::SIGHUP,
+    ] {
         // Without a handler, the signal just has its usual effect.
         let _ = flag::register_conditional_default(number, Arc::clone(&handlers.is_fatal));
         let _ = flag::register_usize(number, Arc::clone(&handlers.signal), number as usize);

@@ -11,11 +11,13 @@ mod picture_args;
 mod progress;
 mod record;
 mod recorders;
+mod repeat;
 mod run;
 mod setters;
 mod spelling;
 mod style;
 mod terminal;
+mod timing;
 #[cfg(feature = "tui")]
 mod tui;
 mod values;
@@ -90,7 +92,9 @@ fn main() -> ExitCode {
         Ok(failure) => failure,
         Err(error) => return exit_code(Err(error)),
     };
-    let code = exit_code(work(args));
+    // Runs that were cut short by a failure are no sample of anything.
+    let is_whole = failure.is_none() || !args.recording.repeats();
+    let code = if is_whole { exit_code(work(args)) } else { PROGRAM_FAILED.into() };
     let Some(failure) = failure else { return code };
     tell("failed", &failure, None);
     PROGRAM_FAILED.into()

@@ -85,6 +85,10 @@ impl Args {
             return Err(Error::invalid_option("--duration needs --record or --attach")
                 .with_hint("--time keeps a stretch of a recording that you have"));
         }
+        if self.recording.wall && !self.records() {
+            return Err(Error::invalid_option("--wall needs --record or --attach")
+                .with_hint("--metric chooses among the times of a recording that you have"));
+        }
         if self.is_tui() && !std::io::IsTerminal::is_terminal(&std::io::stdout()) {
             return Err(Error::invalid_option("--tui needs a terminal as standard output")
                 .with_hint("--to tree prints text; over ssh, ask for a terminal with ssh -t"));

@@ -1,18 +1,26 @@
 //! `--record`: running a program under a recorder, so that its recording becomes the input.
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
-use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use super::args::Args;
 use super::claims::{Claims, is_same};
 use super::options::is_standard;
-use super::recorders::session::Ending;
-use super::recorders::{self, Job, Recorder, Target, not_found, session};
-use super::{output, tell};
-use flamesmith::{Error, ErrorKind, Output, Result};
+use super::recorders::session::{self, Ending};
+use super::recorders::{self, Job, Recorder, Target, not_found};
+use super::timing::Timing;
+use super::values::RootChoice;
+use super::{output, repeat, tell};
+use flamesmith::{Error, ErrorKind, Output, Result, Root};
 
-const INTERRUPTED: &str = "the recording was interrupted";
+/// A recording stops when it has grown to this size.
+const MAX_RECORDING_BYTES: u64 = 2 << 30;
+const LONG_RECORDING: Duration = Duration::from_secs(30);
+const SIZE_CHECK_PERIOD: Duration = Duration::from_millis(250);
+
+pub const INTERRUPTED: &str = "the recording was interrupted";
 
 /// Takes the words after `--` off a command line that records. They are the program's, even if empty.
 pub fn split_off_program(words: &mut Vec<OsString>) -> Vec<OsString> {
@@ -33,7 +41,8 @@ pub fn record_if_asked(args: &mut Args) -> Result<Option<String>> {
     }
     let target = target(args)?;
     let recorder = args.recording.record.flatten().unwrap_or_else(|| Recorder::usual_for(&target));
-    let path = unused_path(&args.output, recorder.extension);
+    let repeats = args.recording.repeats();
+    let path = unused_path(&args.output, if repeats { "runs" } else { recorder.extension });
     if args.output.is_empty()
         && !args.info
         && !args.is_tui()
@@ -48,25 +57,20 @@ pub fn record_if_asked(args: &mut Args) -> Result<Option<String>> {
     args.files = vec![path.clone()];
     check(args, &target)?;
 
-    let scratch = tempfile::tempdir()
-        .map_err(|cause| Error::io("create", &cause).in_file("a temporary folder"))?;
-    let recording = std::path::absolute(&path).map_err(|cause| Error::io("find", &cause))?;
-    let plan =
-        recorder.plan(&Job { target: &target, recording: &recording, scratch: scratch.path() })?;
-    let ending = session::run(plan, args.recording.duration, args.quiet)?;
-    if is_empty(&path) {
-        let _ = std::fs::remove_file(&path).or_else(|_| std::fs::remove_dir(&path));
-        let reason = match ending {
-            Ending::Complete => String::new(),
-            Ending::Interrupted => format!(": {INTERRUPTED}"),
-            Ending::Failed(failure) => format!(": {failure}"),
-        };
-        let error = Error::new(
-            ErrorKind::NoSamples,
-            format!("{} has recorded nothing{reason}", recorder.name),
-        );
-        return Err(error.with_hint((recorder.advice)()));
+    if args.recording.wall && args.input.metric.is_none() {
+        args.input.metric = recorder.wall_metric.map(str::to_owned);
     }
+    let ending = match repeats {
+        true => repeat::record_runs(args, recorder, &target, &path)?,
+        false => {
+            let (ending, timing) = record(args, recorder, &target, &path, args.quiet)?;
+            timing.iter().try_for_each(|timing| timing.save_beside(&path))?;
+            if has_several_processes(&path) {
+                args.grouping.root.get_or_insert(RootChoice::Known(Root::Process));
+            }
+            ending
+        }
+    };
     if !args.quiet {
         if matches!(ending, Ending::Interrupted) {
             tell("warning", INTERRUPTED, None);
@@ -77,6 +81,71 @@ pub fn record_if_asked(args: &mut Args) -> Result<Option<String>> {
     // A program that stops early would pass any limit, and no output may say that it has.
     args.comparison.max_growth.clear();
     Ok(Some(failure))
+}
+
+/// Records once. `path` becomes a file, or a folder if several processes have each written one.
+pub fn record(
+    args: &Args,
+    recorder: Recorder,
+    target: &Target,
+    path: &Path,
+    is_quiet: bool,
+) -> Result<(Ending, Option<Timing>)> {
+    let failed = |cause| Error::io("write", &cause).in_file(path.display());
+    let folder = std::path::absolute(path).map_err(failed)?.with_file_name("");
+    let (scratch, draft) = (tempfile::tempdir(), tempfile::tempdir_in(folder));
+    let (scratch, draft) = (scratch.map_err(failed)?, draft.map_err(failed)?);
+    let is_long = args.recording.duration.is_some_and(|duration| duration >= LONG_RECORDING);
+    let job = Job {
+        target,
+        recording: draft.path(),
+        scratch: scratch.path(),
+        is_wall: args.recording.wall,
+        is_large: is_long || args.recording.repeats() || args.recording.attach.is_some(),
+    };
+    let (mut checked, mut is_full) = (Instant::now(), false);
+    let is_over = |elapsed| {
+        if !is_full && checked.elapsed() >= SIZE_CHECK_PERIOD {
+            let sizes = job.files().into_iter().filter_map(|it| Some(it.metadata().ok()?.len()));
+            (checked, is_full) = (Instant::now(), sizes.sum::<u64>() > MAX_RECORDING_BYTES);
+        }
+        is_full || args.recording.duration.is_some_and(|duration| elapsed >= duration)
+    };
+    let (ending, timing) = session::run((recorder.plan)(&job)?, is_over, is_quiet)?;
+    let launchers = Vec::from_iter(BTreeSet::from_iter((recorder.review)(&job)?));
+    if is_full {
+        let message = format!("the recording was stopped at {} GiB", MAX_RECORDING_BYTES >> 30);
+        tell("warning", &message, Some("--duration stops it sooner"));
+    }
+    if !launchers.is_empty() && !is_quiet {
+        tell("left out", &format!("the time of {} itself", launchers.join(" and ")), None);
+    }
+    match &job.files()[..] {
+        [] => {
+            let reason = match ending {
+                Ending::Complete => String::new(),
+                Ending::Interrupted => format!(": {INTERRUPTED}"),
+                Ending::Failed(failure) => format!(": {failure}"),
+            };
+            let message = format!("{} has recorded nothing{reason}", recorder.name);
+            return Err(
+                Error::new(ErrorKind::NoSamples, message).with_hint((recorder.advice)(&job))
+            );
+        }
+        // Node's extension promises a folder.
+        [only] if recorder.name != "node" => std::fs::rename(only, path),
+        _ => std::fs::rename(draft.path(), path),
+    }
+    .map_err(failed)?;
+    let is_program = matches!(target, Target::Program(_));
+    Ok((ending, timing.filter(|_| is_program)))
+}
+
+/// Whether a recording is a folder with Node's files of more than one process, each `PID-THREAD.json`.
+fn has_several_processes(recording: &Path) -> bool {
+    let names = recording.read_dir().into_iter().flatten().flatten().map(|it| it.file_name());
+    let main_threads = names.filter(|name| name.as_encoded_bytes().ends_with(b"-0.json"));
+    main_threads.count() > 1
 }
 
 fn target(args: &mut Args) -> Result<Target> {
@@ -93,30 +162,21 @@ fn target(args: &mut Args) -> Result<Target> {
         (Some(_), Some(_)) => {
             Err(Error::invalid_option("--attach takes a running process, and no program"))
         }
-        (Some(pid), None) if session::is_alive(pid.get()) => Ok(Target::Process(pid.get())),
+        (Some(pid), None) if recorders::is_alive(pid.get()) => Ok(Target::Process(pid.get())),
         (Some(pid), None) => Err(not_found(format!("there is no process {pid}"))),
         (None, None) => Err(Error::invalid_option("--record needs a program to run").with_hint(
             "put it last, as in flamesmith --record -- ./app ARGS, or give --attach PID",
         )),
-        (None, Some(name)) => {
-            let file = which::which(name)
-                .map_err(|_| not_found(format!("there is no program {}", name.display())))?;
-            if let Some(interpreter) = interpreter_of(&file) {
-                words.splice(..1, interpreter.into_iter().chain([file.into()]));
-            }
-            Ok(Target::Program(words))
-        }
+        (None, Some(_)) => program(words),
     }
 }
 
-/// The words of a script's `#!` line, if they name a runtime that has a recorder of its own.
-fn interpreter_of(script: &Path) -> Option<Vec<OsString>> {
-    let first_line =
-        BufReader::new(std::fs::File::open(script).ok()?.take(256)).lines().next()?.ok()?;
-    let words = first_line.strip_prefix("#!")?.split_whitespace();
-    let words = words.skip_while(|word| word.ends_with("/env") || *word == "-S");
-    Some(Vec::from_iter(words.map(OsString::from)))
-        .filter(|it| it.first().is_some_and(|it| recorders::is_runtime(it.as_ref())))
+/// The target that these words run.
+pub fn program(words: Vec<OsString>) -> Result<Target> {
+    let name = words.first().cloned().unwrap_or_default();
+    which::which(&name)
+        .map_err(|_| not_found(format!("there is no program {}", name.display())))?;
+    Ok(Target::Program(words))
 }
 
 /// Finds every mistake that would otherwise show only after the program has run.
@@ -147,11 +207,4 @@ fn unused_path(outputs: &[PathBuf], extension: &str) -> PathBuf {
         numbers.map(|number| output.with_file_name(format!("{stem}{number}.{extension}")));
     let is_output = |path: &Path| outputs.iter().any(|output| is_same(path, output));
     paths.find(|path| !is_output(path) && path.symlink_metadata().is_err()).unwrap_or_default()
-}
-
-fn is_empty(recording: &Path) -> bool {
-    match recording.read_dir() {
-        Ok(mut entries) => entries.next().is_none(),
-        Err(_) => !recording.metadata().is_ok_and(|file| file.len() > 0),
-    }
 }

@@ -6,15 +6,20 @@ use std::sync::Arc;
 use super::args::Args;
 use super::claims::Claims;
 use super::output::{self, Destination};
-use super::{explain, progress, tell, terminal};
+use super::{explain, progress, tell, terminal, timing};
 
 use flamesmith::{Error, ErrorKind, FlameGraph, Output, Profile, Rendered, Result};
 
 /// Returns whether every check has passed.
 pub fn run(args: &Args) -> Result<bool> {
     args.validate()?;
-    let graph = args.flame_graph()?;
+    let mut graph = args.flame_graph()?;
     graph.check()?;
+    let times = timing::findings(args)?;
+    if let Some(note) = &times.note {
+        let subtitle = &mut graph.style.subtitle;
+        *subtitle += &format!("{}{note}", if subtitle.is_empty() { "" } else { " · " });
+    }
     let (outputs, destinations): (Vec<_>, Vec<_>) =
         output::choose_and_claim(args, Claims::default())?.into_iter().unzip();
     // A file tells a terminal nothing, so a few lines stand in for it.
@@ -40,7 +45,10 @@ pub fn run(args: &Args) -> Result<bool> {
     if !args.quiet {
         warn(args, &outputs, &rendered);
     }
-    let mut failures = rendered[0].breaches().to_vec();
+    if let Some(note) = times.note.filter(|_| !args.quiet && times.breach.is_none()) {
+        tell("note", &note, None);
+    }
+    let mut failures = Vec::from_iter(rendered[0].breaches().iter().cloned().chain(times.breach));
     let written =
         rendered.into_iter().zip(&destinations).try_for_each(|(rendered, destination)| {
             let Some(path) = destination.path().filter(|_| args.check) else {

@@ -1,15 +1,22 @@
-//! The table of recorders: for which programs each is, and with what flags it is run.
+//! The table of recorders, and for which programs each is.
 
+mod jfr;
+mod node;
+mod perf;
+mod processes;
+mod python;
 pub mod session;
 
 use std::ffi::{OsStr, OsString};
+use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::sync::LazyLock;
 
 use regex::Regex;
 
-use self::session::{Observer, Plan};
+pub use self::processes::is_alive;
+use self::session::Plan;
 use flamesmith::{Error, ErrorKind, Result};
 
 pub enum Target {
@@ -20,107 +27,115 @@ pub enum Target {
 
 pub struct Job<'a> {
     pub target: &'a Target,
+    /// An empty folder, for a file of each process.
     pub recording: &'a Path,
     /// A folder that lasts as long as the job.
     pub scratch: &'a Path,
+    /// Whether waiting counts too.
+    pub is_wall: bool,
+    /// Whether the disk matters more than reading the recording after the program is rebuilt.
+    pub is_large: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub struct Recorder {
     pub name: &'static str,
     pub extension: &'static str,
-    plan: fn(&Job) -> Result<Plan>,
+    pub plan: fn(&Job) -> Result<Plan>,
+    /// Checks what it has written, and returns the names of the launchers that are left out.
+    pub review: fn(&Job) -> Result<Vec<String>>,
+    /// The metric that has waiting too, unless that is the default.
+    pub wall_metric: Option<&'static str>,
     /// What to try if it has recorded nothing.
-    pub advice: fn() -> String,
+    pub advice: fn(&Job) -> String,
 }
 
-const PERF: Recorder =
-    Recorder { name: "perf", extension: "perf.data", plan: perf, advice: perf_advice };
-const JFR: Recorder = Recorder {
-    name: "jfr",
-    extension: "jfr",
-    plan: jfr,
-    advice: || {
-        "the JVM must have Flight Recorder and exit normally; to attach, run as the JVM's user"
-            .into()
-    },
-};
-const NODE: Recorder = Recorder {
-    name: "node",
-    extension: "cpuprofiles",
-    plan: node,
-    advice: || "Node writes its profile only as it exits, and not if it is killed".into(),
-};
-const PY_SPY: Recorder = Recorder {
-    name: "py-spy",
-    extension: "speedscope.json",
-    plan: py_spy,
-    advice: || {
-        "py-spy needs permission to trace, and a program that runs for a while; try --record=cprofile"
-            .into()
-    },
-};
-const CPROFILE: Recorder = Recorder {
-    name: "cprofile",
-    extension: "pstats",
-    plan: cprofile,
-    advice: || {
-        "Python writes its profile only as it exits, and not if it is killed or calls os._exit"
-            .into()
-    },
-};
-
-static RUNTIME: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"^(java|node|python|pypy)(js|[\d.]+t?)?(\.exe)?$").expect("it is valid")
+/// The programs that run code of each kind, or start one that does.
+static PROGRAMS: LazyLock<Regex> = LazyLock::new(|| {
+    let kinds = [
+        "(?<java>java|mvnw?|gradlew?|sbt|kotlin|scala)",
+        "(?<node>node|nodejs|npm|npx|yarn|pnpm)",
+        r"(?<python>python[\d.]*t?|pytest|uv|poetry|pipenv|tox)",
+        r"(?<pypy>pypy[\d.]*)",
+        "(?<cargo>cargo)",
+        "(?<go>go)",
+    ];
+    Regex::new(&format!(r"^(?:{})(?:\.exe|\.cmd|\.bat)?$", kinds.join("|"))).expect("it is valid")
 });
 
-fn runtime_of(program: &Path) -> Option<&str> {
-    Some(RUNTIME.captures(program.file_name()?.to_str()?)?.get(1)?.as_str())
+fn kind_by_name(program: &Path) -> Option<&'static str> {
+    let found = PROGRAMS.captures(program.file_name()?.to_str()?)?;
+    ["java", "node", "python", "pypy", "cargo", "go"]
+        .into_iter()
+        .find(|it| found.name(it).is_some())
 }
 
-pub fn is_runtime(program: &Path) -> bool {
-    runtime_of(program).is_some()
+/// The kind of the last known program that a script or `sh -c` starts, or that of its `#!` line.
+fn kind_in_script(text: &str) -> Option<&'static str> {
+    let kind_in = |command: &str| {
+        let words = command.split_whitespace().map(|word| word.trim_matches(['"', '\'']));
+        let is_prefix = |word: &&str| {
+            matches!(*word, "exec" | "time" | "then" | "do" | "-S")
+                || word.ends_with("env")
+                || word.contains('=')
+        };
+        kind_by_name(words.clone().find(|word| !is_prefix(word))?.as_ref())
+    };
+    let interpreter = text.strip_prefix("#!").and_then(|it| kind_in(it.lines().next()?));
+    let lines = text.lines().filter(|line| !line.trim_start().starts_with('#'));
+    interpreter.or_else(|| lines.flat_map(|it| it.split([';', '&', '|'])).rev().find_map(kind_in))
 }
 
-/// It is empty where the system does not tell.
-fn executable_of(pid: u32) -> PathBuf {
-    std::fs::read_link(format!("/proc/{pid}/exe")).unwrap_or_default()
+fn script_text(program: &OsStr) -> Option<String> {
+    let mut text = String::new();
+    let file = std::fs::File::open(which::which(program).unwrap_or(program.into())).ok()?;
+    file.take(1 << 20).read_to_string(&mut text).ok().map(|_| text)
+}
+
+impl Target {
+    fn kind(&self) -> Option<&'static str> {
+        let words = match self {
+            Self::Process(pid) => {
+                return kind_by_name(&std::fs::read_link(format!("/proc/{pid}/exe")).ok()?);
+            }
+            Self::Program(words) => words,
+        };
+        let is_shell = |name: &OsStr| ["sh", "bash", "dash", "zsh"].iter().any(|it| name == *it);
+        let script = || match &words[1..] {
+            _ if !Path::new(&words[0]).file_name().is_some_and(is_shell) => script_text(&words[0]),
+            [flag, text, ..] if flag == "-c" => text.to_str().map(str::to_owned),
+            rest => script_text(rest.iter().find(|it| !it.as_encoded_bytes().starts_with(b"-"))?),
+        };
+        kind_by_name(words[0].as_ref()).or_else(|| kind_in_script(&script()?))
+    }
 }
 
 impl Recorder {
-    pub const ALL: [Self; 5] = [PERF, JFR, NODE, PY_SPY, CPROFILE];
+    pub const ALL: [Self; 5] = [perf::PERF, jfr::JFR, node::NODE, python::PY_SPY, python::CPROFILE];
 
     pub fn usual_for(target: &Target) -> Self {
-        let (program, is_running) = match target {
-            Target::Program(words) => (PathBuf::from(&words[0]), false),
-            Target::Process(pid) => (executable_of(*pid), true),
-        };
-        match runtime_of(&program) {
-            Some("java") => JFR,
-            Some("node") if !is_running => NODE,
-            Some("python") if is_running || which::which("py-spy").is_ok() => PY_SPY,
-            Some("python" | "pypy") if !is_running => CPROFILE,
-            _ => PERF,
+        let is_running = matches!(target, Target::Process(_));
+        match target.kind() {
+            Some("java") => jfr::JFR,
+            Some("node") if !is_running => node::NODE,
+            Some("python") if is_running || which::which("py-spy").is_ok() => python::PY_SPY,
+            Some("python" | "pypy") if !is_running => python::CPROFILE,
+            _ => perf::PERF,
         }
-    }
-
-    pub fn plan(self, job: &Job) -> Result<Plan> {
-        (self.plan)(job)
     }
 }
 
 impl Job<'_> {
     /// For a recorder that lives inside a runtime, and has to be there from its start.
-    fn program(&self, recorder: &str) -> Result<(Command, &[OsString])> {
-        match self.target {
-            Target::Program(words) => Ok((Command::new(&words[0]), &words[1..])),
-            Target::Process(_) => {
-                Err(Error::invalid_option(format!("{recorder} cannot attach to a process"))
-                    .with_hint(
-                        "let --record start the program, or leave out the name of the recorder",
-                    ))
-            }
-        }
+    fn program(&self, recorder: &str) -> Result<Command> {
+        let Target::Program(words) = self.target else {
+            let error = Error::invalid_option(format!("{recorder} cannot attach to a process"));
+            let hint = "let --record start the program, or leave out the name of the recorder";
+            return Err(error.with_hint(hint));
+        };
+        let mut command = Command::new(&words[0]);
+        command.args(&words[1..]);
+        Ok(command)
     }
 
     fn script(&self, name: &str, text: &str) -> Result<PathBuf> {
@@ -129,6 +144,19 @@ impl Job<'_> {
             .map_err(|cause| Error::io("write", &cause).in_file(path.display()))?;
         Ok(path)
     }
+
+    /// What has been recorded so far.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let entries = self.recording.read_dir().into_iter().flatten().flatten();
+        let has_content = |entry: &std::fs::DirEntry| entry.metadata().is_ok_and(|it| it.len() > 0);
+        entries.filter(has_content).map(|entry| entry.path()).collect()
+    }
+}
+
+/// Puts our part before what the user has in a variable, which so has the last word.
+fn add_to_variable(command: &mut Command, name: &str, ours: impl Into<OsString>, separator: &str) {
+    let parts = [ours.into()].into_iter().chain(std::env::var_os(name).filter(|it| !it.is_empty()));
+    command.env(name, Vec::from_iter(parts).join(separator.as_ref() as &OsStr));
 }
 
 pub fn not_found(message: String) -> Error {
@@ -142,117 +170,25 @@ fn installed(program: &str, how: &str) -> Result<Command> {
     }
 }
 
-fn joined(start: &str, path: &Path, end: &str) -> OsString {
-    [start.as_ref(), path.as_os_str(), end.as_ref()].join(OsStr::new(""))
+/// What a command prints, if it succeeds.
+fn output_of(command: &mut Command) -> Option<String> {
+    let output = command.stdin(std::process::Stdio::null()).output().ok()?;
+    output.status.success().then(|| String::from_utf8_lossy(&output.stdout).into_owned())
 }
 
-fn perf(job: &Job) -> Result<Plan> {
-    let how =
-        "install linux-perf on Debian, linux-tools-generic on Ubuntu, or perf on Fedora and Arch";
-    let mut perf = installed("perf", how)?;
-    // The largest copy of the stack that perf takes, which needs no frame pointers.
-    perf.args(["record", "-F", "499", "--call-graph", "dwarf,65528", "-o"]).arg(job.recording);
-    match job.target {
-        Target::Program(words) => perf.arg("--").args(words),
-        Target::Process(pid) => perf.args(["-p", &pid.to_string()]),
-    };
-    Ok(Plan::of(perf))
-}
+#[cfg(test)]
+mod tests {
+    use super::kind_in_script;
 
-fn perf_advice() -> String {
-    let level = std::fs::read_to_string("/proc/sys/kernel/perf_event_paranoid").unwrap_or_default();
-    let level = Some(level.trim()).filter(|it| !it.is_empty()).unwrap_or("unknown");
-    format!(
-        "if it was refused: kernel.perf_event_paranoid is {level}; `sudo sysctl kernel.perf_event_paranoid=2` \
-        lets you record your own programs, and 1 the kernel too; a container also needs --cap-add PERFMON"
-    )
-}
-
-fn jfr(job: &Job) -> Result<Plan> {
-    let file = joined("filename=\"", job.recording, "\"");
-    if let Target::Process(pid) = job.target {
-        let jcmd = |words: &[&str]| {
-            let mut jcmd =
-                installed("jcmd", "it is part of a JDK, such as default-jdk-headless on Debian")?;
-            jcmd.arg(pid.to_string())
-                .args(words)
-                .arg(format!("name=flamesmith-{}", std::process::id()));
-            jcmd.arg(&file).stdout(std::io::stderr());
-            Result::Ok(jcmd)
-        };
-        let start = jcmd(&["JFR.start", "settings=profile", "dumponexit=true"])?;
-        return Ok(Plan::Remote { pid: *pid, start, stop: jcmd(&["JFR.stop"])? });
+    #[test]
+    fn a_script_is_known_by_what_it_starts_last() {
+        for (text, kind) in [
+            ("#!/usr/bin/env -S node --x\njava()", Some("node")),
+            ("#!/bin/sh\n# python\nnpm ci && A=1 exec \"$JAVA_HOME/bin/java\" App", Some("java")),
+            ("cd app; cargo run | tee log", Some("cargo")),
+            ("#!/bin/sh\necho go\n./app", None),
+        ] {
+            assert_eq!(kind_in_script(text), kind, "{text}");
+        }
     }
-    // JFR announces itself on standard output, and only from JDK 17 on can it be told not to.
-    const SILENCE: &str = "-Xlog:jfr+startup=error";
-    let ((mut java, arguments), (mut trial, _)) = (job.program("jfr")?, job.program("jfr")?);
-    trial.args([SILENCE, "-version"]).stdin(Stdio::null());
-    java.args(trial.output().is_ok_and(|it| it.status.success()).then_some(SILENCE));
-    java.args([
-        "-XX:+UnlockDiagnosticVMOptions",
-        "-XX:+DebugNonSafepoints",
-        "-XX:FlightRecorderOptions=stackdepth=2048",
-    ]);
-    java.arg(joined(
-        "-XX:StartFlightRecording=settings=profile,dumponexit=true,",
-        file.as_ref(),
-        "",
-    ));
-    java.args(arguments);
-    Ok(Plan::of(java))
-}
-
-/// Each thread and each forked process writes a file, so the recording is a folder.
-fn node(job: &Job) -> Result<Plan> {
-    let (mut node, arguments) = job.program("node")?;
-    node.arg("--cpu-prof").arg(joined("--cpu-prof-dir=", job.recording, "")).arg("--require");
-    node.arg(job.script("exit.cjs", include_str!("exit.cjs"))?).args(arguments);
-    Ok(Plan::Local { main: node, observer: None, stop_file: Some(job.scratch.join("stop")) })
-}
-
-fn py_spy(job: &Job) -> Result<Plan> {
-    let mut spy =
-        installed("py-spy", "install it with pip install py-spy, or use --record=cprofile")?;
-    spy.args(["record", "--format", "speedscope", "--function", "-o"]).arg(job.recording);
-    spy.stdout(std::io::stderr());
-    if let Target::Process(pid) = job.target {
-        spy.args(["--pid", &pid.to_string()]);
-        return Ok(Plan::of(spy));
-    }
-    // As the program's parent, py-spy would print into its output and hide its exit code.
-    let (mut python, arguments) = job.program("py-spy")?;
-    if cfg!(target_os = "linux") {
-        python.arg(job.script(LAUNCHER, include_str!("traceable.py"))?);
-    }
-    python.args(arguments);
-    spy.arg("--pid").stdin(Stdio::null());
-    let observer = Observer { command: spy, can_attach: has_become_program };
-    Ok(Plan::Local { main: python, observer: Some(observer), stop_file: None })
-}
-
-const LAUNCHER: &str = "flamesmith-traceable.py";
-
-/// A version manager's script, and then our launcher, each take a moment to become the program.
-fn has_become_program(pid: u32) -> bool {
-    let words = std::fs::read(format!("/proc/{pid}/cmdline")).unwrap_or_default();
-    let is_launcher = String::from_utf8_lossy(&words).contains(LAUNCHER);
-    !cfg!(target_os = "linux") || is_runtime(&executable_of(pid)) && !is_launcher
-}
-
-fn cprofile(job: &Job) -> Result<Plan> {
-    let (mut python, arguments) = job.program("cprofile")?;
-    // The interpreter's own options end at a script, at -m or at -c.
-    let mut options = 0;
-    while let Some(word) = arguments.get(options).and_then(|word| word.to_str())
-        && word.starts_with('-')
-        && !["-m", "-c"].iter().any(|start| word.starts_with(start))
-    {
-        options += if word == "-W" || word == "-X" { 2 } else { 1 };
-    }
-    if options >= arguments.len() {
-        return Err(Error::invalid_option("cprofile needs a script, -m MODULE or -c CODE"));
-    }
-    python.args(&arguments[..options]).arg(job.script("record.py", include_str!("record.py"))?);
-    python.arg(job.recording).args(&arguments[options..]);
-    Ok(Plan::of(python))
 }

@@ -130,6 +130,7 @@ impl Worker<Chunks<'_>> for Digester<'_> {
 fn drawn_metrics(options: &ReadOptions, events: &Events) -> Option<&'static [&'static str]> {
     match &options.metric {
         _ if options.needs_all_metrics() || !options.states.is_empty() => None,
+        Some(name) if name == "wall" && events.omissions.wall_period().is_some() => None,
         // Such samples come before all others.
         None => events
             .sums

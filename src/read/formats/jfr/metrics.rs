@@ -14,7 +14,9 @@ use super::settings::{DEFAULT_WALL_NANOSECONDS, Settings};
 use super::throttling::Throttling;
 use crate::error::rough_share;
 use crate::error::{Error, ErrorKind, Position, Result, Warning};
-use crate::model::{Context, ContextId, Decimal, SampleTime, StackId, Tables, Unit, Weight};
+use crate::model::{
+    Context, ContextId, Decimal, FrameKind, SampleTime, StackId, Tables, Unit, Weight,
+};
 use crate::read::ReadOptions;
 use crate::read::build::Builder;
 use crate::read::build::states::StateFilter;
@@ -147,6 +149,13 @@ impl<'a> Metrics<'a> {
                     );
                 }
                 _ => {}
+            }
+            // The recorder's own threads only wait for it.
+            let thread = whereabouts.and_then(|it| resolved.owners[it.owner].thread.as_deref());
+            if let Some(period) = digest.omissions.wall_period()
+                && !thread.is_some_and(|name| name.starts_with("JFR "))
+            {
+                add_elapsed(builder, (site.quantity, sum, time), (stack, context), chunk, period);
             }
             let class = whereabouts.and_then(|it| resolved.owners[it.owner].class.as_deref());
             let is_lock = site.quantity == Quantity::Monitor || class.is_some_and(is_lock);
@@ -327,6 +336,28 @@ impl<'a> Metrics<'a> {
         self.doubts.advise(&mut builder);
         Ok(builder)
     }
+}
+
+/// Adds running and waiting to one metric, for a recording of the JDK's that has every wait.
+fn add_elapsed(
+    builder: &mut Builder,
+    (quantity, sum, time): (Quantity, Sum, Option<u64>),
+    (stack, context): (StackId, ContextId),
+    chunk: &Chunk,
+    period: u64,
+) {
+    let tables = &mut builder.tables;
+    let (stack, digits) = match quantity {
+        Quantity::Execution => (stack, Weight::from(sum.events) * Weight::from(period)),
+        _ if quantity.lasts() => {
+            let waiting = tables.function("[waiting]", FrameKind::OffCpu);
+            (tables.stacks.call(stack, waiting.into()), chunk.duration(sum.amount))
+        }
+        _ => return,
+    };
+    let (metric, context) =
+        (tables.metric_id("wall", &Unit::Nanoseconds), without_leaf(tables, context));
+    builder.add_sample(metric, (stack, context), (Decimal { digits, scale: 0 }, sum.events), time);
 }
 
 /// Whether a thread that parks on an object of this class wants a lock, and is not just idle.

@@ -20,6 +20,9 @@ pub struct Omissions {
     limited: AHashSet<Quantity>,
     /// The least and the most that the JVM has counted of all throwables since it started.
     throwables: Option<(u64, u64)>,
+    /// The nanoseconds between two samples of running code.
+    period: Option<u64>,
+    has_every_sleep: bool,
 }
 
 impl Omissions {
@@ -31,9 +34,22 @@ impl Omissions {
             "throttle" => quantity.lasts() || quantity == Quantity::Exception,
             _ => false,
         };
+        match (quantity, name) {
+            (Quantity::Execution, "period") => {
+                let milliseconds = value.strip_suffix(" ms").and_then(|it| it.parse::<u32>().ok());
+                self.period = milliseconds.map(|it| u64::from(it) * 1_000_000);
+            }
+            (Quantity::Sleep, "threshold") => self.has_every_sleep = !is_set,
+            _ => {}
+        }
         if is_set && is_limit {
             self.limited.insert(quantity);
         }
+    }
+
+    /// What a sample of running code stands for, if it and the waits add up to the elapsed time.
+    pub fn wall_period(&self) -> Option<u64> {
+        self.period.filter(|_| self.has_every_sleep && !self.limited.iter().any(|it| it.lasts()))
     }
 
     pub fn hear_throwables(&mut self, count: u64) {

@@ -10,6 +10,9 @@ use crate::read::build::perf_event;
 /// simpleperf's default with `--trace-offcpu`: all of each thread's time.
 const ALL_TIME: &str = "on_and_off_cpu";
 
+/// What `--record --wall` calls the switches of threads, to ask for the same.
+const WAITING: &str = "waiting";
+
 /// All that is known of a sample but its stack.
 pub struct Taken {
     /// The index of its event.
@@ -42,7 +45,9 @@ impl Weights {
         chosen: Option<&str>,
         traces_off_cpu: bool,
     ) -> Self {
-        let (events, have_periods): (Vec<_>, Vec<_>) = events.unzip();
+        let (mut events, have_periods): (Vec<_>, Vec<_>) = events.unzip();
+        let waiting = events.iter_mut().find(|event| perf_event::plain_name(event) == WAITING);
+        let traces_off_cpu = waiting.map(|event| *event = SWITCH_EVENT).is_some() || traces_off_cpu;
         let has_clock =
             events.first().is_some_and(|event| perf_event::unit(event, true) == Unit::Nanoseconds);
         let all_time =
