@@ -129,7 +129,7 @@ impl LabeledTree {
         let mut measure = style.measure(profile.metric());
         let verdict = changes.map(|changes| Verdict::of(profile, changes, &measure));
         let mut notes = notes::notes(&tree, profile, verdict.as_ref(), &measure);
-        let mut verdict = verdict.map(|verdict| verdict.caption()).unwrap_or_default();
+        let mut verdict = verdict.map(|verdict| verdict.caption).unwrap_or_default();
         if let Shape::Chart { is_timed: true, .. } = tree.shape {
             metric = ("time".to_owned(), Unit::Nanoseconds);
             measure = Measure::whole(Unit::Nanoseconds);

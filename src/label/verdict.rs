@@ -26,6 +26,8 @@ pub struct Verdict {
     pub none: &'static str,
     /// What noise was judged by.
     pub basis: String,
+    /// The limits that were not met and the first causes, in one line.
+    pub caption: String,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -75,7 +77,8 @@ impl Verdict {
             ..Finding::of(cause, noise, measure)
         });
         let limits = changes.checks.iter().filter_map(|check| UnmetLimit::of(check, noise));
-        Self {
+        let verdict = Self {
+            caption: String::new(),
             limits: limits.collect(),
             is_tested: noise.has_runs(),
             whole: format!(
@@ -89,7 +92,8 @@ impl Verdict {
                 false => "no change",
             },
             basis: basis(noise),
-        }
+        };
+        Self { caption: verdict.summary(), ..verdict }
     }
 
     /// What stands over the causes.
@@ -110,9 +114,11 @@ impl Verdict {
         self.limits.iter().filter(|limit| limit.is_exceeded).map(sentence).collect()
     }
 
-    /// The limits that were not met and the first causes, in one line.
-    pub fn caption(&self) -> String {
-        let named = self.causes.iter().take(CAPTIONED).map(|it| {
+    fn summary(&self) -> String {
+        // What is spread over many functions tells the reader least, however large it is.
+        let (functions, others): (Vec<_>, Vec<_>) =
+            self.causes.iter().partition(|it| it.is_function);
+        let named = functions.into_iter().chain(others).take(CAPTIONED).map(|it| {
             format!("{} {} ({})", super::fitting::cut(&it.label, 60), it.growth, it.difference)
         });
         let more = self

@@ -53,7 +53,7 @@ browserTest("a search in a chart steps through the matches", async (picture) => 
   await picture.open(SAMPLES, "--flamechart");
   await picture.search("^a$");
   assert.equal(await picture.text("[role=status]"), "2 matches: 28.57% of all");
-  await picture.keys("Enter", "Enter");
+  await picture.keys("Enter", "n");
   assert.match(await picture.text(".details .facts"), /^aTotal 2 ms.*at 6 ms/);
 });
 

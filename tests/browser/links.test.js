@@ -25,7 +25,7 @@ async function back(picture) {
 
 browserTest("a link to a call lifts what hides it", async (picture, page) => {
   const report = await Report.open(page, TRACE);
-  await report.go("view=chart&find=walk&during=0-1000000&t=0-2500000");
+  await report.go("view=chart&find=walk&t=0-2500000");
   await picture.hover("late");
   await picture.keys("l");
   assert.match(await marked(page), /late/);

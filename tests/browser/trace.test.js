@@ -47,7 +47,7 @@ browserTest(
     const report = await Report.open(page, TRACE, CLASS);
     await report.tab("Fields");
     await page.locator("aside").getByText("capacity").click();
-    assert.deepEqual(await report.rows(), ["1.6 µs|8|16|0xb|exit|grow"]);
+    assert.deepEqual(await report.rows(), ["1.6 µs|8|16|0xb|grow|exit of grow"]);
     await page.getByRole("link", { name: "grow" }).click();
     assert.equal(await page.locator("aside h2").first().textContent(), "grow");
     await picture.press("Show in the chart");

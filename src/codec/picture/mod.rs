@@ -234,6 +234,7 @@ pub struct Folding {
 #[serde(rename_all = "camelCase")]
 pub struct Geometry {
     pub fixed_width: Option<u32>,
+    pub max_height: Option<u32>,
     pub margin: f64,
     pub gap: f64,
     pub row_height: u32,

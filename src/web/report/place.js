@@ -17,7 +17,8 @@ function scrollersOf(main) {
 export function placeIn(main, { table }) {
   return {
     offsets: scrollersOf(main).map(({ scrollLeft, scrollTop }) => [scrollLeft, scrollTop]),
-    cursor: table?.cursor ?? -1,
+    // A table that tells of its choice has that in the route, and its rows may have moved since.
+    cursor: table && !table.options.select ? table.cursor : -1,
   };
 }
 

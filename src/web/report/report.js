@@ -237,10 +237,12 @@ export class Report {
   /**
    * Records a change that the view has already made.
    * @param {Partial<Route>} changes
-   * @param {boolean} isNewStep Whether Back should return to the route before.
+   * @param {boolean} mayBeStep Whether Back should return to the route before, if that differs.
    */
-  note(changes, isNewStep = false) {
+  note(changes, mayBeStep = false) {
+    const before = routeFragment(this.route);
     this.route = { ...this.route, ...changes };
+    const isNewStep = mayBeStep && routeFragment(this.route) !== before;
     if (isNewStep) this.places.set(this.step, placeIn(this.main, this.content));
     if (isNewStep || !this.step) this.step = Math.random();
     try {

@@ -116,6 +116,15 @@ export class Scope {
     return { after, before };
   }
 
+  /** The rows of the chosen threads at any time, without those in which V8 had nothing to do. */
+  activity() {
+    const { frames, names, nodeFrame } = this.model.profile;
+    const isIdle = frames.map(({ name }) => names[name] === "(idle)");
+    return this.all.filter(
+      ({ thread, node }) => this.hasThread[thread] && !isIdle[nodeFrame[node]],
+    );
+  }
+
   /** @param {boolean} byThread */
   functionTable(byThread) {
     const known = this.tables.get(byThread);

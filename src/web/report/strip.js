@@ -72,14 +72,11 @@ export class Strip {
   }
 
   /** @param {Scope} scope */
-  show({ all, hasThread, during, metric }) {
+  show(scope) {
+    const { during, metric } = scope;
     this.element.hidden = !metric.isTimed;
     const [{ count, length }, width] = [this.bars, this.element.clientWidth];
-    const sums = histogram(
-      all.filter(({ thread }) => hasThread[thread]),
-      this.stretch,
-      length,
-    );
+    const sums = histogram(scope.activity(), this.stretch, length);
     const { from, to } = during ?? this.stretch;
     this.selected = [from, to].map((time) => (time - this.stretch.from) / length);
     const [most, step, [first, end]] = [Math.max(...sums), width / count, this.selected];

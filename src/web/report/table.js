@@ -11,6 +11,7 @@ const ROW_HEIGHT = 24;
  * @property {string} width As in `grid-template-columns`.
  * @property {(item: Item) => Node | string} cell
  * @property {(item: Item) => number | string} [value] What it sorts by, if it does.
+ * @property {string} [unit] That of its values.
  * @property {boolean} [isNumber]
  * @property {boolean} [isSubject] Whether it says what a row is about. On a phone, it comes first.
  */
@@ -115,7 +116,8 @@ export class Table {
       );
     const value = columns[sorted]?.value;
     if (value) {
-      const [values, sign] = [items.map(value), isRising ? 1 : -1];
+      const values = items.map(value).map((it) => (typeof it === "string" ? it.toLowerCase() : it));
+      const sign = isRising ? 1 : -1;
       const order = Array.from(items.keys()).sort((a, b) =>
         values[a] < values[b] ? -sign : values[a] > values[b] ? sign : 0,
       );

@@ -47,6 +47,7 @@ import { ObjectProfile } from "./object.js";
  * @property {string} function
  * @property {boolean} atExit
  * @property {Call | undefined} call The one at whose entry or exit it was seen.
+ * @property {Call | undefined} maker The one on its object that was running when it happened.
  * @property {number} entered How many calls had been entered by then.
  */
 
@@ -139,7 +140,11 @@ export class Trace {
       const history = this.histories.get(object) ?? this.fields.map(() => []);
       this.histories.set(object, history);
       const old = flags & 2 ? undefined : history[field].at(-1)?.value;
+      // What is first seen at an entry was done before it, by the call around it.
+      let maker = flags & 1 ? call : call?.caller;
+      while (maker && maker.object !== object) maker = maker.caller;
       const change = {
+        maker,
         time,
         field,
         object,
@@ -152,9 +157,7 @@ export class Trace {
       };
       history[field].push(change);
       this.fields[field].values.push(change);
-      // What is first seen at an entry was done before it, by the call around it.
-      let maker = change.atExit ? call : call?.caller;
-      while (maker && maker.object !== object) maker = maker.caller;
+
       if (maker && old !== undefined) {
         maker.changes ??= [];
         maker.changes.push(change);

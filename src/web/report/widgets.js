@@ -9,7 +9,7 @@ import { NANOSECONDS } from "./model.js";
  * @typedef {import("./report.js").Report} Page
  */
 
-/** @typedef {Pick<import("./table.js").Table<unknown>, "element" | "cursor" | "moveTo" | "draw" | "press">} Scrollable */
+/** @typedef {Pick<import("./table.js").Table<unknown>, "element" | "cursor" | "moveTo" | "draw" | "press"> & { options: { select?: unknown } }} Scrollable */
 
 /**
  * What a view gives the report to show.

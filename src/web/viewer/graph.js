@@ -172,17 +172,23 @@ export class Graph {
    * @param {number} movedRows How far that lane has moved.
    */
   keepInView(node, movedRows) {
-    const [{ tree }, { rows, laneRows }, { rowHeight }] = [
-      this.view,
-      this.placement,
-      this.geometry,
-    ];
+    const [{ rows }, { rowHeight }] = [this.placement, this.geometry];
     const farthest = (rows.length + 1) * rowHeight - this.pane.clientHeight;
     this.scroll(Math.min(this.scrolled() + movedRows * rowHeight, farthest));
+    if (node > 0 && this.hasLeft(node)) this.scrollTo(node);
+  }
+
+  /**
+   * Whether a frame, or all of a lane, is outside the window. The root stands for the start.
+   * @param {number} node
+   */
+  hasLeft(node) {
+    const [{ tree }, { rows, laneRows }] = [this.view, this.placement];
     const first = rowOf(tree, this.placement, node);
-    const last = tree.isBackdrop(node) ? (laneRows.get(tree.end[node]) ?? rows.length) : first;
+    const isLane = node > 0 && tree.isBackdrop(node);
+    const last = isLane ? (laneRows.get(tree.end[node]) ?? rows.length) : first;
     const { from, to } = this.rowsInView(0);
-    if (node > 0 && (last < from || first >= to - 1)) this.scrollTo(node);
+    return last < from || first >= to - 1;
   }
 
   /**

@@ -160,7 +160,7 @@ function actionFor(viewer, event) {
   // The browser's own search would find only the labels that happen to be drawn.
   if (event.ctrlKey || event.metaKey) return key === "f" ? () => viewer.focusSearch() : undefined;
   if (origin === viewer.controls.searchBox.input) {
-    if (key === "Enter") return () => viewer.goToMatch(event.shiftKey ? -1 : 1);
+    if (key === "Enter") return () => viewer.enterSearch(event.shiftKey ? -1 : 1);
     return key === "Escape" ? () => viewer.leaveSearch() : undefined;
   }
   // A pane that has the focus scrolls by itself, and then lets the page around it scroll.

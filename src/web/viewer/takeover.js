@@ -10,6 +10,9 @@ import { PREFERS_DARK } from "./theme.js";
 import { Profile } from "./unpack.js";
 import { Viewer } from "./viewer.js";
 
+/** In a page, a taller viewer would open on the blank space above its frames. It scrolls instead. */
+const USUAL_MAX_HEIGHT = 720;
+
 /**
  * @param {Element} script The running script, which is a child of the SVG.
  * @param {string} css
@@ -101,6 +104,8 @@ function followSize(svg, viewer, isDocument) {
   const observer = new ResizeObserver(() => requestAnimationFrame(fit));
   for (const part of [element, viewer.controls.element, viewer.graph.canvas])
     observer.observe(part);
+  const { maxHeight } = viewer.profile.data.geometry;
+  if (!isDocument) element.style.maxHeight = `${maxHeight ?? USUAL_MAX_HEIGHT}px`;
   element.classList.toggle("whole-window", isDocument);
   element.classList.toggle("embedded", !isDocument || window !== top);
   fit();
@@ -118,9 +123,10 @@ function fitFrame(svg, { element, graph }) {
   const padding = 2 * Number.parseFloat(getComputedStyle(graph.pane).paddingTop);
   const needed = Math.ceil(heights.reduce((sum, height) => sum + height, padding));
   // With a width of its own, an <object> takes its height from the ratio of these attributes.
-  const height = String(Math.ceil((needed * Number(svg.getAttribute("width"))) / innerWidth));
+  const allowed = Math.min(needed, graph.geometry.maxHeight ?? USUAL_MAX_HEIGHT);
+  const height = String(Math.ceil((allowed * Number(svg.getAttribute("width"))) / innerWidth));
   if (svg.getAttribute("height") !== height) svg.setAttribute("height", height);
-  element.classList.toggle("cramped", needed > innerHeight + 1);
+  element.classList.toggle("cramped", needed > innerHeight + 1 && innerHeight < USUAL_MAX_HEIGHT);
   graph.drawIfNeeded();
 }
 

@@ -5,6 +5,7 @@
 /**
  * @typedef {object} Geometry
  * @property {number | null} fixedWidth
+ * @property {number | null} maxHeight
  * @property {number} margin
  * @property {number} gap
  * @property {number} rowHeight

@@ -228,16 +228,18 @@ export class View {
     const { profile, state } = this;
     const { colorings, legend } = profile.data;
     const isAsDrawn =
-      !profile.isReweighed &&
-      !state.colorBy &&
-      !this.hidesPlatform &&
-      this.selection.descriptions.length === 0;
-    if (isAsDrawn) return legend;
+      !profile.isReweighed && !this.hidesPlatform && this.selection.descriptions.length === 0;
+    if (isAsDrawn && !state.colorBy) return legend;
     const others = !colorings
       ? legend.filter(({ heading }) => heading)
       : !colorings.hasLegend || this.dimsUnmarked()
         ? []
         : [...this.ownSection(), ...this.shares().legend(colorings, state.colorBy)];
+    for (const { heading, entries } of isAsDrawn && state.colorBy !== "kind" ? others : []) {
+      const stored = legend.find((section) => section.heading === heading)?.entries;
+      for (const entry of entries)
+        entry.share = stored?.find(({ label }) => label === entry.label)?.share ?? entry.share;
+    }
     return [...markSection(this), ...others];
   }
 

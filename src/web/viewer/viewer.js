@@ -83,6 +83,13 @@ export class Viewer {
       if (wasButton) pane.focus({ preventScroll: true });
     });
     this.help.addEventListener("click", () => this.toggleHelp());
+    // The link has the lane of a chart that the reader has scrolled to.
+    pane.addEventListener("scrollend", () => {
+      const { tree, anchor } = this.view;
+      const lane = this.graph.laneInView(undefined);
+      if (this.graph.hasLeft(anchor) && lane !== tree.laneOf(anchor))
+        this.change({ at: lane > 1 ? tree.anchorOf(lane) : "" }, false);
+    });
   }
 
   /**
@@ -273,6 +280,19 @@ export class Viewer {
   search(pattern) {
     // Back undoes a whole search, not each of its letters.
     this.seek({ search: pattern }, !pattern || !this.view.state.search);
+    const heaviest = this.profile.spans ? undefined : this.view.matches?.ranked()[0];
+    if (heaviest === undefined || !this.graph.itemOf(spanOf(heaviest))) return;
+    this.graph.scrollTo(heaviest);
+    this.graph.drawIfNeeded();
+  }
+
+  /**
+   * Goes to a match, and gives the keyboard to the frames, so that its keys act on that one.
+   * @param {number} direction
+   */
+  enterSearch(direction) {
+    this.goToMatch(direction);
+    if (this.view.matches?.count) this.graph.pane.focus({ preventScroll: true });
   }
 
   /**

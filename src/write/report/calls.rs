@@ -1,5 +1,7 @@
 //! The calls of a trace and the changes of its fields. `trace.js` has the same fields.
 
+use std::collections::BTreeMap;
+
 use ahash::RandomState;
 use indexmap::IndexSet;
 use serde::Serialize;
@@ -64,8 +66,11 @@ impl Calls {
                 .for_each(|id| calls.push(text(id)));
         }
 
-        // A trace with fields has one thread, so its calls are listed in the order of their handles.
-        let rank = |index: usize| list.calls.partition_point(|listed| listed.id.index() < index);
+        // Each input with fields is one thread, but the threads need not be in the order of the inputs.
+        let listed = list.calls.iter().enumerate().filter(|_| !trace.changes.is_empty());
+        let ranks = BTreeMap::from_iter(listed.map(|(rank, listed)| (listed.id.index(), rank)));
+        let entered =
+            |count: usize| ranks.range(..count).next_back().map_or(0, |(_, rank)| rank + 1);
         let end = list.left_out.map_or(u64::MAX, |(_, time)| time);
         let (mut changes, mut previous, mut count) = (Packed::default(), 0, 0);
         for change in
@@ -80,11 +85,9 @@ impl Calls {
             [change.object, change.value, change.function]
                 .into_iter()
                 .for_each(|id| changes.push(text(Some(id))));
-            let listed = change.call.map(|id| (id, rank(id.index())));
-            let listed = listed
-                .filter(|&(id, rank)| list.calls.get(rank).is_some_and(|listed| listed.id == id));
-            changes.push(listed.map_or(0, |(_, rank)| rank + 1));
-            changes.push(rank(change.entered as usize));
+            changes
+                .push(change.call.and_then(|id| ranks.get(&id.index())).map_or(0, |rank| rank + 1));
+            changes.push(entered(change.entered as usize));
             count += 1;
         }
         let clean = |text: &str| printable(text).into_owned();

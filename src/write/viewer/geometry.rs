@@ -12,6 +12,7 @@ pub fn geometry(style: &label::Style) -> Geometry {
     };
     Geometry {
         fixed_width: style.width,
+        max_height: style.max_height,
         margin: layout::MARGIN,
         gap: layout::GAP,
         row_height: style.frame_height(),

@@ -30,6 +30,7 @@ import { remark, section } from "../widgets.js";
  * @property {Finding[]} causes
  * @property {string} none
  * @property {string} basis
+ * @property {string} caption
  */
 
 const SHOWN_CALLERS = 6;

@@ -4,7 +4,7 @@ import { html } from "../../viewer/dom.js";
 import { formatCount, formatNumber, formatPosition, formatWeight } from "../../viewer/format.js";
 import { NANOSECONDS } from "../model.js";
 import { Plot } from "../plot.js";
-import { Table } from "../table.js";
+import { Table, widthFor } from "../table.js";
 import { remark } from "../widgets.js";
 import { formatTime, leftOutRemark, timeWidth } from "./calls.js";
 
@@ -41,14 +41,15 @@ function usualRange(values) {
  * @param {Page} page
  * @param {Change} change
  */
-function openCall(page, { call }) {
+function openCall(page, change) {
+  const call = change.maker ?? change.call;
   if (call) page.go(page.routeToCall(call));
 }
 
 /**
  * Addresses and other whole numbers beyond 2^53 count from the least, so that they stay apart.
  * @param {string[]} values
- * @returns {{ numbers: number[], format?: (value: number) => string }}
+ * @returns {{ numbers: number[], format?: (value: number) => string, range?: [number, number] }}
  */
 function asNumbers(values) {
   const numbers = values.map(Number);
@@ -56,13 +57,19 @@ function asNumbers(values) {
   const areWhole = values.every((value) => /^(0x[\da-f]+|-?\d+)$/i.test(value));
   if (!areWhole || (!isHex && numbers.every(Number.isSafeInteger))) return { numbers };
   const exact = values.map(BigInt);
-  const least = exact.toSorted((a, b) => Number(a - b))[0];
+  // A null pointer is drawn at the foot, and doesn't set the scale.
+  const sorted = exact.filter((value) => !isHex || value > 0n).sort((a, b) => Number(a - b));
+  const [least = 0n, most = 0n] = [sorted[0], sorted.at(-1)];
   /** @param {number} value */
   const format = (value) => {
     const whole = least + BigInt(Math.round(value));
     return isHex ? `0x${whole.toString(16)}` : String(whole);
   };
-  return { numbers: exact.map((value) => Number(value - least)), format };
+  return {
+    numbers: exact.map((value) => Number(value - least)),
+    format,
+    range: [0, Number(most - least)],
+  };
 }
 
 /**
@@ -74,9 +81,11 @@ function asNumbers(values) {
  */
 function fieldPlot(page, trace, field, changes) {
   const { name, plot } = trace.fields[field];
-  const { numbers, format = PLOT_FORMATS[plot] ?? formatPlain } = asNumbers(
-    changes.map(({ value }) => value),
-  );
+  const {
+    numbers,
+    format = PLOT_FORMATS[plot] ?? formatPlain,
+    range: scale,
+  } = asNumbers(changes.map(({ value }) => value));
   const isLevels = plot === "steps" || !numbers.every(Number.isFinite);
   const distinct = [...new Set(changes.map(({ value }) => value))].sort(
     (a, b) => Number(a) - Number(b) || a.localeCompare(b),
@@ -95,7 +104,7 @@ function fieldPlot(page, trace, field, changes) {
     ],
     open: () => openCall(page, change),
   }));
-  const range = plot === "withoutOutliers" && !isLevels ? usualRange(numbers) : undefined;
+  const range = plot === "withoutOutliers" && !isLevels ? usualRange(numbers) : scale;
   const counted = numbers.filter((value) => !range || (value >= range[0] && value <= range[1]));
   return new Plot({
     label: `${name} over time`,
@@ -116,6 +125,11 @@ function fieldPlot(page, trace, field, changes) {
  * @param {Change[]} changes
  */
 function changeTable(page, trace, changes) {
+  const longest = changes.reduce(
+    (most, { value, old = "" }) => Math.max(most, value.length, old.length),
+    0,
+  );
+  const width = `minmax(${widthFor(longest, 124)}, 1fr)`;
   /** @type {Table<Change>} */
   const table = new Table({
     label: "Changes",
@@ -128,13 +142,13 @@ function changeTable(page, trace, changes) {
       },
       {
         heading: "Old",
-        width: "minmax(124px, 1fr)",
+        width,
         isNumber: true,
         cell: ({ field, old }) => trace.spell(field, old ?? ""),
       },
       {
         heading: "New",
-        width: "minmax(124px, 1fr)",
+        width,
         cell: ({ field, value }) => html("mark", {}, trace.spell(field, value)),
       },
       {
@@ -147,13 +161,23 @@ function changeTable(page, trace, changes) {
             object,
           ),
       },
-      { heading: "Seen at", width: "84px", cell: ({ atExit }) => (atExit ? "exit" : "entry") },
       {
-        heading: "Call",
+        heading: "Made in",
         width: "minmax(150px, 2fr)",
         isSubject: true,
-        cell: ({ call, function: name }) =>
-          call ? page.link(page.routeToCall(call), { class: "code", tabindex: -1 }, name) : name,
+        cell: ({ maker }) =>
+          maker
+            ? page.link(
+                page.routeToCall(maker),
+                { class: "code", tabindex: -1 },
+                page.model.functions[maker.id].label,
+              )
+            : html("span", { class: "muted" }, "untraced code"),
+      },
+      {
+        heading: "Seen at",
+        width: "minmax(150px, 2fr)",
+        cell: ({ atExit, function: name }) => `${atExit ? "exit" : "entry"} of ${name}`,
       },
     ],
     open: (change) => openCall(page, change),

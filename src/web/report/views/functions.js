@@ -6,7 +6,7 @@ import { formatCount } from "../../viewer/format.js";
 import { findBox, finder } from "../find.js";
 import { saveCsv } from "../save.js";
 import { Table, widthFor } from "../table.js";
-import { fileName, meter, swatch } from "../widgets.js";
+import { fileName, meter, remark, swatch } from "../widgets.js";
 import { rankChanges } from "./changes.js";
 
 /** @import { FunctionRow } from "../scope.js" */
@@ -27,6 +27,7 @@ function weightColumns({ scope, model }, part, heading) {
     heading,
     width,
     isNumber: true,
+    unit: unit.plural,
     value: (row) => (weight(row) * Number(unit.quantum)) / 10 ** unit.scale,
     cell: (row) => cell(weight(row), row),
   });
@@ -160,7 +161,7 @@ export function functionsView(page) {
     const isMatch = finder(page.route.find);
     const named = model.functions.map(({ label }) => isMatch(label));
     // A process's name is in all its rows, so the other columns only count if no function matches.
-    const isByName = named.includes(true);
+    const isByName = rows.some(({ id }) => named[id]);
     const functions = isByName
       ? named
       : model.functions.map(({ library }) => isMatch(fileName(library)));
@@ -184,15 +185,18 @@ export function functionsView(page) {
     `Save these rows, with weights in ${scope.metric.unit.plural}`,
     () =>
       saveCsv("functions.csv", [
-        columns.map(({ heading }) => heading),
+        columns.map(({ heading, unit }) => (unit ? `${heading} (${unit})` : heading)),
         ...table.items.map((row) => columns.map(({ value }) => value?.(row) ?? "")),
       ]),
   );
   update();
+  const basis = "After is a share of all after; before and change are shares of all before.";
+  const isBasisMixed = scope.metric.changeScale && !route.as;
   const element = html(
     "div",
     { class: "panel" },
     html("div", { class: "tools" }, input, count, merge, save),
+    isBasisMixed ? remark(basis) : "",
     table.element,
   );
   return { element, table, hearKey, fit: () => table.draw() };

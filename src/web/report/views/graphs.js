@@ -1,6 +1,7 @@
 // The viewer in the report: as the flame graph of a selection, and as the flame chart.
 
 import { button, html } from "../../viewer/dom.js";
+import { formatWeight } from "../../viewer/format.js";
 import { handleKey } from "../../viewer/keys.js";
 import { fromUrl, initialState, toFragment } from "../../viewer/state.js";
 import { Viewer } from "../../viewer/viewer.js";
@@ -9,6 +10,7 @@ import { saveSvg } from "../save.js";
 import { describeSum } from "../scope.js";
 import { remark } from "../widgets.js";
 
+/** @import { Stretch } from "../../viewer/axis.js" */
 /** @import { State } from "../../viewer/state.js" */
 /** @import { Tree } from "../../viewer/tree.js" */
 /** @import { Data, Profile, Weights } from "../../viewer/unpack.js" */
@@ -25,7 +27,7 @@ import { remark } from "../widgets.js";
  */
 export function weighted(page, weights, changes = {}) {
   const { model, scope } = page;
-  const { unit, changeScale, name } = scope.metric;
+  const { unit, changeScale, name, verdict } = scope.metric;
   const [total, note] = describeSum(scope.total, scope.metric);
   const { data } = model.profile;
   const comparison = data.comparison && {
@@ -37,12 +39,15 @@ export function weighted(page, weights, changes = {}) {
   const notes = [
     unit.plural.startsWith(name) ? total : `${total} (${name})`,
     note,
+    verdict?.basis ?? "",
     ...page.narrowings().map(({ text }) => text),
   ].filter(Boolean);
+  // The causes are those of all threads.
+  const caption = page.narrowings().length === 0 ? (verdict?.caption ?? "") : "";
   return model.profile.with({
     weights,
     isReweighed: true,
-    data: { ...data, unit, notes, comparison, verdict: "", ...changes },
+    data: { ...data, unit, notes, comparison, verdict: caption, ...changes },
   });
 }
 
@@ -130,7 +135,8 @@ function embedWhole(page, profile, start) {
   const initial = { ...initialState(profile.data), ...start, theme: page.theme() };
   const state = fromUrl({ search: "", hash: `#${page.route.viewer}` }, initial);
   const embedded = embed(page, profile, state, (state, isNewStep) =>
-    page.note({ viewer: toFragment(state, initial) }, isNewStep),
+    // Once the reader has moved on, the call that led here must not draw the chart back to it.
+    page.note({ viewer: toFragment(state, initial), ...(isNewStep && { call: "" }) }, isNewStep),
   );
   embedded.viewer.undoList = page.undoList;
   embedded.viewer.controls.buttons.prepend(
@@ -148,6 +154,45 @@ export function flameView(page) {
   return embedWhole(page, weighted(page, page.scope.weights()), {
     bottomUp: page.model.data.isReversed,
   });
+}
+
+/**
+ * The part of a chart that lies in a stretch. Each frame keeps its own weight in proportion.
+ * @param {Profile} chart
+ * @param {Stretch | undefined} during
+ */
+function clipChart(chart, during) {
+  const { spans, nodeParent, weights } = chart;
+  if (!spans || !during) return chart;
+  const start = spans.start.map((start) => Math.max(start, during.from));
+  const width = spans.width.map((width, node) =>
+    Math.max(Math.min(spans.start[node] + width, during.to) - start[node], 0),
+  );
+  const [wholeOwn, own] = [spans.width.slice(), width.slice()];
+  for (let node = 1; node < own.length; node++) {
+    wholeOwn[nodeParent[node]] -= spans.width[node];
+    own[nodeParent[node]] -= width[node];
+  }
+  const after = weights.after.map((weight, node) =>
+    wholeOwn[node] > 0 ? Math.round(weight * (own[node] / wholeOwn[node])) : 0,
+  );
+  return chart.with({ spans: { start, width }, weights: { after }, isReweighed: true });
+}
+
+/**
+ * The chart of the selection, with its total.
+ * @param {Page} page
+ */
+function selectedChart(page) {
+  const chart = clipChart(narrowChart(page, page.chart()), page.scope.during);
+  if (!chart.data.chart?.isTimed && !chart.isReweighed) return chart;
+  const total = chart.weights.after.reduce((sum, weight) => sum + weight, 0);
+  // The stored notes start with the total of everything, which may count samples and not their time.
+  const others = chart.isReweighed
+    ? page.narrowings().map(({ text }) => text)
+    : chart.data.notes.slice(1);
+  const notes = [formatWeight(total, chart.data.unit), ...others];
+  return chart.with({ data: { ...chart.data, notes } });
 }
 
 /**
@@ -178,14 +223,7 @@ function narrowChart(page, chart) {
   for (let node = 1; node < width.length; node++) {
     if (width[nodeParent[node]] === 0 || !isKept(node)) width[node] = after[node] = 0;
   }
-  // The total was that of everything.
-  const notes = page.narrowings().map(({ text }) => text);
-  return chart.with({
-    spans: { ...spans, width },
-    weights: { after },
-    isReweighed: true,
-    data: { ...data, notes },
-  });
+  return chart.with({ spans: { ...spans, width }, weights: { after }, isReweighed: true });
 }
 
 /**
@@ -217,12 +255,7 @@ function isCallAt({ functions, data }, call, tree, node) {
  */
 export function chartView(page) {
   const { model, scope, trace, route } = page;
-  const time = scope.during ? `${scope.during.from}-${scope.during.to}` : "";
-  const { viewer, element, addAction, hearKey } = embedWhole(
-    page,
-    narrowChart(page, page.chart()),
-    { time },
-  );
+  const { viewer, element, addAction, hearKey } = embedWhole(page, selectedChart(page), {});
   const { tree, state } = viewer.view;
   if (trace) {
     addAction("l", "In the list", "Show this call in the list of calls", (node) => {

@@ -33,14 +33,14 @@ class HeatMap {
    * @param {Buckets} buckets
    */
   constructor(page, { first, last, cell, column }) {
-    const { all, hasThread, during } = page.scope;
+    const { during } = page.scope;
     this.page = page;
     this.stretch = widened({ from: first, to: last + 1 }, column);
     this.cell = cell;
     this.column = column;
     this.perColumn = column / cell;
     this.columns = (this.stretch.to - this.stretch.from) / column;
-    this.rows = all.filter(({ thread }) => hasThread[thread]);
+    this.rows = page.scope.activity();
     /** The rows that a search has found. @type {Row[] | undefined} */
     this.found = undefined;
     this.sums = histogram(this.rows, this.stretch, cell);
@@ -55,7 +55,7 @@ class HeatMap {
     const label =
       "Heat map of time. The arrow keys move between cells, Enter starts and ends a selection, and Escape clears it.";
     const attributes = { class: "heat", tabindex: 0, role: "application", "aria-label": label };
-    this.element = html("div", { ...attributes, "data-focus": "heat" }, this.canvas);
+    this.element = html("div", { ...attributes, "data-focus": "heat map" }, this.canvas);
     this.canvas.addEventListener("pointermove", (event) => this.point(this.cellAt(event)));
     this.canvas.addEventListener("pointerdown", (event) => this.grab(event));
     this.canvas.addEventListener("pointerup", () => this.origin >= 0 && this.choose());
@@ -88,6 +88,7 @@ class HeatMap {
     else if (event.key !== "Enter") return;
     else if (this.origin >= 0) this.choose();
     else this.origin = this.cursor;
+    if (step) this.ring.scrollIntoView({ block: "nearest", inline: "nearest" });
     event.preventDefault();
   }
 

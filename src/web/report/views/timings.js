@@ -55,7 +55,9 @@ function timingsOf(page) {
     timings.set(id, timing);
     return timing;
   };
-  for (const { id, total, self } of scope.functionTable(false))
+  // If some calls are not listed, every column is of those that are.
+  const isPartial = (trace?.data.leftOut?.[1] ?? Infinity) < (scope.during?.to ?? Number.MAX_VALUE);
+  for (const { id, total, self } of isPartial ? [] : scope.functionTable(false))
     Object.assign(timingOf(id), { total: total.after, self: self.after });
   for (const call of trace?.calls ?? []) {
     if (!scope.hasCall(call) || call.wasOpen || call.start < (scope.during?.from ?? 0)) continue;
@@ -64,6 +66,12 @@ function timingsOf(page) {
     timing.sum += duration;
     timing.least = Math.min(timing.least, duration);
     timing.most = Math.max(timing.most, duration);
+    if (!isPartial) continue;
+    let outer = call.caller;
+    while (outer && outer.id !== call.id) outer = outer.caller;
+    if (!outer) timing.total += duration;
+    timing.self += duration;
+    if (call.caller && timings.has(call.caller.id)) timingOf(call.caller.id).self -= duration;
   }
   return [...timings.values()];
 }
