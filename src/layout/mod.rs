@@ -177,7 +177,7 @@ impl<'a> Layout<'a> {
                 },
             );
         let pointed_at = self.labeled.callouts.iter().map(|callout| callout.node).chain(widest);
-        let least_width = (THIN_PIXELS / self.scale()) as Weight;
+        let least_width = (THIN_PIXELS / self.scale()).ceil() as Weight;
         let heaviest_own = heaviest_own.filter(|&node| tree.nodes[node].width >= least_width);
         let essential = Vec::from_iter(pointed_at.chain(heaviest_own).chain([self.labeled.zoom]));
         let is_marked = |node: usize| {
