@@ -106,7 +106,7 @@ outputs! {
         name: "pprof",
         extensions: &["pb.gz", "pprof"],
         is_text: false,
-        needs: Needs { all_metrics: true, defaults: false, ..Needs::SUMS },
+        needs: Needs { all_metrics: true, labels: true, defaults: false, ..Needs::SUMS },
         draw: FlameGraph::draw_pprof,
     },
     /// A short summary in Markdown, for a pull request.
@@ -134,15 +134,25 @@ outputs! {
         needs: Needs { callers_of_focus: true, chart: false, ..Needs::PICTURE },
         draw: FlameGraph::draw_tree,
     },
+    /// speedscope's format, with a profile for each thread.
+    Speedscope => Row {
+        name: "speedscope",
+        extensions: &["speedscope.json"],
+        is_text: true,
+        needs: Needs { timeline: true, ..Needs::SUMS },
+        draw: FlameGraph::draw_speedscope,
+    },
 }
 
 impl Output {
-    /// The output that a file of this name holds, by its extension.
+    /// The output that a file of this name holds, by the longest extension that fits.
     pub fn of_path(path: impl AsRef<Path>) -> Option<Self> {
         let name = path.as_ref().file_name()?.to_string_lossy().to_ascii_lowercase();
         let fits =
             |extension: &&str| name.strip_suffix(extension).is_some_and(|stem| stem.ends_with('.'));
-        Self::ALL.iter().copied().find(|output| output.row().extensions.iter().any(fits))
+        let length =
+            |output: Self| output.row().extensions.iter().copied().find(fits).map(str::len);
+        Self::ALL.iter().copied().filter(|&it| length(it).is_some()).max_by_key(|&it| length(it))
     }
 
     /// What the command's `--to` calls it.

@@ -83,7 +83,9 @@ impl FlameGraph {
         profile: impl Into<Profile>,
         outputs: &[Output],
     ) -> Result<Vec<Rendered>> {
-        let is_export = |output: &&Output| matches!(output, Output::Folded | Output::Pprof);
+        let is_export = |output: &&Output| {
+            matches!(output, Output::Folded | Output::Pprof | Output::Speedscope)
+        };
         if let Some(output) = outputs.iter().find(is_export).filter(|_| self.view.is_reversed) {
             let message = format!(
                 "--reverse cannot be written as {}, whose readers would take the outermost frames for the running code",
@@ -201,6 +203,18 @@ impl FlameGraph {
     ) -> Result<Drawing> {
         let columns = write::pprof::columns(&profile, warnings)?;
         Ok(Box::new(move |out| write::pprof::write(&profile, &columns, out)))
+    }
+
+    pub(super) fn draw_speedscope(
+        &self,
+        profile: Arranged,
+        _: &mut Vec<Warning>,
+    ) -> Result<Drawing> {
+        if profile.is_comparison() {
+            let error = Error::invalid_option("speedscope's format cannot hold a comparison");
+            return Err(error.with_hint("export each side by itself, or export pprof"));
+        }
+        Ok(Box::new(move |out| write::speedscope::write(&profile, out)))
     }
 
     pub(super) fn draw_table(&self, profile: Arranged, _: &mut Vec<Warning>) -> Result<Drawing> {

@@ -5,3 +5,4 @@ pub mod folded;
 pub mod packed;
 pub mod picture;
 pub mod pprof;
+pub mod speedscope;

@@ -3,7 +3,10 @@
 use ahash::{AHashMap, RandomState};
 use indexmap::IndexSet;
 
-use super::{Grouping, TextId, next_handle};
+use super::{Grouping, TextId, Texts, next_handle};
+
+/// Ends each key and each value of a sample's labels.
+const LABEL_END: char = '\n';
 
 /// The attributes of a sample. They become frames only when a profile is arranged for drawing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -22,6 +25,8 @@ pub struct Context {
     pub usual_root: Option<TextId>,
     /// The innermost frame that it has by default, where that is not the allocated type.
     pub usual_leaf: Option<TextId>,
+    /// The labels that the program put on it, if an export needs them. See [`Self::labels`].
+    pub labels: Option<TextId>,
     /// The index of its input, if the order of samples is kept: two inputs have no time in common.
     pub recording: u32,
     /// Whether the sample is on the earlier side of a comparison.
@@ -32,6 +37,23 @@ pub struct Context {
 }
 
 impl Context {
+    /// The keys and values of its labels.
+    pub fn labels<'a>(
+        &self,
+        texts: &'a Texts,
+    ) -> impl Iterator<Item = (&'a str, &'a str)> + use<'a> {
+        let mut parts = texts.get(self.labels).unwrap_or("").split_terminator(LABEL_END);
+        std::iter::from_fn(move || parts.next().zip(parts.next()))
+    }
+
+    /// The same context with these labels instead.
+    pub fn with_labels(self, texts: &mut Texts, labels: &[(String, String)]) -> Self {
+        let parts = labels.iter().flat_map(|(key, value)| [key, value]);
+        let joined = String::from_iter(
+            parts.map(|part| format!("{}{LABEL_END}", part.replace(LABEL_END, " "))),
+        );
+        Self { labels: (!labels.is_empty()).then(|| texts.intern(&joined)), ..self }
+    }
     /// The same context, with each of its texts replaced.
     pub fn map_texts(self, mut map: impl FnMut(TextId) -> TextId) -> Self {
         Self {
@@ -44,6 +66,7 @@ impl Context {
             lock_class: self.lock_class.map(&mut map),
             usual_root: self.usual_root.map(&mut map),
             usual_leaf: self.usual_leaf.map(&mut map),
+            labels: self.labels.map(&mut map),
             recording: self.recording,
             is_baseline: self.is_baseline,
             run: self.run,

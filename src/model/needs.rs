@@ -12,6 +12,8 @@ pub struct Needs {
     pub machine_code: bool,
     /// The other metrics beside the chosen one.
     pub all_metrics: bool,
+    /// The labels that a program has put on its samples.
+    pub labels: bool,
     /// The default root, leaf and grouping as frames. An export stores them for its reader instead.
     pub defaults: bool,
     /// Names that stay apart by the addresses and tiers in them, as they do for other tools.
@@ -32,6 +34,7 @@ impl Needs {
         addresses: false,
         machine_code: false,
         all_metrics: false,
+        labels: false,
         defaults: true,
         recorded_spellings: false,
         callers_of_focus: false,
@@ -51,6 +54,7 @@ impl Needs {
             addresses: self.addresses || other.addresses,
             machine_code: self.machine_code || other.machine_code,
             all_metrics: self.all_metrics || other.all_metrics,
+            labels: self.labels || other.labels,
             defaults: self.defaults || other.defaults,
             recorded_spellings: self.recorded_spellings || other.recorded_spellings,
             callers_of_focus: self.callers_of_focus || other.callers_of_focus,

@@ -8,7 +8,7 @@ use ahash::AHashSet;
 use super::input::HEAD_BYTES;
 use super::{Input, formats};
 use crate::codec::picture::PICTURE_CLASS;
-use crate::codec::pprof;
+use crate::codec::{pprof, speedscope};
 use crate::error::{Error, ErrorKind, Result, Warning};
 
 /// How far a file is from the recording. A folder stands for the nearest that it has.
@@ -106,7 +106,8 @@ fn content_of(path: &Path) -> Content {
         if is_report || is_named || head.starts_with(JSON_START) {
             return Some(Content::Presentation);
         }
-        let is_export = formats::is_pprof(head) && pprof::is_export(&source.read_whole().ok()?);
+        let is_export = head.starts_with(speedscope::EXPORT_START.as_bytes())
+            || formats::is_pprof(head) && pprof::is_export(&source.read_whole().ok()?);
         is_export.then_some(Content::Export)
     };
     examine().unwrap_or(Content::Recording)

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use super::build::labels::LabelChoice;
 use super::build::{Builder, Clock};
-use super::side_files;
+use super::{Input, side_files};
 use crate::error::{Error, Result};
 use crate::model::{Amount, Decimal, Needs};
 
@@ -44,6 +44,8 @@ pub struct ReadOptions {
     /// Folders that mirror the files of the recorded machine.
     pub(super) symfs: Vec<PathBuf>,
     pub(super) source_maps: Vec<PathBuf>,
+    /// The names and texts of the source maps that were given one by one.
+    pub(super) given_source_maps: Vec<(String, Arc<str>)>,
     /// Whether an input may lead to files of this machine that no option names.
     pub(super) local_files: bool,
     /// The text of its `/proc/kallsyms`.
@@ -183,6 +185,12 @@ impl ReadOptions {
         self
     }
 
+    /// Gives one source map. Its name tells its script, as `app.js.map` does `app.js`.
+    pub fn source_map(mut self, input: Input) -> Result<Self> {
+        self.given_source_maps.push((input.name(), side_files::text_of(input)?.into()));
+        Ok(self)
+    }
+
     /// Lets an input that is given as bytes or as a stream lead to files of this machine, such as the
     /// binaries that it names. By default only an input that is a file may.
     #[must_use]
@@ -266,6 +274,10 @@ impl ReadOptions {
     pub(super) fn clock(&self) -> Clock {
         let keeps_order = self.keeps_sequence() || self.needs.is_some_and(|needs| needs.timeline);
         Clock { keeps_order, window: self.window.clone() }
+    }
+
+    pub(super) fn keeps_labels(&self) -> bool {
+        self.needs.is_none_or(|needs| needs.labels)
     }
 
     /// Whether frames with no symbol keep their address beside their name.

@@ -8,9 +8,10 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::names::proguard::Mapping;
 
 /// Reads the text of a ProGuard or R8 mapping.
-pub fn mapping(path: &Path) -> Result<Vec<u8>> {
+pub fn mapping(input: Input) -> Result<Vec<u8>> {
     let otherwise = "this is no ProGuard mapping: it has no line like `shop.Cart -> a.b:`";
-    checked_text(path, |text| Mapping::is_valid(text.as_bytes()), otherwise).map(String::into_bytes)
+    checked_text(input, |text| Mapping::is_valid(text.as_bytes()), otherwise)
+        .map(String::into_bytes)
 }
 
 /// Reads a copy of `/proc/kallsyms`.
@@ -21,19 +22,25 @@ pub fn kernel_symbols(path: &Path) -> Result<String> {
         })
     };
     let otherwise = "this lists no kernel symbol with an address; copy /proc/kallsyms as root";
-    checked_text(path, |text| text.lines().any(has_address), otherwise)
+    checked_text(Input::file(path), |text| text.lines().any(has_address), otherwise)
 }
 
-fn checked_text(path: &Path, is_valid: impl Fn(&str) -> bool, otherwise: &str) -> Result<String> {
-    let invalid = || Error::new(ErrorKind::UnknownFormat, otherwise).in_file(path.display());
-    Some(text(path)?).filter(|text| is_valid(text)).ok_or_else(invalid)
+fn checked_text(input: Input, is_valid: impl Fn(&str) -> bool, otherwise: &str) -> Result<String> {
+    let name = input.name();
+    let invalid = || Error::new(ErrorKind::UnknownFormat, otherwise).in_file(name);
+    Some(text_of(input)?).filter(|text| is_valid(text)).ok_or_else(invalid)
 }
 
 /// Reads a whole text, in any encoding and compression that a profile may have. Its lines end in LF.
 pub fn text(path: &Path) -> Result<String> {
+    text_of(Input::file(path))
+}
+
+pub fn text_of(input: Input) -> Result<String> {
+    let name = input.name();
     let read = || -> Result<_> {
-        let bytes = Input::file(path).open(&Arc::default())?.into_text().read_whole()?;
+        let bytes = input.open(&Arc::default())?.into_text().read_whole()?;
         Ok(String::from_utf8_lossy(&bytes).replace("\r\n", "\n").replace('\r', "\n"))
     };
-    read().map_err(|error| error.in_file(path.display()))
+    read().map_err(|error| error.in_file(name))
 }

@@ -154,8 +154,12 @@ fn find_map(
     let read = |map: PathBuf| {
         Some((map.to_str()?.to_owned(), side_files::text(map.is_file().then_some(&map)?).ok()?))
     };
+    let map_name = format!("{file_name}.map");
     let given =
-        options.source_maps.iter().find_map(|folder| read(folder.join(format!("{file_name}.map"))));
+        options.given_source_maps.iter().find(|(name, _)| module::file_name(name) == map_name);
+    let given = given
+        .map(|(name, text)| (name.clone(), text.to_string()))
+        .or_else(|| options.source_maps.iter().find_map(|folder| read(folder.join(&map_name))));
     let (None, Some(script)) = (&given, script) else { return Ok(given) };
     let named = script
         .rsplit_once("\n//# sourceMappingURL=")

@@ -35,6 +35,7 @@ use self::steps::{once, step};
 use crate::error::{Result, Warning};
 use crate::model::{Grouping, Needs, StackId};
 use crate::names::home::Homes;
+use crate::read::{Input, side_files};
 
 /// Which samples and frames count, and what they are called. They apply in the order of these fields.
 #[derive(Clone, Debug, Default)]
@@ -89,7 +90,12 @@ pub struct Filters {
 impl Filters {
     /// Restores obfuscated Java names from a ProGuard or R8 mapping. Another call adds more.
     pub fn read_proguard_mapping(&mut self, path: impl AsRef<std::path::Path>) -> Result<()> {
-        self.mappings.push(crate::read::side_files::mapping(path.as_ref())?);
+        self.add_proguard_mapping(Input::file(path))
+    }
+
+    /// The same, from any input.
+    pub fn add_proguard_mapping(&mut self, input: Input) -> Result<()> {
+        self.mappings.push(side_files::mapping(input)?);
         Ok(())
     }
     /// Arranges a profile for an output that has these needs.

@@ -17,6 +17,7 @@ static COMMAND_FRAME: LazyLock<Regex> =
 
 pub fn conceal(profile: &mut Arranged) {
     conceal_facts(profile);
+    conceal_labels(profile);
     let may_have_homes = home::may_be_in(profile.texts.joined());
     let homes = Homes::of(may_have_homes.then(|| profile.texts.iter()).into_iter().flatten());
     if homes.is_empty() && !profile.texts.joined().contains(":\"") {
@@ -45,6 +46,18 @@ pub fn conceal(profile: &mut Arranged) {
         listing.module = homes.conceal(&listing.module).into_owned();
     }
     Arc::make_mut(&mut profile.attribution).remember_recorded_texts(&concealed);
+}
+
+/// Leaves out the labels whose keys speak of a host or a user, such as `host.name` and `userId`.
+fn conceal_labels(profile: &mut Arranged) {
+    let is_private = |key: &str| ["host", "user"].iter().any(|it| key.to_lowercase().contains(it));
+    if profile.contexts.iter().any(|it| it.labels(&profile.texts).any(|(key, _)| is_private(key))) {
+        change_contexts(profile.edit(), |tables, context| {
+            let public = context.labels(&tables.texts).filter(|(key, _)| !is_private(key));
+            let public = Vec::from_iter(public.map(|(key, value)| (key.into(), value.into())));
+            context.with_labels(&mut tables.texts, &public)
+        });
+    }
 }
 
 fn conceal_facts(profile: &mut Arranged) {

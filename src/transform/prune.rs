@@ -12,6 +12,9 @@ pub fn keep_needed(profile: &mut Arranged, needs: Needs) {
     if !needs.chart && !needs.timeline {
         forget_order(profile);
     }
+    if !needs.labels && profile.contexts.iter().any(|context| context.labels.is_some()) {
+        change_contexts(profile.edit(), |_, context| Context { labels: None, ..context });
+    }
     let has_address = |id| profile.functions[id].address.is_some();
     if !needs.addresses && profile.functions.ids().any(has_address) {
         replace_functions(profile.edit(), |_, function| Function { address: None, ..function });

@@ -14,6 +14,7 @@ pub mod png;
 pub mod pprof;
 pub mod report;
 mod script;
+pub mod speedscope;
 pub mod svg;
 pub mod text;
 mod viewer;

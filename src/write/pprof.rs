@@ -401,7 +401,7 @@ fn rank_stacks(profile: &Arranged, locations: &[u32]) -> Vec<u32> {
 }
 
 /// The key of each label, with its text or its number.
-fn labels<'a>(profile: &'a Arranged, context: &Context) -> Vec<(&'static str, &'a str, i64)> {
+fn labels<'a>(profile: &'a Arranged, context: &Context) -> Vec<(&'a str, &'a str, i64)> {
     let texts = [
         ("process", context.process),
         ("thread", context.thread),
@@ -418,5 +418,6 @@ fn labels<'a>(profile: &'a Arranged, context: &Context) -> Vec<(&'static str, &'
     // With the second, pprof gives percentages of the baseline.
     let flags = [(schema::COMMAND, context.is_command), ("pprof::base", context.is_baseline)];
     let flags = flags.into_iter().filter(|&(_, is_set)| is_set).map(|(key, _)| (key, "true", 0));
-    texts.chain(numbers).chain(flags).collect()
+    let own = context.labels(&profile.texts).map(|(key, text)| (key, text, 0));
+    texts.chain(numbers).chain(flags).chain(own).collect()
 }

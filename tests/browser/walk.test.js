@@ -56,14 +56,12 @@ browserTest("a report's weights are the command's after any steps", async (_, pa
 browserTest("a viewer's link holds its whole screen after any steps", async (picture, page) => {
   // Tall enough that nothing scrolls, since a link does not hold the page's scroll position.
   await page.setViewportSize({ width: 1020, height: 3000 });
-await picture.open("", "golden/shop.perf.xz", "--callout=total={share}");
+  await picture.open("", "golden/shop.perf.xz", "--callout=total={share}");
   const pick = picker(2);
   const screen = async () => [await picture.rows(), await picture.text("header")];
   const onFrame = async (act) => {
     const { x, y, width } = pick(
-      (await picture.frames())
-        .filter(({ y }) => y > 120)
-        .concat({ x: 1, y: 1, width: 0 }),
+      (await picture.frames()).filter(({ y }) => y > 120).concat({ x: 1, y: 1, width: 0 }),
     );
     await page.mouse.move(x + width / 2, y + 5);
     await act();

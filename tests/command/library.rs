@@ -45,9 +45,9 @@ fn every_output_is_the_same() {
             let expected =
                 command(path.to_str().unwrap(), output, &["--minwidth=40", "--width=300"]);
             let for_one = ReadOptions::new().for_output(output).read(&path).unwrap();
-            // Only a report's times have to be asked for.
-            let profiles =
-                [&for_one, &for_all].into_iter().chain((output != Output::Html).then_some(&plain));
+            // Only the times of samples have to be asked for.
+            let has_times = matches!(output, Output::Html | Output::Speedscope);
+            let profiles = [&for_one, &for_all].into_iter().chain((!has_times).then_some(&plain));
             for (index, profile) in profiles.enumerate() {
                 assert!(
                     library(&graph, profile, output) == expected,

@@ -220,3 +220,20 @@ fn an_allocation_with_no_calls_keeps_its_type() {
     let export = piped(trace, &["--to=pprof", "--root=thread"]).stdout;
     assert_eq!(folded(export, &[]).text(), "main;a.B 1\n");
 }
+
+#[test]
+fn labels_are_kept_unless_they_name_a_host() {
+    let record = |count, route| {
+        format!(
+            "{count} @ 0x1\n# labels: {{\"route\":\"{route}\", \"hostname\":\"db7\"}}\n#\t0x1\tmain.serve+0x1\t/a.go:1\n\n"
+        )
+    };
+    let dump = format!("goroutine profile: total 5\n{}{}", record(3, "/cart"), record(2, "/pay"));
+    let export = piped(&dump, &["--to=pprof"]).stdout;
+    let again = piped(&export, &["--to=pprof"]).stdout;
+    let by_route = folded(&again, &["--root=label:route"]);
+    assert_eq!(by_route.clean_text(), "/cart;main.serve 3\n/pay;main.serve 2\n");
+    folded(&export, &["--label=hostname=db7"]).assert_fails(1, "no sample has the label");
+    let whole = piped(&dump, &["--to=pprof", "--keep-private"]).stdout;
+    assert_eq!(folded(whole, &["--label=hostname=db7"]).clean_text(), "main.serve 5\n");
+}

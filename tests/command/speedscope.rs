@@ -1,6 +1,8 @@
 //! speedscope's format.
 
-use crate::run::folded;
+use serde_json::json;
+
+use crate::run::{folded, piped, run};
 
 fn file(profiles: &str) -> String {
     format!(
@@ -85,4 +87,39 @@ fn the_active_profile_chooses_the_metric_but_no_thread() {
     let active =
         three.replacen('{', r#"{"activeProfileIndex": 2.0, "#, 1).replace("[0],", "[0.0],");
     assert_eq!(folded(active, &[]).clean_text(), "a 4\na;b 0.6\n");
+}
+
+#[test]
+fn an_export_has_each_thread_in_the_order_of_time() {
+    let export = piped(file(&[SAMPLED, EVENTED].join(",")), &["--to=speedscope"]);
+    let export: serde_json::Value = serde_json::from_str(export.clean_text()).unwrap();
+    let thread = |name, samples, weights, end| {
+        json!({"type": "sampled", "name": name, "unit": "nanoseconds", "startValue": 0,
+            "endValue": end, "samples": samples, "weights": weights})
+    };
+    assert_eq!(export["shared"]["frames"], json!([{"name": "a"}, {"name": "b"}]));
+    assert_eq!(
+        export["profiles"],
+        json!([
+            thread(
+                "one",
+                json!([[0, 1], [0], [0, 1]]),
+                json!([100_000, 2_000_000, 200_000]),
+                2_300_000
+            ),
+            thread("two", json!([[1], [1, 0], [1]]), json!([1000, 2500, 500]), 4000),
+        ])
+    );
+}
+
+#[test]
+fn an_export_is_chosen_by_its_name_and_reads_back_the_same() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name| folder.path().join(name).to_str().unwrap().to_owned();
+    let stacks = "a 0.25\na;\"b\" 3\n";
+    std::fs::write(path("run.txt"), stacks).unwrap();
+    run(&[path("run.txt"), "-o".into(), path("run.speedscope.json")]).clean_text();
+    assert_eq!(run(&[&path("run.speedscope.json"), "--to=folded"]).clean_text(), stacks);
+    assert_eq!(run(&[&path(""), "--to=folded"]).assert_warns("run.speedscope.json").text(), stacks);
+    piped("a 1 2\n", &["--to=speedscope"]).assert_fails(2, "cannot hold a comparison");
 }

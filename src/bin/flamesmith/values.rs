@@ -82,8 +82,7 @@ pub fn output() -> impl TypedValueParser<Value = Output> {
 /// The help for `--to`.
 pub fn output_names() -> String {
     let names = Vec::from_iter(Output::ALL.iter().map(|output| output.name()));
-    let (last, others) = names.split_last().expect("there are outputs");
-    format!("{} or {last}", others.join(", "))
+    names.join("|")
 }
 
 pub fn recorder() -> impl TypedValueParser<Value = Recorder> {

@@ -8,6 +8,7 @@ use regex::Regex;
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::{Context, Tables};
 use crate::names::near_names;
+use crate::read::ReadOptions;
 
 /// What is asked of labels.
 #[derive(Clone, Debug, Default)]
@@ -28,15 +29,28 @@ pub struct LabelFilter {
     choice: LabelChoice,
     seen: BTreeSet<String>,
     has_accepted: bool,
+    /// Whether an export needs the labels.
+    keeps_labels: bool,
 }
 
 impl LabelFilter {
-    pub fn new(choice: &LabelChoice) -> Self {
-        Self { choice: choice.clone(), seen: BTreeSet::new(), has_accepted: false }
+    pub fn new(options: &ReadOptions) -> Self {
+        let (choice, keeps_labels) = (options.labels.clone(), options.keeps_labels());
+        Self { choice, seen: BTreeSet::new(), has_accepted: false, keeps_labels }
     }
 
     pub fn is_used(&self) -> bool {
-        self.choice.keys().next().is_some()
+        self.keeps_labels || self.choice.keys().next().is_some()
+    }
+
+    /// The context with these labels, if they are needed.
+    pub fn keep(
+        &self,
+        tables: &mut Tables,
+        labels: &[(String, String)],
+        context: Context,
+    ) -> Context {
+        if self.keeps_labels { context.with_labels(&mut tables.texts, labels) } else { context }
     }
 
     /// The context of a sample with these keys and values, unless it is left out.

@@ -11,8 +11,8 @@ use crate::limits::MAX_RECORD_BYTES;
 use crate::read::input::source::{read_fully, temporary_copy};
 
 /// The JDK's chunks are about 12 MB. A larger one waits in a temporary file, so that memory doesn't
-/// follow its size.
-const MAX_BYTES_IN_MEMORY: u64 = 16 << 20;
+/// follow its size. WebAssembly has no files.
+const MAX_BYTES_IN_MEMORY: u64 = if cfg!(target_family = "wasm") { 1 << 30 } else { 16 << 20 };
 
 /// How much of such a file is read at a time.
 const WINDOW_BYTES: u64 = 256 << 10;

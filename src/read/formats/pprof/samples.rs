@@ -101,7 +101,7 @@ impl<'a> Samples<'a> {
             locations,
             columns,
             default,
-            labels: LabelFilter::new(&options.labels),
+            labels: LabelFilter::new(options),
             contexts: AHashMap::new(),
         })
     }
@@ -149,7 +149,7 @@ impl<'a> Samples<'a> {
         if let Some(&known) = self.contexts.get(labels) {
             return Ok(known);
         }
-        let (mut context, mut pairs) = (Context::default(), Vec::new());
+        let (mut context, mut pairs, mut others) = (Context::default(), Vec::new(), Vec::new());
         for label in labels {
             let text = self.strings.get(label.text)?;
             let number = if label.text == 0 { Some(label.number) } else { text.parse().ok() };
@@ -176,9 +176,12 @@ impl<'a> Samples<'a> {
                 schema::ROOT => context.usual_root = name(),
                 schema::LEAF => context.usual_leaf = name(),
                 schema::COMMAND => context.is_command = true,
-                _ => {}
+                // A number is a measurement, and the sign of a value tells its side.
+                key if label.text == 0 || key == "pprof::base" => {}
+                _ => others.extend(pairs.last().cloned()),
             }
         }
+        let context = self.labels.keep(&mut self.builder.tables, &others, context);
         let context = self.labels.apply(&mut self.builder.tables, &pairs, context);
         let context = context.map(|context| self.builder.tables.contexts.intern(context));
         if self.contexts.len() < MAX_REMEMBERED {

@@ -42,7 +42,7 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
         unnamed: IndexMap::default(),
         mappings: Mappings::new(options, source.path.as_deref()),
         is_in_mappings: false,
-        labels: LabelFilter::new(&options.labels),
+        labels: LabelFilter::new(options),
         skipped: Skipped::default(),
     };
     let unterminated =
@@ -161,11 +161,8 @@ impl Parser<'_> {
         if amounts.is_empty() {
             return Ok(());
         }
-        match self
-            .labels
-            .apply(tables, &labels, Context::default())
-            .map(|it| tables.contexts.intern(it))
-        {
+        let context = self.labels.keep(tables, &labels, Context::default());
+        match self.labels.apply(tables, &labels, context).map(|it| tables.contexts.intern(it)) {
             None => tables
                 .metrics
                 .iter_mut()

@@ -48,7 +48,7 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
         // Those that wait are what such a dump is usually taken for.
         states: StateFilter::new(&options.states, "all"),
         state: None,
-        filter: LabelFilter::new(&options.labels),
+        filter: LabelFilter::new(options),
         labels: Vec::new(),
         frames: Vec::new(),
         call: None,
@@ -112,7 +112,8 @@ impl Parser {
         self.call = None;
         if self.state.take().is_some_and(|state| self.states.accepts(&state)) {
             let stack = tables.stacks.extend(StackId::EMPTY, frames);
-            match self.filter.apply(tables, &self.labels, Context::default()) {
+            let context = self.filter.keep(tables, &self.labels, Context::default());
+            match self.filter.apply(tables, &self.labels, context) {
                 Some(it) => tables.metrics[0].add(stack, tables.contexts.intern(it), 1.into(), 1),
                 None => tables.metrics[0].leave_out(1.into()),
             }

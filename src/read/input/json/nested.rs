@@ -17,7 +17,8 @@ pub fn parse_nested(
     expected: &str,
 ) -> Result<()> {
     if cfg!(target_family = "wasm") {
-        // There are no threads, so the parser's own low limit has to guard the stack.
+        // There are no threads, so a lower limit has to guard the stack.
+        parser.depth_left = 3 * 256;
         return parser.parse_all(parse, expected);
     }
     // A call takes an array and an object, and the limit on calls has to come first.
