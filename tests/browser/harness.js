@@ -9,8 +9,8 @@ import { after, test } from "node:test";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { chromium, firefox } from "playwright-core";
 
-const project = fileURLToPath(new URL("../..", import.meta.url));
-const flamesmith = process.env.FLAMESMITH ?? join(project, "target/debug/flamesmith");
+export const project = fileURLToPath(new URL("../..", import.meta.url));
+export const flamesmith = process.env.FLAMESMITH ?? join(project, "target/debug/flamesmith");
 const folder = mkdtempSync(join(tmpdir(), "flamesmith-"));
 /** With BROWSER=firefox, it is the system's own, driven through WebDriver BiDi. */
 export const isFirefox = process.env.BROWSER === "firefox";
@@ -22,7 +22,7 @@ const onPath = process.env.PATH.split(delimiter).flatMap((place) =>
 );
 const executablePath = process.env[variable] ?? onPath.find((path) => existsSync(path));
 assert(executablePath, `put ${programs[0]} on PATH, or name it in ${variable}`);
-const browser = await (isFirefox
+export const browser = await (isFirefox
   ? firefox.launch({ executablePath, channel: "moz-firefox" })
   : chromium.launch({ executablePath }));
 after(async () => {
