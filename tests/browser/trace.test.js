@@ -207,7 +207,9 @@ if (corpus) {
       }
       const expected = answer("changes").map(([time, object, field, old, value, name, at]) => {
         const values = [old, value].map((text) => (field === "state" ? labels[text] : text));
-        return [field, time, ...values, object, at, name].join("|");
+        // In this program, only conn_retransmit changes a field before it makes a call.
+        const maker = at === "exit" ? name : "conn_retransmit";
+        return [field, time, ...values, object, maker, `${at} of ${name}`].join("|");
       });
       assert.deepEqual(changes.sort(), expected.sort());
     },
