@@ -1,9 +1,9 @@
 // What every case of the benchmark needs: its places, and its tables.
 
-import { mkdtempSync } from "node:fs";
+import { mkdtempSync, readFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { compare } from "./processes.js";
+import { compare, cost } from "./processes.js";
 
 export const FLAMESMITH = "target/dist/flamesmith";
 export const RUNS = Number(process.env.RUNS ?? 9);
@@ -33,6 +33,25 @@ export function printHeadings(...headings) {
   printRow(...headings);
   printRow(...headings.map(() => "---"));
 }
+
+/**
+ * Runs a peer once, and fails unless the total that it finds is ours.
+ * @param {string[]} args Those with which we read the same.
+ * @param {import("./processes.js").Job} peer
+ * @param {() => number} readTotal
+ */
+export function checkTotal(args, peer, readTotal) {
+  cost(ours(...args, "--to=json", "--max-nodes=1", "--top=1"));
+  cost(peer);
+  const [{ total }, found] = [JSON.parse(readFileSync(ourPicture, "utf8")), readTotal()];
+  if (total !== found) throw new Error(`${args[0]}: our total is ${total}, the peer's ${found}`);
+}
+
+/** @param {RegExp} pattern Its group is a number in what a peer has printed. */
+export const printedTotal = (pattern) => () =>
+  Number(readFileSync(theirPicture, "utf8").match(pattern)?.[1].replaceAll(",", ""));
+
+export const infernoTotal = printedTotal(/<title>all \(([\d,]+) samples/);
 
 export const RACE_HEADINGS = ["Time", "Peer's", "Times as fast", "Memory", "Peer's", "Share"];
 

@@ -18,7 +18,7 @@ import { report } from "./report.js";
 import { shapes } from "./shapes.js";
 import { stages } from "./stages.js";
 import { measureTerminal } from "./terminal.js";
-import { FILES, fewRepeats, files, options, streams } from "./text.js";
+import { FILES, fewRepeats, files, folder, options, streams } from "./text.js";
 import { measureViewers } from "./viewer.js";
 
 async function viewer() {
@@ -50,6 +50,7 @@ async function terminal() {
 
 const CASES = {
   stages,
+  folder,
   streams,
   repeats: fewRepeats,
   options,

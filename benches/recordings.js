@@ -1,13 +1,15 @@
 // Recordings and the formats of other profilers, each beside the fastest other way to read it.
 
-import { existsSync, statSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { gunzipSync } from "node:zlib";
 import * as bench from "./bench.js";
 import * as formats from "./other-profilers.js";
 import { cost } from "./processes.js";
 import * as recorded from "./recorded.js";
 
-const { megabytes, ours, theirs, printHeadings, printRow, race, scratch, workload } = bench;
+const { checkTotal, megabytes, ours, theirs, printHeadings, printRow, race, scratch, workload } =
+  bench;
 
 /** @type {(name: string, path: string, ...peer: string[][]) => void} */
 const against = (name, path, ...peer) =>
@@ -19,25 +21,39 @@ export function jfr() {
     return console.log("\nJFR is left out, as JFR_CONVERTER names no file");
   printHeadings("JFR", "File", ...bench.RACE_HEADINGS);
   const recordings = { "many chunks": recorded.manyChunks(), javac: recorded.javacFlight() };
-  for (const [name, path] of Object.entries(recordings))
-    against(name, path, [
-      "java",
-      "-jar",
-      converter,
-
-      "-o",
-      "html",
-      path,
-      join(scratch, "out.html"),
-    ]);
+  const output = join(scratch, "converted");
+  const sumOfLines = () =>
+    (readFileSync(output, "utf8").match(/\d+$/gm) ?? []).reduce((sum, it) => sum + Number(it), 0);
+  for (const [name, path] of Object.entries(recordings)) {
+    /** @param {string} format */
+    const convert = (format) => ["java", "-jar", converter, "-o", format, path, output];
+    checkTotal([path, "--metric=samples"], theirs(convert("collapsed")), sumOfLines);
+    against(name, path, convert("html"));
+  }
 }
 
 export function perfData() {
   printHeadings("perf.data", "File", ...bench.RACE_HEADINGS);
   const recordings = { "frame pointers": recorded.framePointers(), DWARF: recorded.stackCopies() };
-  const flags = ["--save-only", "-o", join(scratch, "out.json.gz"), "--unstable-presymbolicate"];
-  for (const [name, path] of Object.entries(recordings))
-    against(name, path, ["samply", "import", path, ...flags]);
+  const output = join(scratch, "out.json.gz");
+  const countSamples = () => {
+    /** @type {{ threads: { samples: { length: number } }[] }} */
+    const { threads } = JSON.parse(gunzipSync(readFileSync(output)).toString());
+    return threads.reduce((sum, thread) => sum + thread.samples.length, 0);
+  };
+  for (const [name, path] of Object.entries(recordings)) {
+    const peer = [
+      "samply",
+      "import",
+      path,
+      "--save-only",
+      "-o",
+      output,
+      "--unstable-presymbolicate",
+    ];
+    checkTotal([path, "--metric=samples"], theirs(peer), countSamples);
+    against(name, path, peer);
+  }
 }
 
 export function json() {
@@ -60,10 +76,15 @@ export function json() {
 export function profilers() {
   printHeadings("Format", "File", ...bench.RACE_HEADINGS);
   const [folded, path] = [workload("stacks.folded"), join(scratch, "profile")];
-  formats.convert(formats.dtrace, folded, path);
-  against("DTrace", path, ["inferno-collapse-dtrace", path], ["inferno-flamegraph"]);
-  formats.convert(formats.macosSample, folded, path);
-  against("sample", path, ["inferno-collapse-sample", path], ["inferno-flamegraph"]);
+  const collapsers = { dtrace: formats.dtrace, sample: formats.macosSample };
+  for (const [name, format] of Object.entries(collapsers)) {
+    const peer = [[`inferno-collapse-${name}`, path], ["inferno-flamegraph"]];
+    formats.convert(format, folded, path);
+    checkTotal([path], theirs(...peer), bench.infernoTotal);
+    against(name, path, ...peer);
+  }
+  const top = ["go", "tool", "pprof", "-top", path];
   cost({ ...ours(folded, "--to=pprof"), output: path });
-  against("pprof", path, ["go", "tool", "pprof", "-top", path]);
+  checkTotal([path], theirs(top), bench.printedTotal(/of (\d+) total/));
+  against("pprof", path, top);
 }

@@ -1,6 +1,6 @@
 // Text to SVG: from files, from pipes, compressed, with few repeats, and with options.
 
-import { statSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as bench from "./bench.js";
 import { compare, cost } from "./processes.js";
@@ -18,12 +18,33 @@ export function files(names) {
     const peer = FOLDED.includes(name)
       ? theirs(["inferno-flamegraph", workload(name)])
       : bench.infernoOnPerf();
+    const peersInput = FOLDED.includes(name) ? name : "perf-script.txt";
+    bench.checkTotal([workload(peersInput)], peer, bench.infernoTotal);
     const cells = race(ours(workload(name)), peer);
     const sizes = [bench.ourPicture, bench.theirPicture].map((path) =>
       bench.megabytes(statSync(path).size),
     );
     printRow(name, ...cells, ...sizes);
   }
+}
+
+/** The lines of `stacks.folded`, dealt out to 1,000 files. */
+export function folder() {
+  const path = join(scratch, "folder");
+  const lines = readFileSync(workload("stacks.folded"), "utf8").trimEnd().split("\n");
+  const size = Math.ceil(lines.length / 1_000);
+  mkdirSync(path);
+  const paths = Array.from({ length: Math.ceil(lines.length / size) }, (_, n) => {
+    writeFileSync(
+      join(path, `${n}.folded`),
+      `${lines.slice(n * size, (n + 1) * size).join("\n")}\n`,
+    );
+    return join(path, `${n}.folded`);
+  });
+  const peer = theirs(["inferno-flamegraph", ...paths]);
+  bench.checkTotal([path], peer, bench.infernoTotal);
+  printHeadings("Folder", ...bench.RACE_HEADINGS);
+  printRow(`${paths.length} files`, ...race(ours(path), peer, 5));
 }
 
 /** inferno gets the same stream, through a decompressor where it needs one. */

@@ -1,11 +1,11 @@
 //! An ELF file's symbols, source lines, code and unwinding tables.
 
-use std::cell::OnceCell;
 use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::Read;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, OnceLock};
 
 use object::read::{ReadCache, ReadCacheRange};
 use object::{Object, ObjectSection, ObjectSegment, ObjectSymbol, ReadRef, SymbolKind};
@@ -70,8 +70,9 @@ pub struct Binary {
     path: PathBuf,
     range: Option<Range<u64>>,
     dwarf_path: Option<PathBuf>,
-    dwarf: OnceCell<Option<addr2line::Loader>>,
-    unwinder: OnceCell<Option<Unwinder>>,
+    /// It parses more as it is asked, so one thread has it at a time.
+    dwarf: OnceLock<Option<Mutex<addr2line::Loader>>>,
+    unwinder: OnceLock<Option<Unwinder>>,
 }
 
 impl Binary {
@@ -102,8 +103,8 @@ impl Binary {
                 .flatten()
                 .find(|image| image.has_dwarf())
                 .map(|image| image.path.clone()),
-            dwarf: OnceCell::new(),
-            unwinder: OnceCell::new(),
+            dwarf: OnceLock::new(),
+            unwinder: OnceLock::new(),
         })
     }
 
@@ -129,15 +130,17 @@ impl Binary {
 
     /// Does ahead of time what the first address would have to wait for.
     pub fn load_lines(&self) {
-        self.dwarf();
+        drop(self.dwarf());
     }
 
-    fn dwarf(&self) -> Option<&addr2line::Loader> {
-        self.dwarf.get_or_init(|| addr2line::Loader::new(self.dwarf_path.as_ref()?).ok()).as_ref()
+    fn dwarf(&self) -> Option<MutexGuard<'_, addr2line::Loader>> {
+        let load = || addr2line::Loader::new(self.dwarf_path.as_ref()?).ok().map(Mutex::new);
+        self.dwarf.get_or_init(load).as_ref()?.lock().ok()
     }
 
     fn dwarf_calls(&self, address: u64) -> Option<Vec<Call>> {
-        let (mut frames, mut calls) = (self.dwarf()?.find_frames(address).ok()?, Vec::new());
+        let dwarf = self.dwarf()?;
+        let (mut frames, mut calls) = (dwarf.find_frames(address).ok()?, Vec::new());
         while let Some(frame) = frames.next().ok()? {
             let name =
                 frame.function.and_then(|function| Some(function.raw_name().ok()?.into_owned()));
@@ -200,7 +203,8 @@ impl Binary {
         if let Some(name) = target.and_then(|target| self.symbols.find(target)) {
             text += &format!(" <{}>", names::tidy(name));
         }
-        let place = self.dwarf().and_then(|dwarf| dwarf.find_location(address).ok()?);
+        let dwarf = self.dwarf();
+        let place = dwarf.as_ref().and_then(|dwarf| dwarf.find_location(address).ok()?);
         Instruction {
             address,
             text,

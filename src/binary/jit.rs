@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 use std::ops::Range;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::RangeMap;
 use crate::codec::cursor::Cursor;
@@ -12,9 +12,9 @@ use crate::codec::cursor::Cursor;
 /// The generated code of one process.
 #[derive(Default)]
 pub struct JitCode {
-    code: RangeMap<Rc<str>>,
+    code: RangeMap<Arc<str>>,
     /// What a jitdump says is yet to be loaded, in order: when, where, and its name.
-    future: VecDeque<(u64, Range<u64>, Rc<str>)>,
+    future: VecDeque<(u64, Range<u64>, Arc<str>)>,
 }
 
 impl JitCode {
@@ -73,7 +73,7 @@ impl JitCode {
         self.future.len()
     }
 
-    pub fn find(&self, address: u64) -> Option<&Rc<str>> {
+    pub fn find(&self, address: u64) -> Option<&Arc<str>> {
         self.code.get(address)
     }
 }

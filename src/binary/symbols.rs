@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
+#[derive(Clone)]
 struct Symbol {
     start: u64,
     end: u64,
@@ -14,7 +15,7 @@ struct Symbol {
 }
 
 /// Symbols are added in any order, and can be found once the table is sealed.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct SymbolTable {
     symbols: Vec<Symbol>,
 }

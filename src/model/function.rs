@@ -234,19 +234,19 @@ impl Function {
     }
 
     /// The same function, with each of its texts replaced.
-    pub fn map_texts(self, map: impl Fn(TextId) -> TextId) -> Self {
+    pub fn map_texts(self, mut map: impl FnMut(TextId) -> TextId) -> Self {
         Self {
             name: map(self.name),
             kind: self.kind,
-            module: self.module.map(&map),
-            file: self.file.map(&map),
-            descriptor: self.descriptor.map(&map),
-            start: self.start.map(&map),
+            module: self.module.map(&mut map),
+            file: self.file.map(&mut map),
+            descriptor: self.descriptor.map(&mut map),
+            start: self.start.map(&mut map),
             start_line: self.start_line,
-            qualifier: self.qualifier.map(&map),
-            package: self.package.map(&map),
+            qualifier: self.qualifier.map(&mut map),
+            package: self.package.map(&mut map),
             origin: self.origin,
-            address: self.address.map(&map),
+            address: self.address.map(&mut map),
             notation: self.notation,
         }
     }
@@ -274,6 +274,7 @@ pub struct Functions {
 }
 
 impl Functions {
+    #[inline(always)]
     pub fn intern(&mut self, function: Function) -> FunctionId {
         let fresh = next_handle(self.rows.len());
         let row = self.index.row(function.name.index(), function, fresh, |row| self.rows[row]);

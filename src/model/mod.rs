@@ -26,6 +26,7 @@ pub use accuracy::Accuracy;
 pub use amount::Amount;
 pub use context::{Applied, Context, ContextId, Contexts};
 pub use function::{FrameKind, Function, FunctionId, Functions, Grouping, Notation, Origin};
+pub use index::Index;
 pub use listing::{Instruction, Listing};
 pub use metric::{Metric, MetricId, Row, Unit};
 pub use needs::Needs;

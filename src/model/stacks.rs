@@ -152,6 +152,24 @@ impl Stacks {
         self.shrink();
     }
 
+    /// Overwrites the stack after `previous`, and returns it. [`Self::end_at`] has to follow.
+    pub fn overwrite_next(&mut self, previous: StackId, caller: StackId, frame: Frame) -> StackId {
+        self.calls[previous.index() + 1] = Call { caller, frame };
+        StackId(previous.0 + 1)
+    }
+
+    /// Drops the stacks after `last`.
+    pub fn end_at(&mut self, last: StackId) {
+        self.calls.truncate(last.index() + 1);
+        self.may_repeat = true;
+        self.shrink();
+    }
+
+    /// The handles of all the stacks so far.
+    pub fn ids(&self) -> impl Iterator<Item = StackId> + use<> {
+        (0..next_handle(self.calls.len())).map(StackId)
+    }
+
     /// Puts all of `base` first, and gives some stacks a caller from it. Returns where each stack went.
     pub fn stand_on(
         &mut self,

@@ -31,6 +31,13 @@ impl Tables {
         self.functions.intern(Function::new(name, kind))
     }
 
+    /// Adds a function of other tables.
+    #[cfg(feature = "native")]
+    pub fn copy_function(&mut self, other: &Self, id: FunctionId) -> FunctionId {
+        let function = other.functions[id].map_texts(|text| self.texts.intern(&other.texts[text]));
+        self.functions.intern(function)
+    }
+
     /// The stack of a sample whose frames were not recorded.
     pub fn unknown_stack(&mut self) -> StackId {
         let unknown = self.function("[unknown]", FrameKind::Unknown);

@@ -17,11 +17,10 @@ pub enum Definer<'a> {
     Adapter,
 }
 
-/// From the first mark of a closure on, in Rust, Go, C++, Python and Ruby.
-static CLOSURE: LazyLock<Regex> = LazyLock::new(|| {
-    let marks = r"::\{\{closure\}\}|::\{(?:closure|async_block|async_fn)[#_}]|\.(?:func|gowrap|deferwrap)\d|-range\d|(?:\(\))?::(?:\{lambda|\$_\d|'lambda)|\.<locals>\.<";
-    Regex::new(&format!("^(?:block (?:\\(\\d+ levels\\) )?in )?(.+?)(?:(?:{marks}).*)?$"))
-        .expect("the pattern is valid")
+/// What starts the name of a closure within that of its function, in Rust, Go, C++ and Python.
+static MARK: LazyLock<Regex> = LazyLock::new(|| {
+    let marks = r"::\{\{closure\}\}|::\{(?:closure|async_block|async_fn)[#_}]|\.(?:func|gowrap|deferwrap)[0-9]|-range[0-9]|(?:\(\))?::(?:\{lambda|\$_[0-9]|'lambda)|\.<locals>\.<";
+    Regex::new(marks).expect("the pattern is valid")
 });
 
 pub fn definer(name: &str, kind: FrameKind) -> Definer<'_> {
@@ -50,10 +49,17 @@ pub fn definer(name: &str, kind: FrameKind) -> Definer<'_> {
     if unnamed.iter().any(|start| name.starts_with(start)) {
         return Definer::Anonymous;
     }
+    let name = method_of_block(name).unwrap_or(name);
     let may_be_closure =
-        name.contains(['{', '$', '\'', '<', ' ']) || name.ends_with(|c: char| c.is_ascii_digit());
-    let outer = may_be_closure.then(|| CLOSURE.captures(name)?.get(1)).flatten();
-    Definer::Named(outer.map_or(name, |it| it.as_str()).into())
+        name.contains(['{', '$', '\'', '<']) || name.ends_with(|c: char| c.is_ascii_digit());
+    let mark = may_be_closure.then(|| MARK.find_iter(name).find(|it| it.start() > 0)).flatten();
+    Definer::Named(mark.map_or(name, |it| &name[..it.start()]).into())
+}
+
+/// `total` for Ruby's `block in total` and `block (2 levels) in total`.
+fn method_of_block(name: &str) -> Option<&str> {
+    let (levels, method) = name.strip_prefix("block ")?.split_once("in ")?;
+    (!method.is_empty() && (levels.is_empty() || levels.ends_with(" levels) "))).then_some(method)
 }
 
 #[cfg(test)]

@@ -53,7 +53,7 @@ impl Sources {
         let mut wanted = BTreeMap::<&str, BTreeSet<u32>>::new();
         let of_frames = paths
             .iter()
-            .zip(&tree.frames)
+            .zip(tree.frames.iter())
             .filter_map(|(path, frame)| Some((path.as_deref()?, frame.line)));
         for (path, line) in of_frames.chain(further.map(|(path, line)| (&**path, *line))) {
             wanted.entry(path).or_default().insert(line);

@@ -1,6 +1,6 @@
 //! Applying ProGuard mappings to methods and allocated types.
 
-use super::restack::{change_contexts, replace_frames};
+use super::restack::{change_contexts, expand_frames};
 use crate::error::Warning;
 use crate::model::{Frame, FrameKind, Function, Tables, TextId, Texts};
 use crate::names::java::{self, Method};
@@ -10,7 +10,7 @@ use crate::names::proguard::Mapping;
 pub fn apply(tables: &mut Tables, mappings: &[Vec<u8>], warnings: &mut Vec<Warning>) {
     let mappings: Vec<_> = mappings.iter().map(|text| Mapping::new(text)).collect();
     let mut restored_any = false;
-    replace_frames(tables, |tables, frame| {
+    expand_frames(tables, |tables, frame| {
         let restored = restore_frame(tables, frame, &mappings);
         restored_any |= restored.is_some();
         restored.unwrap_or_else(|| vec![frame])

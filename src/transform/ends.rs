@@ -1,7 +1,7 @@
 //! The ends of a stack: a process or thread under it, and an allocated type on top.
 
 use super::Arranged;
-use super::restack::{move_rows, rebuild};
+use super::restack::{move_rows, rewrite};
 use super::roots::put_under_stacks;
 use crate::error::{Result, Warning};
 use crate::model::{
@@ -142,14 +142,14 @@ pub fn name_lanes(profile: &mut Arranged) {
 
 /// Makes what follows a frame called `--` the stack of the thread that did the waking.
 pub fn mark_wakers(tables: &mut Tables) {
-    rebuild(tables, |tables, caller, frame| {
+    rewrite(tables, |tables, caller, frame| {
         let follows = tables.stacks.split(caller).is_some_and(|(_, Frame { function, .. })| {
             tables.functions[function].kind == FrameKind::Waker || tables.name_of(function) == "--"
         });
         let function = tables.functions[frame.function];
         let kind = if follows { FrameKind::Waker } else { function.kind };
         let function = tables.functions.intern(Function { kind, ..function });
-        tables.stacks.push(caller, function.at_line(frame.line))
+        Some((caller, function.at_line(frame.line)))
     });
 }
 
@@ -217,9 +217,12 @@ pub fn add_leaves(profile: &mut Arranged, leaf: Leaf, warnings: &mut Vec<Warning
     let leaves = Vec::from_iter(labels.iter().map(frame));
     let Tables { functions, stacks, metrics, .. } = tables;
     let is_thread = |frame: Frame| functions[frame.function].kind == FrameKind::Thread;
-    move_rows(metrics, |row| match stacks.split(row.stack) {
-        // A picture or an export may have its leaves already.
-        Some((_, top)) if leaf == Leaf::Thread && is_thread(top) => row.stack,
-        _ => stacks.extend(row.stack, leaves[row.context.index()]),
-    });
+    for metric in metrics {
+        metric.move_apart(|row| match (stacks.split(row.stack), leaves[row.context.index()]) {
+            // A picture or an export may have its leaves already.
+            (Some((_, top)), _) if leaf == Leaf::Thread && is_thread(top) => row.stack,
+            (_, Some(frame)) => stacks.push(row.stack, frame),
+            (_, None) => row.stack,
+        });
+    }
 }

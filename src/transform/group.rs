@@ -5,7 +5,7 @@ use ahash::AHashMap;
 use super::Arranged;
 use super::attribution::Attribution;
 use super::packages;
-use super::restack::{rebuild, replace_frames, sparing};
+use super::restack::{rewrite, sparing};
 use crate::error::{Error, ErrorKind, Result, Warning};
 use crate::model::{FrameKind, Function, FunctionId, Grouping, Recording, Tables};
 use crate::names::{self, java, module};
@@ -51,21 +51,24 @@ pub fn apply(
 }
 
 fn by_line(tables: &mut Tables) {
-    replace_frames(tables, |tables, frame| {
-        if frame.line == 0 {
-            return [frame];
-        }
-        let name = format!("{}:{}", tables.name_of(frame.function), frame.line);
-        let function =
-            Function { name: tables.texts.intern(&name), ..tables.functions[frame.function] };
-        [tables.functions.intern(function).at_line(frame.line)]
+    let mut lines = AHashMap::new();
+    rewrite(tables, |tables, caller, frame| {
+        let line = *lines.entry(frame).or_insert_with(|| {
+            if frame.line == 0 {
+                return frame.function;
+            }
+            let name = format!("{}:{}", tables.name_of(frame.function), frame.line);
+            let name = tables.texts.intern(&name);
+            tables.functions.intern(Function { name, ..tables.functions[frame.function] })
+        });
+        Some((caller, line.at_line(frame.line)))
     });
 }
 
 /// Makes one frame of each run of calls within a module or a file.
 fn by_container(tables: &mut Tables, attribution: &Attribution, grouping: Grouping) {
     let mut containers = AHashMap::new();
-    rebuild(tables, |tables, caller, frame| {
+    rewrite(tables, |tables, caller, frame| {
         let container = *containers.entry(frame.function).or_insert_with(|| {
             let function =
                 container_of(tables, attribution, tables.functions[frame.function], grouping)?;
@@ -73,12 +76,7 @@ fn by_container(tables: &mut Tables, attribution: &Attribution, grouping: Groupi
         });
         let name = |id: FunctionId| tables.functions[id].name;
         let calling = tables.stacks.split(caller).map(|(_, frame)| name(frame.function));
-        match container {
-            Some(container) if Some(name(container)) != calling => {
-                tables.stacks.push(caller, container.into())
-            }
-            _ => caller,
-        }
+        container.filter(|&it| Some(name(it)) != calling).map(|it| (caller, it.into()))
     });
 }
 

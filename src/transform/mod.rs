@@ -11,6 +11,7 @@ mod locate;
 mod packages;
 mod same_names;
 
+mod plan;
 mod private;
 mod prune;
 mod rename;
@@ -18,17 +19,18 @@ mod restack;
 mod roots;
 mod select;
 mod steps;
-mod trim;
+
 mod unmatched;
 
 pub use arranged::{Arranged, Normalization};
 pub use ends::{Leaf, Root};
 pub use packages::qualify_levels;
-pub use trim::Start;
+pub use plan::Start;
 
 use crate::names::Pattern;
 
 use self::attribution::Attribution;
+use self::plan::Trim;
 use self::restack::restack;
 use self::select::Owner;
 use self::steps::{once, step};
@@ -209,34 +211,18 @@ impl Filters {
         needs: Needs,
         warnings: &mut Vec<Warning>,
     ) -> Result<()> {
-        for pattern in &self.hide {
-            once(profile, step("hide", pattern.as_str()), |profile| {
-                trim::hide(profile, pattern, warnings);
-                ends::name_empty_stacks(profile, true);
-                Ok(())
-            })?;
-        }
-        if let Some(start) = &self.start {
-            let step = match start {
-                Start::Outermost(pattern) => step("from", pattern.as_str()),
-                Start::InnermostNamed(names) => step("base", names.join("|")),
-            };
-            once(profile, step, |profile| trim::start_from(profile, start))?;
-        }
+        let trims = (self.hide.iter().map(Trim::Hide))
+            .chain(self.start.iter().map(Trim::Start))
+            .chain(self.collapse_recursion.then_some(Trim::CollapseRecursion));
+        plan::apply(profile, &Vec::from_iter(trims), warnings)?;
         if let Some(focus) = self.focus.last()
             && (self.ends_at_focus || needs.callers_of_focus)
         {
-            profile.lacks_callees = trim::end_at(profile, focus);
-        }
-        if self.collapse_recursion {
-            once(profile, step("collapse-recursion", ""), |profile| {
-                trim::collapse_recursion(profile.edit());
-                Ok(())
-            })?;
+            profile.lacks_callees = plan::end_at(profile, focus);
         }
         if let Some(depth) = self.depth {
             once(profile, step("depth", depth.to_string()), |profile| {
-                trim::limit_depth(profile.edit(), depth);
+                plan::limit_depth(profile.edit(), depth);
                 Ok(())
             })?;
         }
@@ -282,7 +268,7 @@ impl Filters {
 fn rename_once(
     profile: &mut Arranged,
     step: String,
-    rename: impl FnOnce(&mut Arranged) -> rename::NewNames,
+    mut rename: impl FnMut(&mut Arranged) -> rename::NewNames,
 ) -> Result<()> {
     let mut new_names = rename::NewNames::new();
     once(profile, step, |profile| {

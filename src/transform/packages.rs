@@ -4,7 +4,7 @@ use ahash::AHashMap;
 
 use super::Arranged;
 use super::attribution::Attribution;
-use super::restack::{rebuild, sparing, take_stacks};
+use super::restack::{rewrite, sparing, take_stacks};
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::{
     Frame, FrameKind, Function, FunctionId, Grouping, Notation, Row, StackId, Tables,
@@ -233,7 +233,7 @@ pub fn qualify_levels(mut profile: Arranged) -> Arranged {
     if profile.grouping != Some(Grouping::Package) {
         return profile;
     }
-    rebuild(profile.edit(), |tables, caller, frame| {
+    rewrite(profile.edit(), |tables, caller, frame| {
         let mut function = tables.functions[frame.function];
         let own = tables.name_of(frame.function);
         let separator = |outer: &str| match function.kind {
@@ -251,8 +251,9 @@ pub fn qualify_levels(mut profile: Arranged) -> Arranged {
         } else if is_named_as_its_module(tables, caller, function) {
             function.qualifier = Some(tables.texts.intern("package"));
         }
-        tables.stacks.call(caller, tables.functions.intern(function).into())
+        Some((caller, tables.functions.intern(function).into()))
     });
+    profile.deduplicate();
     profile
 }
 

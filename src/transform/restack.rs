@@ -49,29 +49,42 @@ pub fn restack(tables: &mut Tables, mut place: impl FnMut(&Stacks, &mut Stacks, 
     move_rows(&mut tables.metrics, |row| place(&old, &mut tables.stacks, row));
 }
 
-/// Rebuilds every stack in one pass, with no lookup if `call` only pushes. `call` gets the new stack of a frame's caller, and returns
-/// that of the frame. It runs once per stack, however many rows share it.
-pub fn rebuild(tables: &mut Tables, mut call: impl FnMut(&mut Tables, StackId, Frame) -> StackId) {
-    let old = take_stacks(tables);
-    let mut moved = Vec::with_capacity(old.len());
-    moved.push(StackId::EMPTY);
-    for (_, caller, frame) in old.iter() {
-        moved.push(call(tables, moved[caller.index()], frame));
+/// Changes every stack in one pass, in place. `place` gets a frame and the new stack of its caller. It
+/// returns the frame's new caller and what stands for it, or `None` to leave it out.
+pub fn rewrite(
+    tables: &mut Tables,
+    mut place: impl FnMut(&mut Tables, StackId, Frame) -> Option<(StackId, Frame)>,
+) {
+    let (mut moved, mut last) = (vec![StackId::EMPTY; tables.stacks.len()], StackId::EMPTY);
+    for stack in tables.stacks.ids() {
+        let Some((caller, frame)) = tables.stacks.split(stack) else { continue };
+        let caller = moved[caller.index()];
+        moved[stack.index()] = place(tables, caller, frame).map_or(caller, |(caller, frame)| {
+            last = tables.stacks.overwrite_next(last, caller, frame);
+            last
+        });
     }
-    move_rows(&mut tables.metrics, |row| moved[row.stack.index()]);
+    let have_moved = tables.stacks.len() > last.index() + 1;
+    tables.stacks.end_at(last);
+    if have_moved {
+        move_rows(&mut tables.metrics, |row| moved[row.stack.index()]);
+    }
 }
 
 /// Replaces each frame with the frames that `replace` gives, outermost first. It runs once for each
 /// distinct frame.
-pub fn replace_frames<F: AsRef<[Frame]>>(
+pub fn expand_frames(
     tables: &mut Tables,
-    mut replace: impl FnMut(&mut Tables, Frame) -> F,
+    mut replace: impl FnMut(&mut Tables, Frame) -> Vec<Frame>,
 ) {
-    let mut replacements = AHashMap::new();
-    rebuild(tables, |tables, caller, frame| {
+    let (old, mut replacements) = (take_stacks(tables), AHashMap::new());
+    let mut moved = vec![StackId::EMPTY];
+    for (_, caller, frame) in old.iter() {
         let frames = replacements.entry(frame).or_insert_with(|| replace(tables, frame));
-        frames.as_ref().iter().fold(caller, |stack, &frame| tables.stacks.push(stack, frame))
-    });
+        let push = |stack, &frame| tables.stacks.push(stack, frame);
+        moved.push(frames.iter().fold(moved[caller.index()], push));
+    }
+    move_rows(&mut tables.metrics, |row| moved[row.stack.index()]);
 }
 
 /// Replaces each function with what `change` makes of it. No stack and no row moves.

@@ -20,17 +20,33 @@ pub fn step(flag: &str, value: impl AsRef<[u8]>) -> String {
 pub fn once(
     profile: &mut Arranged,
     step: String,
-    change: impl FnOnce(&mut Arranged) -> Result<()>,
+    mut change: impl FnMut(&mut Arranged) -> Result<()>,
 ) -> Result<()> {
-    let is_done = |context| stored_steps(profile, context).any(|stored| stored == step);
-    let is_done = Vec::from_iter(profile.contexts.iter().map(is_done));
-    profile.steps.insert(step);
-    if profile.metric().rows().iter().all(|row| is_done[row.context.index()]) {
-        return Ok(());
+    for_each_group(profile, vec![step], |profile, _| change(profile))
+}
+
+/// Runs `change` on each group of samples that have the same `steps` still to go through, and gives
+/// it their indices. Mostly there is one group.
+pub fn for_each_group(
+    profile: &mut Arranged,
+    steps: Vec<String>,
+    mut change: impl FnMut(&mut Arranged, &[usize]) -> Result<()>,
+) -> Result<()> {
+    let pending = |profile: &Arranged| {
+        Vec::from_iter(profile.contexts.iter().map(|context| {
+            let is_done = |step| stored_steps(profile, context).any(|stored| stored == step);
+            Vec::from_iter((0..steps.len()).filter(|&index| !is_done(&steps[index])))
+        }))
+    };
+    let of_contexts = pending(profile);
+    let rows = profile.metric().rows().iter().map(|row| &of_contexts[row.context.index()]);
+    for group in BTreeSet::from_iter(rows.filter(|group| !group.is_empty())) {
+        let is_spared = Vec::from_iter(pending(profile).iter().map(|other| other != group));
+        let spared = SetAside::take(profile.edit(), &is_spared);
+        change(profile, group)?;
+        spared.put_back(profile.edit());
     }
-    let spared = SetAside::take(profile.edit(), &is_done);
-    change(profile)?;
-    spared.put_back(profile.edit());
+    profile.steps.extend(steps);
     Ok(())
 }
 

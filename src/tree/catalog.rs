@@ -71,8 +71,8 @@ pub struct Catalog<'a> {
     pub symbols: &'a Symbols,
     /// Each with a function that has it, unless it is a marker.
     keys: IndexMap<Key, Option<FunctionId>, RandomState>,
-    /// For each function, the line and the number of its last key. It mostly has only one.
-    last_keys: Vec<Option<(u32, u32)>>,
+    /// The numbers of recent frames. Hashing a whole key takes longer.
+    recent: Vec<Option<(Frame, u32)>>,
 }
 
 /// The frames in their final order.
@@ -87,8 +87,8 @@ pub struct Sorted {
 
 impl<'a> Catalog<'a> {
     pub fn new(profile: &'a Arranged, symbols: &'a Symbols) -> Self {
-        let last_keys = vec![None; profile.functions.ids().len()];
-        Self { profile, symbols, keys: IndexMap::default(), last_keys }
+        let recent = vec![None; profile.functions.ids().len().min(1 << 15)];
+        Self { profile, symbols, keys: IndexMap::default(), recent }
     }
 
     pub fn key(&self, frame: Frame) -> Key {
@@ -114,11 +114,12 @@ impl<'a> Catalog<'a> {
     }
 
     pub fn add(&mut self, frame: Frame) -> u32 {
-        match self.last_keys[frame.function.index()] {
-            Some((line, number)) if line == frame.line => number,
+        let slot = frame.function.index() % self.recent.len();
+        match self.recent[slot] {
+            Some((known, number)) if known == frame => number,
             _ => {
                 let number = self.keys.insert_full(self.key(frame), Some(frame.function)).0 as u32;
-                self.last_keys[frame.function.index()] = Some((frame.line, number));
+                self.recent[slot] = Some((frame, number));
                 number
             }
         }

@@ -14,6 +14,7 @@ mod unmerged;
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 pub use bar_id::BarId;
 pub use catalog::Description;
@@ -72,9 +73,9 @@ pub struct CallTree {
     /// The root is first.
     pub nodes: Vec<Node>,
     /// In the order of their names.
-    pub frames: Vec<Description>,
+    pub frames: Arc<Vec<Description>>,
     /// Printable and sorted, then the root's, then that of omitted calls if there are any.
-    pub names: Vec<String>,
+    pub names: Arc<Vec<String>>,
     /// What tells apart the functions that share a name, by the index of that.
     pub qualifiers: BTreeMap<u32, String>,
     pub packages: Vec<Provenance<'static>>,
@@ -117,6 +118,7 @@ impl CallTree {
         shape: Shape,
     ) -> Self {
         nodes.iter_mut().for_each(|node| node.frame = renumbered[node.frame as usize]);
+        let (frames, names) = (frames.into(), names.into());
         Self { nodes, frames, names, qualifiers, packages, splits: Vec::new(), shape }
     }
 

@@ -208,3 +208,26 @@ fn outputs_that_are_written_together_equal_those_that_are_written_alone() {
     paths.chunks(1).for_each(write);
     assert!(together == read());
 }
+
+#[test]
+fn traces_of_hprof_wherever_they_are_cut() {
+    let trace = |n: u32| {
+        format!("TRACE {n}:\n\tshop.Cart.f{}(Cart.java)\n\tshop.Main.main(Main.java)\n", n % 3)
+    };
+    let row = |n: u32| format!("{n} 0.00% 0.00% 1 {n} shop.Cart.f\n");
+    let (traces, rows): (String, String) = (0..60_000).map(|n| (trace(n), row(n))).unzip();
+    let text = format!("{traces}CPU SAMPLES BEGIN (total = 60000)\n{rows}CPU SAMPLES END\n");
+    let expected = (0..3).map(|n| format!("shop.Main.main;shop.Cart.f{n} 20000\n"));
+    assert_eq!(with_any_jobs(text, &["--to=folded"]).clean_text(), String::from_iter(expected));
+}
+
+#[test]
+fn allocations_of_art_count_for_the_stack_that_their_index_has_at_the_time() {
+    let samples = "3\n".repeat(600_000);
+    let text = format!(
+        "+0,jthread[main], jclass[[I file: x], size[24, hex: 0x18]\n+1,La;::f()V\n+2,La;::g()V\n\
+         =3,0;1\n{samples}4\n=3,0;2\n{samples}"
+    );
+    let outcome = with_any_jobs(text, &["--to=folded"]);
+    assert_eq!(outcome.assert_warns(":600005: ").text(), "a.f;int[] 600000\na.g;int[] 600000\n");
+}

@@ -87,7 +87,8 @@ fn with_module_from_name(clues: Clues) -> Clues {
 }
 
 fn is_of_c_library(name: &str) -> bool {
-    C_LIBRARY.has(name) || C_LIBRARY_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
+    let has_prefix = || C_LIBRARY_PREFIXES.iter().any(|prefix| name.starts_with(prefix));
+    C_LIBRARY.has(name) || name.starts_with(['_', 'p']) && has_prefix()
 }
 
 /// What a file's folders say, unless they are the user's.

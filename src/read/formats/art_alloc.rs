@@ -7,6 +7,8 @@
 //! 9           one sampled allocation with that stack
 //! ```
 
+use std::ops::Range;
+
 use ahash::AHashMap;
 
 use crate::error::{Position, Result, Warning};
@@ -17,7 +19,7 @@ use crate::model::{
 use crate::names::java_type;
 use crate::read::ReadOptions;
 use crate::read::build::Builder;
-use crate::read::input::blocks::{Block, for_each_block};
+use crate::read::input::blocks::{Block, scan_in_parallel};
 use crate::read::input::skipped::{Skipped, excerpt};
 use crate::read::input::source::Source;
 use crate::read::input::text::{lines, number};
@@ -30,11 +32,42 @@ pub fn sniff(head: &[u8]) -> bool {
 
 pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
     let mut parser = Parser { raw_names: options.raw_names, ..Parser::default() };
-    for_each_block(source, |block| {
-        parser.parse_block(block);
-        parser.builder.tables.check_size()
-    })?;
+    scan_in_parallel(
+        source,
+        |_| Scan::of,
+        |block, scan| {
+            parser.parse_block(block, &scan);
+            parser.builder.tables.check_size()
+        },
+    )?;
     Ok(parser.finish())
+}
+
+/// The lines of a block. Nearly all are the index of a stack, which needs no definition to be read.
+struct Scan {
+    indices: Vec<u32>,
+    /// Each other whole line, with the number of indices before it.
+    others: Vec<(usize, Range<usize>)>,
+    /// Where the last whole line ends.
+    end: usize,
+}
+
+impl Scan {
+    fn of(block: &Block) -> Self {
+        let (_, text) = block.text();
+        let (mut indices, mut others, mut end) = (Vec::with_capacity(text.len() / 4), vec![], 0);
+        loop {
+            if let Some((index, length)) = short_number(&text[end..], b'\n') {
+                indices.push(index as u32);
+                end += length + 1;
+            } else if let Some(length) = memchr::memchr(b'\n', &text[end..]) {
+                others.push((indices.len(), end..end + length));
+                end += length + 1;
+            } else {
+                return Self { indices, others, end };
+            }
+        }
+    }
 }
 
 #[derive(Clone, Copy, Default)]
@@ -89,30 +122,37 @@ struct Parser {
 }
 
 impl Parser {
-    fn parse_block(&mut self, block: &Block) {
-        let (mut number, mut rest) = block.text();
-        while !rest.is_empty() {
-            let length = if let Some((index, length)) = short_number(rest, b'\n')
-                && let Definition::Site(site) = self.definitions.get(index)
-            {
-                self.counts[site as usize] += 1;
-                length
-            } else if let Some(length) = memchr::memchr(b'\n', rest) {
-                let line = rest[..length].trim_ascii();
-                if let Err(problem) = self.parse_line(line) {
-                    self.skipped.line(number, line.len() + 1, || problem.describe(line));
-                }
-                length
-            } else {
-                // The agent never closes its file, and `12` may be the start of `1234`.
-                let message = "the last line has no end, so it may be cut short, and is left out";
-                let is_blank = rest.trim_ascii().is_empty();
-                self.builder.warnings.extend((!is_blank).then(|| {
-                    Warning::skipped(Position::Line(number), message).of_bytes(rest.len() as u64)
-                }));
-                return;
-            };
-            (number, rest) = (number + 1, &rest[length + 1..]);
+    fn parse_block(&mut self, block: &Block, scan: &Scan) {
+        let ((mut number, text), mut counted) = (block.text(), 0);
+        for (before, line) in &scan.others {
+            number = self.count(number, &scan.indices[counted..*before]);
+            self.parse_or_skip(number, text[line.clone()].trim_ascii());
+            (number, counted) = (number + 1, *before);
+        }
+        number = self.count(number, &scan.indices[counted..]);
+        // The agent never closes its file, and `12` may be the start of `1234`.
+        let rest = &text[scan.end..];
+        if !rest.trim_ascii().is_empty() {
+            let message = "the last line has no end, so it may be cut short, and is left out";
+            let warning = Warning::skipped(Position::Line(number), message);
+            self.builder.warnings.push(warning.of_bytes(rest.len() as u64));
+        }
+    }
+
+    /// Counts the samples on the lines from `first` on, and returns the number of the next line.
+    fn count(&mut self, first: u64, indices: &[u32]) -> u64 {
+        for (number, &index) in (first..).zip(indices) {
+            match self.definitions.get(index.into()) {
+                Definition::Site(site) => self.counts[site as usize] += 1,
+                _ => self.parse_or_skip(number, index.to_string().as_bytes()),
+            }
+        }
+        first + indices.len() as u64
+    }
+
+    fn parse_or_skip(&mut self, number: u64, line: &[u8]) {
+        if let Err(problem) = self.parse_line(line) {
+            self.skipped.line(number, line.len() + 1, || problem.describe(line));
         }
     }
 

@@ -4,7 +4,7 @@ use crate::error::{Result, Warning, rough_share};
 use crate::model::{ContextId, Frame, Row, StackId, Unit, check_depth};
 use crate::read::ReadOptions;
 use crate::read::build::{Builder, folded_frame};
-use crate::read::input::blocks::for_each_line;
+use crate::read::input::lines::for_each_line;
 use crate::read::input::skipped::Skipped;
 use crate::read::input::source::Source;
 use crate::read::input::text::{decoded, lines};

@@ -6,7 +6,7 @@ use crate::names;
 use crate::read::ReadOptions;
 use crate::read::build::Builder;
 use crate::read::build::site::Site;
-use crate::read::input::blocks::visit_all_lines;
+use crate::read::input::lines::visit_all_lines;
 use crate::read::input::memo::Memo;
 use crate::read::input::skipped::Skipped;
 use crate::read::input::source::Source;

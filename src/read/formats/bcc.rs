@@ -11,7 +11,7 @@ use crate::names;
 use crate::read::ReadOptions;
 use crate::read::build::site::Site;
 use crate::read::build::{Builder, kernel_frames, off_cpu};
-use crate::read::input::blocks::visit_all_lines;
+use crate::read::input::lines::visit_all_lines;
 use crate::read::input::skipped::Skipped;
 use crate::read::input::source::Source;
 use crate::read::input::text::{decoded, lines};

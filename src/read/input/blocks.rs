@@ -169,67 +169,49 @@ impl<P: Parser> Worker<Blocks<'_>> for Reader<P> {
     }
 }
 
-/// Only fetches, so that one thread can read and decompress while another parses.
-#[derive(Default)]
-struct Fetcher(Option<Result<Block>>);
+/// Any more would only wait for the thread that takes their blocks.
+const MAX_SCANNERS: usize = 4;
 
-impl Worker<Blocks<'_>> for Fetcher {
-    type Outcome = Option<Result<Block>>;
+/// For a format that has to be parsed in order. Every thread reads, decompresses and scans blocks of
+/// whole lines, and `visit` gets each block with its scan, in their order. A scanner is made from the
+/// number of its thread.
+pub fn scan_in_parallel<S: FnMut(&Block) -> T + Send, T: Send>(
+    source: Source,
+    new_scanner: impl Fn(usize) -> S,
+    mut visit: impl FnMut(&Block, T) -> Result<()>,
+) -> Result<()> {
+    let jobs = source.jobs.min(MAX_SCANNERS);
+    let scanner = |number| Scanner { scan: new_scanner(number), fetched: None };
+    let (mut blocks, mut scanners) = (Blocks::new(source, after_any_line), vec![scanner(0)]);
+    let mut take = |scanned: Result<(Block, T)>| scanned.and_then(|(it, scan)| visit(&it, scan));
+    for _ in 0..BLOCKS_BEFORE_THREADS {
+        if !scanners[0].fetch(&mut blocks) {
+            return Ok(());
+        }
+        take(scanners[0].work())?;
+    }
+    scanners.extend((1..jobs).map(scanner));
+    parallel::share(&mut blocks, &mut scanners, take)
+}
+
+struct Scanner<S> {
+    scan: S,
+    fetched: Option<Result<Block>>,
+}
+
+impl<S: FnMut(&Block) -> T + Send, T: Send> Worker<Blocks<'_>> for Scanner<S> {
+    type Outcome = Result<(Block, T)>;
 
     fn fetch(&mut self, blocks: &mut Blocks) -> bool {
-        let mut block = Block { buffer: vec![0; BLOCK_BYTES], ..Block::default() };
-        self.0 =
+        let mut block = Block::default();
+        self.fetched =
             blocks.next_into(&mut block).map(|is_filled| is_filled.then_some(block)).transpose();
-        self.0.is_some()
+        self.fetched.is_some()
     }
 
     fn work(&mut self) -> Self::Outcome {
-        self.0.take()
+        let block = self.fetched.take().expect("it has fetched one")?;
+        let scan = (self.scan)(&block);
+        Ok((block, scan))
     }
-}
-
-/// Calls `visit` with each block of whole lines, for a format that has to be parsed in order.
-pub fn for_each_block(source: Source, mut visit: impl FnMut(&Block) -> Result<()>) -> Result<()> {
-    let jobs = source.jobs.min(2);
-    let (mut blocks, mut block) = (Blocks::new(source, after_any_line), Block::default());
-    for visited in 1.. {
-        if !blocks.next_into(&mut block)? {
-            break;
-        }
-        visit(&block)?;
-        if visited >= BLOCKS_BEFORE_THREADS && jobs > 1 {
-            let fetchers = &mut [Fetcher::default(), Fetcher::default()];
-            parallel::share(&mut blocks, fetchers, |it| it.map_or(Ok(()), |block| visit(&block?)))?;
-        }
-    }
-    Ok(())
-}
-
-/// The same with each line and its number. A last line that has no end may have been cut short, so
-/// it is returned instead.
-pub fn for_each_line(
-    source: Source,
-    mut visit: impl FnMut(u64, &[u8]) -> Result<()>,
-) -> Result<Option<(u64, Vec<u8>)>> {
-    let mut unterminated = None;
-    for_each_block(source, |block| {
-        let (mut number, text) = block.text();
-        let (whole, rest) = text.split_at(memchr::memrchr(b'\n', text).map_or(0, |end| end + 1));
-        for line in lines(whole) {
-            visit(number, line).map_err(|error| error.at(Position::Line(number)))?;
-            number += 1;
-        }
-        unterminated = (!rest.is_empty()).then(|| (number, rest.to_vec()));
-        Ok(())
-    })?;
-    Ok(unterminated)
-}
-
-/// The same for a format in which a last line with no end counts like any other.
-pub fn visit_all_lines(
-    source: Source,
-    mut visit: impl FnMut(u64, &[u8]) -> Result<()>,
-) -> Result<()> {
-    let unterminated = for_each_line(source, &mut visit)?;
-    unterminated.map_or(Ok(()), |(number, line)| visit(number, line.trim_ascii_end()))
 }

@@ -5,6 +5,7 @@ mod cleaned;
 pub mod colors;
 mod compression;
 pub mod json;
+pub mod lines;
 pub mod memo;
 pub mod pasted;
 pub mod protobuf;

@@ -1,4 +1,4 @@
-// Folding: a view of the stacks in which the user's own code comes first, by the rules of tree/fold.rs.
+// Folding: a view of the stacks in which the user's own code comes first, by the rules of tree/fold.
 
 import { gather, isLabel, totalsOf } from "./merge.js";
 

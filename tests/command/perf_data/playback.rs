@@ -200,3 +200,24 @@ fn samples_that_a_filter_dropped_are_not_lost() {
     recording.add(13, 0, 7, 5, &words(&[3]));
     folded(recording.bytes(), &[SYMFS]).assert_warns("lost 3 samples (75.0% of all)");
 }
+
+#[test]
+fn threads_that_share_the_samples_all_follow_the_processes() {
+    let mut recording = Recording::of(&["cycles"]);
+    recording.lacks_counters = true;
+    recording.name(7, 1, "parent", true).map(7, 2, BASE, "/x86_64");
+    // Each child lasts for less than a batch, and later runs another program.
+    for (child, start) in (100..300).map(|child| (child, child * 1_000)) {
+        recording.fork(7, child, start);
+        (1..=150).for_each(|step| _ = recording.sample(sample(child, start + step, &[LEAF, MAIN])));
+        recording.name(child, start + 200, "child", true).map(child, start + 201, BASE, "/gone");
+        (1..=50).for_each(|step| _ = recording.sample(sample(child, start + 300 + step, &[MAIN])));
+        recording.add(2, 0, 7, start + 400, &words(&[1, 10])).end_round();
+    }
+    for jobs in ["--jobs=1", "--jobs=2", "--jobs=7"] {
+        let outcome = folded(recording.bytes(), &[SYMFS, jobs]);
+        assert_eq!(outcome.text(), "child;[gone] 100000\nparent;main;leaf;mix 300000\n");
+        outcome.assert_warns("25.0% of the weight has frames with no name, in /gone (not found)");
+        outcome.assert_warns("2000");
+    }
+}

@@ -3,6 +3,7 @@
 /// `IP | TID | TIME | READ | CALLCHAIN | PERIOD | RAW | BRANCH_STACK | REGS_USER | STACK_USER |
 /// IDENTIFIER`.
 const FIELDS: u64 = 0x1_3d37;
+const READ: u64 = 1 << 4;
 const INHERIT_AND_SAMPLE_ID_ALL_AND_CLOCK: u64 = 1 << 1 | 1 << 18 | 1 << 25;
 const GROUP_WITH_IDS: u64 = 0b1100;
 const BRANCHES_ARE_CALLS: u64 = 1 << 11;
@@ -61,6 +62,8 @@ pub fn sample(pid: u64, time: u64, addresses: &[u64]) -> Sample {
 pub struct Recording {
     events: Vec<&'static str>,
     pub registers: u64,
+    /// With counters, each sample depends on the one before.
+    pub lacks_counters: bool,
     data: Vec<u8>,
     features: Vec<(u64, Vec<u8>)>,
 }
@@ -111,7 +114,10 @@ impl Recording {
         let Sample { event, pid, time, chain, place, counters, calls, raw, state } = sample;
         let usual_mode = if chain.first() == Some(&KERNEL) { 1 } else { 2 };
         let (mode, ip) = place.unwrap_or((usual_mode, chain.get(1).copied().unwrap_or(0)));
-        let mut body = words(&[event + 1, ip, pair(pid, pid), time, 10, counters.len() as u64]);
+        let mut body = words(&[event + 1, ip, pair(pid, pid), time, 10]);
+        if !self.lacks_counters {
+            body.extend(words(&[counters.len() as u64]));
+        }
         body.extend(counters.iter().flat_map(|&(event, count)| words(&[count, event + 1])));
         body.extend(
             [words(&[chain.len() as u64]), words(&chain), sized(&raw.unwrap_or(vec![0; 4]))]
@@ -148,7 +154,7 @@ impl Recording {
             pair(1, 96),
             0,
             1,
-            FIELDS,
+            if self.lacks_counters { FIELDS & !READ } else { FIELDS },
             GROUP_WITH_IDS,
             INHERIT_AND_SAMPLE_ID_ALL_AND_CLOCK,
             0,

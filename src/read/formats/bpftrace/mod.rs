@@ -12,7 +12,7 @@ use crate::error::{Result, Warning};
 use crate::model::{ContextId, Decimal, Frame, Metric, StackId, Unit, check_depth};
 use crate::read::ReadOptions;
 use crate::read::build::Builder;
-use crate::read::input::blocks::visit_all_lines;
+use crate::read::input::lines::visit_all_lines;
 use crate::read::input::memo::Memo;
 use crate::read::input::skipped::Skipped;
 use crate::read::input::source::Source;

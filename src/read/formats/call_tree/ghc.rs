@@ -7,7 +7,7 @@ use crate::model::{Decimal, FrameKind, Metric, Unit};
 use crate::read::ReadOptions;
 use crate::read::build::Builder;
 use crate::read::build::site::Site;
-use crate::read::input::blocks::visit_all_lines;
+use crate::read::input::lines::visit_all_lines;
 use crate::read::input::source::Source;
 use crate::read::input::text::lines;
 

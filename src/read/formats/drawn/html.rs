@@ -10,7 +10,7 @@ use crate::names;
 use crate::read::ReadOptions;
 use crate::read::build::Builder;
 use crate::read::input::JOINED;
-use crate::read::input::blocks::visit_all_lines;
+use crate::read::input::lines::visit_all_lines;
 use crate::read::input::skipped::excerpt;
 use crate::read::input::source::Source;
 use crate::read::input::text::{decoded, xml_start};

@@ -14,8 +14,7 @@ use crate::read::ReadOptions;
 use crate::read::build::Builder;
 use crate::read::build::java_frame;
 use crate::read::input::JOINED;
-use crate::read::input::blocks::for_each_line;
-use crate::read::input::memo::Memo;
+use crate::read::input::lines::{ByKey, Key, for_each_keyed_line};
 use crate::read::input::skipped::Skipped;
 use crate::read::input::source::Source;
 use crate::read::input::text::{lines, number};
@@ -33,12 +32,12 @@ pub fn sniff(head: &[u8]) -> bool {
 pub fn read(source: Source, _: &ReadOptions) -> Result<Builder> {
     let mut parser = Parser::default();
     let unterminated =
-        for_each_line(source, |number, line| parser.parse(number, line.trim_ascii_start()))?;
+        for_each_keyed_line(source, |number, line, key| parser.parse(number, line, key))?;
     // Half a row could pass for a whole one, so only the end of a table may lack its newline.
     if let Some((number, line)) =
         unterminated.filter(|(_, line)| line.trim_ascii().ends_with(b" END"))
     {
-        parser.parse(number, line.trim_ascii())?;
+        parser.parse(number, line.trim_ascii(), None)?;
     }
     parser.finish()
 }
@@ -63,7 +62,7 @@ struct Parser {
     section: Section,
     thread_names: AHashMap<i64, TextId>,
     traces: AHashMap<u64, (StackId, ContextId)>,
-    known: Memo<Option<Frame>>,
+    known: ByKey<Frame>,
     /// Those of the current trace, innermost first.
     frames: Vec<Frame>,
     /// The last of each kind, with what earlier dumps add to it.
@@ -72,21 +71,29 @@ struct Parser {
 }
 
 impl Parser {
-    fn parse(&mut self, number: u64, line: &[u8]) -> Result<()> {
+    #[inline]
+    fn parse(&mut self, number: u64, line: &[u8], key: Option<Key>) -> Result<()> {
+        match (&self.section, key.and_then(|key| self.known.get(key))) {
+            (Section::Trace { .. }, Some(frame)) => self.frames.push(frame),
+            _ => self.parse_new(number, line.trim_ascii_start(), key)?,
+        }
+        check_depth(self.frames.len())
+    }
+
+    fn parse_new(&mut self, number: u64, line: &[u8], key: Option<Key>) -> Result<()> {
         match &mut self.section {
             _ if line.is_empty() => {}
             Section::Trace { .. } if !starts_record(line) => {
-                match self
-                    .known
-                    .get([line, &[]], || java_frame::parse(&mut self.builder.tables, line))
-                {
-                    Some(frame) => self.frames.push(frame),
+                match java_frame::parse(&mut self.builder.tables, line) {
+                    Some(frame) => {
+                        key.into_iter().for_each(|key| self.known.set(key, frame));
+                        self.frames.push(frame);
+                    }
                     None if line == b"<empty>" => {}
                     None => {
                         self.skipped.malformed(number, line, "a frame such as `a.B.c(B.java:1)`")
                     }
                 }
-                check_depth(self.frames.len())?;
             }
             Section::Table(_) | Section::Ignored
                 if line.ends_with(b" END") && starts_record(line) =>

@@ -12,7 +12,7 @@ use crate::model::{CallId, Change, ContextId, FrameKind, FunctionId, TextId, che
 use crate::read::ReadOptions;
 use crate::read::build::Builder;
 use crate::read::build::calls::{Calls, ThreadId};
-use crate::read::input::blocks::{Block, for_each_block};
+use crate::read::input::blocks::{Block, scan_in_parallel};
 use crate::read::input::memo::Memo;
 use crate::read::input::skipped::Skipped;
 use crate::read::input::source::Source;
@@ -52,11 +52,15 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
     }
     let class = Class::find(source.path.as_deref(), options.class.as_deref())?;
     let mut parser = Parser::new(&class, options);
-    for_each_block(source, |block| {
-        parser.parse(block);
-        check_depth(parser.calls.depth(parser.thread))?;
-        parser.builder.tables.check_size()
-    })?;
+    scan_in_parallel(
+        source,
+        |_| |_: &Block| (),
+        |block, ()| {
+            parser.parse(block);
+            check_depth(parser.calls.depth(parser.thread))?;
+            parser.builder.tables.check_size()
+        },
+    )?;
     parser.finish()
 }
 

@@ -85,7 +85,7 @@ impl Unwinding {
         &mut self,
         sample: &Sample,
         space: &RangeMap<Mapping>,
-        modules: &mut Modules,
+        modules: &Modules,
         addresses: &mut Vec<Address>,
     ) -> Option<()> {
         let index = addresses.iter().position(|address| !address.is_kernel)?;
@@ -106,7 +106,7 @@ impl Unwinding {
         &mut self,
         sample: &Sample,
         space: &RangeMap<Mapping>,
-        modules: &mut Modules,
+        modules: &Modules,
         addresses: &mut Vec<Address>,
     ) -> Option<()> {
         let (mut value, stack_pointer) = self.walk.start(|number| sample.register(number))?;
@@ -123,10 +123,10 @@ impl Unwinding {
                 addresses.push(Address { value, is_kernel: false, is_return });
             }
             let mapping = mapping?;
-            let has_frame_pointers = modules.has_no_file(mapping);
+
             let (unwinder, own_address) = match modules.binary(mapping.module) {
                 Ok(binary) => (binary.unwinder()?, binary.address_of(mapping.offset_of(value))?),
-                Err(_) if has_frame_pointers => (&self.frame_pointers, value),
+                Err(_) if modules.has_no_file(mapping) => (&self.frame_pointers, value),
                 // Guessing without the file's tables would make up callers.
                 Err(_) => return None,
             };

@@ -2,6 +2,7 @@
 
 use ahash::AHashMap;
 
+use super::weights::is_switch;
 use crate::codec::cursor::Cursor;
 
 /// The bits of `sample_type`.
@@ -110,6 +111,12 @@ impl Event {
     pub fn counts_per_thread(&self) -> bool {
         const INHERIT: u64 = 1 << 1;
         self.flags & INHERIT != 0 && self.has(field::TID)
+    }
+
+    /// Whether the weight or the stack of a sample can depend on other samples.
+    pub fn has_linked_samples(&self) -> bool {
+        const DEFER_CALLCHAIN: u64 = 1 << 38;
+        self.has(field::READ) || self.flags & DEFER_CALLCHAIN != 0 || is_switch(&self.name)
     }
 
     fn has(&self, field: u64) -> bool {

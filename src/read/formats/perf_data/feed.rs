@@ -1,40 +1,12 @@
-//! Reading records and putting them in order, which one thread can do while another plays them.
+//! Reading records and putting them in order, which one thread can do while others play them.
 
 use std::io::BufRead;
 
 use super::events::Events;
-use super::order::Sorter;
+use super::order::{Held, Sorter};
 use super::stream::{Record, Stop, Stream, kind};
-use crate::codec::cursor::Cursor;
-use crate::parallel::Worker;
 
 const BATCH_BYTES: usize = 256 << 10;
-
-/// Records in the order in which they are to be played.
-#[derive(Default)]
-pub struct Batch {
-    bodies: Vec<u8>,
-    /// The type, the flags and the length of each.
-    headers: Vec<(u32, u16, usize)>,
-}
-
-impl Batch {
-    fn add(&mut self, Record { kind, misc, body }: Record) {
-        self.bodies.extend_from_slice(body.0);
-        self.headers.push((kind, misc, body.0.len()));
-    }
-
-    fn is_full(&self) -> bool {
-        self.bodies.len() + size_of_val(&*self.headers) >= BATCH_BYTES
-    }
-
-    pub fn records(&self) -> impl Iterator<Item = Record<'_>> {
-        let mut bodies = &self.bodies[..];
-        self.headers.iter().filter_map(move |&(kind, misc, length)| {
-            Some(Record { kind, misc, body: Cursor(bodies.split_off(..length)?) })
-        })
-    }
-}
 
 pub struct Feed<R> {
     pub stream: Stream<R>,
@@ -42,7 +14,7 @@ pub struct Feed<R> {
     pub end: Option<Result<(), Stop>>,
     events: Events,
     is_in_order: bool,
-    sorter: Sorter,
+    pub sorter: Sorter,
 }
 
 impl<R: BufRead> Feed<R> {
@@ -50,14 +22,17 @@ impl<R: BufRead> Feed<R> {
         Self { stream, end: None, events, is_in_order, sorter: Sorter::default() }
     }
 
-    fn fill(&mut self, batch: &mut Batch) {
+    /// The next records, in the order in which they are to be played. There are none at the end.
+    pub fn next_batch(&mut self) -> Vec<Held> {
         let Self { stream, end, events, is_in_order, sorter } = self;
-        let mut body = Vec::new();
-        while !batch.is_full() {
-            if sorter.next(|record| batch.add(record)) {
+        let (mut batch, mut bytes, mut body) = (Vec::new(), 0, Vec::new());
+        while bytes < BATCH_BYTES {
+            if let Some(held) = sorter.next() {
+                bytes += held.size();
+                batch.push(held);
                 continue;
             } else if end.is_some() {
-                return;
+                break;
             }
             let outcome = stream.read(&mut body, &mut |record| {
                 if record.kind == kind::ATTRIBUTE {
@@ -75,25 +50,11 @@ impl<R: BufRead> Feed<R> {
                 sorter.finish();
             }
         }
+        batch
     }
 }
 
 fn time_of(events: &Events, Record { kind, body, .. }: Record) -> Option<u64> {
     let is_sample = kind == kind::SAMPLE;
     events.all[events.of_record(body, is_sample)?].time_of(body, is_sample)
-}
-
-/// All of its work is in fetching.
-impl<R: BufRead> Worker<Feed<R>> for Batch {
-    type Outcome = Self;
-
-    fn fetch(&mut self, feed: &mut Feed<R>) -> bool {
-        self.bodies.reserve(BATCH_BYTES + (64 << 10));
-        feed.fill(self);
-        !self.headers.is_empty()
-    }
-
-    fn work(&mut self) -> Self {
-        std::mem::take(self)
-    }
 }

@@ -15,7 +15,7 @@ use crate::error::{Error, ErrorKind, Position, Result};
 const FILE_HEADER_BYTES: u64 = 104;
 const DIRECTORY_FEATURE: u64 = 24;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Header {
     pub events: Events,
     pub build_ids: AHashMap<String, BuildId>,

@@ -10,6 +10,7 @@ mod feed;
 mod header;
 mod modules;
 mod order;
+mod players;
 mod processes;
 mod recent;
 mod session;
@@ -20,14 +21,15 @@ mod weights;
 
 use std::io::{BufReader, Read, Seek, SeekFrom};
 
-use self::feed::{Batch, Feed};
+use self::events::Event;
+use self::feed::Feed;
 use self::header::Header;
-use self::modules::Modules;
+use self::modules::{Modules, SharedSymbols};
 use self::session::Session;
 use self::stream::{Stop, Stream};
 use crate::codec::cursor::Cursor;
 use crate::error::{Error, ErrorKind, Position, Result, Warning};
-use crate::parallel;
+
 use crate::read::ReadOptions;
 use crate::read::build::Builder;
 use crate::read::build::cautions::after_the_end;
@@ -71,16 +73,21 @@ pub fn read(mut source: Source, options: &ReadOptions) -> Result<Builder> {
             )
         };
 
-    let modules = Modules::new(options, path.as_deref(), header.is_simpleperf);
+    let symbols = SharedSymbols::new(options, path.as_deref(), header.is_simpleperf);
     let stream = Stream::new(BufReader::with_capacity(256 << 10, records), start);
     // simpleperf has put its records in order.
     let mut feed = Feed::new(stream, header.events.clone(), header.is_simpleperf);
-    let mut session = Session::new(header, modules, options);
-    let workers = &mut [Batch::default(), Batch::default()][..options.job_count().min(2)];
-    parallel::share(&mut feed, workers, |batch| {
-        batch.records().for_each(|record| session.play(record));
-        Result::Ok(())
-    })?;
+    let is_linked = header.events.all.iter().any(Event::has_linked_samples);
+    // A pipe has not named its events yet.
+    let needs_order = is_linked
+        || header.events.all.is_empty()
+        || options.clock().is_needed()
+        || options.disassembles();
+    let new_session = || Session::new(header.clone(), Modules::new(options, &symbols), options);
+    let session = match needs_order {
+        true => players::play_in_order(&mut feed, options.job_count(), new_session()),
+        false => players::play_in_shards(&mut feed, options.job_count(), &new_session),
+    };
     let Feed { stream, end, .. } = feed;
 
     let problem = match end.unwrap_or(Ok(())) {

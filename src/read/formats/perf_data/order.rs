@@ -11,11 +11,24 @@ use crate::codec::cursor::Cursor;
 /// Past this, what is held is handed on even though no round has ended.
 const MAX_HELD_BYTES: usize = 256 << 20;
 
-struct Held {
+/// A record with a body of its own.
+#[derive(Clone)]
+pub struct Held {
     time: u64,
     kind: u32,
     misc: u16,
     body: Vec<u8>,
+}
+
+impl Held {
+    pub fn record(&self) -> Record<'_> {
+        Record { kind: self.kind, misc: self.misc, body: Cursor(&self.body) }
+    }
+
+    /// The memory that it takes.
+    pub fn size(&self) -> usize {
+        self.body.len() + size_of::<Self>()
+    }
 }
 
 #[derive(Default)]
@@ -34,7 +47,7 @@ pub struct Sorter {
 impl Sorter {
     pub fn add(&mut self, time: u64, record: Record) {
         let held = self.copy(time, record);
-        self.held_bytes += held.body.len() + size_of::<Held>();
+        self.held_bytes += held.size();
         self.held.push(held);
         self.newest = self.newest.max(time);
         if self.held_bytes > MAX_HELD_BYTES {
@@ -67,16 +80,18 @@ impl Sorter {
         self.held.sort_by_key(|held| held.time);
         let ready = self.held.partition_point(|held| held.time <= until);
         for held in self.held.drain(..ready) {
-            self.held_bytes -= held.body.len() + size_of::<Held>();
+            self.held_bytes -= held.size();
             self.ready.push_back(held);
         }
     }
 
-    /// Visits the next record whose turn has come, and returns whether there was one.
-    pub fn next(&mut self, visit: impl FnOnce(Record)) -> bool {
-        let Some(Held { kind, misc, body, .. }) = self.ready.pop_front() else { return false };
-        visit(Record { kind, misc, body: Cursor(&body) });
-        self.spare.push(body);
-        true
+    /// The next record whose turn has come.
+    pub fn next(&mut self) -> Option<Held> {
+        self.ready.pop_front()
+    }
+
+    /// Takes back records that have been played.
+    pub fn reuse(&mut self, records: Vec<Held>) {
+        self.spare.extend(records.into_iter().map(|held| held.body));
     }
 }

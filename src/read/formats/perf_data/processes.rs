@@ -1,6 +1,6 @@
 //! Following the names and the mappings of processes through fork, exec and mmap.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use ahash::AHashMap;
 
@@ -33,7 +33,7 @@ impl Mapping {
 #[derive(Default)]
 pub struct Processes {
     /// By pid. A child shares its parent's until either changes.
-    spaces: AHashMap<i64, Rc<RangeMap<Mapping>>>,
+    spaces: AHashMap<i64, Arc<RangeMap<Mapping>>>,
     pub kernel: RangeMap<Mapping>,
     /// By tid.
     names: AHashMap<i64, TextId>,
@@ -44,7 +44,7 @@ impl Processes {
         let space = if is_kernel {
             &mut self.kernel
         } else {
-            Rc::make_mut(self.spaces.entry(pid).or_default())
+            Arc::make_mut(self.spaces.entry(pid).or_default())
         };
         space.insert(mapping.start..mapping.start.saturating_add(length), mapping);
     }
@@ -73,6 +73,6 @@ impl Processes {
     }
 
     pub fn space(&self, pid: i64) -> Option<&RangeMap<Mapping>> {
-        self.spaces.get(&pid).map(Rc::as_ref)
+        self.spaces.get(&pid).map(Arc::as_ref)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use ahash::AHashMap;
 use prost::Message;
@@ -19,6 +19,7 @@ const DEX: u32 = 3;
 const SYMBOL_MAP: u32 = 4;
 
 /// The symbols that the samples of one file hit.
+#[derive(Clone)]
 pub struct EmbeddedFile {
     kind: u32,
     lowest_address: u64,
@@ -79,14 +80,14 @@ struct OffsetMessage {
 }
 
 /// The symbols inside a recording.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Embedded {
     /// By path.
     pub files: AHashMap<String, EmbeddedFile>,
     /// The paths of those that are a `perf-PID.map`, by that process.
     pub symbol_maps: AHashMap<i64, String>,
     /// The dex file of each.
-    interpreted_methods: AHashMap<String, Rc<str>>,
+    interpreted_methods: AHashMap<String, Arc<str>>,
 }
 
 impl Embedded {
@@ -97,12 +98,12 @@ impl Embedded {
             let bytes = section.sized()?;
             let FileMessage { path, kind, lowest_address, symbols: listed, elf, kernel_module } =
                 if is_protobuf { FileMessage::decode(bytes.0).ok()? } else { older_file(bytes)? };
-            let (mut symbols, shared_path) = (SymbolTable::default(), Rc::from(&*path));
+            let (mut symbols, shared_path) = (SymbolTable::default(), Arc::from(&*path));
             for symbol in listed {
                 symbols.add(symbol.address, symbol.size.into(), 0, &symbol.name);
                 embedded
                     .interpreted_methods
-                    .extend((kind == DEX).then(|| (symbol.name, Rc::clone(&shared_path))));
+                    .extend((kind == DEX).then(|| (symbol.name, Arc::clone(&shared_path))));
             }
             let lowest_offset = elf
                 .or(kernel_module)

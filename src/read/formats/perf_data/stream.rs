@@ -97,6 +97,16 @@ impl<R: BufRead> Stream<R> {
         body: &mut Vec<u8>,
         visit: &mut impl FnMut(Record),
     ) -> Result<bool, Stop> {
+        // Most samples lie whole in the buffer, and need no copy.
+        if let Ok(Some((record, _))) = split_record(self.reader.fill_buf()?)
+            && record.kind == kind::SAMPLE
+        {
+            let length = HEADER_BYTES + record.body.0.len();
+            visit(record);
+            self.reader.consume(length);
+            self.position += length as u64;
+            return Ok(true);
+        }
         let mut header = [0; HEADER_BYTES];
         match read_fully(&mut self.reader, &mut header)? {
             0 if self.decompressed.is_empty() => return Ok(false),

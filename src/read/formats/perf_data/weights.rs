@@ -13,6 +13,11 @@ const ALL_TIME: &str = "on_and_off_cpu";
 /// What `--record --wall` calls the switches of threads, to ask for the same.
 const WAITING: &str = "waiting";
 
+/// Whether the samples of an event start waits, which later records end.
+pub fn is_switch(event: &str) -> bool {
+    [SWITCH_EVENT, WAITING].iter().any(|&name| perf_event::plain_name(event) == name)
+}
+
 /// All that is known of a sample but its stack.
 pub struct Taken {
     /// The index of its event.

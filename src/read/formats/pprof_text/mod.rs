@@ -25,7 +25,7 @@ use crate::read::build::labels::LabelFilter;
 use crate::read::build::site::Site;
 use crate::read::build::{Builder, go_stacks};
 use crate::read::input::JOINED;
-use crate::read::input::blocks::for_each_line;
+use crate::read::input::lines::for_each_line;
 use crate::read::input::skipped::Skipped;
 use crate::read::input::source::Source;
 use crate::read::input::text::{decoded, lines};

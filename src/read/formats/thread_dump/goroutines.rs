@@ -11,7 +11,7 @@ use crate::read::build::Builder;
 use crate::read::build::labels::LabelFilter;
 use crate::read::build::site::Site;
 use crate::read::build::states::StateFilter;
-use crate::read::input::blocks::for_each_line;
+use crate::read::input::lines::for_each_line;
 use crate::read::input::source::Source;
 use crate::read::input::text::{decoded, lines};
 

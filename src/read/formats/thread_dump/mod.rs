@@ -14,7 +14,7 @@ use crate::error::{Position, Result, Warning};
 use crate::model::{FrameKind, check_depth};
 use crate::read::ReadOptions;
 use crate::read::build::{Builder, TRUNCATED};
-use crate::read::input::blocks::visit_all_lines;
+use crate::read::input::lines::visit_all_lines;
 use crate::read::input::skipped::Skipped;
 use crate::read::input::source::Source;
 use crate::read::input::text::{decoded, lines};

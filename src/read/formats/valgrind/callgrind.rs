@@ -12,7 +12,7 @@ use crate::read::ReadOptions;
 use crate::read::build::Builder;
 use crate::read::build::call_graph::CallGraph;
 use crate::read::build::site::Site;
-use crate::read::input::blocks::visit_all_lines;
+use crate::read::input::lines::visit_all_lines;
 use crate::read::input::skipped::Skipped;
 use crate::read::input::source::Source;
 use crate::read::input::text::{decoded, lines};

@@ -6,7 +6,7 @@ use crate::model::{ContextId, Frame, FrameKind, StackId, Tables, Unit};
 use crate::read::ReadOptions;
 use crate::read::build::Builder;
 use crate::read::input::JOINED;
-use crate::read::input::blocks::for_each_line;
+use crate::read::input::lines::for_each_line;
 use crate::read::input::skipped::Skipped;
 use crate::read::input::source::Source;
 use crate::read::input::text::{decoded, lines};

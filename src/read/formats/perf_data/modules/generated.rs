@@ -9,7 +9,7 @@ use crate::read::build::inlining;
 impl Modules<'_> {
     /// A runtime maps its jitdump, only to tell perf where that is.
     pub fn add_jitdump(&mut self, pid: i64, path: &str) {
-        if let Some(file) = self.locator.side_file(path) {
+        if let Some(file) = self.shared.locator.side_file(path) {
             self.generated_code(pid).add_jitdump(file);
         }
     }
@@ -17,7 +17,8 @@ impl Modules<'_> {
     fn generated_code(&mut self, pid: i64) -> &mut JitCode {
         self.generated.entry(pid).or_insert_with(|| {
             let mut code = JitCode::default();
-            self.locator
+            self.shared
+                .locator
                 .side_file(&perf_map(pid))
                 .into_iter()
                 .for_each(|file| code.add_perf_map(file));

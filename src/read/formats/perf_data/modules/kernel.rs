@@ -9,12 +9,8 @@ use crate::names::module;
 use crate::parallel;
 
 impl Modules<'_> {
-    pub(super) fn kernel_name(&mut self, header: &Header, address: u64) -> Result<&str, Lack> {
-        let symbols = match self.kernel.take() {
-            Some(symbols) => symbols,
-            None => self.load_kernel(header),
-        };
-        let symbols = self.kernel.insert(symbols);
+    pub(super) fn kernel_name(&self, header: &Header, address: u64) -> Result<&str, Lack> {
+        let symbols = self.shared.kernel.get_or_init(|| self.load_kernel(header));
         symbols.find(address).ok_or(if symbols.is_empty() {
             Lack::NotFound
         } else {
@@ -23,9 +19,10 @@ impl Modules<'_> {
     }
 
     /// A running kernel takes a tenth of a second to list its symbols, in which binaries are loaded.
-    fn load_kernel(&mut self, header: &Header) -> KernelSymbols {
+    fn load_kernel(&self, header: &Header) -> KernelSymbols {
         let anchor = self.kernel_anchor.as_ref().map(|(name, address)| (name.as_str(), *address));
-        let (given, build_id) = (self.kernel_list.take(), header.build_ids.get(KERNEL));
+        let (given, build_id) = (&self.kernel_list, header.build_ids.get(KERNEL));
+        let shared = self.shared;
 
         let is_running = self.options.local_files
             && !header.is_simpleperf
@@ -38,7 +35,7 @@ impl Modules<'_> {
         let load = || {
             let files = [
                 is_running.then(|| binary::open_regular("/proc/kallsyms".as_ref())).flatten(),
-                build_id.and_then(|id| self.locator.cached_kernel_symbols(id)),
+                build_id.and_then(|id| shared.locator.cached_kernel_symbols(id)),
             ];
             let read =
                 files.into_iter().flatten().filter_map(|file| std::io::read_to_string(file).ok());
@@ -52,10 +49,11 @@ impl Modules<'_> {
             let files = header.build_ids.iter().filter(|(path, _)| path.starts_with('/'));
             for (path, id) in files.take_while(|_| !is_done.load(Ordering::Relaxed)) {
                 let wanted = Wanted { path: path.clone(), build_id: Some(id.clone()), inode: None };
-                if !matches!(self.binaries.get(&wanted), Some(Some(_))) {
-                    let binary = self.locator.binary(&wanted).inspect(Binary::load_lines);
-                    self.preloaded.insert(wanted, binary);
-                }
+                let binary = shared.binary(&wanted);
+                binary
+                    .get_or_init(|| shared.locator.binary(&wanted))
+                    .iter()
+                    .for_each(Binary::load_lines);
             }
         };
         let steps = if is_done.load(Ordering::Relaxed) { 0 } else { usize::MAX };

@@ -3,19 +3,22 @@
 mod code;
 mod generated;
 mod kernel;
+mod shared;
 
 use std::ops::Range;
-use std::path::Path;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use ahash::{AHashMap, AHashSet, RandomState};
 use indexmap::IndexMap;
 
+pub use self::shared::SharedSymbols;
+
 use self::kernel::is_of_other_module;
+use self::shared::LazyBinary;
 use super::header::Header;
 use super::processes::{Mapping, ModuleId};
 use super::simpleperf::{self, Role};
-use crate::binary::{Binary, Call, JitCode, KernelSymbols, Lack, Locator, Wanted, modified};
+use crate::binary::{Binary, Call, JitCode, Lack, Wanted};
 use crate::model::{Frame, FrameKind, Function, FunctionId, Tables};
 use crate::names::{self, module};
 use crate::read::ReadOptions;
@@ -39,14 +42,14 @@ pub type Frames = Range<u32>;
 /// Turns addresses into frames. Nothing is read from a file until an address in it comes up.
 pub struct Modules<'a> {
     options: &'a ReadOptions,
-    locator: Locator,
-    binaries: IndexMap<Wanted, Option<Result<Binary, Lack>>, RandomState>,
-    preloaded: AHashMap<Wanted, Result<Binary, Lack>>,
+    shared: &'a SharedSymbols,
+    /// Each with whether it is anonymous memory.
+    binaries: IndexMap<Wanted, (LazyBinary, bool), RandomState>,
     /// A symbol of the kernel, and its address in the recording.
     pub kernel_anchor: Option<(String, u64)>,
     /// The kernel's symbols as a text: the user's, or simpleperf's.
     pub kernel_list: Option<String>,
-    kernel: Option<KernelSymbols>,
+
     /// The modules that are one function of the kernel, whose name is their path.
     kernel_functions: AHashSet<ModuleId>,
     /// By pid.
@@ -55,7 +58,7 @@ pub struct Modules<'a> {
     known: AHashMap<(Option<ModuleId>, u64), Frames>,
     known_generated: Memo<Frames>,
     /// A function has many addresses, and demangling is slow.
-    spellings: Memo<Rc<str>>,
+    spellings: Memo<Arc<str>>,
     frames: Vec<(Frame, Role)>,
     /// The addresses whose functions are to be disassembled, as their modules' tables have them.
     sampled: Vec<(ModuleId, u64)>,
@@ -64,30 +67,14 @@ pub struct Modules<'a> {
 }
 
 impl<'a> Modules<'a> {
-    pub fn new(options: &'a ReadOptions, recording: Option<&Path>, is_simpleperf: bool) -> Self {
-        let beside = recording.and_then(Path::parent).map(Path::to_owned);
-        let caches =
-            beside.iter().map(|folder| folder.join("binary_cache")).chain(["binary_cache".into()]);
-        let roots = match options.symfs.as_slice() {
-            [] => caches
-                .filter(|cache| options.local_files && is_simpleperf && cache.is_dir())
-                .collect(),
-            given => given.to_vec(),
-        };
+    pub fn new(options: &'a ReadOptions, shared: &'a SharedSymbols) -> Self {
         Self {
             options,
-            locator: Locator {
-                may_be_local: options.symfs.is_empty() && !is_simpleperf,
-                recorded_at: recording.and_then(modified),
-                is_confined: !options.local_files,
-                roots,
-                beside,
-            },
+            shared,
             binaries: IndexMap::default(),
-            preloaded: AHashMap::new(),
             kernel_anchor: None,
             kernel_list: options.kallsyms.clone(),
-            kernel: None,
+
             kernel_functions: AHashSet::new(),
             generated: AHashMap::new(),
             known: AHashMap::new(),
@@ -100,10 +87,16 @@ impl<'a> Modules<'a> {
     }
 
     pub fn add(&mut self, wanted: Wanted) -> ModuleId {
-        let entry = self.binaries.entry(wanted);
-        let id = ModuleId(entry.index());
-        entry.or_default();
-        id
+        ModuleId(self.binaries.get_index_of(&wanted).unwrap_or_else(|| {
+            let module = (self.shared.binary(&wanted), is_anonymous(&wanted.path));
+            self.binaries.insert_full(wanted, module).0
+        }))
+    }
+
+    /// Which reason stays must not depend on the order in which addresses came up.
+    pub fn note_lack(&mut self, function: FunctionId, lack: Lack) {
+        let known = self.lacking.entry(function).or_insert(lack);
+        *known = lack.min(*known);
     }
 
     pub fn add_kernel_symbol(&mut self, name: String) -> ModuleId {
@@ -116,18 +109,14 @@ impl<'a> Modules<'a> {
         self.binaries.get_index(id.0).map_or("", |(wanted, _)| &wanted.path)
     }
 
-    pub fn binary(&mut self, id: ModuleId) -> Result<&Binary, Lack> {
-        let (wanted, binary) = self.binaries.get_index_mut(id.0).ok_or(Lack::NotFound)?;
-        let load = || self.preloaded.remove(wanted).unwrap_or_else(|| self.locator.binary(wanted));
-        binary.get_or_insert_with(load).as_ref().map_err(|lack| *lack)
+    pub fn binary(&self, id: ModuleId) -> Result<&Binary, Lack> {
+        let (wanted, (binary, _)) = self.binaries.get_index(id.0).ok_or(Lack::NotFound)?;
+        binary.get_or_init(|| self.shared.locator.binary(wanted)).as_ref().map_err(|lack| *lack)
     }
 
     /// Whether a mapping is memory of the process's own, where a runtime puts the code it makes.
     pub fn is_anonymous(&self, mapping: &Mapping) -> bool {
-        let path = self.path(mapping.module).as_bytes();
-        [&b"//anon"[..], b"/memfd:", b"[anon", b"[heap", b"/dev/zero", b"/anon_hugepage"]
-            .iter()
-            .any(|start| path.starts_with(start))
+        self.binaries.get_index(mapping.module.0).is_some_and(|(_, module)| module.1)
     }
 
     /// Whether a mapping's code is in no file that anyone could supply.
@@ -257,7 +246,9 @@ impl<'a> Modules<'a> {
                 // Nobody has a file for `[vdso]` or for memory that is no file.
                 let can_be_supplied =
                     address.is_kernel && !path.is_empty() || path.starts_with('/');
-                self.lacking.extend(can_be_supplied.then_some((function, lack)));
+                if can_be_supplied {
+                    self.note_lack(function, lack);
+                }
                 self.frames.push((function.into(), role));
             }
         }
@@ -304,6 +295,11 @@ impl<'a> Modules<'a> {
         let path = path.map(|path| if simpleperf::is_art_jit(path) { "JIT cache" } else { path });
         module::placeholder(path, self.options.addresses.then(|| format!("{address:x}")).as_deref())
     }
+}
+
+fn is_anonymous(path: &str) -> bool {
+    let starts = ["//anon", "/memfd:", "[anon", "[heap", "/dev/zero", "/anon_hugepage"];
+    starts.iter().any(|start| path.starts_with(start))
 }
 
 /// Adds a function of the module at `path`, which decides its kind unless that is given.

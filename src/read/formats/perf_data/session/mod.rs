@@ -116,9 +116,43 @@ impl<'a> Session<'a> {
         }
     }
 
+    /// Whether it would be within the limits at `factor` times its size.
+    pub fn fits(&self, factor: usize) -> bool {
+        self.builder.tables.fits(factor)
+    }
+
+    /// Whether a session has to hear of a record even if another one has played it.
+    pub fn concerns_all(record: Record) -> bool {
+        use kind::*;
+        !matches!(record.kind, SAMPLE | LOST | LOST_SAMPLES | SWITCH | SWITCH_CPU_WIDE)
+    }
+
+    /// Plays such a record. The other session counts it if it is damaged.
+    pub fn hear(&mut self, record: Record) {
+        self.try_play(record);
+    }
+
+    /// Adds the samples that another session has played.
+    pub fn absorb(mut self, mut other: Self) -> Self {
+        self.prepare_weights();
+        let (own, tables) = (&mut self.builder.tables, &mut other.builder.tables);
+        for (&id, &lack) in &other.modules.lacking {
+            let function = own.copy_function(tables, id);
+            self.modules.note_lack(function, lack);
+        }
+        tables.metrics.retain(|metric| !metric.is_unused());
+        self.builder.absorb(other.builder);
+        self.was_unwound |= other.was_unwound;
+        self.has_chains |= other.has_chains;
+        self.without_user_stack += other.without_user_stack;
+        self.lost = [0, 1].map(|way| self.lost[way].saturating_add(other.lost[way]));
+        self.damaged = (self.damaged.0 + other.damaged.0, self.damaged.1 + other.damaged.1);
+        self
+    }
+
     pub fn play(&mut self, record: Record) {
         // A profile that is going to be refused need not grow until then.
-        if self.builder.tables.fits(1) && self.try_play(record).is_none() {
+        if self.fits(1) && self.try_play(record).is_none() {
             self.damaged = (self.damaged.0 + 1, self.damaged.1 + record.body.0.len() as u64);
         }
     }

@@ -109,12 +109,12 @@ impl Session<'_> {
                 self.addresses.iter().any(|address| !address.is_kernel && address.is_return);
             if !sample.stack.0.is_empty() && !has_user_callers {
                 self.was_unwound = true;
-                unwinding.extend(sample, space, &mut self.modules, &mut self.addresses);
+                unwinding.extend(sample, space, &self.modules, &mut self.addresses);
             } else if matches!(architecture, Architecture::Aarch64)
                 && sample.chain.is_some()
                 && !self.header.is_simpleperf
             {
-                unwinding.add_caller_of_leaf(sample, space, &mut self.modules, &mut self.addresses);
+                unwinding.add_caller_of_leaf(sample, space, &self.modules, &mut self.addresses);
             }
         }
         cookie
@@ -203,7 +203,7 @@ impl Session<'_> {
     }
 
     /// Makes the metrics at the first sample, when a pipe has named its events.
-    fn prepare_weights(&mut self) {
+    pub(super) fn prepare_weights(&mut self) {
         let Self { header, builder, options, .. } = self;
         self.weights.get_or_insert_with(|| {
             let traces_off_cpu =
