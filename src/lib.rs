@@ -73,7 +73,7 @@ pub use api::{
     PaletteFile, Rendered, Scene, StackSummary, Summary, ThreadSummary, View, Weight,
 };
 pub use color::{Background, Color, Palette, Theme, Tint};
-pub use error::{Error, ErrorKind, Position, Result, Warning, WarningKind};
+pub use error::{Error, ErrorKind, Phrase, Position, Result, Setting, Warning, WarningKind};
 pub use label::{MinWidth, Style};
 pub use layout::{Bar, BarId, Patch, Rectangle, Text};
 pub use model::{Amount, FrameKind, Grouping, Profile, Unit};

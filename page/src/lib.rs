@@ -2,6 +2,10 @@
 
 mod host;
 
+// Messages are the command's, since the page offers the command for what it can't do.
+#[path = "../../src/bin/flamesmith/flags.rs"]
+mod flags;
+
 use flamesmith::{Error, FlameGraph, Input, Output, ReadOptions, Result};
 use serde::{Deserialize, Serialize};
 
@@ -53,6 +57,7 @@ pub extern "C" fn run() {
     let request = serde_json::from_reader(std::io::BufReader::new(host::File(0)));
     let mut reply = Reply::default();
     let output = draw(&request.expect("the page sends a request"), &mut reply);
+    let output = output.map_err(|error| error.naming(flags::flag));
     reply.error = output.as_ref().err().map(|error| Message::new(error, error.hint()));
     host::give(&serde_json::to_vec(&reply).expect("a reply has only texts"));
     host::give(&output.unwrap_or_default());
@@ -79,6 +84,7 @@ fn draw(request: &Request, reply: &mut Reply) -> Result<Vec<u8>> {
     };
     reply.metrics = profile.metric_names().map(str::to_owned).collect();
     let rendered = graph.render(profile, output)?;
-    reply.warnings = rendered.warnings().iter().map(|it| Message::new(it, it.hint())).collect();
+    let warnings = rendered.warnings().iter().map(|it| it.clone().naming(flags::flag));
+    reply.warnings = warnings.map(|it| Message::new(&it, it.hint())).collect();
     rendered.into_bytes()
 }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::{FlameGraph, Summary, Weight};
 use crate::compare::{self, Changes, Check, Estimate, Limit, Noise, Subject};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result, Setting, phrase};
 use crate::label::values::Measure;
 use crate::label::verdict::Verdict;
 use crate::model::Profile;
@@ -143,24 +143,36 @@ impl Summary {
         let message = format!(
             "files add up, and there are {before} before but {after} after, so a limit on growth means nothing"
         );
-        let hint = "if each file is a run, add --runs; if they are parts of one, join each side with --to pprof";
+        let hint = phrase![
+            "if each file is a run, add ",
+            Setting::Runs,
+            "; if they are parts of one, join each side with ",
+            Setting::Output,
+            " pprof"
+        ];
         Err(Error::new(ErrorKind::Mismatch, message).with_hint(hint))
     }
 
     fn estimate(&self, pattern: Option<&str>, noise: &Noise) -> Result<Estimate> {
         if !self.profile.is_comparison() {
             return Err(Error::invalid_option("growth needs a baseline")
-                .with_hint("name one with --baseline"));
+                .with_hint(phrase!["name one with ", Setting::Baseline]));
         }
         let is_chosen = match pattern {
             Some(pattern) => self.matching_frames(pattern)?,
             None if self.profile.normalization().is_applied()
                 && self.profile.metric().selected_share().is_none() =>
             {
-                let error = Error::invalid_option("with --normalize, the total cannot grow");
-                return Err(
-                    error.with_hint("limit the share of some functions with --max-growth RE=N%")
-                );
+                let error = Error::invalid_option(phrase![
+                    "with ",
+                    Setting::Normalize,
+                    ", the total cannot grow"
+                ]);
+                return Err(error.with_hint(phrase![
+                    "limit the share of some functions with ",
+                    Setting::MaxGrowth,
+                    " RE=N%"
+                ]));
             }
             None => vec![true; self.stacks.tree.frames.len()],
         };

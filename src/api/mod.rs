@@ -1,10 +1,12 @@
 //! The stages joined up, as the public API.
 
 mod changes;
+mod draw;
 mod figures;
 
 mod flame_graph;
 mod output;
+mod picture;
 mod render;
 mod rendered;
 mod scene;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::render::listed_stacks;
+use super::picture::listed_stacks;
 use super::{FlameGraph, Output};
 use crate::compare::Limit;
 use crate::error::{Error, ErrorKind, Result, Warning};

@@ -1,5 +1,6 @@
 //! The frames that an author's patterns mean, and the figures that go with them.
 
+use crate::error::{Phrase, Setting, phrase};
 use crate::names::Pattern;
 
 use super::Style;
@@ -24,26 +25,26 @@ pub struct Targets {
     pub root: usize,
     pub callouts: Vec<Callout>,
     /// The flags, with their patterns, that have found nothing.
-    pub unmatched: Vec<String>,
+    pub unmatched: Vec<Phrase>,
 }
 
 impl Targets {
     pub fn find(tree: &CallTree, style: &Style, measure: &Measure) -> Self {
         let mut unmatched = Vec::new();
-        let mut find = |flag: &str, root, pattern: &Pattern| {
+        let mut find = |setting: Setting, root, pattern: &Pattern| {
             let node = widest_match(tree, root, pattern);
-            unmatched.extend(node.is_none().then(|| format!("{flag} {pattern}")));
+            unmatched.extend(node.is_none().then(|| phrase![setting, " {pattern}"]));
             node
         };
         let is_zoomable = !matches!(tree.shape, Shape::Chart { .. }) && !tree.has_panels();
         let chosen = style.zoomed_bar.filter(|_| is_zoomable).and_then(|bar| bar.node_in(tree));
-        let root = chosen.or_else(|| find("--zoom", 0, style.zoom.as_ref()?)).unwrap_or(0);
+        let root = chosen.or_else(|| find(Setting::Zoom, 0, style.zoom.as_ref()?)).unwrap_or(0);
         let callouts = Vec::from_iter(style.callouts.iter().filter_map(|callout| {
-            let node = find("--callout", root, &callout.pattern)?;
+            let node = find(Setting::Callout, root, &callout.pattern)?;
             let text = fill_in(&callout.text, &figures(tree, &[node], measure));
             Some(Callout { node, text, template: callout.text.clone() })
         }));
-        style.marks.iter().for_each(|mark| _ = find("--mark", 0, &mark.pattern));
+        style.marks.iter().for_each(|mark| _ = find(Setting::Mark, 0, &mark.pattern));
         Self { root, callouts, unmatched }
     }
 }

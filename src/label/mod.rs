@@ -33,6 +33,7 @@ use self::verdict::Verdict;
 use crate::codec::picture::Attributes;
 use crate::color::PaletteMap;
 use crate::compare::Changes;
+use crate::error::Phrase;
 use crate::model::{Accuracy, Grouping, Recording, Sides, Unit, Weight};
 use crate::names::{self, CommonStarts, Pattern};
 use crate::summary::Shares;
@@ -105,8 +106,8 @@ pub struct LabeledTree {
     /// The node that has the whole width.
     pub zoom: usize,
     pub callouts: Vec<Callout>,
-    /// The flags, with their patterns, that have found no frame.
-    pub unmatched: Vec<String>,
+    /// The options, with their patterns, that have found no frame.
+    pub unmatched: Vec<Phrase>,
     /// The weight of which shares are given.
     whole: Weight,
 }

@@ -21,7 +21,7 @@ use self::fit::Fit;
 use self::header::{AXIS_HEIGHT, Header, RULE_OPACITY};
 use self::shapes::Emphasis;
 use crate::color::Background;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result, Setting, phrase};
 use crate::label::{Face, LabeledTree, Placed, Role, Wording, annotations, fitting, own_code};
 use crate::model::Weight;
 pub use crate::tree::BarId;
@@ -149,11 +149,20 @@ impl<'a> Layout<'a> {
         let (what, hint) = match most_rows < least_rows {
             true => (
                 "the heading",
-                "raise it, or leave lines out with --no-legend, --caption '' or --title ''",
+                phrase![
+                    "raise it, or leave lines out with ",
+                    Setting::NoLegend,
+                    ", ",
+                    Setting::Caption,
+                    " '' or ",
+                    Setting::Title,
+                    " ''"
+                ],
             ),
-            false => ("the call-outs", "raise it, widen the picture, or shorten them"),
+            false => ("the call-outs", "raise it, widen the picture, or shorten them".into()),
         };
-        let message = format!("--max-height {limit} leaves no room for frames beside {what}");
+        let message =
+            phrase![Setting::MaxHeight, " {limit} leaves no room for frames beside {what}"];
         Err(Error::new(ErrorKind::Mismatch, message).with_hint(hint))
     }
 

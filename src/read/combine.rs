@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use ahash::AHashSet;
 
-use crate::error::{Error, ErrorKind, Result, Warning};
+use crate::error::{Error, ErrorKind, Phrase, Result, Setting, Warning, phrase};
 use crate::model::{Context, Metric, Profile, Recording, Trace, Unit};
 
 /// Weights that state no unit are hardly in that of a total this many times their own.
@@ -24,7 +24,7 @@ impl Profile {
                 ours.name,
                 ours.unit.name()
             );
-            let hint = shared_metrics(&self, &other).unwrap_or("draw them apart".to_owned());
+            let hint = shared_metrics(&self, &other).unwrap_or("draw them apart".into());
             return Err(Error::new(ErrorKind::Mismatch, message).with_hint(hint));
         }
         if other
@@ -58,7 +58,7 @@ impl Profile {
             let message =
                 format!("the baseline has {before}, which cannot be compared with {after}");
             let hint = shared_metrics(&self, &baseline)
-                .unwrap_or("record both sides in the same way".to_owned());
+                .unwrap_or("record both sides in the same way".into());
             return Err(Error::new(ErrorKind::Mismatch, message).with_hint(hint));
         }
         self.retain_metrics(is_in(&baseline));
@@ -92,7 +92,13 @@ fn check_groupings(one: &Profile, other: &Profile) -> Result<()> {
     match (grouping(one), grouping(other)) {
         (Some(ours), Some(theirs)) if ours != theirs => {
             let (ours, theirs) = (ours.name(), theirs.name());
-            let message = format!("one input was written --by {ours}, and another --by {theirs}");
+            let message = phrase![
+                "one input was written ",
+                Setting::Grouping,
+                " {ours}, and another ",
+                Setting::Grouping,
+                " {theirs}"
+            ];
             Err(Error::new(ErrorKind::Mismatch, message).with_hint("pass the recordings instead"))
         }
         _ => Ok(()),
@@ -107,13 +113,13 @@ fn is_in(profile: &Profile) -> impl Fn(&Metric) -> bool + use<> {
 }
 
 /// The hint that names what two profiles both measure, if there is anything.
-fn shared_metrics(one: &Profile, other: &Profile) -> Option<String> {
+fn shared_metrics(one: &Profile, other: &Profile) -> Option<Phrase> {
     let is_shared = is_in(other);
     let shared = one.metrics().filter(|metric| is_shared(metric));
     let mut names = Vec::from_iter(shared.map(|metric| metric.name.as_str()));
     let have_samples = [one, other].iter().all(|profile| profile.metric().samples().is_some());
     names.extend((have_samples && !names.contains(&"samples")).then_some("samples"));
-    (!names.is_empty()).then(|| format!("both have --metric {}", names.join(", ")))
+    (!names.is_empty()).then(|| phrase!["both have ", Setting::Metric, " ", names.join(", ")])
 }
 
 /// Warns if weights are about to take on a unit that can hardly be theirs.
@@ -128,7 +134,11 @@ fn doubt_unit(one: &Metric, other: &Metric) -> Option<Warning> {
         Warning::advice(format!(
             "weights that state no unit are taken for {unit}, but are far fewer"
         ))
-        .with_hint("if they are numbers of samples, use --metric samples")
+        .with_hint(phrase![
+            "if they are numbers of samples, use ",
+            Setting::Metric,
+            " samples"
+        ])
     })
 }
 

@@ -6,7 +6,7 @@ use super::build::Builder;
 use super::formats::{self, Format};
 use super::input::colors;
 use super::{ReadOptions, choose};
-use crate::error::{Error, ErrorKind, Result, Warning, WarningKind};
+use crate::error::{Error, ErrorKind, Result, Setting, Warning, WarningKind, phrase};
 use crate::model::{
     Applied, Context, Contexts, Decimal, Metric, MetricId, Profile, Recording, Tables, TimeSpan,
 };
@@ -135,7 +135,11 @@ fn choose_metric(profile: &mut Profile, options: &ReadOptions) -> Result<String>
 
 fn scale(tables: &mut Tables, factor: Decimal) -> Result<()> {
     if !tables.trace.calls.is_empty() {
-        let message = "the calls of a trace have their own times, which --factor cannot scale";
+        let message = phrase![
+            "the calls of a trace have their own times, which ",
+            Setting::Factor,
+            " cannot scale"
+        ];
         return Err(Error::new(ErrorKind::Mismatch, message));
     }
     tables.metrics.iter_mut().for_each(|metric| metric.scale_by(factor));
@@ -146,15 +150,22 @@ fn scale(tables: &mut Tables, factor: Decimal) -> Result<()> {
 fn check_window(profile: &mut Profile) -> Result<()> {
     let metric = profile.metric();
     if !metric.timing.has_time_stamps() {
-        let message =
-            format!("its {} have no time stamps for --time to choose by", metric.unit.name());
-        return Err(Error::new(ErrorKind::Mismatch, message)
-            .with_hint("--info gives a time span for the inputs that have them"));
+        let message = phrase![
+            "its ",
+            metric.unit.name(),
+            " have no time stamps for ",
+            Setting::Time,
+            " to choose by"
+        ];
+        return Err(Error::new(ErrorKind::Mismatch, message).with_hint(phrase![
+            Setting::Info,
+            " gives a time span for the inputs that have them"
+        ]));
     }
     if metric.total() == 0 {
         let nanoseconds = TimeSpan::of(&profile.recordings).map_or(0, TimeSpan::nanoseconds);
         let seconds = Decimal { digits: nanoseconds.into(), scale: 9 };
-        return Err(Error::new(ErrorKind::NoSamples, "--time leaves no samples")
+        return Err(Error::new(ErrorKind::NoSamples, phrase![Setting::Time, " leaves no samples"])
             .with_hint(format!("times count from the start, and the recording lasts {seconds}s")));
     }
     profile.retain_metrics(|metric| metric.timing.has_time_stamps());
@@ -177,7 +188,9 @@ fn drop_other_comparisons(profile: &mut Profile) {
         return;
     }
     let message = format!("negative weights make a comparison of {others}, which is left out");
-    profile.warnings.push(Warning::advice(message).with_hint("--metric NAME chooses it"));
+    profile
+        .warnings
+        .push(Warning::advice(message).with_hint(phrase![Setting::Metric, " chooses it"]));
     let old = std::mem::take(&mut profile.tables_mut().contexts);
     profile.retain_metrics(|metric| !compares(&old, metric));
     let Tables { metrics, contexts, .. } = profile.tables_mut();
@@ -190,8 +203,8 @@ fn no_samples(profile: &Profile, format: &Format) -> Error {
     let has_rows = profile.metrics().next().is_some_and(|metric| !metric.rows().is_empty());
     let lack = if has_rows { "every weight is 0" } else { "it has no samples" };
     let hint = match profile.warnings.first() {
-        Some(warning) => warning.to_string(),
-        None => "check that the recording ran while the program was busy".to_owned(),
+        Some(warning) => warning.to_phrase(),
+        None => "check that the recording ran while the program was busy".into(),
     };
     Error::new(ErrorKind::NoSamples, format!("read as {}, {lack}", format.name)).with_hint(hint)
 }

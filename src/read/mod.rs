@@ -29,7 +29,7 @@ pub use options::ReadOptions;
 
 use self::folder::Folder;
 use self::formats::{Detected, Feature};
-use crate::error::{Error, ErrorKind, Result, Warning};
+use crate::error::{Error, ErrorKind, Result, Setting, Warning, phrase};
 use crate::model::{Context, Profile, Unit};
 
 impl Profile {
@@ -95,7 +95,11 @@ impl ReadOptions {
         if !self.are_runs && counts[0] != counts[1] {
             let message =
                 format!("files add up, and there are {} before but {} after", counts[0], counts[1]);
-            let hint = "if each file is a run of the same job, --runs compares their means";
+            let hint = phrase![
+                "if each file is a run of the same job, ",
+                Setting::Runs,
+                " compares their means"
+            ];
             comparison.warnings.push(Warning::advice(message).with_hint(hint));
         }
         self.check_metric(comparison)
@@ -201,7 +205,11 @@ fn as_run(profile: Result<Profile>, run: u32) -> Result<Profile> {
     if profile.tables.is_comparison() {
         let error =
             Error::new(ErrorKind::Mismatch, "it is a comparison already, and no single run");
-        return Err(error.with_hint("leave out --runs, or pass the recordings"));
+        return Err(error.with_hint(phrase![
+            "leave out ",
+            Setting::Runs,
+            ", or pass the recordings"
+        ]));
     }
     profile.tables_mut().contexts.mark(|context| Context { run, ..context });
     profile.recordings.iter_mut().for_each(|recording| recording.is_run = true);

@@ -11,7 +11,7 @@ use base64::Engine;
 use oxc_sourcemap::{SourceMap, Token};
 
 use super::{ReadOptions, side_files};
-use crate::error::Warning;
+use crate::error::{Setting, Warning, phrase};
 use crate::model::{FrameKind, Function, FunctionId, Tables};
 use crate::names::{self, module, url};
 
@@ -58,9 +58,10 @@ pub fn apply(tables: &mut Tables, options: &ReadOptions) -> Vec<Warning> {
             Err(_) if path.contains("node_modules") => {}
             Err(problem) => {
                 let warning = Warning::advice(format!("{path} keeps its names: {problem}"));
-                warnings.push(warning.with_hint(
-                    "name a folder with the maps of the recorded build as --source-maps DIR",
-                ));
+                warnings.push(warning.with_hint(phrase![
+                    "name a folder with the maps of the recorded build as ",
+                    Setting::SourceMaps
+                ]));
             }
         }
     }

@@ -6,7 +6,7 @@ use ahash::AHashMap;
 
 use super::restack::{change_contexts, replace_functions};
 use super::{Arranged, Normalization};
-use crate::error::Warning;
+use crate::error::{Setting, Warning, phrase};
 use crate::model::{Context, FrameKind, Function, Notation, Recording, Tables, TextId};
 use crate::names::generated::{without_addresses, without_serials, without_tier};
 
@@ -89,8 +89,8 @@ pub fn forget_ids(tables: &mut Tables) {
 /// Has each metric's baseline shown as if it had the same total as the profile.
 pub fn normalize(profile: &mut Arranged, warnings: &mut Vec<Warning>) {
     if !profile.is_comparison() {
-        let warning = Warning::advice("--normalize has no baseline to scale");
-        return warnings.push(warning.with_hint("name one with --baseline"));
+        let warning = Warning::advice(phrase![Setting::Normalize, " has no baseline to scale"]);
+        return warnings.push(warning.with_hint(phrase!["name one with ", Setting::Baseline]));
     }
     let normalization = |metric| {
         let totals = profile.sum_by_side(metric, |row| row.weight);

@@ -4,15 +4,15 @@ use crate::names::Pattern;
 use ahash::{AHashMap, AHashSet};
 
 use super::unmatched::Filter;
-use crate::error::Warning;
+use crate::error::{Setting, Warning};
 use crate::model::{FrameKind, Function, Origin, Tables, TextId, Texts};
 use crate::names::FrameTexts;
-use crate::names::provenance::{Clues, Provenance, Setting, origin_of_package};
+use crate::names::provenance::{Clues, Project, Provenance, origin_of_package};
 
 /// It is asked only for the functions that an output shows, which may be few of very many.
 #[derive(Clone, Debug, Default)]
 pub struct Attribution {
-    setting: Setting,
+    project: Project,
     /// What the user has said is theirs.
     pub own: Vec<Pattern>,
     /// For each text that has been concealed, the recorded one, by which it still goes.
@@ -25,15 +25,15 @@ impl Attribution {
         let mut seen = AHashSet::new();
         let with_files = functions()
             .filter(|it| it.file.is_some() && seen.insert((it.kind, it.module, it.file)));
-        let setting = Setting::of(with_files.map(|function| clues(&tables.texts, function)));
-        let attribution = Self { setting, own: own.to_vec(), recorded: AHashMap::new() };
+        let project = Project::of(with_files.map(|function| clues(&tables.texts, function)));
+        let attribution = Self { project, own: own.to_vec(), recorded: AHashMap::new() };
         for pattern in own {
             let is_match = |function| {
                 let provenance = attribution.as_recorded(&tables.texts, function);
                 provenance.is_some_and(|it| claims(pattern, &tables.texts, function, &it))
             };
             if !functions().any(is_match) {
-                warnings.push(Filter { flag: "--own", pattern }.warning(tables));
+                warnings.push(Filter { setting: Setting::Own, pattern }.warning(tables));
             }
         }
         attribution
@@ -79,7 +79,7 @@ impl Attribution {
                 origin: function.origin.unwrap_or_else(|| origin_of_package(package)),
                 is_managed: kind.is_java() || kind == FrameKind::Script,
             },
-            None => self.setting.provenance(clues(texts, function)),
+            None => self.project.provenance(clues(texts, function)),
         })
     }
 }

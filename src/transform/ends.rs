@@ -3,7 +3,7 @@
 use super::Arranged;
 use super::restack::{move_rows, rewrite};
 use super::roots::put_under_stacks;
-use crate::error::{Result, Warning};
+use crate::error::{Result, Setting, Warning, phrase};
 use crate::model::{
     Context, Frame, FrameKind, Function, FunctionId, Metric, Notation, StackId, Tables, Texts,
 };
@@ -97,7 +97,8 @@ pub fn add_roots(profile: &mut Arranged, root: Root, warnings: &mut Vec<Warning>
     if profile.stacks.is_overfull() && !were_too_many {
         profile.deduplicate();
     }
-    let hint = "each root gets a copy of the stacks that it shares; try --root none";
+    let hint =
+        phrase!["each root gets a copy of the stacks that it shares; try ", Setting::Root, " none"];
     profile.stacks.check_size().map_err(|error| error.with_hint(hint))
 }
 

@@ -6,7 +6,7 @@ use super::Arranged;
 use super::attribution::Attribution;
 use super::packages;
 use super::restack::{rewrite, sparing};
-use crate::error::{Error, ErrorKind, Result, Warning};
+use crate::error::{Error, ErrorKind, Result, Setting, Warning, phrase};
 use crate::model::{FrameKind, Function, FunctionId, Grouping, Recording, Tables};
 use crate::names::{self, java, module};
 
@@ -26,8 +26,12 @@ pub fn apply(
         chosen.or(stored.filter(|_| is_all_stored)).unwrap_or(profile.default_grouping());
     if let Some(stored) = stored.filter(|&stored| stored != grouping) {
         let message = format!("one of the inputs has only its {}s", stored.name());
-        return Err(Error::new(ErrorKind::Mismatch, message)
-            .with_hint(format!("group everything so, with --by {}", stored.name())));
+        return Err(Error::new(ErrorKind::Mismatch, message).with_hint(phrase![
+            "group everything so, with ",
+            Setting::Grouping,
+            " ",
+            stored.name()
+        ]));
     }
     profile.grouping = Some(grouping);
     let is_done =
@@ -38,13 +42,18 @@ pub fn apply(
         Grouping::Line if has_lines() => sparing(profile.edit(), &is_done, by_line),
         Grouping::Line if chosen.is_none() => {}
         Grouping::Line => warnings.push(
-            Warning::advice("the input has no source lines to group by")
-                .with_hint("perf.data needs binaries with debug information, which --symfs DIR can supply; `perf script -F +srcline` prints lines"),
+            Warning::advice("the input has no source lines to group by").with_hint(phrase![
+                "perf.data needs binaries with debug information, which ",
+                Setting::Symfs,
+                " can supply; `perf script -F +srcline` prints lines"
+            ]),
         ),
         Grouping::Package => packages::apply(profile, &is_done)?,
         Grouping::Module | Grouping::File => {
             let attribution = profile.attribution.clone();
-            sparing(profile.edit(), &is_done, |tables| by_container(tables, &attribution, grouping));
+            sparing(profile.edit(), &is_done, |tables| {
+                by_container(tables, &attribution, grouping)
+            });
         }
     }
     Ok(())

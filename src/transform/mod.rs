@@ -34,7 +34,7 @@ use self::plan::Trim;
 use self::restack::restack;
 use self::select::Owner;
 use self::steps::{once, step};
-use crate::error::{Result, Warning};
+use crate::error::{Result, Setting, Warning, phrase};
 use crate::model::{Grouping, Needs, StackId};
 use crate::names::home::Homes;
 use crate::read::{Input, side_files};
@@ -287,7 +287,13 @@ pub fn reverse(mut profile: Arranged) -> Result<Arranged> {
         false => new.extend(StackId::EMPTY, old.frames(row.stack)),
         true => StackId::EMPTY,
     });
-    let hint = "reversed stacks share fewer frames; --collapse-recursion or --depth shortens them";
+    let hint = phrase![
+        "reversed stacks share fewer frames; ",
+        Setting::CollapseRecursion,
+        " or ",
+        Setting::Depth,
+        " shortens them"
+    ];
     profile.stacks.check_size().map_err(|error| error.with_hint(hint))?;
     profile.shrink();
     Ok(profile)

@@ -6,7 +6,7 @@ use super::ends::{HIDDEN, name_empty_stacks};
 use super::restack::{keep, move_rows, rewrite};
 use super::steps::{for_each_group, step};
 use super::unmatched::Filter;
-use crate::error::{Result, Warning};
+use crate::error::{Result, Setting, Warning};
 use crate::model::{Frame, StackId, Tables};
 use crate::names::Pattern;
 
@@ -62,7 +62,7 @@ pub fn apply(profile: &mut Arranged, trims: &[Trim], warnings: &mut Vec<Warning>
                 Trim::Hide(pattern) => {
                     if !plan.hide(profile, pattern) && !std::mem::replace(&mut warned[index], true)
                     {
-                        warnings.push(Filter { flag: "--hide", pattern }.warning(profile));
+                        warnings.push(Filter { setting: Setting::Hide, pattern }.warning(profile));
                     }
                 }
                 Trim::Start(start) => plan.start_at(profile, start)?,
@@ -77,8 +77,8 @@ struct Plan {
     /// By the index of the function.
     actions: Vec<Action>,
     hides: bool,
-    /// The flag and the pattern at which stacks start.
-    start: Option<(&'static str, Pattern)>,
+    /// The setting and the pattern at which stacks start.
+    start: Option<(Setting, Pattern)>,
     collapses_recursion: bool,
 }
 
@@ -98,11 +98,11 @@ impl Plan {
     }
 
     fn start_at(&mut self, profile: &Arranged, start: &Start) -> Result<()> {
-        let (flag, pattern, restarts) = match start {
-            Start::Outermost(pattern) => ("--from", pattern.clone(), false),
+        let (setting, pattern, restarts) = match start {
+            Start::Outermost(pattern) => (Setting::From, pattern.clone(), false),
             Start::InnermostNamed(names) => {
                 let names = Vec::from_iter(names.iter().map(|name| regex::escape(name)));
-                ("--base", Pattern::new(&format!("^({})$", names.join("|")))?, true)
+                (Setting::Base, Pattern::new(&format!("^({})$", names.join("|")))?, true)
             }
         };
         for (id, is_match) in profile.functions.ids().zip(profile.matching(&pattern)) {
@@ -114,7 +114,7 @@ impl Plan {
                 _ => Action::HideAtBase,
             };
         }
-        self.start = Some((flag, pattern));
+        self.start = Some((setting, pattern));
         Ok(())
     }
 
@@ -129,10 +129,10 @@ impl Plan {
             let outer = self.collapses_recursion.then(|| before_recursion(tables, caller, frame));
             Some((outer.flatten().unwrap_or(caller), frame))
         });
-        if let Some((flag, pattern)) = &self.start {
+        if let Some((setting, pattern)) = &self.start {
             keep(profile.edit(), |row| row.stack != StackId::EMPTY);
             if profile.metric().total() == 0 {
-                return Err(Filter { flag, pattern }.no_match(profile));
+                return Err(Filter { setting: *setting, pattern }.no_match(profile));
             }
         } else if self.hides {
             name_empty_stacks(profile, true);

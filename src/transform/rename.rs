@@ -7,7 +7,7 @@ use regex::{Captures, Regex};
 use super::Arranged;
 use super::restack::{change_contexts, replace_functions};
 use super::unmatched::Filter;
-use crate::error::Warning;
+use crate::error::{Setting, Warning, phrase};
 use crate::model::{Context, FrameKind, Function, Tables, TextId};
 use crate::names::Pattern;
 use crate::names::java::{self, Method};
@@ -68,11 +68,13 @@ pub fn replace_matches(
         context
     });
     if !has_matched {
-        warnings.push(Filter { flag: "--rename", pattern }.warning(profile));
+        warnings.push(Filter { setting: Setting::Rename, pattern }.warning(profile));
     }
     if has_emptied {
-        let message = format!("--rename {pattern} would leave nothing of some names, which stay");
-        warnings.push(Warning::advice(message).with_hint("--hide takes out frames"));
+        let message =
+            phrase![Setting::Rename, " {pattern} would leave nothing of some names, which stay"];
+        warnings
+            .push(Warning::advice(message).with_hint(phrase![Setting::Hide, " takes out frames"]));
     }
     new_names
 }
@@ -92,8 +94,10 @@ fn with_explicit_groups<'a>(
         let is_known = group.parse().is_ok_and(|number: usize| number < pattern.captures_len())
             || pattern.capture_names().any(|name| name == Some(group));
         if !is_known {
-            let message =
-                format!("--rename {pattern} has no group {group}, which stands for nothing");
+            let message = phrase![
+                Setting::Rename,
+                " {pattern} has no group {group}, which stands for nothing"
+            ];
             warnings.push(Warning::advice(message));
         }
         format!("${{{group}}}")

@@ -7,7 +7,7 @@ use crate::names::Pattern;
 use super::Arranged;
 use super::restack::keep;
 use super::unmatched::Filter;
-use crate::error::{Error, ErrorKind, Result, Warning, WarningKind};
+use crate::error::{Error, ErrorKind, Result, Setting, Warning, WarningKind, phrase};
 use crate::model::Row;
 use crate::names::near_names;
 
@@ -31,9 +31,9 @@ pub fn focus(profile: &mut Arranged, pattern: &Pattern) -> Result<()> {
         keep(profile.edit(), is_match);
         return Ok(());
     }
-    let filter = Filter { flag: "--focus", pattern };
+    let filter = Filter { setting: Setting::Focus, pattern };
     if profile.matching(pattern).contains(&true) {
-        let message = format!("--focus {pattern} leaves no samples");
+        let message = phrase![Setting::Focus, " {pattern} leaves no samples"];
         let hint =
             "the frames that match are in another metric, or in samples that other filters drop";
         return Err(Error::new(ErrorKind::NoSamples, message).with_hint(hint));
@@ -49,15 +49,19 @@ pub fn ignore(
 ) -> Result<()> {
     let is_match = row_test(profile, pattern);
     if !profile.metric().rows().iter().any(&is_match) {
-        warnings.push(Filter { flag: "--ignore", pattern }.warning(profile));
+        warnings.push(Filter { setting: Setting::Ignore, pattern }.warning(profile));
     }
     keep(profile.edit(), |row| !is_match(row));
     if profile.metric().total() == 0 {
         return Err(Error::new(
             ErrorKind::NoSamples,
-            format!("--ignore {pattern} leaves no samples"),
+            phrase![Setting::Ignore, " {pattern} leaves no samples"],
         )
-        .with_hint("every stack has a match; --hide takes out frames and keeps their samples"));
+        .with_hint(phrase![
+            "every stack has a match; ",
+            Setting::Hide,
+            " takes out frames and keeps their samples"
+        ]));
     }
     Ok(())
 }
@@ -76,9 +80,13 @@ pub fn run_by(
     patterns: &[Pattern],
     warnings: &mut Vec<Warning>,
 ) -> Result<()> {
-    let (noun, plural, names) = match owner {
-        Owner::Process => ("process", "processes", profile.contexts.process_names()),
-        Owner::Thread => ("thread", "threads", profile.contexts.iter().map(|c| c.thread).collect()),
+    let (setting, noun, plural) = match owner {
+        Owner::Process => (Setting::Process, "process", "processes"),
+        Owner::Thread => (Setting::Thread, "thread", "threads"),
+    };
+    let names = match owner {
+        Owner::Process => profile.contexts.process_names(),
+        Owner::Thread => profile.contexts.iter().map(|context| context.thread).collect(),
     };
     let runners = Vec::from_iter(profile.contexts.iter().zip(names).map(|(context, name)| {
         let id = if let Owner::Process = owner { context.pid } else { context.tid };
@@ -90,10 +98,12 @@ pub fn run_by(
     let labels = present.iter().filter_map(|(name, id)| name.as_deref().or(id.as_deref()));
     let labels = BTreeSet::from_iter(labels);
     if labels.is_empty() {
-        let message = format!("the input has no {plural} for --{noun} to choose from");
-        return Err(Error::new(ErrorKind::Mismatch, message).with_hint(
-            "if they are the outermost frames, as in folded stacks, --focus chooses them",
-        ));
+        let message = phrase!["the input has no {plural} for ", setting, " to choose from"];
+        return Err(Error::new(ErrorKind::Mismatch, message).with_hint(phrase![
+            "if they are the outermost frames, as in folded stacks, ",
+            Setting::Focus,
+            " chooses them"
+        ]));
     }
 
     let with_whole = |pattern| Ok((pattern, Pattern::new(&format!("^(?:{pattern})$"))?));
@@ -108,7 +118,7 @@ pub fn run_by(
         patterns.iter().filter(|pattern| !present.iter().any(|known| is_match(pattern, known)));
     let unmatched = Vec::from_iter(unmatched);
     for (pattern, _) in &unmatched {
-        let message = format!("no {noun} matches --{noun} {pattern}");
+        let message = phrase!["no {noun} matches ", setting, " {pattern}"];
         let hint = near_names(pattern.as_str(), labels.iter().copied()).unwrap_or_else(|| {
             format!(
                 "some {plural} are {}",
@@ -134,8 +144,11 @@ pub fn run_by(
     }));
     if let Some(is_baseline) = whole_side {
         let side = if is_baseline { "baseline" } else { "profile" };
-        let message =
-            format!("the {side} has no {plural} for --{noun} to choose from, so all of it counts");
+        let message = phrase![
+            "the {side} has no {plural} for ",
+            setting,
+            " to choose from, so all of it counts"
+        ];
         warnings.push(Warning::advice(message));
     }
     keep(profile.edit(), |row| is_kept[row.context.index()]);

@@ -64,10 +64,10 @@ pub fn settle(profile: &mut Arranged, warnings: &mut Vec<Warning>) {
         BTreeSet::from_iter(lists.iter().flatten().filter(|it| !profile.steps.contains(**it)));
     let (shared, partial): (Vec<&&str>, Vec<_>) =
         stored.into_iter().partition(|step| lists.iter().all(|list| list.contains(*step)));
-    let flags = BTreeSet::from_iter(partial.iter().filter_map(|step| step.split(':').next()));
-    if !flags.is_empty() {
-        let flags = Vec::from_iter(flags).join(", --");
-        let message = format!("only some of the inputs were written with --{flags}");
+    let names = BTreeSet::from_iter(partial.iter().filter_map(|step| step.split(':').next()));
+    if !names.is_empty() {
+        let names = Vec::from_iter(names).join(", ");
+        let message = format!("only some of the inputs have been through these filters: {names}");
         warnings.push(Warning::advice(message).with_hint("give the same filters here"));
     }
     let shared = Vec::from_iter(shared.into_iter().map(|step| (*step).to_owned()));

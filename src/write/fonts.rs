@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use skrifa::instance::{LocationRef, Size};
 use skrifa::{FontRef, GlyphId, MetadataProvider};
 
-use crate::error::{Error, ErrorKind, Result, Warning};
+use crate::error::{Error, ErrorKind, Result, Setting, Warning, phrase};
 use crate::layout::DrawList;
 
 /// One font file, or the first font of a collection.
@@ -60,5 +60,5 @@ pub fn lacking(list: &DrawList) -> Option<Warning> {
         "the font lacks characters such as {}",
         String::from_iter(characters.iter().take(5))
     ));
-    Some(warning.with_hint("name one that has them with --font FILE"))
+    Some(warning.with_hint(phrase!["name one that has them with ", Setting::Font]))
 }

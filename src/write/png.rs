@@ -6,7 +6,7 @@ use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{self, Font, FontData, FontKey, FontResolver};
 
 use super::svg;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result, Setting, phrase};
 use crate::label::FontFile;
 use crate::layout::DrawList;
 use crate::limits::MAX_PNG_PIXELS;
@@ -20,7 +20,15 @@ pub fn render(list: DrawList, scale: f32) -> Result<Vec<u8>> {
             ErrorKind::TooLarge,
             format!("cannot draw a PNG of {width} by {height} pixels: {cause}"),
         )
-        .with_hint("lower --scale or --height, raise --minwidth, or write an SVG")
+        .with_hint(phrase![
+            "lower ",
+            Setting::Scale,
+            " or ",
+            Setting::FrameHeight,
+            ", raise ",
+            Setting::MinWidth,
+            ", or write an SVG"
+        ])
     };
     if u64::from(width) * u64::from(height) > MAX_PNG_PIXELS {
         return Err(too_large(&format!("the limit is {} million", MAX_PNG_PIXELS / 1_000_000)));

@@ -10,7 +10,7 @@ use indexmap::IndexSet;
 use prost::Message;
 
 use crate::codec::pprof as schema;
-use crate::error::{Error, ErrorKind, Result, Warning};
+use crate::error::{Error, ErrorKind, Result, Setting, Warning, phrase};
 use crate::limits::MAX_WEIGHT_DECIMALS;
 use crate::model::{Context, Frame, FunctionId, Grouping, Row, StackId, Unit, Weight};
 use crate::model::{Metric, MetricId, Period, Recording, TimeSpan};
@@ -60,9 +60,12 @@ impl Column {
         while !fits(column.divisor) {
             if column.decimals == 0 {
                 let message = format!("the total of {name} is too large for pprof's 64-bit values");
-                return Err(Error::new(ErrorKind::TooLarge, message).with_hint(
-                    "--factor scales the weights down, and --to folded has no such limit",
-                ));
+                return Err(Error::new(ErrorKind::TooLarge, message).with_hint(phrase![
+                    Setting::Factor,
+                    " scales the weights down, and ",
+                    Setting::Output,
+                    " folded has no such limit"
+                ]));
             }
             (column.decimals, column.divisor) = (column.decimals - 1, column.divisor * 10);
         }
@@ -78,7 +81,10 @@ impl Column {
         if moved > total / column.divisor / NOTABLE_ROUNDING {
             let message =
                 format!("pprof has only whole numbers, so other tools will show {name} rounded");
-            warnings.push(Warning::advice(message).with_hint("--factor scales the weights up"));
+            warnings.push(
+                Warning::advice(message)
+                    .with_hint(phrase![Setting::Factor, " scales the weights up"]),
+            );
         }
         Ok(column)
     }

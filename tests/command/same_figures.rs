@@ -115,8 +115,7 @@ fn a_filtered_picture_is_not_filtered_again() {
     let baseline = ["--baseline", picture.to_str().unwrap()];
     let document = json("", &[&flags[..], &baseline].concat());
     assert!(document["total"].as_u64() > Some(0) && document["total"] == document["totalBefore"]);
-    run(&[&flags[..2], &baseline].concat())
-        .assert_warns("only some of the inputs were written with --depth");
+    run(&[&flags[..2], &baseline].concat()).assert_warns("have been through these filters: depth");
 }
 
 #[test]

@@ -92,7 +92,7 @@ impl List<'_> {
     }
 
     fn mistake(&self, offset: usize, message: impl Into<String>) -> Error {
-        Error::new(ErrorKind::Malformed, message).at(Position::Line(self.line_at(offset)))
+        Error::new(ErrorKind::Malformed, message.into()).at(Position::Line(self.line_at(offset)))
     }
 
     /// Each with its line. All are checked before any is drawn.

@@ -3,15 +3,17 @@
 mod aliases;
 mod args;
 mod claims;
+mod elapsed;
 mod figures;
+mod flags;
 mod interrupt;
+mod messages;
 mod options;
 mod output;
 mod picture_args;
 mod progress;
 mod record;
 mod recorders;
-mod repeat;
 mod run;
 mod setters;
 mod spelling;
@@ -32,9 +34,11 @@ use clap::{CommandFactory, FromArgMatches};
 
 use self::args::Args;
 
+use self::flags::flag;
+use self::messages::{tell, tell_error};
 use self::run::run;
 use flamesmith::Output;
-use flamesmith::text::printable;
+
 use flamesmith::{Error, ErrorKind, Result};
 
 const BAD_INPUT: u8 = 1;
@@ -117,8 +121,9 @@ fn exit_code(outcome: Result<bool>) -> ExitCode {
         // Whoever closed the pipe has seen enough.
         Err(error) if error.kind() == ErrorKind::Io(io::ErrorKind::BrokenPipe) => ExitCode::SUCCESS,
         Err(error) => {
-            tell("error", &error.to_string(), error.hint());
-            if error.kind() == ErrorKind::InvalidOption { BAD_USAGE } else { BAD_INPUT }.into()
+            let code = if error.kind() == ErrorKind::InvalidOption { BAD_USAGE } else { BAD_INPUT };
+            tell_error(error);
+            code.into()
         }
     }
 }
@@ -153,6 +158,7 @@ fn explain(error: Error, args: &Args) -> Error {
             _,
             Some(format @ ("svg" | "pprof" | "folded")),
         ) => {
+            let error = error.naming(flag);
             let earlier = error.hint().map(|hint| format!("{hint}; ")).unwrap_or_default();
             error.with_hint(format!(
                 "{earlier}--format is that of the input, and --to {format} that of the output"
@@ -160,11 +166,4 @@ fn explain(error: Error, args: &Args) -> Error {
         }
         _ => error,
     }
-}
-
-/// Prints to standard error. Messages quote the input, which must not get to steer the terminal.
-fn tell(label: &str, message: &str, hint: Option<&str>) {
-    let hint = hint.map(|hint| format!("hint: {}\n", printable(hint))).unwrap_or_default();
-    // With standard error gone, there is nowhere left to complain.
-    let _ = write!(io::stderr(), "{label}: {}\n{hint}", printable(message));
 }

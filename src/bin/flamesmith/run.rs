@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use super::args::Args;
 use super::claims::Claims;
+use super::messages::{tell, tell_warning};
 use super::output::{self, Destination};
-use super::{explain, progress, tell, terminal, timing};
+use super::{elapsed, explain, progress, terminal};
 
 use flamesmith::{Error, ErrorKind, FlameGraph, Output, Profile, Rendered, Result};
 
@@ -15,7 +16,7 @@ pub fn run(args: &Args) -> Result<bool> {
     args.validate()?;
     let mut graph = args.flame_graph()?;
     graph.check()?;
-    let times = timing::findings(args)?;
+    let times = elapsed::findings(args)?;
     if let Some(note) = &times.note {
         let subtitle = &mut graph.style.subtitle;
         *subtitle += &format!("{}{note}", if subtitle.is_empty() { "" } else { " · " });
@@ -98,7 +99,7 @@ fn warn(args: &Args, outputs: &[Output], rendered: &[Rendered]) {
     for warning in
         rendered.iter().flat_map(Rendered::warnings).filter(|it| told.insert(it.to_string()))
     {
-        tell("warning", &warning.to_string(), warning.hint());
+        tell_warning(warning);
     }
     if args.asks_for_report() && !outputs.contains(&Output::Html) {
         let message = "only a report shows source and machine code";

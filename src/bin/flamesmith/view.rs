@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::args::Args;
 use super::interrupt::{Deferral, noted_signal};
-use super::{explain, output, progress, tell, terminal};
+use super::messages::tell_warning;
+use super::{explain, output, progress, terminal};
 use crate::tui::{self, Colors, Query, Subject, Viewer};
 use flamesmith::{Error, Output, Result, Theme};
 
@@ -35,7 +36,7 @@ pub fn view(mut args: Args) -> Result<()> {
         )
     })?;
     for warning in viewer.warnings().iter().filter(|_| !args.quiet) {
-        tell("warning", &warning.to_string(), warning.hint());
+        tell_warning(warning);
     }
     let deferral = Deferral::begin();
     let outcome = tui::show(viewer, || noted_signal().is_some());

@@ -52,7 +52,7 @@ impl<'a> Provenance<'a> {
 
 /// What only all the paths of a profile together can tell.
 #[derive(Clone, Debug, Default)]
-pub struct Setting {
+pub struct Project {
     /// The folder that all the user's scripts are in, if there are any with a whole path.
     script_root: Option<String>,
     has_script_files: bool,
@@ -62,20 +62,20 @@ pub struct Setting {
     registry_crates: AHashSet<String>,
 }
 
-impl Setting {
+impl Project {
     /// `functions` need only have each combination of a kind, a module and a file once.
     pub fn of<'a>(functions: impl Iterator<Item = Clues<'a>>) -> Self {
-        let (mut setting, mut own_modules) = (Self::default(), AHashSet::new());
+        let (mut project, mut own_modules) = (Self::default(), AHashSet::new());
         for Clues { kind, module, file, .. } in functions.filter(|clues| !clues.file.is_empty()) {
             if kind == FrameKind::Script {
-                setting.has_script_files = true;
-                script::widen_root(&mut setting.script_root, file);
+                project.has_script_files = true;
+                script::widen_root(&mut project.script_root, file);
             } else if paths::origin_of_module(module) == Origin::Own {
                 own_modules.insert(module);
-                setting.registry_crates.extend(paths::registry_crate(file).map(Cow::into_owned));
+                project.registry_crates.extend(paths::registry_crate(file).map(Cow::into_owned));
             }
         }
-        Self { own_modules: own_modules.len(), ..setting }
+        Self { own_modules: own_modules.len(), ..project }
     }
 
     pub fn provenance<'a>(&self, clues: Clues<'a>) -> Provenance<'a> {

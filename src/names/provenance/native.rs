@@ -2,7 +2,7 @@
 
 use percent_encoding::percent_decode_str;
 
-use super::{Clues, Provenance, Setting, Words, paths};
+use super::{Clues, Project, Provenance, Words, paths};
 use crate::model::{FrameKind, Origin};
 use crate::names::{self, brackets, module};
 
@@ -30,7 +30,7 @@ const C_LIBRARY_PREFIXES: [&str; 8] =
 /// An empty text that has an address. With AVX-512, glibc is fifty times as slow to compare `""`.
 const NO_PACKAGE: &str = " ".split_at(0).0;
 
-pub fn provenance<'a>(clues: Clues<'a>, setting: &Setting) -> Provenance<'a> {
+pub fn provenance<'a>(clues: Clues<'a>, project: &Project) -> Provenance<'a> {
     let clues = with_module_from_name(clues);
     let Clues { name, kind, module, file } = clues;
     if let Some(package) = go_package(clues) {
@@ -52,7 +52,7 @@ pub fn provenance<'a>(clues: Clues<'a>, setting: &Setting) -> Provenance<'a> {
         }
         (Some(namespace), of_file) => {
             let is_library =
-                LIBRARY_NAMESPACES.has(namespace) || setting.registry_crates.contains(namespace);
+                LIBRARY_NAMESPACES.has(namespace) || project.registry_crates.contains(namespace);
             // A function of the user's can start in a macro of the standard library.
             let of_file = of_file
                 .map(|it| it.origin)
@@ -63,7 +63,7 @@ pub fn provenance<'a>(clues: Clues<'a>, setting: &Setting) -> Provenance<'a> {
         }
         _ if of_module != Origin::Own => Provenance::native(paths::library(module), of_module),
         (_, Some(provenance)) => provenance,
-        _ if !file.is_empty() && setting.own_modules <= 1 && !file.ends_with(".rs") => {
+        _ if !file.is_empty() && project.own_modules <= 1 && !file.ends_with(".rs") => {
             Provenance::native(paths::parts(file).next_back().unwrap_or(file), Origin::Own)
         }
         _ if file.is_empty() && is_of_c_library(name) => {

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{Clues, Provenance, Setting, Words, paths};
+use super::{Clues, Project, Provenance, Words, paths};
 use crate::model::Origin;
 use crate::names::home::below_home;
 
@@ -23,10 +23,10 @@ static PYTHON_LIBRARIES: Words = Words::new(
      requests scipy sklearn sqlalchemy starlette tensorflow torch transformers urllib3 uvicorn werkzeug yaml",
 );
 
-pub fn provenance<'a>(Clues { file, .. }: Clues<'a>, setting: &Setting) -> Provenance<'a> {
+pub fn provenance<'a>(Clues { file, .. }: Clues<'a>, project: &Project) -> Provenance<'a> {
     if file.is_empty() || file == "(unknown)" {
         // Beside functions that have a file, one with none is the engine's own.
-        let (package, origin) = if setting.has_script_files {
+        let (package, origin) = if project.has_script_files {
             ("built-in", Origin::Platform)
         } else {
             ("", Origin::Own)
@@ -37,7 +37,7 @@ pub fn provenance<'a>(Clues { file, .. }: Clues<'a>, setting: &Setting) -> Prove
         return Provenance::managed(package, origin);
     }
     let within =
-        setting.script_root.as_ref().and_then(|root| file.strip_prefix(root)).unwrap_or(file);
+        project.script_root.as_ref().and_then(|root| file.strip_prefix(root)).unwrap_or(file);
     // A package is never named after a user.
     let within = below_home(file).filter(|below| below.len() < within.len()).unwrap_or(within);
     let package = within.rfind(['/', '\\']).map_or(within, |slash| &within[..slash]);

@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::{Clues, Setting};
+use super::{Clues, Project};
 use crate::model::FrameKind;
 use crate::names::{kind_from_module, kind_from_source};
 
@@ -19,9 +19,9 @@ fn assert_finds(table: &str) {
         };
         (Clues { name, kind, module, file }, expected)
     }));
-    let setting = Setting::of(rows.iter().map(|(clues, _)| *clues));
+    let project = Project::of(rows.iter().map(|(clues, _)| *clues));
     for (clues, expected) in rows {
-        let found = setting.provenance(clues);
+        let found = project.provenance(clues);
         assert_eq!(
             format!("{} {}", found.package, found.origin.label()).trim(),
             expected,
@@ -133,7 +133,7 @@ proptest! {
     ) {
         for kind in [FrameKind::Java, FrameKind::Native, FrameKind::Cpp, FrameKind::Script, FrameKind::OffCpu] {
             let clues = |file: usize| Clues { name: &texts[0], kind, module: &texts[1], file: &texts[file] };
-            let package = Setting::of([clues(2), clues(3)].into_iter()).provenance(clues(2)).package;
+            let package = Project::of([clues(2), clues(3)].into_iter()).provenance(clues(2)).package;
             prop_assert!(package.len() <= texts.concat().len() + "(default package)".len());
         }
         crate::names::Located::of(&texts[0]);

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use regex::Regex;
 
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result, Setting, phrase};
 use crate::model::{Context, Tables};
 use crate::names::near_names;
 use crate::read::ReadOptions;
@@ -89,8 +89,10 @@ impl LabelFilter {
             return Err(error.with_any_hint(near_names(key, known()).or(some)));
         }
         match self.choice.patterns.first().filter(|_| !self.has_accepted) {
-            Some((key, _)) => Err(Error::new(ErrorKind::NoSamples, "--label leaves no samples")
-                .with_hint(format!("--root label:{key} shows the values"))),
+            Some((key, _)) => {
+                Err(Error::new(ErrorKind::NoSamples, phrase![Setting::Label, " leaves no samples"])
+                    .with_hint(phrase![Setting::Root, " label:{key} shows the values"]))
+            }
             None => Ok(()),
         }
     }

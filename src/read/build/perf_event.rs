@@ -3,7 +3,7 @@
 use ahash::{AHashMap, AHashSet};
 
 use super::off_cpu;
-use crate::error::Warning;
+use crate::error::{Phrase, Setting, Warning, phrase};
 use crate::model::{Tables, Unit};
 
 /// The event of `perf record --off-cpu`, whose period is the time of a wait.
@@ -97,9 +97,13 @@ pub fn other_events(tables: &Tables) -> Option<Warning> {
     const MOST_NAMED: usize = 12;
     let (first, others) = tables.metrics.split_first().filter(|(_, others)| !others.is_empty())?;
     let names = Vec::from_iter(others.iter().take(MOST_NAMED).map(|metric| metric.name.as_str()));
-    let more = if others.len() > MOST_NAMED { " and more, which --info lists" } else { "" };
-    let message = format!("showing {}; the input also has {}{more}", first.name, names.join(", "));
-    Some(Warning::advice(message).with_hint("--metric NAME chooses one"))
+    let more = if others.len() > MOST_NAMED {
+        phrase![" and more, which ", Setting::Info, " lists"]
+    } else {
+        Phrase::default()
+    };
+    let message = phrase!["showing ", &first.name, "; the input also has ", names.join(", "), more];
+    Some(Warning::advice(message).with_hint(phrase![Setting::Metric, " chooses one"]))
 }
 
 /// An event's name without what only says how or where it was counted, so that `cycles:ppp` and

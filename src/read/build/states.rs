@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::error::{Error, ErrorKind, Result, Warning};
+use crate::error::{Error, ErrorKind, Result, Setting, Warning, phrase};
 use crate::read::build::Builder;
 
 /// The states that were asked for, and those that the input turned out to have.
@@ -45,8 +45,12 @@ impl StateFilter {
             return Ok(());
         }
         let message = format!("no thread is ever in the state {}", missing.join(" or "));
-        let hint =
-            format!("--state chooses among {}, or all", Vec::from_iter(self.seen).join(", "));
+        let hint = phrase![
+            Setting::State,
+            " chooses among ",
+            Vec::from_iter(self.seen).join(", "),
+            ", or all"
+        ];
         if missing.len() == self.wanted.len() {
             return Err(Error::new(ErrorKind::NoSamples, message).with_hint(hint));
         }

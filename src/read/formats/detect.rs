@@ -2,7 +2,7 @@
 
 use super::{FORMATS, Format, Shape, lookalikes};
 use crate::codec::folded::Mark;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Phrase, Result, Setting, phrase};
 use crate::read::input::source::Source;
 use crate::read::input::{HEAD_BYTES, Input, LONGEST_HEAD_BYTES, colors, json, pasted};
 
@@ -11,7 +11,7 @@ pub struct Detected<'a> {
     pub format: &'static Format,
     pub source: Source<'a>,
     /// The hint for a failure, if the format was given and the input doesn't look like it.
-    pub doubt: Option<String>,
+    pub doubt: Option<Phrase>,
 }
 
 /// Finds the format of `source` unless one is given, and prepares the stream for its reader.
@@ -32,13 +32,17 @@ pub fn format_of(head: &[u8]) -> Result<&'static str> {
     Ok(find(Input::stream("", head).open(&Default::default())?, None)?.0.name)
 }
 
-fn doubt(head: &[u8], given: &str) -> Option<String> {
+fn doubt(head: &[u8], given: &str) -> Option<Phrase> {
     match format_of(head) {
         Ok(name) if name == given => None,
-        Ok(name) => Some(format!("it looks like {name}, not like {given}; leave out --format")),
-        Err(error) if error.kind() == ErrorKind::UnknownFormat => Some(format!(
-            "it does not look like {given}; without --format, flamesmith says what it is"
-        )),
+        Ok(name) => {
+            Some(phrase!["it looks like {name}, not like {given}; leave out ", Setting::Format])
+        }
+        Err(error) if error.kind() == ErrorKind::UnknownFormat => Some(phrase![
+            "it does not look like {given}; without ",
+            Setting::Format,
+            ", flamesmith says what it is"
+        ]),
         Err(_) => None,
     }
 }
@@ -108,5 +112,6 @@ fn find<'a>(mut source: Source<'a>, given: Option<&str>) -> Result<(&'static For
 
 fn ambiguous(first: &Format, second: &Format) -> Error {
     let message = format!("this has the marks of both {} and {}", first.name, second.name);
-    Error::new(ErrorKind::UnknownFormat, message).with_hint("--format chooses one")
+    Error::new(ErrorKind::UnknownFormat, message)
+        .with_hint(phrase![Setting::Format, " chooses one"])
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::error::{Error, ErrorKind, Position, Result};
+use crate::error::{Error, ErrorKind, Phrase, Position, Result, Setting, phrase};
 use crate::read::input::json;
 use crate::read::input::skipped::excerpt;
 use crate::read::input::text::lines;
@@ -88,7 +88,7 @@ const PHRASES: &[(&str, &str, &str)] = &[
     ("\"cost_centres\"", "GHC's JSON profile", "run the program with `+RTS -p` or `-P`"),
 ];
 
-fn unknown(what: &str, hint: &str) -> Error {
+fn unknown(what: &str, hint: impl Into<Phrase>) -> Error {
     let message = format!("this looks like {what}, which is not a format that flamesmith reads");
     Error::new(ErrorKind::UnknownFormat, message).with_hint(hint)
 }
@@ -112,7 +112,7 @@ pub fn by_signature(head: &[u8]) -> Option<Error> {
         return Some(unknown("an execution trace of Go's", hint));
     }
     let (_, what, hint) = SIGNATURES.iter().find(|(signature, ..)| head.starts_with(signature))?;
-    Some(unknown(what, hint))
+    Some(unknown(what, *hint))
 }
 
 /// The error for a text that no reader would find the lines of.
@@ -161,7 +161,7 @@ pub fn has_said_enough(head: &[u8]) -> bool {
 pub fn by_content(head: &[u8]) -> Error {
     let holds = |phrase: &str| memchr::memmem::find(head, phrase.as_bytes()).is_some();
     if let Some((_, what, hint)) = PHRASES.iter().find(|(phrase, ..)| holds(phrase)) {
-        return unknown(what, hint);
+        return unknown(what, *hint);
     }
     let Some(first_line) = content(head).next() else {
         let message = if head.trim_ascii().is_empty() {
@@ -173,7 +173,7 @@ pub fn by_content(head: &[u8]) -> Error {
             "check that the recording ran while the program was busy, and ended cleanly",
         );
     };
-    let hint = "if it is a profile, --format names its format, and --help lists them";
+    let hint = phrase!["if it is a profile, ", Setting::Format, " names its format"];
     match first_line.trim_ascii_start() {
         _ if head.contains(&0) => unknown("binary data", hint),
         [b'{', ..] | [b'['] | [b'[', b'{' | b'"' | b' ', ..] => {
@@ -186,9 +186,10 @@ pub fn by_content(head: &[u8]) -> Error {
             &format!("JSON with {} before it", excerpt(line)),
             "remove the text around the JSON",
         ),
-        line if line.windows(4).any(|part| part == b" -> ") && line.ends_with(b":") => {
-            unknown("a ProGuard mapping", "pass a profile, and this as --proguard-mapping FILE")
-        }
+        line if line.windows(4).any(|part| part == b" -> ") && line.ends_with(b":") => unknown(
+            "a ProGuard mapping",
+            phrase!["pass a profile, and this as ", Setting::ProguardMapping],
+        ),
         // A `;` at the end alone is more likely to be source code.
         line if line[..line.len().saturating_sub(1)].contains(&b';') => unknown(
             &format!("stacks with no weight of 0 or more after a space ({})", excerpt(line)),

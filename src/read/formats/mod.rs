@@ -46,7 +46,7 @@ use self::thread_dump::goroutines;
 use self::valgrind::{callgrind, dhat, massif};
 use super::ReadOptions;
 use super::input::source::Source;
-use crate::error::{Error, ErrorKind, Result, Warning};
+use crate::error::{Error, ErrorKind, Result, Setting, Warning, phrase};
 use crate::read::build::Builder;
 use crate::read::build::states;
 
@@ -82,7 +82,7 @@ impl Feature {
             ),
             Self::Labels => Error::new(ErrorKind::Mismatch, "only a pprof profile or a goroutine dump has labels to choose by"),
             Self::Objects => {
-                Error::new(ErrorKind::Mismatch, "only a ctracer trace has objects for --object to choose from")
+                Error::new(ErrorKind::Mismatch, phrase!["only a ctracer trace has objects for ", Setting::Object, " to choose from"])
             }
         }
     }
@@ -90,8 +90,11 @@ impl Feature {
 
 /// The warning for asking any other input for its instructions.
 pub fn no_machine_code() -> Warning {
-    Warning::advice("there is no machine code to disassemble")
-        .with_hint("that takes perf.data and its binaries, which --symfs can supply")
+    Warning::advice("there is no machine code to disassemble").with_hint(phrase![
+        "that takes perf.data and its binaries, which ",
+        Setting::Symfs,
+        " can supply"
+    ])
 }
 
 /// What a format's sniffer and reader are given.

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use quick_xml::events::Event;
 
 use crate::codec::picture::{self, Data, FrameRecord, LabelRecord, NodeRecord, Versioned};
-use crate::error::{Error, ErrorKind, Result, Warning};
+use crate::error::{Error, ErrorKind, Result, Setting, Warning, phrase};
 use crate::model::Origin;
 use crate::model::{
     Accuracy, Applied, Context, ContextId, Decimal, Frame, FrameKind, Function, Grouping, Metric,
@@ -76,9 +76,10 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
                 builder.tables.metrics[MetricId::FIRST].percent_where(is_omitted)
             ),
         };
-        builder
-            .warnings
-            .push(Warning::lost(message).with_hint("--max-nodes makes a picture hold more"));
+        builder.warnings.push(
+            Warning::lost(message)
+                .with_hint(phrase![Setting::MaxNodes, " makes a picture hold more"]),
+        );
     }
     Ok(builder)
 }

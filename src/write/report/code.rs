@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use crate::codec::packed::Packed;
-use crate::error::Warning;
+use crate::error::{Setting, Warning, phrase};
 use crate::model::Listing;
 use crate::names::{module, printable};
 use crate::summary::Sources;
@@ -126,10 +126,15 @@ fn containing<'a>(
 
 fn no_source(tree: &CallTree) -> Warning {
     match tree.frames.iter().any(|frame| frame.line > 0) {
-        true => Warning::advice("no source file of the recording is under --source-dir"),
-        false => Warning::advice(
-            "the input has no source lines, so --source-dir has nothing to show",
-        )
+        true => Warning::advice(phrase![
+            "no source file of the recording is under ",
+            Setting::SourceFolders
+        ]),
+        false => Warning::advice(phrase![
+            "the input has no source lines, so ",
+            Setting::SourceFolders,
+            " has nothing to show"
+        ])
         .with_hint(
             "build with debug information, and pass perf.data itself or `perf script -F +srcline`",
         ),

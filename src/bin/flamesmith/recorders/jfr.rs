@@ -5,7 +5,7 @@ use std::process::Command;
 
 use super::session::Plan;
 use super::{Job, Recorder, Target, add_to_variable, installed, output_of};
-use crate::tell;
+use crate::messages::tell;
 use flamesmith::Result;
 
 pub const JFR: Recorder = Recorder {

@@ -9,7 +9,7 @@ use signal_hook::consts::SIGINT;
 
 use super::processes::{self, Request, is_alive};
 use crate::interrupt::{Deferral, noted_signal};
-use crate::tell;
+use crate::messages::tell;
 use crate::timing::Timing;
 use flamesmith::{Error, Result};
 

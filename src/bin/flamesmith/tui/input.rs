@@ -35,7 +35,7 @@ impl Viewer {
             _ => Ok(()),
         };
         if let Err(error) = outcome {
-            self.message = Some(error.to_string());
+            self.message = Some(error.naming(crate::flags::flag).to_string());
         }
     }
 

@@ -42,7 +42,10 @@ impl Viewer {
         let mut page = Page::new(&subject, query.clone())?;
         page.search_for(search)?;
         Ok(Self {
-            message: page.warnings.first().map(|warning| format!("warning: {warning}")),
+            message: page
+                .warnings
+                .first()
+                .map(|it| format!("warning: {}", it.clone().naming(crate::flags::flag))),
             subject,
             page,
             earlier: Vec::new(),

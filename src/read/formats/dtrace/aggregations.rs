@@ -4,7 +4,7 @@
 use ahash::{AHashSet, RandomState};
 use indexmap::IndexSet;
 
-use crate::error::Warning;
+use crate::error::{Setting, Warning, phrase};
 
 /// Text that seems to have more than this is rather sorted by key, or printed again and again.
 const MAX_AGGREGATIONS: usize = 8;
@@ -70,13 +70,16 @@ pub fn tell_apart(records: &[&Record]) -> Aggregations {
     let keys = AHashSet::from_iter(records.iter().map(|it| it.key_hash).zip(&of_record));
     let has_repeats = !records.is_empty() && 2 * keys.len() <= records.len();
     let doubt = if is_too_many || is_unsorted || has_repeats {
-        Some("the text does not show whether it has one aggregation or several, so their values are added up".to_owned())
+        Some("the text does not show whether it has one aggregation or several, so their values are added up".into())
     } else {
         found.iter().any(|&(_, place)| place > 0).then(|| {
-            format!(
-                "the values start again from a lower one, so the text is read as the aggregations {}, of which --metric chooses one",
-                names.join(", ")
-            )
+            phrase![
+                "the values start again from a lower one, so the text is read as the aggregations ",
+                names.join(", "),
+                ", of which ",
+                Setting::Metric,
+                " chooses one"
+            ]
         })
     };
     let hint = "print a heading before each printa(); those with the same heading are added up";

@@ -6,7 +6,7 @@ use ahash::AHashMap;
 use super::tables::Library;
 #[cfg(feature = "native")]
 use crate::binary::{Binary, BuildId, Locator, Wanted};
-use crate::error::Warning;
+use crate::error::{Setting, Warning, phrase};
 use crate::model::{Frame, FrameKind, Tables};
 use crate::names;
 use crate::read::ReadOptions;
@@ -115,7 +115,7 @@ impl<'a> Symbols<'a> {
         if percent >= 25.0 {
             let message = format!("{percent:.0}% of the samples are in code with no symbol");
             builder.warnings.push(Warning::advice(message).with_hint(
-                "--symfs names a folder with the ELF files; or open it in the Firefox Profiler and download it from there",
+                phrase![Setting::Symfs, " names a folder with the ELF files; or open it in the Firefox Profiler and download it from there"],
             ));
         }
     }

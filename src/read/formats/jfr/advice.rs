@@ -4,7 +4,7 @@ use ahash::AHashMap;
 
 use super::constants::Reference;
 use super::digest::Digest;
-use crate::error::{Warning, rough_share};
+use crate::error::{Setting, Warning, phrase, rough_share};
 use crate::model::Weight;
 use crate::read::build::{Builder, TRUNCATED};
 
@@ -69,8 +69,10 @@ impl Doubts {
             rough_share(first, total as f64)
         );
         let is_notable = self.has_started_late() && first >= total as f64 * NOTABLE_FIRST_SHARE;
-        is_notable
-            .then(|| Warning::advice(message).with_hint("--time 1s.. leaves out most of those"))
+        is_notable.then(|| {
+            Warning::advice(message)
+                .with_hint(phrase![Setting::Time, " 1s.. leaves out most of those"])
+        })
     }
 }
 

@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 
-use super::chunk::{Chunk, HEADER_BYTES, damaged};
+use super::chunk::{Chunk, HEADER_BYTES, Next, damaged};
 use super::values::{Damage, Parsed, Values};
 use crate::codec::cursor::Cursor;
 use crate::error::{Error, Result};
@@ -30,8 +30,18 @@ pub struct Body {
 }
 
 impl Body {
+    /// Takes the chunk that begins at byte `start` from the stream, and keeps its records.
+    pub fn next_chunk(&mut self, stream: &mut impl Read, start: u64) -> Result<Next> {
+        Ok(match Chunk::next(stream, start)? {
+            Next::Chunk(chunk) if !self.fill(stream, chunk.size - HEADER_BYTES as u64)? => {
+                Next::Unfinished("the file ends inside this chunk")
+            }
+            next => next,
+        })
+    }
+
     /// Takes the next `length` bytes, and returns whether there were as many.
-    pub fn fill(&mut self, stream: &mut impl Read, length: u64) -> Result<bool> {
+    fn fill(&mut self, stream: &mut impl Read, length: u64) -> Result<bool> {
         (self.start, self.file) = (0, None);
         if length <= MAX_BYTES_IN_MEMORY {
             self.window.resize(length as usize, 0);

@@ -2,7 +2,6 @@
 
 use std::io::Read;
 
-use super::body::Body;
 use super::values::Damage;
 use crate::error::{Error, ErrorKind, Position, Result};
 use crate::read::input::source::read_fully;
@@ -50,8 +49,8 @@ impl Chunk {
         }
     }
 
-    /// Takes the chunk that begins at byte `start` from the stream, and puts its records in `body`.
-    pub fn next(stream: &mut impl Read, start: u64, body: &mut Body) -> Result<Next> {
+    /// Takes the header of the chunk that begins at byte `start` from the stream.
+    pub fn next(stream: &mut impl Read, start: u64) -> Result<Next> {
         let mut header = [0; HEADER_BYTES];
         let length = read_fully(stream, &mut header).map_err(Error::reading)?;
         if length == 0 {
@@ -80,9 +79,6 @@ impl Chunk {
             return Err(damaged(start, Damage("the chunk's header contradicts itself")));
         }
 
-        if !body.fill(stream, size - HEADER_BYTES as u64)? {
-            return Ok(Next::Unfinished("the file ends inside this chunk"));
-        }
         let (start_nanoseconds, nanoseconds, start_ticks) =
             (field(32, 8), field(40, 8), field(48, 8));
 

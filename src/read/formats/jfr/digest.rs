@@ -5,8 +5,9 @@ use ahash::AHashMap;
 use super::body::Body;
 use super::chunk::{Chunk, Next};
 use super::constants::Reference;
-use super::events::{Events, Fate, Quantity, Site, Sum};
-use super::metrics::ORDER;
+use super::events::{Events, Fate, Site, Sum};
+
+use super::quantity::{ORDER, Quantity};
 use super::resolve::{Resolved, Resolver, Whereabouts};
 use super::schema::Schema;
 use super::settings::Settings;
@@ -81,7 +82,7 @@ impl Worker<Chunks<'_>> for Digester<'_> {
     type Outcome = Result<Digest>;
 
     fn fetch(&mut self, chunks: &mut Chunks) -> bool {
-        match Chunk::next(&mut chunks.source, chunks.start, &mut self.body) {
+        match self.body.next_chunk(&mut chunks.source, chunks.start) {
             Ok(Next::Chunk(chunk)) => {
                 chunks.start += chunk.size;
                 self.chunk = Some(chunk);

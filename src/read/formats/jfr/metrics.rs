@@ -5,45 +5,23 @@ use ahash::{AHashMap, AHashSet};
 use super::advice::Doubts;
 use super::chunk::Chunk;
 use super::digest::Digest;
-use super::events::{Quantity, Site, Sum};
+use super::events::{Site, Sum};
+
 use super::intern::Interner;
 use super::methods::TracedMethods;
 use super::old_objects::OldObjects;
+use super::quantity::{ORDER, Quantity};
 use super::resolve::ROOT;
 use super::settings::{DEFAULT_WALL_NANOSECONDS, Settings};
 use super::throttling::Throttling;
 use crate::error::rough_share;
-use crate::error::{Error, ErrorKind, Position, Result, Warning};
+use crate::error::{Error, ErrorKind, Position, Result, Setting, Warning, phrase};
 use crate::model::{
     Context, ContextId, Decimal, FrameKind, SampleTime, StackId, Tables, Unit, Weight,
 };
 use crate::read::ReadOptions;
 use crate::read::build::Builder;
 use crate::read::build::states::StateFilter;
-
-/// The metrics' names, in the order in which they are preferred.
-pub const ORDER: [&str; 20] = [
-    "cpu",
-    "wall",
-    "cpu_time",
-    "alloc",
-    "alloc_tlab",
-    "native",
-    "live_bytes",
-    "live_objects",
-    "native_leak",
-    "native_alloc",
-    "monitor",
-    "park",
-    "native_lock",
-    "lock",
-    "method_time",
-    "socket_io",
-    "file_io",
-    "exceptions",
-    "sleep",
-    "wait",
-];
 
 /// async-profiler ends a batch of wall-clock samples at this many.
 const MAX_BATCH: Weight = 1_000;
@@ -324,7 +302,9 @@ impl<'a> Metrics<'a> {
         if self.options.metric.is_none() && self.others.contains(first) {
             let message = format!("it has no samples of CPU, memory or locks, so {first} is shown");
             let warning = Warning::advice(crate::names::printable(&message));
-            builder.warnings.push(warning.with_hint("--info lists its other events"));
+            builder
+                .warnings
+                .push(warning.with_hint(phrase![Setting::Info, " lists its other events"]));
         }
         if let Some((position, events)) = self.undefined {
             let share = rough_share(events as f64, self.events as f64);

@@ -12,6 +12,7 @@ mod intern;
 mod methods;
 mod metrics;
 mod old_objects;
+mod quantity;
 mod resolve;
 mod schema;
 mod settings;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use ahash::AHashSet;
 
-use super::events::Quantity;
+use super::quantity::Quantity;
 use crate::model::{Accuracy, ContextId, StackId, Unit};
 use crate::read::build::Builder;
 

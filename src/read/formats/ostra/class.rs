@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use ahash::AHashMap;
 
-use crate::error::{Error, ErrorKind, Position, Result};
+use crate::error::{Error, ErrorKind, Position, Result, Setting, phrase};
 use crate::model::{Field, Plot};
 use crate::read::input::skipped::excerpt;
 use crate::read::input::text::number;
@@ -113,8 +113,10 @@ fn find_prefix(trace: Option<&Path>, given: Option<&Path>) -> Result<PathBuf> {
         "a ctracer trace needs CLASS.fields and CLASS.functions; looked for {}{single}",
         tried.join(" and ")
     );
-    Err(Error::new(ErrorKind::Io(std::io::ErrorKind::NotFound), message)
-        .with_hint("put them beside the trace, or give their name or path with --class"))
+    Err(Error::new(ErrorKind::Io(std::io::ErrorKind::NotFound), message).with_hint(phrase![
+        "put them beside the trace, or give their name or path with ",
+        Setting::Class
+    ]))
 }
 
 fn with_suffix(prefix: &Path, suffix: &str) -> PathBuf {

@@ -6,7 +6,7 @@ mod class;
 use ahash::AHashMap;
 
 use self::class::{Class, Column};
-use crate::error::{Error, ErrorKind, Result, Warning};
+use crate::error::{Error, ErrorKind, Result, Setting, Warning, phrase};
 use crate::model::Tables;
 use crate::model::{CallId, Change, ContextId, FrameKind, FunctionId, TextId, check_depth};
 use crate::read::ReadOptions;
@@ -251,8 +251,11 @@ impl<'a> Parser<'a> {
 
     fn finish(mut self) -> Result<Builder> {
         if let Some(wanted) = self.wanted.filter(|_| self.functions.is_empty()) {
-            return Err(Error::new(ErrorKind::NoSamples, format!("no call has --object {wanted}"))
-                .with_hint(format!("the first objects are {}", self.others.join(", "))));
+            return Err(Error::new(
+                ErrorKind::NoSamples,
+                phrase!["no call has ", Setting::Object, " {wanted}"],
+            )
+            .with_hint(format!("the first objects are {}", self.others.join(", "))));
         }
         self.builder.warnings.extend(self.skipped.into_warning());
         self.calls.finish(&mut self.builder);

@@ -6,7 +6,7 @@ use ahash::{AHashMap, AHashSet};
 
 use super::modules::KERNEL;
 use crate::binary::Lack;
-use crate::error::{Warning, rough_share};
+use crate::error::{Phrase, Setting, Warning, phrase, rough_share};
 use crate::model::{FrameKind, FunctionId, Weight};
 use crate::model::{Metric, Tables};
 use crate::names::module;
@@ -67,34 +67,44 @@ pub fn on_symbols(
         );
         let mut remedies =
             Vec::from_iter(files.iter().map(|((path, _), _)| remedy(path, is_simpleperf)));
-        remedies.sort_unstable();
+        remedies.sort_unstable_by(|a, b| a.as_str().cmp(b.as_str()));
         remedies.dedup();
         let message = format!(
             "{percent:.1}% of the weight has frames with no name, in {}",
             listed.join(", ")
         );
-        builder
-            .advice
-            .push((metric.name.clone(), Warning::advice(message).with_hint(remedies.join("; "))));
+        builder.advice.push((
+            metric.name.clone(),
+            Warning::advice(message).with_hint(Phrase::join(remedies, "; ")),
+        ));
     }
 }
 
-fn remedy(path: &str, is_simpleperf: bool) -> &'static str {
+fn remedy(path: &str, is_simpleperf: bool) -> Phrase {
     match path {
         _ if module::is_kernel(path) => {
-            "pass the recorded machine's /proc/kallsyms, read as root, as --kallsyms FILE"
+            phrase![
+                "pass the recorded machine's /proc/kallsyms, read as root, as ",
+                Setting::Kallsyms
+            ]
         }
         _ if module::is_perf_map(path) => {
-            "have the runtime write a perf map, and keep it beside the recording"
+            "have the runtime write a perf map, and keep it beside the recording".into()
         }
         _ if is_simpleperf && path.starts_with("/vendor/") => {
-            "only the device's maker has the symbols of what is in /vendor"
+            "only the device's maker has the symbols of what is in /vendor".into()
         }
         _ if is_simpleperf => {
-            "put the unstripped libraries in binary_cache, or name their folder with --symfs DIR"
+            phrase![
+                "put the unstripped libraries in binary_cache, or name their folder with ",
+                Setting::Symfs
+            ]
         }
         _ => {
-            "install the debug symbols, or name a copy of the recorded machine's files with --symfs DIR"
+            phrase![
+                "install the debug symbols, or name a copy of the recorded machine's files with ",
+                Setting::Symfs
+            ]
         }
     }
 }

@@ -14,7 +14,7 @@ use indexmap::IndexMap;
 
 use self::header::Header;
 use self::mappings::Mappings;
-use crate::error::{Error, ErrorKind, Result, Warning};
+use crate::error::{Error, ErrorKind, Result, Setting, Warning, phrase};
 use crate::limits::MAX_ROWS;
 use crate::model::{
     Context, ContextId, Decimal, Frame, FrameKind, Metric, StackId, Tables, Weight, check_depth,
@@ -203,9 +203,10 @@ impl Parser<'_> {
         {
             let warning =
                 Warning::advice(format!("{percent:.0}% of the weight is in code with no symbol"));
-            builder.warnings.push(
-                warning.with_hint("name a copy of the binaries as they were with --symfs DIR"),
-            );
+            builder.warnings.push(warning.with_hint(phrase![
+                "name a copy of the binaries as they were with ",
+                Setting::Symfs
+            ]));
         }
         builder.warnings.extend(self.skipped.into_warning());
         Ok(builder)

@@ -4,11 +4,11 @@ use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::Path;
 
-use super::args::Args;
-use super::record::{self, INTERRUPTED};
-use super::recorders::session::Ending;
-use super::recorders::{Recorder, Target};
-use super::tell;
+use super::once::{INTERRUPTED, program, record};
+use crate::args::Args;
+use crate::messages::tell;
+use crate::recorders::session::Ending;
+use crate::recorders::{Recorder, Target};
 use flamesmith::{Error, ErrorKind, FlameGraph, Output, ReadOptions, Result};
 
 const USUAL_RUNS: usize = 7;
@@ -38,8 +38,7 @@ pub fn record_runs(
         for (target, folder) in sides.iter().cycle().skip(run % sides.len()).take(sides.len()) {
             let scratch = tempfile::tempdir_in(folder).map_err(failed)?;
             let raw = scratch.path().join(format!("run.{}", recorder.extension));
-            let (ending, timing) =
-                record::record(args, recorder, target, &raw, args.quiet || run > 0)?;
+            let (ending, timing) = record(args, recorder, target, &raw, args.quiet || run > 0)?;
             match ending {
                 Ending::Complete if run == 0 => continue,
                 Ending::Complete => {}
@@ -71,5 +70,5 @@ pub fn record_runs(
 fn baseline(command: &str) -> Result<Target> {
     let words = shlex::split(command).filter(|words| !words.is_empty());
     let words = words.ok_or_else(|| Error::invalid_option("--baseline-command is no command"))?;
-    record::program(words.into_iter().map(OsString::from).collect())
+    program(words.into_iter().map(OsString::from).collect())
 }

@@ -1,6 +1,13 @@
 //! The one error type, and the warnings that accompany a profile.
 
+mod phrase;
+mod setting;
+
 use std::{fmt, io};
+
+pub use self::phrase::Phrase;
+pub(crate) use self::phrase::phrase;
+pub use self::setting::Setting;
 
 /// The result of anything in this crate that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -16,8 +23,8 @@ struct Details {
     kind: ErrorKind,
     file: Option<String>,
     position: Option<Position>,
-    message: String,
-    hint: Option<String>,
+    message: Phrase,
+    hint: Option<Phrase>,
 }
 
 /// The broad cause of an [`Error`].
@@ -52,7 +59,7 @@ pub enum Position {
 
 impl Error {
     /// An error of a front end's own, to report like those of the library.
-    pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+    pub fn new(kind: ErrorKind, message: impl Into<Phrase>) -> Self {
         Self(Box::new(Details {
             kind,
             file: None,
@@ -62,12 +69,12 @@ impl Error {
         }))
     }
 
-    pub(crate) fn malformed(position: Position, message: impl Into<String>) -> Self {
+    pub(crate) fn malformed(position: Position, message: impl Into<Phrase>) -> Self {
         Self::new(ErrorKind::Malformed, message).at(position)
     }
 
     /// The same, of the kind [`ErrorKind::InvalidOption`].
-    pub fn invalid_option(message: impl Into<String>) -> Self {
+    pub fn invalid_option(message: impl Into<Phrase>) -> Self {
         Self::new(ErrorKind::InvalidOption, message)
     }
 
@@ -101,13 +108,13 @@ impl Error {
 
     /// Says what to try next.
     #[must_use]
-    pub fn with_hint(mut self, hint: impl Into<String>) -> Self {
+    pub fn with_hint(mut self, hint: impl Into<Phrase>) -> Self {
         self.0.hint = Some(hint.into());
         self
     }
 
-    pub(crate) fn with_any_hint(mut self, hint: Option<String>) -> Self {
-        self.0.hint = hint;
+    pub(crate) fn with_any_hint(mut self, hint: Option<impl Into<Phrase>>) -> Self {
+        self.0.hint = hint.map(Into::into);
         self
     }
 
@@ -123,7 +130,7 @@ impl Error {
 
     /// What it says, without those.
     pub fn message(&self) -> &str {
-        &self.0.message
+        self.0.message.as_str()
     }
 
     /// The broad cause.
@@ -133,7 +140,20 @@ impl Error {
 
     /// What to try next, where there is an obvious remedy.
     pub fn hint(&self) -> Option<&str> {
-        self.0.hint.as_deref()
+        self.0.hint.as_ref().map(Phrase::as_str)
+    }
+
+    /// The options that its message and its hint mention.
+    pub fn settings(&self) -> impl Iterator<Item = Setting> {
+        [&self.0.message].into_iter().chain(&self.0.hint).flat_map(Phrase::settings)
+    }
+
+    /// Calls those by a front end's own names, such as flags.
+    #[must_use]
+    pub fn naming<'a>(mut self, name: impl Fn(Setting) -> Option<&'a str>) -> Self {
+        self.0.message.rename(&name);
+        self.0.hint.iter_mut().for_each(|hint| hint.rename(&name));
+        self
     }
 }
 
@@ -146,7 +166,7 @@ impl fmt::Display for Error {
             (Some(file), None) => write!(f, "{file}: ")?,
             (None, _) => {}
         }
-        f.write_str(&details.message)
+        f.write_str(details.message.as_str())
     }
 }
 
@@ -159,8 +179,8 @@ impl std::error::Error for Error {}
 pub struct Warning {
     file: Option<String>,
     position: Option<Position>,
-    message: String,
-    hint: Option<String>,
+    message: Phrase,
+    hint: Option<Phrase>,
     kind: WarningKind,
     extent: Option<Extent>,
 }
@@ -189,7 +209,7 @@ pub(crate) enum Extent {
 
 impl Warning {
     /// Advice about input that was read whole.
-    pub(crate) fn advice(message: impl Into<String>) -> Self {
+    pub(crate) fn advice(message: impl Into<Phrase>) -> Self {
         Self {
             file: None,
             position: None,
@@ -201,12 +221,12 @@ impl Warning {
     }
 
     /// Input was left out from `position` on. A strict read fails instead.
-    pub(crate) fn skipped(position: Position, message: impl Into<String>) -> Self {
+    pub(crate) fn skipped(position: Position, message: impl Into<Phrase>) -> Self {
         Self::lost(message).at(position)
     }
 
     /// The same for all from this byte on.
-    pub(crate) fn skipped_rest(byte: u64, message: impl Into<String>) -> Self {
+    pub(crate) fn skipped_rest(byte: u64, message: impl Into<Phrase>) -> Self {
         Self { extent: Some(Extent::From(byte)), ..Self::skipped(Position::Byte(byte), message) }
     }
 
@@ -223,21 +243,21 @@ impl Warning {
             None => 0,
         };
         if bytes > 0 {
-            self.message +=
-                &format!(" ({} of the bytes)", rough_share(bytes as f64, length as f64));
+            let share = rough_share(bytes as f64, length as f64);
+            self.message = phrase![std::mem::take(&mut self.message), " ({share} of the bytes)"];
         }
     }
 
     /// Input was left out here and there. A strict read fails instead.
-    pub(crate) fn lost(message: impl Into<String>) -> Self {
+    pub(crate) fn lost(message: impl Into<Phrase>) -> Self {
         Self { kind: WarningKind::LostInput, ..Self::advice(message) }
     }
 
-    pub(crate) fn of_kind(kind: WarningKind, message: impl Into<String>) -> Self {
+    pub(crate) fn of_kind(kind: WarningKind, message: impl Into<Phrase>) -> Self {
         Self { kind, ..Self::advice(message) }
     }
 
-    pub(crate) fn with_hint(mut self, hint: impl Into<String>) -> Self {
+    pub(crate) fn with_hint(mut self, hint: impl Into<Phrase>) -> Self {
         self.hint = Some(hint.into());
         self
     }
@@ -246,8 +266,8 @@ impl Warning {
         Self { position: Some(position), ..self }
     }
 
-    pub(crate) fn with_any_hint(self, hint: Option<String>) -> Self {
-        Self { hint, ..self }
+    pub(crate) fn with_any_hint(self, hint: Option<impl Into<Phrase>>) -> Self {
+        Self { hint: hint.map(Into::into), ..self }
     }
 
     pub(crate) fn set_file(&mut self, file: &str) {
@@ -256,7 +276,7 @@ impl Warning {
 
     /// What it says, without the file.
     pub fn message(&self) -> &str {
-        &self.message
+        self.message.as_str()
     }
 
     /// The file or stream that it is about.
@@ -274,6 +294,12 @@ impl Warning {
         self.kind
     }
 
+    /// What it displays as.
+    pub(crate) fn to_phrase(&self) -> Phrase {
+        let place = Self { message: Phrase::default(), ..self.clone() };
+        phrase![place.to_string(), self.message.clone()]
+    }
+
     pub(crate) fn to_error(&self) -> Error {
         let Self { file, position, message, hint, .. } = self.clone();
         Error(Box::new(Details { kind: ErrorKind::Malformed, file, position, message, hint }))
@@ -281,7 +307,20 @@ impl Warning {
 
     /// What to try next, where there is an obvious remedy.
     pub fn hint(&self) -> Option<&str> {
-        self.hint.as_deref()
+        self.hint.as_ref().map(Phrase::as_str)
+    }
+
+    /// The options that its message and its hint mention.
+    pub fn settings(&self) -> impl Iterator<Item = Setting> {
+        [&self.message].into_iter().chain(&self.hint).flat_map(Phrase::settings)
+    }
+
+    /// Calls those by a front end's own names, such as flags.
+    #[must_use]
+    pub fn naming<'a>(mut self, name: impl Fn(Setting) -> Option<&'a str>) -> Self {
+        self.message.rename(&name);
+        self.hint.iter_mut().for_each(|hint| hint.rename(&name));
+        self
     }
 }
 
