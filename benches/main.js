@@ -11,6 +11,7 @@ import {
   scratch,
   workload,
 } from "./bench.js";
+import { gate } from "./gate.js";
 import { growth, sameStacks } from "./growth.js";
 import { limits } from "./limits.js";
 import { jfr, json, perfData, profilers } from "./recordings.js";
@@ -55,6 +56,7 @@ const CASES = {
   repeats: fewRepeats,
   options,
   growth,
+  gate,
   "same-stacks": sameStacks,
   limits,
   report,

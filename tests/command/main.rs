@@ -48,7 +48,7 @@ mod provenance;
 #[cfg(target_os = "linux")]
 mod record;
 #[cfg(target_os = "linux")]
-mod record_launchers;
+mod record_gate;
 mod round_trip;
 mod run;
 mod runs;

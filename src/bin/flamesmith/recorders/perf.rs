@@ -1,5 +1,6 @@
 //! Linux's perf. Cargo and Go are told to run it around what they have built, and not to be run in it.
 
+use std::ffi::OsStr;
 use std::process::Command;
 
 use super::session::Plan;
@@ -47,16 +48,36 @@ fn plan(job: &Job) -> Result<Plan> {
     if let Some(builder) = builder {
         return around_what_is_built(job, builder, &flags.join(" "));
     }
-    perf.args(flags).arg("-o").arg(job.recording.join("all.data"));
+    let file = job.recording.join("all.data");
     match job.target {
-        Target::Program(words) => perf.arg("--").args(words),
-        Target::Process(pid) => perf.args(["-p", &pid.to_string()]),
+        Target::Program(words) => {
+            let [shield, unshield] = shield_from_interrupts(&words[0]);
+            if let [env, flag] = shield {
+                perf = Command::new(env);
+                perf.args([flag, "perf"]);
+            }
+            perf.args(flags).arg("-o").arg(file).arg("--").args(unshield).args(words)
+        }
+        Target::Process(pid) => perf.args(flags).arg("-o").arg(file).args(["-p", &pid.to_string()]),
     };
     Ok(Plan::of(perf))
 }
 
+/// On Ctrl-C, perf would terminate its program before that has cleaned up. These words go before each
+/// of the two, so that only the program gets the signal. An older `env` lacks the flags.
+fn shield_from_interrupts(program: &OsStr) -> [&'static [&'static str]; 2] {
+    let is_able = output_of(Command::new("env").args(["--block-signal=INT", "true"])).is_some();
+    // `env` would take such a name for a variable.
+    match is_able && !program.as_encoded_bytes().contains(&b'=') {
+        true => [&["env", "--block-signal=INT"], &["env", "--default-signal=INT"]],
+        false => [&[], &[]],
+    }
+}
+
 fn around_what_is_built(job: &Job, builder: &str, flags: &str) -> Result<Plan> {
-    let text = format!("exec perf {flags} -q -o \"$FLAMESMITH_RECORDING/$$.data\" -- \"$@\"\n");
+    let [shield, unshield] = shield_from_interrupts(builder.as_ref()).map(|words| words.join(" "));
+    let file = "$FLAMESMITH_RECORDING/$$.data";
+    let text = format!("exec {shield} perf {flags} -q -o \"{file}\" -- {unshield} \"$@\"\n");
     let runner = format!("sh {}", job.script("runner.sh", &text)?.display());
     let mut main = job.program("perf")?;
     main.env("FLAMESMITH_RECORDING", job.recording);
