@@ -22,8 +22,18 @@ impl FlameGraph {
         profile: Arranged,
         warnings: &mut Vec<Warning>,
     ) -> Result<Drawing> {
-        let has_viewer = !self.view.is_static && self.view.widths != Some(Widths::SideBySide);
-        let (labeled, list) = self.picture(profile, has_viewer, warnings)?;
+        let has_viewer = !self.view.is_static;
+        let for_panels = (has_viewer && self.view.widths == Some(Widths::SideBySide))
+            .then(|| profile.clone())
+            .filter(|profile| profile.is_comparison());
+        let (mut labeled, list) = self.picture(profile, has_viewer, warnings)?;
+        // The viewer makes its panels of the one tree that has both sides.
+        if let Some(profile) = for_panels {
+            let budget = self.view.max_nodes.unwrap_or(DEFAULT_MAX_NODES);
+            let merge = |profile: &Arranged| CallTree::merge(profile, budget, Widths::Both);
+            labeled = self.label(profile, merge, &mut Vec::new())?;
+            labeled.opens_side_by_side = true;
+        }
         Ok(Box::new(move |out| match has_viewer {
             true => write::svg::write_with_viewer(list, &labeled, out),
             false => writeln!(out, "{}", write::svg::document(list)),

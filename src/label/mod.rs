@@ -78,6 +78,8 @@ pub struct LabeledTree {
     pub style: Style,
     pub title: String,
     pub reversed: bool,
+    /// Whether the viewer starts with a panel for each side.
+    pub opens_side_by_side: bool,
     /// Not if its stacks were ended at a function.
     knows_self_weights: bool,
     /// One for each of the tree's nodes.
@@ -192,6 +194,7 @@ impl LabeledTree {
             style,
             title,
             reversed,
+            opens_side_by_side: false,
             knows_self_weights: !profile.lacks_callees,
             accuracy: profile.metric().accuracy,
             metric,

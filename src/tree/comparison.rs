@@ -17,7 +17,7 @@ pub enum Widths {
     After,
     /// The sum of the two, so that a gain is as wide as a loss of the same size.
     Both,
-    /// Each in a panel of its own, on one scale. Such a picture has no viewer.
+    /// Each in a panel of its own, on one scale.
     SideBySide,
 }
 

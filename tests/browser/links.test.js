@@ -142,3 +142,24 @@ browserTest("zooming in an upper lane keeps it in view, and a drag pans", async 
   await page.mouse.up();
   assert.match(await picture.address(), /t=940000-1240000/);
 });
+
+browserTest("a link keeps the lane that was scrolled to", async (picture, page) => {
+  await picture.open(LANES, "--flamechart");
+  await picture.find(".graph").evaluate((pane) => pane.scrollBy(0, -10_000));
+  await page.waitForFunction(() => location.hash.includes("at="));
+  await page.reload();
+  await picture.settle();
+  const lanes = (await picture.frames()).map(({ label }) => label);
+  assert(lanes.includes("end10") && !lanes.includes("end0"), String(lanes));
+});
+
+browserTest("turning the wheel is one step of the history", async (picture, page) => {
+  await picture.open(LANES, "--flamechart");
+  const steps = () => page.evaluate(() => history.length);
+  const before = await steps();
+  await page.mouse.move(400, 400);
+  await page.keyboard.down("Control");
+  for (let notch = 0; notch < 5; notch++) await page.mouse.wheel(0, -100);
+  await page.waitForFunction(() => location.hash.includes("t="));
+  assert((await steps()) <= before + 1);
+});

@@ -3,7 +3,8 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { browserTest } from "./harness.js";
+import { fileURLToPath } from "node:url";
+import { browserTest, save } from "./harness.js";
 import { Report } from "./report.js";
 
 const CLASS = "--class=golden/queue/queue";
@@ -161,6 +162,11 @@ browserTest("beyond its limit the list says what it left out", async (picture, p
   await page.getByRole("grid").focus();
   await picture.keys("End");
   assert.match((await report.rows()).at(-1), /^199\.999 ms/);
+  // The listed calls take 9 ns each, and no column may count the others.
+  await report.tab("Timings");
+  const [timing] = await report.rows();
+  assert.match(timing, /200,000/);
+  assert.equal(timing.match(/1\.8 ms/g).length, 2, timing);
 });
 
 const corpus = process.env.FLAMESMITH_CORPUS;
@@ -228,3 +234,42 @@ browserTest("a report of the number of calls still charts their time", async (pi
   await picture.hover("grow");
   assert.match(await picture.text(".tooltip"), /500 ns/);
 });
+
+browserTest(
+  "with two inputs, a change links to the call of its own",
+  async (_, page) => {
+    const other = "9000 i:3:0xc:1:0:32:9:64:0\n9700 o:3:0xc:1:0:48:9:64:0\n";
+    const files = [TRACE, other].map((text) => fileURLToPath(save(text, "ostra")));
+    for (const inputs of [files, files.toReversed()]) {
+      const report = await Report.open(page, "", CLASS, ...inputs);
+      await report.go("view=fields&field=capacity");
+      await page
+        .locator(".rows > div", { hasText: "0xc" })
+        .getByRole("link", { name: "grow" })
+        .click();
+      assert.match(await page.locator("[aria-selected=true]").textContent(), /700 ns.*0xc/);
+    }
+  },
+  WIDE,
+);
+
+browserTest(
+  "pointers stay whole, and a null one does not flatten their plot",
+  async (_, page) => {
+    const values = ["0x0", "0xffff888000001000", "0xffff888000001040", "0xffff888000001080"];
+    const call = (value, n) =>
+      `${n}000 i:2:0xa:1:${value}:2:9:64:0\n${n}500 o:2:0xa:1:${value}:2:9:64:0\n`;
+    const report = await Report.open(page, values.map(call).join(""), CLASS);
+    await report.go("view=fields&field=length");
+    const cells = page.locator(".rows > div > *", { hasText: "0xffff888000001080" });
+    assert(await cells.first().evaluate((cell) => cell.scrollWidth <= cell.clientWidth));
+    await page.locator(".plot").focus();
+    const heights = [];
+    for (const _ of values) {
+      await page.keyboard.press("ArrowRight");
+      heights.push((await page.locator(".ring").boundingBox()).y);
+    }
+    assert(heights[1] - heights[2] > 20 && heights[2] - heights[3] > 20, String(heights));
+  },
+  WIDE,
+);

@@ -131,3 +131,49 @@ browserTest(
     assert.equal(await picture.find("input").inputValue(), "^f70$");
   },
 );
+
+browserTest("a viewer's shares are the command's after any steps", async (picture, page) => {
+  const [input, pick] = ["golden/shop.perf.xz", picker(3)];
+  await picture.open("", input);
+  const summary = (...patterns) => {
+    const flags = patterns.map((pattern) => `--focus=(?i)${pattern}`);
+    return JSON.parse(svg("", input, "--to=json", "--max-nodes=1", ...flags));
+  };
+  const whole = summary().total;
+  const assertShows = (shown, share) =>
+    assert(
+      Math.abs(shown - 100 * share) <= 0.51 / 10 ** (shown.split(".")[1]?.length ?? 0),
+      `${shown} ${share}`,
+    );
+  const clickAny = async () => {
+    const { x, y, width } = pick((await picture.frames()).filter(({ y }) => y > 140));
+    await page.mouse.click(x + width / 2, y + 5);
+    await page.mouse.move(1, 1);
+  };
+  const search = async () => {
+    await picture.find("input").fill(pick(["java", "shop", "Index", "String", "example"]));
+    await picture.find(".graph").focus();
+  };
+  const steps = [
+    search,
+    search,
+    clickAny,
+    () => picture.keys(pick(["a", "w", "o", "o"])),
+    () => page.reload(),
+    async () => (await picture.address()).includes("=") && page.goBack(),
+  ];
+  const seen = new Set();
+  for (let step = 0; step < 16; step++) {
+    await pick(steps)();
+    await picture.settle();
+    const state = new URLSearchParams(await page.evaluate(() => location.hash.slice(1)));
+    const kept = state.getAll("keep").map((filter) => filter.slice(2));
+    const [header, { total, ownFunctions }] = [await picture.text("header"), summary(...kept)];
+    const [, heaviest] = (await picture.text(".legend button >> nth=0")).match(/([\d.]+)%/);
+    assertShows(heaviest, ownFunctions[0].responsible / total);
+    const matched = header.match(/match(?:es)?: ([\d.]+)% of all/);
+    if (matched) assertShows(matched[1], summary(...kept, state.get("s")).total / whole);
+    seen.add(kept.length > 0 && "a filter").add(matched && "a search");
+  }
+  assert(seen.has("a filter") && seen.has("a search"));
+});

@@ -306,7 +306,7 @@ pub struct ComparisonArgs {
     /// What gives frames their widths: both sides together, or one
     #[arg(long, value_name = "SIDE", value_parser = one_of(WIDTHS), hide_short_help = true)]
     pub widths: Option<Widths>,
-    /// Draw before and after as two panels on one scale, without the viewer
+    /// Draw before and after as two panels on one scale
     #[arg(long, conflicts_with = "widths", hide_short_help = true)]
     pub side_by_side: bool,
     /// Take each file as a run of the same job: show the means, and judge by the spread

@@ -193,6 +193,8 @@ pub struct Comparison {
     pub shows_before: bool,
     #[serde(skip_deserializing)]
     pub shows_both: bool,
+    #[serde(skip_deserializing)]
+    pub side_by_side: bool,
     /// Each node's own weight in the baseline.
     pub before: Packed,
 }

@@ -57,6 +57,7 @@ import { Numbers, Profile } from "../viewer/unpack.js";
  * @property {string | null} chartedMetric
  * @property {boolean} showsBefore
  * @property {boolean} showsBoth
+ * @property {boolean} sideBySide
  * @property {boolean} isNegated
  */
 

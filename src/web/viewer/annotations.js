@@ -8,12 +8,12 @@ import { matchFrames } from "./search.js";
 /** @import { View } from "./view.js" */
 
 /**
- * A weight and its share of all, in words. A comparison has both sides.
+ * A weight and its share of what filters have left, as the command would give it, in words. A comparison has both sides.
  * @param {View} view
  * @param {Sides} sides
  * @param {string} bound
  */
-function figuresOf({ profile: { data }, sides: all, total }, { before, after }, bound) {
+function figuresOf({ profile: { data }, selection: { sides: all } }, { before, after }, bound) {
   /** @param {number} weight */
   const value = (weight) => formatWeight(weight, data.unit);
   const figures = data.comparison
@@ -21,7 +21,7 @@ function figuresOf({ profile: { data }, sides: all, total }, { before, after }, 
         `${value(before)} → ${value(after)}`,
         `${formatPercent(before, all.before)} → ${formatPercent(after, all.after)}`,
       ]
-    : [value(after), formatPercent(after, total)];
+    : [value(after), formatPercent(after, all.after)];
   return figures.map((figure) => bound + figure);
 }
 

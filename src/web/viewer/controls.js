@@ -228,14 +228,20 @@ export class Controls {
       choice(
         "Both",
         "Widths from both sides together (x)",
-        { showsBefore: false, showsBoth: true },
-        (view) => view.showsBoth,
+        { showsBefore: false, showsBoth: true, sideBySide: false },
+        (view) => view.showsBoth && !view.hasPanels,
       ),
       choice(
         "After",
         "Widths from the profile, which show what is new (x)",
         { showsBefore: false, showsBoth: false },
         (view) => !view.showsBoth && !view.state.showsBefore,
+      ),
+      choice(
+        "Side by side",
+        "A panel for each side, on one scale",
+        { showsBefore: false, showsBoth: true, sideBySide: true },
+        (view) => view.hasPanels,
       ),
       choice(
         "Total",
@@ -258,8 +264,8 @@ export class Controls {
     const sides = html(
       "div",
       { class: "sides" },
-      ...group("Width", this.choices.slice(0, 3)),
-      ...group("Colour", this.choices.slice(3)),
+      ...group("Width", this.choices.slice(0, 4)),
+      ...group("Colour", this.choices.slice(4)),
     );
     const themeButton = signButton("◐", "Light or dark (t)", () => viewer.toggleTheme());
     themeButton.classList.add("theme");
@@ -317,11 +323,12 @@ export class Controls {
     this.legend.show(view, colors);
     if (view.profile.data.comparison) {
       const notes = view.profile.data.notes.filter((note) => !note.startsWith("widths are"));
-      const widths = view.showsBoth
-        ? ["widths are before plus after"]
-        : state.showsBefore
-          ? ["widths are from before"]
-          : [];
+      const widths =
+        view.showsBoth && !view.hasPanels
+          ? ["widths are before plus after"]
+          : state.showsBefore
+            ? ["widths are from before"]
+            : [];
       this.notes.textContent = [...notes, ...widths].join(" · ");
     }
     for (const [index, { node, text }] of view.callouts.entries()) {

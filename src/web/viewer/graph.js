@@ -2,7 +2,7 @@
 
 import { ticksOf } from "./axis.js";
 import { html, setAttributes, shape } from "./dom.js";
-import { formatCount } from "./format.js";
+import { formatCount, formatWeight } from "./format.js";
 import { chooseLabel, fitLabel, isAscii } from "./label.js";
 import { place, rowOf } from "./place.js";
 import { HIGHLIGHT_SHADE, MARKER_SHADE } from "./unpack.js";
@@ -50,8 +50,8 @@ export class Graph {
     this.badges = shape("g", { class: "badges" });
     this.dots = shape("path", { class: "dots" });
     this.rules = shape("path", { class: "rules" });
-    this.hoverOutline = shape("rect", { class: "outline hover", rx: 2 });
-    this.cursorOutline = shape("rect", { class: "outline cursor", rx: 2 });
+    this.hoverOutline = shape("g", { class: "outline hover" });
+    this.cursorOutline = shape("g", { class: "outline cursor" });
     const font = {
       "font-family": this.geometry.fontFamily,
       "font-size": this.geometry.fontSize ?? 0,
@@ -85,7 +85,10 @@ export class Graph {
    * @param {number} width
    */
   show(view, colors, width) {
-    const isNewShape = view.tree !== this.view.tree || view.state.icicle !== this.view.state.icicle;
+    const isNewShape =
+      view.tree !== this.view.tree ||
+      view.state.icicle !== this.view.state.icicle ||
+      view.hasPanels !== this.view.hasPanels;
     const hasZoomed = view.state.zoom !== this.view.state.zoom;
     const hasMoved =
       hasZoomed || view.state.time !== this.view.state.time || view.anchor !== this.view.anchor;
@@ -137,6 +140,7 @@ export class Graph {
     if (
       whole?.view.tree === view.tree &&
       whole.view.matches === view.matches &&
+      whole.view.hasPanels === view.hasPanels &&
       whole.width === width
     )
       return whole.placement;
@@ -430,6 +434,11 @@ export class Graph {
       return label.length <= room ? label : "";
     }
     const { tree, profile, isNarrowed } = this.view;
+    const { side, width: weights } = item.panel;
+    if (item.first === 0 && side) {
+      const total = `${side}: ${formatWeight(weights[0], profile.data.unit)}`;
+      return chooseLabel(profile, [total, side], room);
+    }
     if (item.first === 0 && isNarrowed) return "shown";
     const labels = tree.labelsOf(item.first);
     return labels
@@ -475,12 +484,18 @@ export class Graph {
   }
 
   /**
-   * What is drawn for a span, if anything.
+   * What is drawn for a span, if anything. Of one in each panel, it is the span itself or else the last.
    * @param {Span | undefined} span
    */
   itemOf(span) {
+    const items = this.itemsOf(span);
+    return items.find((item) => item === span) ?? items.at(-1);
+  }
+
+  /** @param {Span | undefined} span */
+  itemsOf(span) {
     const row = span && this.placement.rows[rowOf(this.view.tree, this.placement, span.first)];
-    return row?.find((item) => item.first === span?.first && item.last === span.last);
+    return row?.filter((item) => item.first === span?.first && item.last === span.last) ?? [];
   }
 
   /**
@@ -488,13 +503,11 @@ export class Graph {
    * @param {Span | undefined} cursor
    */
   outline(hovered, cursor) {
-    /** @type {(outline: Element, item: Placed | undefined) => void} */
-    const surround = (outline, item) => {
-      if (!item) return setAttributes(outline, { width: 0 });
-      const y = this.flip(item.row) * this.geometry.rowHeight;
-      setAttributes(outline, { x: item.x, y, width: item.width, height: this.geometry.barHeight });
-    };
-    surround(this.hoverOutline, this.itemOf(hovered));
-    surround(this.cursorOutline, this.itemOf(cursor));
+    const { rowHeight, barHeight: height } = this.geometry;
+    /** @param {Placed} item */
+    const around = ({ x, row, width }) =>
+      shape("rect", { x, y: this.flip(row) * rowHeight, width, height, rx: 2 });
+    this.hoverOutline.replaceChildren(...this.itemsOf(hovered).map(around));
+    this.cursorOutline.replaceChildren(...this.itemsOf(cursor).map(around));
   }
 }

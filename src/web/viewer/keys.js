@@ -200,9 +200,10 @@ function moveSideways(viewer, direction) {
 function moveInDepth(viewer, toChild) {
   const { parent } = viewer.view.tree;
   move(viewer, (item, rows) => {
-    if (!toChild) return rows[item.row - 1]?.find((other) => other.first === parent[item.first]);
-    const children =
-      rows[item.row + 1]?.filter((other) => parent[other.first] === item.first) ?? [];
+    const row =
+      rows[item.row + (toChild ? 1 : -1)]?.filter(({ panel }) => panel === item.panel) ?? [];
+    if (!toChild) return row.find((other) => other.first === parent[item.first]);
+    const children = row.filter((other) => parent[other.first] === item.first);
     return children.sort((a, b) => b.width - a.width)[0];
   });
 }

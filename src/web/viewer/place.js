@@ -1,5 +1,8 @@
 // Where each visible frame goes, by the rules of layout/place.rs.
 
+import { panelsOf } from "./panels.js";
+
+/** @import { Panel } from "./panels.js" */
 /** @import { Tree } from "./tree.js" */
 /** @import { View } from "./view.js" */
 
@@ -10,7 +13,7 @@
 
 /**
  * A span that is wide enough to draw. `count` is the number of siblings in it.
- * @typedef {Span & { count: number, row: number, x: number, width: number, label?: string }} Placed
+ * @typedef {Span & { count: number, row: number, x: number, width: number, panel: Panel, label?: string }} Placed
  */
 
 /**
@@ -53,31 +56,49 @@ export function siblingsIn(tree, { first, last }) {
  * @returns {Placement}
  */
 export function place(view, pictureWidth) {
-  const { tree, zoom, stretch, matches } = view;
-  const { geometry, chart } = tree.profile.data;
-  const { margin, maxBlockShare } = geometry;
-  const full = Math.max(pictureWidth - 2 * margin, 1);
-  const scale = full / (stretch.to - stretch.from);
-  const minWidth = geometry.minPixels + (full * geometry.minPercent) / 100;
+  const full = Math.max(pictureWidth - 2 * view.profile.data.geometry.margin, 1);
   /** @type {Placement} */
-  const { rows, ticks, laneRows } = { rows: [], ticks: [], laneRows: new Map() };
-  const { depth, start, width, end } = tree;
+  const placement = { rows: [], ticks: [], laneRows: new Map() };
+  for (const panel of panelsOf(view, full)) placePanel(view, panel, full, placement);
+  const { rows, ticks } = placement;
+  return { ...placement, cut: view.tree.folded ? cutThinTowers(view, rows, ticks) : [] };
+}
+
+/**
+ * @param {View} view
+ * @param {Panel} panel
+ * @param {number} full The width of all panels together.
+ * @param {Placement} placement
+ */
+function placePanel({ tree, zoom, matches }, panel, full, { rows, ticks, laneRows }) {
+  const { geometry, chart } = tree.profile.data;
+  const { maxBlockShare } = geometry;
+  const minWidth = geometry.minPixels + (full * geometry.minPercent) / 100;
+  const [{ depth, end }, { start, width, stretch, left, scale }] = [tree, panel];
   /** @type {(span: Span, count: number, row: number, weight: number) => void} */
   const add = ({ first, last }, count, row, weight) => {
     const from = Math.max(start[first], stretch.from);
     const visible = Math.min(weight - (from - start[first]), stretch.to - from) * scale;
     const [x, width] = [
-      margin + (from - stretch.from) * scale,
+      left + (from - stretch.from) * scale,
       Math.max(visible, Math.min(minWidth, 1)),
     ];
     rows[row] ??= [];
-    rows[row].push({ first, last, count, row, x, width });
+    rows[row].push({ first, last, count, row, x, width, panel });
   };
 
   const isOneNode = zoom.first === zoom.last;
   const innermost = isOneNode ? zoom.first : tree.parent[zoom.first];
-  for (let node = innermost; node >= 0; node = tree.parent[node])
-    rows[depth[node]] = [{ ...spanOf(node), count: 1, row: depth[node], x: margin, width: full }];
+  const whole = {
+    count: 1,
+    x: left,
+    width: panel.side ? (stretch.to - stretch.from) * scale : full,
+    panel,
+  };
+  for (let node = innermost; node >= 0; node = tree.parent[node]) {
+    rows[depth[node]] ??= [];
+    rows[depth[node]].push({ ...spanOf(node), ...whole, row: depth[node] });
+  }
 
   const stop = end[zoom.last];
   // Only a chart has nodes beside its stretch.
@@ -91,16 +112,16 @@ export function place(view, pictureWidth) {
     }
     const [first, row] = [node, rowsBefore + depth[node]];
     let [last, count, weight] = [node, 1, width[node]];
-    if (isBeside(node)) {
+    if (isBeside(node) || weight === 0) {
       node = end[node];
       continue;
     } else if (weight * scale >= minWidth) {
       node++;
     } else {
       for (node = end[node]; ; node = end[node]) {
-        if (matches?.covered[last]) {
+        if (matches?.covered[last] && width[last] > 0) {
           ticks[row] ??= new Set();
-          ticks[row].add(Math.floor(margin + (start[last] - stretch.from) * scale));
+          ticks[row].add(Math.floor(left + (start[last] - stretch.from) * scale));
         }
         if (node >= stop || depth[node] !== depth[first] || width[node] * scale >= minWidth) break;
         const gap = chart ? start[node] - start[first] - weight : 0;
@@ -113,7 +134,6 @@ export function place(view, pictureWidth) {
     if (weight * scale >= minWidth || tree.isBackdrop(tree.parent[first]))
       add({ first, last }, count, row, weight);
   }
-  return { rows, ticks, laneRows, cut: tree.folded ? cutThinTowers(view, rows, ticks) : [] };
 }
 
 /**

@@ -26,6 +26,7 @@
  * @property {boolean} byWeight
  * @property {boolean} showsBefore Whether a comparison has the widths of its baseline.
  * @property {boolean} showsBoth Whether it has otherwise those of both sides together.
+ * @property {boolean} sideBySide Whether each of those sides has a panel.
  * @property {boolean} bySelf Whether its colours follow self weight.
  * @property {string} pivot
  * @property {string} theme
@@ -51,6 +52,7 @@ const FLAG_KEYS = /** @type {const} */ ({
   byWeight: "weight",
   showsBefore: "before",
   showsBoth: "both",
+  sideBySide: "panels",
   bySelf: "self",
 });
 
@@ -76,6 +78,7 @@ export function initialState(data) {
     opened: [],
     showsBefore: data.comparison?.showsBefore ?? false,
     showsBoth: data.comparison?.showsBoth ?? false,
+    sideBySide: data.comparison?.sideBySide ?? false,
     bySelf: false,
     pivot: "",
     theme: data.theme,

@@ -34,7 +34,7 @@
  * @typedef {{ heading: string, entries: LegendEntry[], basis?: string }} LegendSection
  * @typedef {{ name: string, origin: string, shade: number }} Package
  * @typedef {{ title: string | null, frame: Record<string, string>, link: Record<string, string> }} Given
- * @typedef {ChangeScale & { thresholds: number[], shades: number[], showsBefore: boolean, showsBoth: boolean, before: string }} Comparison
+ * @typedef {ChangeScale & { thresholds: number[], shades: number[], showsBefore: boolean, showsBoth: boolean, sideBySide: boolean, before: string }} Comparison
  */
 
 /**

@@ -15,6 +15,9 @@ import { Tree, widthsOf } from "./tree.js";
 /** @import { Drop, Keep, State } from "./state.js" */
 /** @import { LegendSection, Profile } from "./unpack.js" */
 
+/** @param {Float64Array | undefined} weights */
+const sumOfAll = (weights) => weights?.reduce((sum, weight) => sum + weight, 0) ?? 0;
+
 /** The stored stacks that some filters leave. */
 class Selection {
   /**
@@ -29,6 +32,7 @@ class Selection {
     this.descriptions = filters.map((filter) =>
       filter.type === "drop" ? this.drop(filter) : this.keep(filter),
     );
+    this.sides = { before: sumOfAll(this.weights.before), after: sumOfAll(this.weights.after) };
   }
 
   /** @param {number} stored */
@@ -144,16 +148,16 @@ export class View {
       const whole = build(false);
       if (whole.find(zoomed) >= 0) [this.tree, this.isUnfoldedForLink] = [whole, true];
     }
-    /** @param {Float64Array | undefined} weights */
-    const sum = (weights) => weights?.reduce((sum, weight) => sum + weight, 0) ?? 0;
+
     /** @type {{ before: number, after: number }} */
     this.sides = {
-      before: sum(profile.weights.before),
-      after: sum(profile.weights.after),
+      before: sumOfAll(profile.weights.before),
+      after: sumOfAll(profile.weights.after),
     };
     this.showsBoth = state.showsBoth && !state.showsBefore && profile.data.comparison !== null;
+    this.hasPanels = this.showsBoth && state.sideBySide;
     /** The weight of which shares are given. @type {number} */
-    this.total = sameTree?.total ?? sum(widthsOf(profile, profile.weights, state));
+    this.total = sameTree?.total ?? sumOfAll(widthsOf(profile, profile.weights, state));
     /** @type {{ frames: Uint8Array | undefined, problem: string }} */
     this.search =
       ifSame(previous, "search", "matchCase")?.search ??

@@ -46,6 +46,7 @@ pub struct Data<'a> {
     charted_metric: Option<Cow<'a, str>>,
     shows_before: bool,
     shows_both: bool,
+    side_by_side: bool,
     is_negated: bool,
 }
 
@@ -102,6 +103,7 @@ impl<'a> Data<'a> {
             charted_metric: profile.charted_metric().map(|id| printable(&profile.metrics[id].name)),
             shows_before: contents.widths == Widths::Before,
             shows_both: matches!(contents.widths, Widths::Both | Widths::SideBySide),
+            side_by_side: contents.widths == Widths::SideBySide,
             is_negated: labeled.style.negate,
         }
     }

@@ -212,6 +212,7 @@ impl<'a> Lists<'a> {
             shades,
             shows_before: widths == Widths::Before,
             shows_both: widths == Widths::Both,
+            side_by_side: labeled.opens_side_by_side,
             run_variance,
             whole,
             is_whole_noise,

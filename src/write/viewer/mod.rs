@@ -11,7 +11,7 @@ pub use nodes::common_divisor;
 use super::script;
 
 /// The viewer's modules, each after those that it imports.
-pub const MODULES: [&str; 27] = [
+pub const MODULES: [&str; 28] = [
     include_str!("../../web/viewer/unpack.js"),
     include_str!("../../web/viewer/format.js"),
     include_str!("../../web/viewer/change.js"),
@@ -21,6 +21,7 @@ pub const MODULES: [&str; 27] = [
     include_str!("../../web/viewer/tree.js"),
     include_str!("../../web/viewer/pattern.js"),
     include_str!("../../web/viewer/search.js"),
+    include_str!("../../web/viewer/panels.js"),
     include_str!("../../web/viewer/place.js"),
     include_str!("../../web/viewer/label.js"),
     include_str!("../../web/viewer/state.js"),

@@ -34,6 +34,7 @@ export function weighted(page, weights, changes = {}) {
     ...data.comparison,
     ...changeScale,
     showsBoth: model.data.showsBoth,
+    sideBySide: model.data.sideBySide,
     showsBefore: scope.total.after === 0 || (model.data.showsBefore && scope.total.before > 0),
   };
   const notes = [
