@@ -7,7 +7,7 @@ use super::{FlameGraph, Output};
 use crate::compare::Limit;
 use crate::error::{Error, ErrorKind, Result, Warning};
 use crate::label::own_code::where_spent;
-use crate::label::values::{Measure, aligned_percent, sampled_percent, share};
+use crate::label::values::{Measure, Precision, sampled_percent, share};
 use crate::model::{Amount, Profile, Sides, Unit};
 use crate::names::{Pattern, near_names};
 use crate::read::Frame;
@@ -34,7 +34,8 @@ impl FlameGraph {
         let (profile, warnings) = self.arrange(profile.into(), Output::Table.row().needs)?;
         let (profile, stacks, _) = listed_stacks(profile);
         let totals = profile.sum_by_side(profile.metric(), |row| row.weight);
-        Ok(Summary { profile, stacks, totals, warnings, limits: self.limits.clone() })
+        let precision = Precision::of(profile.metric().samples());
+        Ok(Summary { profile, stacks, totals, precision, warnings, limits: self.limits.clone() })
     }
 }
 
@@ -44,6 +45,7 @@ pub struct Summary {
     pub(super) stacks: StackTree,
     pub(super) limits: Vec<Limit>,
     totals: Sides,
+    precision: Precision,
     warnings: Vec<Warning>,
 }
 
@@ -256,7 +258,7 @@ impl Summary {
     /// The share that a weight has of the total as a table shows it, such as `4.20%`.
     pub fn format_share(&self, weight: Weight) -> String {
         let part = (weight.share * self.totals.after as f64).round() as u128;
-        aligned_percent(part, self.totals.after)
+        self.precision.aligned_percent(part, self.totals.after)
     }
 
     /// The weight of the stacks that have a function that matches.

@@ -3,7 +3,7 @@
 use super::Style;
 use super::change::{ChangeScale, HIGHEST_LEVEL};
 use super::package_colors::{MAX_NAMES, PackageColors};
-use super::values::percent;
+use super::values::Precision;
 use crate::color::Shade;
 use crate::model::{Origin, Weight};
 use crate::summary::{Holder, Shares};
@@ -74,7 +74,7 @@ fn self_shares(shares: &Shares, colors: &PackageColors) -> Vec<Section> {
     let entry = |subject, label: &str, weight: Weight, shade| Entry {
         subject,
         label: label.to_owned(),
-        share: percent(weight, shares.total),
+        share: Precision::of(shares.samples).percent(weight, shares.total),
         shade,
     };
     let holders = shares.holders.iter().map(|(&holder, &weight)| {

@@ -83,10 +83,31 @@ pub fn percent(part: Weight, whole: Weight) -> String {
     }
 }
 
-/// A share for a column, in which every one has two decimals.
-pub fn aligned_percent(part: Weight, whole: Weight) -> String {
-    let percent = part as f64 / whole as f64 * 100.0;
-    format!("{:.2}%", (percent * 100.0).round() / 100.0)
+/// How many decimals the shares of a metric have, if its samples are too few for the usual two.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Precision(pub Option<i32>);
+
+impl Precision {
+    /// The last digit never stands for much less than one sample.
+    pub fn of(samples: Option<u64>) -> Self {
+        Self(samples.filter(|&samples| samples < 10_000).map(|it| i32::from(it >= 1_000)))
+    }
+
+    /// The decimals for a ranking, which needs no more than one.
+    pub fn brief(self) -> i32 {
+        self.0.unwrap_or(1)
+    }
+
+    pub fn percent(self, part: Weight, whole: Weight) -> String {
+        self.0.map_or_else(|| percent(part, whole), |it| rounded_percent(part, whole, it))
+    }
+
+    /// A share for a column, in which every one has as many decimals.
+    pub fn aligned_percent(self, part: Weight, whole: Weight) -> String {
+        let (decimals, percent) = (self.0.unwrap_or(2), part as f64 / whole as f64 * 100.0);
+        let steps = 10_f64.powi(decimals);
+        format!("{:.*}%", decimals as usize, (percent * steps).round() / steps)
+    }
 }
 
 /// A fraction, as [`percent`] shows it.
@@ -134,18 +155,13 @@ fn with_separators(number: &str) -> String {
     text
 }
 
-/// The decimals of a percentage that rests on so many samples. One sample must be able to move the last.
-pub fn supported_decimals(samples: Option<u64>) -> i32 {
-    match samples {
-        Some(..1_000) => 0,
-        _ => 1,
-    }
+/// A share in a ranking. `viewer/format.js` follows the same rule.
+pub fn sampled_percent(part: Weight, whole: Weight, samples: Option<u64>) -> String {
+    rounded_percent(part, whole, Precision::of(samples).brief())
 }
 
-/// A share with no more digits than its samples support. `viewer/format.js` follows the same rule.
-pub fn sampled_percent(part: Weight, whole: Weight, samples: Option<u64>) -> String {
-    let (decimals, percent) =
-        (supported_decimals(samples), 100.0 * part as f64 / whole.max(1) as f64);
+fn rounded_percent(part: Weight, whole: Weight, decimals: i32) -> String {
+    let percent = 100.0 * part as f64 / whole.max(1) as f64;
     let step = 10_f64.powi(-decimals);
     match percent {
         _ if part > 0 && percent < step / 2.0 => format!("<{}%", number(step, decimals)),
@@ -176,7 +192,9 @@ mod tests {
     #[test]
     fn shares_never_round_to_all_or_nothing() {
         assert_eq!(percent(1, 32), "3.13%");
-        assert_eq!(aligned_percent(1, 32), "3.13%");
+        let counts = [Some(32), Some(3_200), Some(32_000), None].map(Precision::of);
+        assert_eq!(counts.map(|it| it.percent(1, 32)), ["3%", "3.1%", "3.13%", "3.13%"]);
+        assert_eq!(counts.map(|it| it.aligned_percent(1, 4)), ["25%", "25.0%", "25.00%", "25.00%"]);
         assert_eq!(percent(0, 5), "0%");
         assert_eq!(percent(5, 5), "100%");
         assert_eq!(percent(1, 30_000_000), "0.0000033%");

@@ -40,10 +40,23 @@ pub fn without_tier(name: &str, kind: FrameKind) -> Option<String> {
     is_tier.then(|| format!("{method})"))
 }
 
-/// `name` without the serial number of a generated class.
+/// What stands before and after the id in py-spy's `process 41:"python"` and `thread (42): main`.
+pub fn split_runner(name: &str) -> Option<(&str, &str)> {
+    let (word, id, rest) = match name.strip_prefix("process ") {
+        Some(rest) => ("process", &rest[..rest.find(":\"")?], &rest[rest.find(":\"")?..]),
+        None => name.strip_prefix("thread (")?.split_once(')').map(|it| ("thread", it.0, it.1))?,
+    };
+    let digits = id.strip_prefix("0x").unwrap_or(id);
+    (!digits.is_empty() && digits.bytes().all(|it| it.is_ascii_hexdigit())).then_some((word, rest))
+}
+
+/// `name` without the serial number of a generated class, or the id of a process or a thread.
 pub fn without_serials(name: &str, kind: FrameKind) -> Cow<'_, str> {
     match kind {
         FrameKind::Script => name.into(),
+        FrameKind::Thread => {
+            split_runner(name).map_or(name.into(), |it| [it.0, it.1].concat().into())
+        }
         _ if !name.contains('$') && !name.contains("Accessor") => name.into(),
         FrameKind::AllocationType => {
             let (element, brackets) = java_type::split_array(name);
@@ -87,6 +100,8 @@ mod tests {
             ("shop.Cart$$Lambda$9/0x0008[]", AllocationType, "shop.Cart$$Lambda[]"),
             ("shop.Cart.lambda$total$0", Java, "shop.Cart.lambda$total$0"),
             ("jdk.proxy2.$Proxy41.total", Java, "jdk.proxy.$Proxy.total"),
+            ("process 41:\"python\"", Thread, "process:\"python\""),
+            ("thread (0x7F0A): main", Thread, "thread: main"),
             ("shop.Cart$1.run", Java, "shop.Cart$1.run"),
         ] {
             assert_eq!(without_serials(name, kind), expected);

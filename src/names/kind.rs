@@ -1,6 +1,6 @@
 //! Judging a frame's kind where the recording doesn't state it.
 
-use super::{java, module};
+use super::{generated, java, module};
 use crate::model::FrameKind;
 
 /// The kind of the function `name` in the module at `path`.
@@ -55,6 +55,9 @@ pub fn kind_from_suffix(letter: u8, name: &str) -> Option<FrameKind> {
 
 /// The likeliest kind of a function of which only the name is known.
 pub fn kind_from_name(name: &str) -> FrameKind {
+    if generated::split_runner(name).is_some() {
+        return FrameKind::Thread;
+    }
     if memchr::memchr3(b':', b'.', b'[', name.as_bytes()).is_none() {
         return match name {
             "-" | "--" => FrameKind::Marker,

@@ -19,6 +19,9 @@ use crate::names::{self, module, url};
 /// parameters. The first that fits counts.
 const LINKS: [&str; 9] = ["", " ", "=", ":", " = ", ": ", "=function", ":function", " = function "];
 
+/// That of `async function* `.
+const MAX_KEYWORD_LENGTH: u32 = 16;
+
 /// A function as the script has it. Its line and column count from 0.
 struct Generated {
     id: FunctionId,
@@ -100,6 +103,7 @@ fn originals(
     let lines = script
         .map(|text| Vec::from_iter(text.lines().map(|line| Vec::from_iter(line.encode_utf16()))));
     let (mut originals, mut named, mut confirmed) = (Vec::new(), 0, 0);
+    let mut sources = AHashMap::new();
     for &Generated { id, line, column } in functions {
         let name = tables.name_of(id).rsplit(['.', ' ']).next().filter(|it| !it.starts_with('('));
         let text =
@@ -111,7 +115,12 @@ fn originals(
             || tokens.range((line, 0)..=(line, column)).next_back().map(|(_, token)| token);
         let original = at_name.or_else(nearest).and_then(|token| {
             Some(Original {
-                name: at_name.and_then(|it| map.get_name(it.get_name_id()?)).map(str::to_owned),
+                name: match at_name {
+                    Some(_) => token.get_name_id().and_then(|id| map.get_name(id)),
+                    None if column - token.get_dst_col() > MAX_KEYWORD_LENGTH => None,
+                    None => declared_name(&map, token, &mut sources),
+                }
+                .map(str::to_owned),
                 file: source_path(
                     &place,
                     map.get_source_root(),
@@ -128,6 +137,23 @@ fn originals(
         return Err("its source map is of another build".to_owned());
     }
     Ok(originals)
+}
+
+/// A minifier drops the name of `function feed() {}` where nothing uses it, but the map may have the
+/// source. `sources` keeps the lines of each.
+fn declared_name<'a>(
+    map: &'a SourceMap,
+    token: &Token,
+    sources: &mut AHashMap<u32, Vec<&'a str>>,
+) -> Option<&'a str> {
+    let source = token.get_source_id()?;
+    let text = map.get_source_content(source)?;
+    let lines = sources.entry(source).or_insert_with(|| text.lines().collect());
+    let rest = lines.get(token.get_src_line() as usize)?.get(token.get_src_col() as usize..)?;
+    let rest =
+        rest.trim_start_matches("async ").strip_prefix("function")?.strip_prefix([' ', '*'])?;
+    let (name, _) = rest.trim_start_matches([' ', '*']).split_once(['(', '<', ' '])?;
+    Some(name).filter(|name| !name.is_empty())
 }
 
 /// The token at a function's name. `text` is that of its line, if the script is at hand.

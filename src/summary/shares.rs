@@ -30,6 +30,7 @@ impl Holder {
 #[derive(Debug, Default)]
 pub struct Shares {
     pub total: Weight,
+    pub samples: Option<u64>,
     pub holders: BTreeMap<Holder, Weight>,
     /// Heaviest first.
     pub packages: Vec<(Provenance<'static>, Weight)>,
@@ -70,6 +71,7 @@ impl Shares {
         Self {
             own_code: if is_told { OwnCode::of(profile) } else { OwnCode::default() },
             total: profile.metric().total(),
+            samples: profile.metric().samples(),
             holders,
             packages: heaviest_first(
                 packages.into_iter().map(|(it, weight)| (it.into_printable(), weight)),

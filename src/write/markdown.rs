@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use crate::compare::Changes;
 use crate::label::fitting::cut;
-use crate::label::values::{self, Measure, percent};
+use crate::label::values::{self, Measure};
 use crate::label::verdict::{Finding, Verdict};
 use crate::names::printable;
 use crate::summary::{Holder, Shares, StackTree, TableOptions, function_table};
@@ -92,14 +92,15 @@ fn write_functions(
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let (metric, shares) = (profile.metric(), Shares::of(profile));
-    let total = metric.total();
+    let (total, precision) = (metric.total(), values::Precision::of(shares.samples));
+    let percent = |weight| precision.percent(weight, total);
     let holders =
         shares.holders.iter().filter(|_| shares.holders.len() > 1).map(|(holder, &weight)| {
             let label = match holder {
                 Holder::Origin(origin) => origin.label(),
                 Holder::Kind(kind) => kind.label(),
             };
-            format!(" · {label} {}", percent(weight, total))
+            format!(" · {label} {}", percent(weight))
         });
     let heading = format!("{}: {}{selection}", printable(&metric.name), measure.format(total));
     writeln!(out, "{}{}\n", text(&heading), String::from_iter(holders))?;
@@ -129,7 +130,7 @@ fn write_functions(
         writeln!(out)?;
     }
     writeln!(out, "| Function | Self | Total |\n| --- | ---: | ---: |")?;
-    let weight = |weight| format!("{} ({})", measure.format_bare(weight), percent(weight, total));
+    let weight = |weight| format!("{} ({})", measure.format_bare(weight), percent(weight));
     for row in listing.choose(function_table(profile, stacks, None, 0.0), Some(LISTED_FUNCTIONS)) {
         let [own, total] = [row.sums.own.after, row.sums.total.after].map(weight);
         writeln!(out, "| {} | {own} | {total} |", cell(&row.function.label()))?;

@@ -176,6 +176,28 @@ fn a_source_map_restores_names_files_and_packages_unless_it_is_stale() {
     }
 }
 
+#[test]
+fn a_name_that_a_minifier_has_dropped_comes_from_the_source() {
+    let (folder, profile) = bundle("f(function(){})", "app.js.map");
+    let map = r#"{"version":3,"sources":["feed.ts"],"sourcesContent":["f(async function feed(){})"],"names":[],"mappings":"EAAE"}"#;
+    std::fs::write(folder.path().join("app.js.map"), map).unwrap();
+    let profile = profile.replace(r#""a""#, r#""""#).replace(r#""b""#, r#""""#);
+    assert!(folded(&profile, &["--metric=samples"]).clean_text().starts_with("feed;(anonymous)"));
+}
+
+#[test]
+fn py_spy_s_processes_are_nobody_s_code_and_are_compared_without_their_ids() {
+    let stacks = |pid, weight| {
+        let root = format!("process {pid}:\"python\";thread ({pid}): main");
+        format!("{root};run (threading.py:9) 50\n{root};total (shop.py:3) {weight}\n")
+    };
+    let own = json(stacks(7, 10), &[])["ownFunctions"].clone();
+    assert_eq!((own.as_array().unwrap().len(), &own[0]["responsible"]), (1, &10.into()));
+    let before = crate::run::file(stacks(8, 5));
+    let compared = folded(stacks(7, 10), &["--baseline", before.to_str().unwrap()]);
+    assert!(compared.text().contains("process:\"python\";thread: main;total (shop.py:3) 5 10\n"));
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 40, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 

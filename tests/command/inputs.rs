@@ -140,7 +140,7 @@ fn unknown_input_is_named() {
 #[test]
 fn a_file_that_cannot_be_read_is_named() {
     run(&["golden/kinds.folded", "missing.txt"]).assert_fails(1, "missing.txt: cannot open");
-    run(&["src"]).assert_fails(1, "src/error.rs: ");
+    run(&["src"]).assert_fails(1, "src/lib.rs: ");
 }
 
 #[cfg(target_os = "linux")]

@@ -185,7 +185,12 @@ fn go_s_pprof_agrees_with_the_table() {
             let [sums] = rows[..] else { continue };
             assert_eq!(top[&name], sums, "{name}");
             let shares = sums.map(|sum| {
-                format!(" {:.2}%", sum as f64 / json["total"].as_f64().unwrap() * 100.0)
+                let decimals = json["samples"].as_u64().map_or(2, |it| it.ilog10().clamp(2, 4) - 2);
+                format!(
+                    " {:.*}%",
+                    decimals as usize,
+                    sum as f64 / json["total"].as_f64().unwrap() * 100.0
+                )
             });
             let has_row = |line: &str| {
                 line.contains(&name) && shares.iter().all(|share| line.contains(share))

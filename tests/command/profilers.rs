@@ -129,11 +129,11 @@ fn time_that_is_not_work_is_no_frame() {
     let mut events = vec![
         event("Trace", "PyTorch Profiler (0)", 0, 99),
         event("gpu_user_annotation", "step", 0, 50),
-        event("user_annotation", "step", 2, 5),
+        event("user_annotation", "ProfilerStep#7", 2, 5),
         event("cpu_op", "relu", 4, 1),
     ];
     let trace = |events: &[String]| folded(format!("[{}]", events.join(",")), &[]);
-    assert_eq!(trace(&events).clean_text(), "step 4000\nstep;relu 1000\n");
+    assert_eq!(trace(&events).clean_text(), "ProfilerStep 4000\nProfilerStep;relu 1000\n");
     events.push(event("python_function", "__enter__", 1, 2));
     assert_eq!(trace(&events).clean_text(), "__enter__ 2000\nrelu 1000\n");
 

@@ -43,12 +43,9 @@ fn the_table_parts_threads_where_the_picture_does() {
                 .map(|line| Vec::from_iter(line.split_whitespace()).join(" ")),
         )
     };
-    assert_eq!(rows(&[])[1], "3 30.00% 3 30.00% 1 shop (10) pool (11) libz.so [libz.so] 0x7f20");
-    assert_eq!(rows(&["--aggregate-by-thread-name"])[2], "5 50.00% 2 20.00% 1 shop pool shop main");
-    assert_eq!(
-        rows(&["--root=none", "--min_func_percent=60"]),
-        ["10 100.00% 2 20.00% 1 shop main"]
-    );
+    assert_eq!(rows(&[])[1], "3 30% 3 30% 1 shop (10) pool (11) libz.so [libz.so] 0x7f20");
+    assert_eq!(rows(&["--aggregate-by-thread-name"])[2], "5 50% 2 20% 1 shop pool shop main");
+    assert_eq!(rows(&["--root=none", "--min_func_percent=60"]), ["10 100% 2 20% 1 shop main"]);
 }
 
 #[test]

@@ -163,6 +163,9 @@ pub struct Unit {
     /// How many decimals are shown, if weights are rounded means.
     #[serde(default)]
     pub decimals: Option<u8>,
+    /// The decimals of a share, if the samples are too few for the usual ones.
+    #[serde(skip_deserializing)]
+    pub share_decimals: Option<i32>,
 }
 
 #[derive(Deserialize, Serialize)]

@@ -14,7 +14,8 @@ static GO_STANDARD: Words = Words::new(
 );
 static GO_LIBRARY_HOSTS: Words =
     Words::new("go.opentelemetry.io go.uber.org golang.org google.golang.org gopkg.in");
-static STANDARD_NAMESPACES: Words = Words::new("__cxxabiv1 __gnu_cxx __rustc alloc core php std");
+static STANDARD_NAMESPACES: Words =
+    Words::new("__cxxabiv1 __gnu_cxx __rustc alloc compiler_builtins core php std");
 static LIBRARY_NAMESPACES: Words = Words::new(
     "Eigen absl boost crossbeam_epoch folly futures google grpc hashbrown hyper nlohmann rayon rayon_core
      regex regex_automata serde serde_json spdlog tbb tokio",

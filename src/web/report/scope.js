@@ -1,7 +1,7 @@
 // The part of the profile that the reader has selected. Every view is summed from its rows.
 
 import { formatChange } from "../viewer/change.js";
-import { formatCount, formatExact, formatPercent, formatWeight } from "../viewer/format.js";
+import { formatCount, formatExact, formatShare, formatWeight } from "../viewer/format.js";
 import { rowsWithin, widened } from "./stretch.js";
 import { widthFor } from "./table.js";
 import { Tally } from "./tally.js";
@@ -172,8 +172,9 @@ export class Scope {
     if (this.route.as === "amount" && unit.multiples.length > 0)
       return formatWeight(Math.round(weight), unit);
     // In a column, the decimal points line up.
-    const percent = formatPercent(weight, whole);
-    return /^\d+(\.\d)?%$/.test(percent) ? `${Number.parseFloat(percent).toFixed(2)}%` : percent;
+    const percent = formatShare(weight, whole, unit);
+    const padded = `${Number.parseFloat(percent).toFixed(unit.shareDecimals ?? 2)}%`;
+    return /^\d+(\.\d)?%$/.test(percent) ? padded : percent;
   }
 
   /**

@@ -106,7 +106,19 @@ function withSeparators(number) {
 }
 
 /**
- * A share with no more decimals than its samples support.
+ * A share of a metric, with the decimals that its samples support.
+ * @param {number} part
+ * @param {number} whole
+ * @param {Unit} unit
+ */
+export function formatShare(part, whole, { shareDecimals = null }) {
+  return shareDecimals === null
+    ? formatPercent(part, whole)
+    : formatSampledPercent(part, whole, shareDecimals);
+}
+
+/**
+ * A share with at most so many decimals.
  * @param {number} part
  * @param {number} whole
  * @param {number} decimals

@@ -1,6 +1,6 @@
 // What the colours mean and whose the self weight is, by the rules of summary/shares.rs and label/legend.rs.
 
-import { formatPercent } from "./format.js";
+import { formatPercent, formatShare } from "./format.js";
 import { selfNodes } from "./merge.js";
 
 /** @import { Colorings, Frame, LegendEntry, LegendSection, Profile } from "./unpack.js" */
@@ -76,7 +76,7 @@ export class Shares {
   entry(label, weight, shade, subject = {}) {
     return {
       label,
-      share: this.bound + formatPercent(weight, this.total),
+      share: this.bound + formatShare(weight, this.total, this.profile.data.unit),
       shade,
       kind: null,
       package: null,

@@ -28,7 +28,7 @@
  */
 
 /**
- * @typedef {{ plural: string, singular: string, multiples: [number, string][], quantum: string, scale: number, decimals?: number | null }} Unit
+ * @typedef {{ plural: string, singular: string, multiples: [number, string][], quantum: string, scale: number, decimals?: number | null, shareDecimals?: number | null }} Unit
  * @typedef {{ background: string, text: string, muted: string, fills: string[], inks: string[], fadedInk: string, faded: string[] }} Colors
  * @typedef {{ label: string, share: string, shade: number, kind: number | null, package: number | null, level: number | null, function?: string }} LegendEntry
  * @typedef {{ heading: string, entries: LegendEntry[], basis?: string }} LegendSection

@@ -105,7 +105,7 @@ impl Rows {
         };
         Self {
             name: printable(&metric.name).into_owned(),
-            unit: viewer::unit(&measure, quantum),
+            unit: viewer::unit(&measure, quantum, metric.samples()),
             is_timed: buckets.is_some(),
             has_samples: metric.samples().is_some(),
             caveat: metric.accuracy.caveat(),

@@ -84,7 +84,8 @@ fn function_columns(
             runner.map(part).map(named).unwrap_or_default()
         })
     };
-    let share = |weight| values::aligned_percent(weight, profile.metric().total());
+    let precision = values::Precision::of(profile.metric().samples());
+    let share = |weight| precision.aligned_percent(weight, profile.metric().total());
     let has_samples = profile.metric().samples().is_some() && measure.unit.name() != "samples";
     let samples = cells(&|row| if has_samples { count(row.sums.samples) } else { String::new() });
     let library = cells(&|row| module::file_name(row.function.library.unwrap_or("")).to_owned());

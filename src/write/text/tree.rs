@@ -7,7 +7,7 @@ use super::Screen;
 use super::columns::{self, Column};
 use crate::color::Shade;
 use crate::label::own_code::definer_of;
-use crate::label::values::aligned_percent;
+use crate::label::values::Precision;
 use crate::label::{LabeledTree, fitting};
 use crate::model::{Sides, Weight};
 use crate::tree::{CallTree, Group, Shape};
@@ -183,10 +183,11 @@ fn callees(
 fn figures(labeled: &LabeledTree, lines: &[Line]) -> Vec<Column> {
     let (tree, amount) = (&labeled.tree, |weight| labeled.measure.format_bare(weight));
     let cells = |cell: &dyn Fn(&Line) -> String| lines.iter().map(cell).collect();
+    let share = |weight| Precision::of(labeled.samples).aligned_percent(weight, tree.total());
     let own =
         |line: &Line| match line.chain.iter().map(|&node| labeled.self_weights[node].after).sum() {
             own if own == 0 || labeled.reversed => String::new(),
-            own => aligned_percent(own, tree.total()),
+            own => share(own),
         };
     let mut table = match labeled.change_scale {
         Some(change_scale) => vec![
@@ -211,7 +212,7 @@ fn figures(labeled: &LabeledTree, lines: &[Line]) -> Vec<Column> {
         ],
         None => vec![
             Column::numbers("Total", 3, cells(&|line| amount(line.weight))),
-            Column::numbers("%", 4, cells(&|line| aligned_percent(line.weight, tree.total()))),
+            Column::numbers("%", 4, cells(&|line| share(line.weight))),
             Column::numbers("Self", 2, cells(&own)),
         ],
     };

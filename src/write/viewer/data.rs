@@ -17,7 +17,7 @@ use crate::codec::picture::{
 };
 use crate::color::{Background, Mode, Shade, Theme};
 use crate::label::change::{ChangeScale, HIGHEST_LEVEL, THRESHOLDS};
-use crate::label::values::Measure;
+use crate::label::values::{Measure, Precision};
 use crate::label::{self, LabeledTree, Style, Subject, fitting};
 use crate::model::{FrameKind, Origin, Recording, Unit, Weight};
 use crate::names::printable;
@@ -26,7 +26,7 @@ use crate::summary::Holder;
 use crate::tree::{CallTree, Order, Shape, Widths};
 
 /// How weights that are multiples of `quantum` are put in words.
-pub fn unit(measure: &Measure, quantum: Weight) -> picture::Unit {
+pub fn unit(measure: &Measure, quantum: Weight, samples: Option<u64>) -> picture::Unit {
     picture::Unit {
         plural: measure.unit.name().to_owned(),
         singular: measure.singular().to_owned(),
@@ -34,6 +34,7 @@ pub fn unit(measure: &Measure, quantum: Weight) -> picture::Unit {
         quantum: quantum.to_string(),
         scale: measure.step.scale,
         decimals: measure.sure_decimals,
+        share_decimals: Precision::of(samples).0,
     }
 }
 
@@ -113,7 +114,7 @@ pub fn data(labeled: &LabeledTree) -> Data {
         metric_unit: (labeled.metric.1 != Unit::Unstated)
             .then(|| printable(labeled.metric.1.name()).into_owned()),
         geometry: geometry(style),
-        unit: unit(&labeled.measure, quantum),
+        unit: unit(&labeled.measure, quantum, labeled.samples),
         light: lists.colors(Mode::Light, style),
         dark: lists.colors(Mode::Dark, style),
         legend,

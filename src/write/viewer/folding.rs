@@ -39,7 +39,7 @@ pub fn folding(labeled: &LabeledTree) -> Option<Folding> {
             .map(|(&name, (pool, threads))| (name, pool.clone(), *threads))
             .collect(),
         definers: definers.collect(),
-        decimals: values::supported_decimals(labeled.samples),
+        decimals: values::Precision::of(labeled.samples).brief(),
         listed_functions: LISTED_FUNCTIONS,
         thin_pixels: THIN_PIXELS,
         strip_inset: STRIP_INSET,

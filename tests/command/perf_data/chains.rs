@@ -102,5 +102,5 @@ fn the_kernel_may_be_identified_by_its_mapping_alone() {
     recording.add(10, 1 | 1 << 14, 0, 1, &body.concat()).sample(chain(2, &[KERNEL, SCHEDULE]));
     // Whatever kernel runs this test, it is another one.
     let outcome = folded(recording.bytes(), &["--root=none"]);
-    assert_eq!(outcome.assert_warns("--kallsyms FILE").text(), "[[kernel.kallsyms]] 10\n");
+    assert_eq!(outcome.assert_warns("--kallsyms").text(), "[[kernel.kallsyms]] 10\n");
 }

@@ -122,7 +122,7 @@ fn a_missing_or_different_binary_gives_no_wrong_name() {
             .assert_warns(&format!(
                 "100.0% of the weight has frames with no name, in {path} ({reason})"
             ))
-            .assert_warns("--symfs DIR");
+            .assert_warns("--symfs");
     }
 }
 
@@ -176,7 +176,7 @@ fn kernel_names_come_only_from_the_recorded_kernel() {
         .sample(Sample { chain: vec![KERNEL, TEXT + 0x110, USER, MAIN], ..sample(7, 2, &[]) })
         .bytes();
     assert_eq!(
-        folded(&bytes, &[SYMFS]).assert_warns("--kallsyms FILE").text(),
+        folded(&bytes, &[SYMFS]).assert_warns("--kallsyms").text(),
         ":7;main;[[kernel.kallsyms]] 10\n"
     );
 

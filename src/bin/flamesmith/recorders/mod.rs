@@ -140,7 +140,8 @@ impl Job<'_> {
 
     fn script(&self, name: &str, text: &str) -> Result<PathBuf> {
         let path = self.scratch.join(name);
-        std::fs::write(&path, text)
+        std::fs::create_dir_all(path.with_file_name(""))
+            .and_then(|()| std::fs::write(&path, text))
             .map_err(|cause| Error::io("write", &cause).in_file(path.display()))?;
         Ok(path)
     }

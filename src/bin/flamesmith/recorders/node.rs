@@ -18,7 +18,8 @@ pub const NODE: Recorder = Recorder {
 
 fn plan(job: &Job) -> Result<Plan> {
     let mut main = job.program("node")?;
-    let script = job.script("preload.cjs", include_str!("preload.cjs"))?;
+    // In this folder, it is not taken for the user's code.
+    let script = job.script("node_modules/flamesmith/preload.cjs", include_str!("preload.cjs"))?;
     let quoted = serde_json::Value::from(script.to_string_lossy());
     add_to_variable(&mut main, "NODE_OPTIONS", format!("--require {quoted}"), " ");
     main.env("FLAMESMITH_RECORDING", job.recording);

@@ -8,6 +8,7 @@ const { Session, console: inspectorConsole } = require("node:inspector");
 const { basename } = require("node:path");
 const { Worker, isMainThread, threadId, workerData } = require("node:worker_threads");
 
+const SCRATCH = `${__dirname}/../..`;
 const SAVE = "flamesmith.save";
 const SAVE_MILLISECONDS = 1000;
 const LAUNCHER = /^(npm|npx|yarn|pnpm|pnpx|corepack)(-cli)?(\.[cm]?js)?$/;
@@ -15,7 +16,7 @@ const LAUNCHER = /^(npm|npx|yarn|pnpm|pnpx|corepack)(-cli)?(\.[cm]?js)?$/;
 function watch() {
   let [saved, hasStopped] = [Date.now(), false];
   setInterval(() => {
-    const stops = !hasStopped && fs.existsSync(`${__dirname}/stop`);
+    const stops = !hasStopped && fs.existsSync(`${SCRATCH}/stop`);
     if (!stops && Date.now() < saved + SAVE_MILLISECONDS) return;
     [saved, hasStopped] = [Date.now(), hasStopped || stops];
     const session = new Session();
@@ -73,7 +74,7 @@ const script = basename(process.argv[1] ?? "node");
 if (workerData === __filename) {
   watch();
 } else if (LAUNCHER.test(script)) {
-  fs.appendFileSync(`${__dirname}/launchers`, `${script.split(/[-.]/)[0]}\n`);
+  fs.appendFileSync(`${SCRATCH}/launchers`, `${script.split(/[-.]/)[0]}\n`);
 } else {
   record(script);
 }

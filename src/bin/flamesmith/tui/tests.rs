@@ -159,7 +159,7 @@ fn a_thread_and_a_metric_can_be_chosen() {
         );
     }
     let mut session = Session::new(threads);
-    session.expect("T", "100 ns  25.00%  writer (11)");
+    session.expect("T", "100 ns     25%  writer (11)");
     assert!(!session.expect("↓⏎", "as_reader").contains("as_writer"));
     session.expect("T⏎", "as_writer");
 

@@ -22,6 +22,8 @@ struct Args {
     line: Scalar,
 }
 
+const NUMBERED_STEP: &str = "ProfilerStep#";
+
 impl Trace {
     pub fn add(&mut self, event: Event) -> Result<()> {
         let is_source =
@@ -115,7 +117,14 @@ impl Trace {
         self.builder.saw_time(0);
         let annotations = std::mem::take(&mut self.annotations);
         if !self.has_python_calls {
-            annotations.iter().try_for_each(|event| self.add_call(event, Phase::Complete))?;
+            for mut event in annotations {
+                // Each step has its number, and would be a tower of its own.
+                if let Some(name) = event.name.as_mut().filter(|it| it.0.starts_with(NUMBERED_STEP))
+                {
+                    name.0.truncate(NUMBERED_STEP.len() - 1);
+                }
+                self.add_call(&event, Phase::Complete)?;
+            }
         }
         // Where a trace has samples, they are what it was recorded for, so they come first.
         self.add_all_samples()?;
