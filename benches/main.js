@@ -14,6 +14,7 @@ import {
 import { gate } from "./gate.js";
 import { growth, sameStacks } from "./growth.js";
 import { limits } from "./limits.js";
+import { page } from "./page.js";
 import { jfr, json, perfData, profilers } from "./recordings.js";
 import { report } from "./report.js";
 import { shapes } from "./shapes.js";
@@ -67,6 +68,7 @@ const CASES = {
   "perf.data": perfData,
   terminal,
   viewer,
+  page,
 };
 
 /** @param {string} name */

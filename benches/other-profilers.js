@@ -121,8 +121,8 @@ export function* traceEvents(stacks) {
   yield "{}]";
 }
 
-/** @type {Format} */
-export function* cpuProfile(stacks) {
+/** @param {Stack[]} stacks */
+export function* cpuProfile(stacks, size = JSON_BYTES) {
   const sampled = [];
   let bytes = 0;
   for (const [{ id, name, own, callees }, depth] of calls(stacks)) {
@@ -134,7 +134,7 @@ export function* cpuProfile(stacks) {
     yield node;
   }
   const [ids, deltas] = [sampled.join(), sampled.map((id) => 950 + (id % 100)).join()];
-  const repeats = Math.ceil((JSON_BYTES - bytes) / (ids.length + deltas.length));
+  const repeats = Math.ceil((size - bytes) / (ids.length + deltas.length));
   for (const [key, numbers] of Object.entries({ samples: ids, timeDeltas: deltas })) {
     yield `],"${key}":[${numbers}`;
     for (let index = 1; index < repeats; index++) yield `,${numbers}`;

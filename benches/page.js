@@ -1,24 +1,29 @@
 // How long the web page and speedscope take to draw a chosen file, in the same browser.
-// Usage: node benches/page.js SPEEDSCOPE/dist/release/index.html FILE...
 
-import { basename } from "node:path";
+import { existsSync, statSync } from "node:fs";
 import { pathToFileURL } from "node:url";
+import { megabytes, milliseconds, printHeadings, printRow, workload } from "./bench.js";
 import { launchChromium } from "./chromium.js";
+import { convert, cpuProfile } from "./other-profilers.js";
+import { median } from "./processes.js";
+import { once } from "./recorded.js";
+
+/** @import { Browser, Page } from "playwright-core" */
 
 const RUNS = 3;
-const [speedscope, ...files] = process.argv.slice(2);
-const browser = await launchChromium();
+const SITE = "target/site/index.html";
 
 /**
  * Milliseconds from choosing the file until the graph is there.
- * @param {string} url
+ * @param {Browser} browser
+ * @param {string} path
  * @param {string} file
- * @param {(page: import("playwright-core").Page) => Promise<unknown>} drawn
+ * @param {(page: Page) => Promise<unknown>} drawn
  */
-async function time(url, file, drawn) {
+async function time(browser, path, file, drawn) {
   const page = await browser.newPage();
-  page.setDefaultTimeout(300_000);
-  await page.goto(url);
+  page.setDefaultTimeout(120_000);
+  await page.goto(pathToFileURL(path).href);
   const start = performance.now();
   await page.locator("input[type=file]").first().setInputFiles(file);
   await drawn(page);
@@ -27,22 +32,32 @@ async function time(url, file, drawn) {
   return elapsed;
 }
 
-for (const file of files) {
-  const pairs = [];
-  for (let run = 0; run < RUNS; run++) {
-    const ours = await time(
-      new URL("../target/site/index.html", import.meta.url).href,
-      file,
-      (page) => page.frameLocator("iframe").locator(".viewer input").waitFor(),
-    );
-    const theirs = await time(pathToFileURL(speedscope).href, file, (page) =>
-      page.getByText("Left Heavy").waitFor(),
-    );
-    pairs.push([ours, theirs]);
-  }
-  const [ours, theirs] = pairs.sort((a, b) => a[1] / a[0] - b[1] / b[0])[RUNS >> 1];
-  console.log(
-    `${basename(file)}: ${Math.round(ours)} ms, ${(theirs / ours).toFixed(1)} times as fast`,
+export async function page() {
+  if (!existsSync(SITE)) return console.log("\nThe page is left out, as page/build has not run");
+  const folded = workload("stacks.folded");
+  const v8 = once("page.cpuprofile", (path) =>
+    convert((stacks) => cpuProfile(stacks.slice(0, stacks.length / 2), 50e6), folded, path),
   );
+  const browser = await launchChromium();
+  printHeadings("In the web page", "File", "Time", "speedscope's", "Times as fast");
+  for (const [name, file] of Object.entries({ Folded: folded, V8: v8 })) {
+    /** @type {number[][]} */
+    const [ours, theirs] = [[], []];
+    for (let run = 0; run < RUNS; run++) {
+      ours.push(
+        await time(browser, SITE, file, (page) =>
+          page.frameLocator("iframe").locator(".viewer input").waitFor(),
+        ),
+      );
+      theirs.push(
+        await time(browser, process.env.SPEEDSCOPE ?? "", file, (page) =>
+          page.getByText("Left Heavy").waitFor(),
+        ),
+      );
+    }
+    const ratio = median(ours.map((own, run) => theirs[run] / own));
+    const times = [ours, theirs].map(median).map(milliseconds);
+    printRow(name, megabytes(statSync(file).size), ...times, ratio.toFixed(1));
+  }
+  await browser.close();
 }
-await browser.close();

@@ -34,13 +34,22 @@ function decode(base64) {
   return bytes;
 }
 
-const packed = new Blob([decode(find("#module").textContent)]).stream();
-const compiled = new Response(packed.pipeThrough(new DecompressionStream("gzip")))
-  .arrayBuffer()
-  .then((bytes) => WebAssembly.compile(bytes));
 const workerUrl = URL.createObjectURL(
   new Blob([find("#worker").textContent], { type: "text/javascript" }),
 );
+
+async function compile() {
+  const module = await WebAssembly.compile(decode(find("#unpacker").textContent));
+  const worker = new Worker(workerUrl);
+  worker.postMessage({ module, files: [new Blob([decode(find("#module").textContent)])] });
+  /** @type {Reply} */
+  const { bytes } = await new Promise((resolve) => {
+    worker.onmessage = ({ data }) => "progress" in data || resolve(data);
+  });
+  worker.terminate();
+  return WebAssembly.compile(bytes);
+}
+const compiled = compile();
 
 /** @type {Choice} */
 const NOTHING = { profiles: [], names: [], metric: "", own: "", view: "graph.svg" };

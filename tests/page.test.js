@@ -99,8 +99,23 @@ async function offered(page, cwd) {
   return execFileSync("sh", ["-c", line, flamesmith], { cwd, input: "" });
 }
 
-// The aim is 2.5 MB, which the module misses. This keeps it from growing unnoticed.
-test("the download is at most 3.8 MB", () => assert(gzipSync(html).length <= 3_800_000));
+test("the download is at most 2.5 MB", () => assert(gzipSync(html).length <= 2_500_000));
+
+pageTest("an example can be opened and saved by keyboard", async (page) => {
+  const tabTo = async (name) => {
+    for (let tabs = 0; (await page.evaluate(() => document.activeElement.textContent)) !== name; ) {
+      assert(tabs++ < 30, `Tab does not reach ${name}`);
+      await page.keyboard.press("Tab");
+    }
+  };
+  await tabTo("Go");
+  const picture = await made(page, () => page.keyboard.press("Enter"));
+  assertSame(picture, command(gallery, "go.pb.gz"), "the picture");
+  await page.getByRole("button", { name: "SVG", exact: true }).focus();
+  await tabTo("Folded");
+  const stacks = await made(page, () => page.keyboard.press("Enter"));
+  assertSame(stacks, command(gallery, "go.pb.gz", "--to=folded"), "the stacks");
+});
 
 for (const place of Object.keys(places)) {
   pageTest(
