@@ -44,7 +44,9 @@ export function checkTotal(args, peer, readTotal) {
   cost(ours(...args, "--to=json", "--max-nodes=1", "--top=1"));
   cost(peer);
   const [{ total }, found] = [JSON.parse(readFileSync(ourPicture, "utf8")), readTotal()];
-  if (total !== found) throw new Error(`${args[0]}: our total is ${total}, the peer's ${found}`);
+  // inferno's total for the text of perf is 0.15% under the sum of its periods.
+  if (!(Math.abs(found / total - 1) < 0.002))
+    throw new Error(`${args[0]}: our total is ${total}, the peer's ${found}`);
 }
 
 /** @param {RegExp} pattern Its group is a number in what a peer has printed. */

@@ -67,6 +67,7 @@ fn draw(request: &Request, reply: &mut Reply) -> Result<Vec<u8>> {
     let output =
         Output::of_path(&request.output).ok_or_else(|| Error::invalid_option("no such output"))?;
     let mut graph = FlameGraph::new();
+    graph.setting_names = Some(flags::flag);
     graph.filters.own.extend(request.own.as_deref().map(str::parse).transpose()?);
     for mapping in &request.mappings {
         graph.filters.add_proguard_mapping(mapping.input())?;

@@ -1,16 +1,19 @@
 //! From an arranged profile to each output.
 
+use std::sync::{Arc, OnceLock};
+
 use super::FlameGraph;
 use super::rendered::Drawing;
 use crate::color::Theme;
 use crate::compare::Changes;
-use crate::error::{Error, Result, Warning};
+use crate::error::{Error, Result, Setting, Warning, phrase};
 use crate::label::{Content, LabeledTree, PackageColors};
 use crate::names::printable;
 use crate::summary::Shares;
 use crate::transform::Arranged;
 use crate::tree::{CallTree, Order, Widths};
 use crate::write::report::{Code, Contents};
+use crate::write::viewer::PackedTree;
 
 use crate::write::{self};
 
@@ -22,22 +25,26 @@ impl FlameGraph {
         profile: Arranged,
         warnings: &mut Vec<Warning>,
     ) -> Result<Drawing> {
-        let has_viewer = !self.view.is_static;
-        let for_panels = (has_viewer && self.view.widths == Some(Widths::SideBySide))
-            .then(|| profile.clone())
-            .filter(|profile| profile.is_comparison());
-        let (mut labeled, list) = self.picture(profile, has_viewer, warnings)?;
-        // The viewer makes its panels of the one tree that has both sides.
-        if let Some(profile) = for_panels {
-            let budget = self.view.max_nodes.unwrap_or(DEFAULT_MAX_NODES);
-            let merge = |profile: &Arranged| CallTree::merge(profile, budget, Widths::Both);
-            labeled = self.label(profile, merge, &mut Vec::new())?;
-            labeled.opens_side_by_side = true;
+        if self.view.is_static {
+            let (_, list) = self.picture(profile, None, warnings)?;
+            return Ok(Box::new(move |out| writeln!(out, "{}", write::svg::document(list))));
         }
-        Ok(Box::new(move |out| match has_viewer {
-            true => write::svg::write_with_viewer(list, &labeled, out),
-            false => writeln!(out, "{}", write::svg::document(list)),
-        }))
+        let packed = OnceLock::new();
+        let pack = |tree: &CallTree| _ = packed.set(PackedTree::of(tree));
+        let (labeled, list) = match self.view.widths {
+            // The viewer makes its panels of the one tree that has both sides.
+            Some(Widths::SideBySide) if profile.is_comparison() => {
+                let (_, list) = self.picture(profile.clone(), Some(&|_| {}), warnings)?;
+                let budget = self.view.max_nodes.unwrap_or(DEFAULT_MAX_NODES);
+                let merge = |profile: &Arranged| CallTree::merge(profile, budget, Widths::Both);
+                let mut labeled = self.label(profile, merge, Some(&pack), &mut Vec::new())?;
+                labeled.opens_side_by_side = true;
+                (labeled, list)
+            }
+            _ => self.picture(profile, Some(&pack), warnings)?,
+        };
+        let packed = packed.into_inner().expect("the tree has been labelled");
+        Ok(Box::new(move |out| write::svg::write_with_viewer(list, &labeled, &packed, out)))
     }
 
     #[cfg(feature = "png")]
@@ -46,7 +53,7 @@ impl FlameGraph {
         profile: Arranged,
         warnings: &mut Vec<Warning>,
     ) -> Result<Drawing> {
-        let (_, list) = self.picture(profile, false, warnings)?;
+        let (_, list) = self.picture(profile, None, warnings)?;
         warnings.extend(write::fonts::lacking(&list));
         let bytes = write::png::render(list, self.style.scale)?;
         Ok(Box::new(move |out| out.write_all(&bytes)))
@@ -58,7 +65,7 @@ impl FlameGraph {
         profile: Arranged,
         warnings: &mut Vec<Warning>,
     ) -> Result<Drawing> {
-        let (_, list) = self.picture(profile, false, warnings)?;
+        let (_, list) = self.picture(profile, None, warnings)?;
         warnings.extend(write::fonts::lacking(&list));
         let bytes = write::pdf::render(&list)?;
         Ok(Box::new(move |out| out.write_all(&bytes)))
@@ -93,7 +100,9 @@ impl FlameGraph {
     pub(super) fn draw_table(&self, profile: Arranged, _: &mut Vec<Warning>) -> Result<Drawing> {
         let (profile, stacks, _) = listed_stacks(profile);
         let measure = self.style.measure(profile.metric());
-        let format = (self.table, self.screen);
+        let mut for_more = phrase![Setting::Top, " N and ", Setting::Sort, " total"];
+        for_more.rename(|setting| self.name_of(setting));
+        let format = (self.table, self.screen, for_more);
         let changes = Changes::of(&profile, &stacks, &self.checks);
         Ok(Box::new(move |out| {
             write::text::table::write(&profile, &stacks, changes.as_ref(), &measure, format, out)
@@ -109,7 +118,7 @@ impl FlameGraph {
                 widths.unwrap_or(Widths::Both),
             )
         };
-        let labeled = self.label(profile, merge, &mut Vec::new())?;
+        let labeled = self.label(profile, merge, None, &mut Vec::new())?;
         let (top, screen) = (self.table.top, self.screen);
         Ok(Box::new(move |out| write::text::tree::write(&labeled, top, screen, out)))
     }
@@ -176,7 +185,7 @@ impl FlameGraph {
             let (shares, colors, changes) = (&Shares::of(profile), colors.clone(), changes.first());
             let (detail, order) = (self.view.detail, self.view.order);
             let content = Content {
-                tree,
+                tree: Arc::new(tree),
                 shares,
                 colors,
                 profile,
@@ -200,7 +209,9 @@ impl FlameGraph {
             widths: self.widths_of(&profile),
             profile,
             stacks,
-            warnings: warnings.iter().map(|it| self.filters.shareable(it.message())).collect(),
+            warnings: (warnings.iter().cloned())
+                .map(|it| self.filters.shareable(it.naming(|it| self.name_of(it)).message()))
+                .collect(),
             code,
             options: self.report.clone(),
             least_function_share: self.table.least_share,

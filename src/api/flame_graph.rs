@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::Output;
 use crate::color::Color;
 use crate::compare::{Check, Limit};
-use crate::error::{Error, Result, Warning};
+use crate::error::{Error, Result, Setting, Warning};
 use crate::label::{MinWidth, OwnColors, Style};
 use crate::model::{Amount, Profile};
 use crate::names::Pattern;
@@ -52,6 +52,8 @@ pub struct FlameGraph {
     pub palette_file: Option<PaletteFile>,
     /// Makes a mark, a call-out or a zoom that matches nothing an error, and not a warning.
     pub is_strict: bool,
+    /// A front end's names for the options that outputs mention, as a report's warnings do.
+    pub setting_names: Option<fn(Setting) -> Option<&'static str>>,
     pub(super) limits: Vec<Limit>,
     /// What has come of those, once they have been checked.
     pub(super) checks: Vec<Check>,
@@ -176,6 +178,10 @@ impl FlameGraph {
         let choose = move |name: &str, frame: &Description| choose(&Frame::described(name, frame));
         self.style.own_colors = Some(Arc::new(OwnColors(AssertUnwindSafe(Box::new(choose)))));
         self
+    }
+
+    pub(super) fn name_of(&self, setting: Setting) -> Option<&'static str> {
+        self.setting_names?(setting)
     }
 
     /// Writes any output to `out`, which needs no buffer of its own. Returns the warnings of the

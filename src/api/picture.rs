@@ -1,5 +1,7 @@
 //! The stages that all pictures share: the tree, its labels and its layout.
 
+use std::sync::Arc;
+
 use super::FlameGraph;
 use crate::color::PaletteMap;
 use crate::compare::Changes;
@@ -21,11 +23,14 @@ pub(super) const DEFAULT_MAX_NODES: usize = 100_000;
 /// A chart can have a call for each frame of each sample, which is far more than it has pixels.
 const STATIC_CHART_NODES: usize = 300_000;
 
+/// Packs a tree for the viewer, while another thread labels it. A static picture has none.
+type Packer<'a> = Option<&'a (dyn Fn(&CallTree) + Sync)>;
+
 impl FlameGraph {
     pub(super) fn picture(
         &self,
         profile: Arranged,
-        has_viewer: bool,
+        pack: Packer,
         warnings: &mut Vec<Warning>,
     ) -> Result<(LabeledTree, DrawList)> {
         if self.view.widths == Some(Widths::SideBySide) && !profile.is_comparison() {
@@ -33,7 +38,7 @@ impl FlameGraph {
             warnings.push(warning.with_hint(phrase!["name one with ", Setting::Baseline]));
         }
         // The budget bounds hidden data, of which a static picture has none.
-        let budget = self.view.max_nodes.unwrap_or(match has_viewer {
+        let budget = self.view.max_nodes.unwrap_or(match pack.is_some() {
             true => DEFAULT_MAX_NODES,
             false if self.view.is_chart => STATIC_CHART_NODES,
             false => usize::MAX,
@@ -42,7 +47,7 @@ impl FlameGraph {
             true => CallTree::chart(profile, &Symbols::new(profile), budget),
             false => CallTree::merge(profile, budget, self.widths_of(profile)),
         };
-        let labeled = self.label(profile, build, warnings)?;
+        let labeled = self.label(profile, build, pack, warnings)?;
         let list = layout::lay_out(&labeled)?;
         self.update_palette_file(&labeled)?;
         if let Some(pattern) = &labeled.style.highlight
@@ -75,6 +80,7 @@ impl FlameGraph {
         &self,
         profile: Arranged,
         build: impl FnOnce(&Arranged) -> CallTree,
+        pack: Packer,
         warnings: &mut Vec<Warning>,
     ) -> Result<LabeledTree> {
         let reversed = self.view.is_reversed;
@@ -92,22 +98,25 @@ impl FlameGraph {
             ),
         };
         warnings.extend(self.use_total(profile, |weight| tree.widen(weight)));
-        let (style, shares) = (self.style()?, &shares);
-        let (colors, changes) =
-            (PackageColors::new(std::slice::from_ref(shares), &tree, &style), changes.as_ref());
-        let (detail, order) = (self.view.detail, self.view.order);
-        let content = Content {
-            tree,
-            shares,
-            colors,
-            profile,
-            changes,
-            reversed,
-            detail,
-            order,
-            is_for_viewer: false,
+        let (style, tree) = (self.style()?, Arc::new(tree));
+        let label = || {
+            let content = Content {
+                colors: PackageColors::new(std::slice::from_ref(&shares), &tree, &style),
+                tree: Arc::clone(&tree),
+                shares: &shares,
+                profile,
+                changes: changes.as_ref(),
+                reversed,
+                detail: self.view.detail,
+                order: self.view.order,
+                is_for_viewer: false,
+            };
+            LabeledTree::new(content, style)
         };
-        Ok(LabeledTree::new(content, style))
+        Ok(match pack {
+            Some(pack) => parallel::join(tree.nodes.len(), label, || pack(&tree)).0,
+            None => label(),
+        })
     }
 
     /// An input that is a comparison by itself keeps the widths that flamegraph.pl gives it.

@@ -43,7 +43,7 @@ impl FlameGraph {
         let profile = profile.into();
         let (graph, _) = self.checked(&profile)?;
         let (profile, mut warnings) = self.arrange(profile, Output::Svg.row().needs)?;
-        let (labeled, list) = graph.picture(profile, false, &mut warnings)?;
+        let (labeled, list) = graph.picture(profile, None, &mut warnings)?;
         Ok((Scene { labeled, list }, warnings))
     }
 }

@@ -48,7 +48,7 @@ impl Phrase {
         self.settings.iter().map(|&(_, setting)| setting)
     }
 
-    pub(super) fn rename<'a>(&mut self, name: impl Fn(Setting) -> Option<&'a str>) {
+    pub(crate) fn rename<'a>(&mut self, name: impl Fn(Setting) -> Option<&'a str>) {
         let (old, mut end) = (std::mem::take(self), 0);
         for (place, setting) in old.settings {
             self.text += &old.text[end..place.start];

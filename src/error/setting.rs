@@ -67,6 +67,7 @@ settings! {
     Runs = "runs",
     Scale = "scale",
     SideBySide = "Widths::SideBySide",
+    Sort = "sort",
     SourceFolders = "source_folders",
     SourceMaps = "source_maps",
     State = "state",
@@ -74,6 +75,7 @@ settings! {
     Thread = "threads",
     Time = "time",
     Title = "title",
+    Top = "top",
     Total = "total",
     Zoom = "zoom",
 }

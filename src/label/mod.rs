@@ -42,7 +42,7 @@ use crate::tree::{CallTree, Description, Detail, Folded, Folding, Group, Order, 
 
 /// What a picture is of.
 pub struct Content<'a> {
-    pub tree: CallTree,
+    pub tree: Arc<CallTree>,
     pub shares: &'a Shares,
     pub colors: PackageColors,
     pub profile: &'a Arranged,
@@ -61,9 +61,9 @@ pub struct Content<'a> {
 #[derive(Debug)]
 pub struct LabeledTree {
     /// The tree as it is shown.
-    pub tree: CallTree,
+    pub tree: Arc<CallTree>,
     /// If that is folded or sorted: the one that it was made from, and the shown node of each of its own.
-    source: Option<(CallTree, Vec<u32>)>,
+    source: Option<(Arc<CallTree>, Vec<u32>)>,
     /// How it could be folded, if the user's code can be told from the rest.
     pub folding: Option<Folding>,
     pub is_folded: bool,
@@ -168,7 +168,7 @@ impl LabeledTree {
             for (holder, weight) in self_holders.into_iter().zip(whole_weights) {
                 holder.into_iter().for_each(|it| self_weights[it as usize] += weight);
             }
-            (groups, source) = (found, Some((std::mem::replace(&mut tree, shown), holders)));
+            (groups, source) = (found, Some((std::mem::replace(&mut tree, shown.into()), holders)));
         }
         let Targets { root, callouts, unmatched } = Targets::find(&tree, &style, &measure);
         if let Some(caption) = &style.caption {

@@ -10,6 +10,9 @@ use super::{Input, formats};
 use crate::codec::picture::PICTURE_CLASS;
 use crate::codec::{pprof, speedscope};
 use crate::error::{Error, ErrorKind, Result, Warning};
+use crate::parallel;
+
+const STEPS_PER_FILE: usize = 100;
 
 /// How far a file is from the recording. A folder stands for the nearest that it has.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -38,7 +41,11 @@ impl Folder {
     pub fn list(folder: &Path) -> Result<Self> {
         formats::check_folder(folder)?;
         let files = visible_files(folder)?;
-        let mut contents = Vec::from_iter(files.iter().map(|path| content_of(path)));
+        let (first, second) = files.split_at(files.len() / 2);
+        let examine = |paths: &[PathBuf]| Vec::from_iter(paths.iter().map(|path| content_of(path)));
+        let (mut contents, rest) =
+            parallel::join(STEPS_PER_FILE * first.len(), || examine(first), || examine(second));
+        contents.extend(rest);
         let others = files.iter().zip(&contents).filter(|(path, _)| !has_extension(path, &FOLDED));
         let recordings = others.filter(|&(_, &content)| content == Content::Recording);
         let stems = AHashSet::from_iter(recordings.filter_map(|(path, _)| uncompressed_stem(path)));

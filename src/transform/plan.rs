@@ -1,5 +1,5 @@
-//! Keeping only some frames of each stack. The filters become one action for each function, and one
-//! pass applies them all, in place.
+//! Keeping only some frames of each stack. The filters that change stacks become one action for each
+//! function, and one pass applies them all, in place. Those that cut off callees only move rows.
 
 use super::Arranged;
 use super::ends::{HIDDEN, name_empty_stacks};
@@ -54,7 +54,7 @@ impl Trim<'_> {
 
 /// Applies `trims` to the samples that have not been through them.
 pub fn apply(profile: &mut Arranged, trims: &[Trim], warnings: &mut Vec<Warning>) -> Result<()> {
-    let mut warned = vec![false; trims.len()];
+    let (mut warned, mut start, mut has_started) = (vec![false; trims.len()], None, false);
     for_each_group(profile, trims.iter().map(Trim::step).collect(), |profile, pending| {
         let mut plan = Plan::new(profile);
         for &index in pending {
@@ -69,8 +69,15 @@ pub fn apply(profile: &mut Arranged, trims: &[Trim], warnings: &mut Vec<Warning>
                 Trim::CollapseRecursion => plan.collapses_recursion = true,
             }
         }
-        plan.apply(profile)
-    })
+        plan.apply(profile);
+        has_started |= plan.start.is_some() && profile.metric().total() > 0;
+        start = plan.start.or(start.take());
+        Ok(())
+    })?;
+    match start.filter(|_| !has_started) {
+        Some((setting, pattern)) => Err(Filter { setting, pattern: &pattern }.no_match(profile)),
+        None => Ok(()),
+    }
 }
 
 struct Plan {
@@ -118,7 +125,7 @@ impl Plan {
         Ok(())
     }
 
-    fn apply(self, profile: &mut Arranged) -> Result<()> {
+    fn apply(&self, profile: &mut Arranged) {
         rewrite(profile.edit(), |tables, caller, frame| {
             let caller = match self.actions[frame.function.index()] {
                 Action::Hide => return None,
@@ -129,15 +136,11 @@ impl Plan {
             let outer = self.collapses_recursion.then(|| before_recursion(tables, caller, frame));
             Some((outer.flatten().unwrap_or(caller), frame))
         });
-        if let Some((setting, pattern)) = &self.start {
+        if self.start.is_some() {
             keep(profile.edit(), |row| row.stack != StackId::EMPTY);
-            if profile.metric().total() == 0 {
-                return Err(Filter { setting: *setting, pattern }.no_match(profile));
-            }
         } else if self.hides {
             name_empty_stacks(profile, true);
         }
-        Ok(())
     }
 }
 

@@ -80,12 +80,17 @@ impl CallTree {
             Sides { before: 0, .. } => Widths::After,
             _ => wanted,
         };
-        let scaled = |sides: &Sides| profile.normalization().rounded(sides.before);
-        let width = |sides: &Sides| match shown {
-            Widths::Before => sides.before,
-            Widths::After => sides.after,
-            Widths::Both => scaled(sides) + sides.after,
-            Widths::SideBySide => scaled(sides),
+        // The running sum is rounded, since many light stacks could each round to nothing.
+        let (mut sum, mut rounded) = (0, 0);
+        let width = |sides: &Sides| {
+            sum += sides.before;
+            let earlier = std::mem::replace(&mut rounded, profile.normalization().rounded(sum));
+            match shown {
+                Widths::Before => sides.before,
+                Widths::After => sides.after,
+                Widths::Both => rounded - earlier + sides.after,
+                Widths::SideBySide => rounded - earlier,
+            }
         };
         self.set_widths(&parents, &Vec::from_iter(own.iter().map(width)));
         if shown == Widths::SideBySide {

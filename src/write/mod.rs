@@ -17,4 +17,4 @@ mod script;
 pub mod speedscope;
 pub mod svg;
 pub mod text;
-mod viewer;
+pub mod viewer;

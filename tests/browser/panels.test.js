@@ -35,6 +35,14 @@ browserTest(
   },
 );
 
+browserTest("a normalised baseline keeps the weight of its light stacks", async (picture) => {
+  const light = Array.from({ length: 300 }, (_, n) => `main;work;f${n} 1 0\n`).join("");
+  const flags = [`${light}main;work;g 0 60\nmain;idle 100 40\n`, "--normalize", "--side-by-side"];
+  assert.match(svg(...flags, "--static"), /before: 100 samples/);
+  await picture.open(...flags);
+  assert.match(await picture.rows(), /idle work idle work \/ main main \/ before: 100 samples/);
+});
+
 browserTest("a frame that only one side has fills the picture", async (picture, page) => {
   await picture.open(SIDES, "--side-by-side");
   await picture.click("old");

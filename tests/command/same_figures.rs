@@ -144,3 +144,21 @@ fn a_palette_changes_no_kind() {
     let stacks = "a;--;b 1\n";
     assert_eq!(json(stacks, &["--colors=chain"]), json(stacks, &[]));
 }
+
+#[test]
+fn a_start_need_not_be_in_each_of_the_inputs_that_have_been_filtered_differently() {
+    let hidden = file(piped("main;x;a 5\n", &["--hide=^x$"]).stdout);
+    let inputs = [hidden, file("main;x;b;c 7\n")];
+    let from = |start| {
+        let paths = inputs.each_ref().map(|path| path.to_str().unwrap());
+        run(&[&paths[..], &["--hide=^x$", start, "--to=folded"]].concat())
+    };
+    assert_eq!(from("--from=^b$").text(), "b;c 7\n");
+    from("--from=^z$").assert_fails(1, "no frame matches --from");
+}
+
+#[test]
+fn a_report_s_warnings_have_the_command_s_flags() {
+    let report = piped("main 1\n", &["--hide=nothing", "--to=html"]);
+    assert!(report.text().contains("no frame matches --hide nothing"));
+}

@@ -149,3 +149,13 @@ fn a_saved_picture_comes_with_its_warnings() -> flamesmith::Result<()> {
     assert!(fs::read_to_string(&file).unwrap().contains("^a matches at least 66.67%"));
     Ok(())
 }
+
+#[test]
+fn a_message_calls_an_option_by_the_library_s_name_or_a_front_end_s() {
+    let graph = flamesmith::FlameGraph::new().focus("^z").unwrap();
+    let profile = flamesmith::Profile::from_bytes(b"main 1\n").unwrap();
+    let error = graph.summarize(profile).err().unwrap();
+    assert_eq!(error.message(), "no frame matches `focus` ^z");
+    assert_eq!(Vec::from_iter(error.settings()), [flamesmith::Setting::Focus]);
+    assert_eq!(error.naming(|_| Some("Only")).message(), "no frame matches Only ^z");
+}

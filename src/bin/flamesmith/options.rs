@@ -154,6 +154,7 @@ impl Args {
         let mut graph = FlameGraph::new();
         graph.filters = self.filters()?;
         graph.is_strict = self.input.strict;
+        graph.setting_names = Some(crate::flags::flag);
 
         let (view, comparison) = (&mut graph.view, &self.comparison);
         view.is_reversed = self.grouping.reverse || art.reverse_stack;

@@ -2,6 +2,7 @@
 // which has the frames of either side, so every action applies to both.
 
 import { gather, totalsOf } from "./merge.js";
+import { scaled } from "./tree.js";
 
 /** @import { Tree } from "./tree.js" */
 /** @import { View } from "./view.js" */
@@ -26,18 +27,20 @@ const PANEL_GAP = 1 / 60;
  * @returns {Panel[]}
  */
 export function panelsOf({ tree, zoom, stretch, state, selection, hasPanels }, full) {
-  const { geometry, comparison } = tree.profile.data;
+  const { geometry } = tree.profile.data;
   const { before, after } = selection.weights;
   if (!hasPanels || !before) {
     const [{ start, width }, scale] = [tree, full / (stretch.to - stretch.from)];
     return [{ side: "", start, width, stretch, left: geometry.margin, scale }];
   }
-  const scaled = before.map((weight) => Math.round(weight * (comparison?.factor ?? 1)));
-  const sides = Object.entries({ before: scaled, after }).map(([side, weights]) => {
-    const { start, width } = extentsOf(tree, weights, state.byWeight);
-    const stretch = { from: start[zoom.first], to: start[zoom.last] + width[zoom.last] };
-    return { side, start, width, stretch };
-  });
+
+  const sides = Object.entries({ before: scaled(tree.profile, before), after }).map(
+    ([side, weights]) => {
+      const { start, width } = extentsOf(tree, weights, state.byWeight);
+      const stretch = { from: start[zoom.first], to: start[zoom.last] + width[zoom.last] };
+      return { side, start, width, stretch };
+    },
+  );
   const [first, second] = sides.map(({ stretch }) => stretch.to - stretch.from);
   const gap = first > 0 && second > 0 ? (first + second) * PANEL_GAP : 0;
   const scale = full / (first + gap + second);

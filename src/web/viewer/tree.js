@@ -12,12 +12,27 @@ import { gather, merge, selfNodes, totalsOf } from "./merge.js";
  * @param {Weights} weights
  * @param {{ showsBefore?: boolean, showsBoth?: boolean }} choices
  */
-export function widthsOf({ data }, { after, before }, { showsBefore, showsBoth }) {
+export function widthsOf(profile, { after, before }, { showsBefore, showsBoth }) {
   if (!before || !(showsBefore || showsBoth)) return after;
-  const factor = data.comparison?.factor ?? 1;
   return showsBefore
     ? before
-    : after.map((weight, stored) => weight + Math.round(before[stored] * factor));
+    : scaled(profile, before).map((weight, stored) => weight + after[stored]);
+}
+
+/**
+ * A baseline's weights after any normalising. The running sum is rounded, since many light stacks
+ * could each round to nothing.
+ * @param {Profile} profile
+ * @param {Float64Array} before
+ */
+export function scaled({ data }, before) {
+  const factor = data.comparison?.factor ?? 1;
+  let sum = 0;
+  return before.map((weight) => {
+    const earlier = Math.round(sum * factor);
+    sum += weight;
+    return factor === 1 ? weight : Math.round(sum * factor) - earlier;
+  });
 }
 
 /** Flat arrays in preorder. It has no node of weight 0 but the root. */

@@ -33,6 +33,7 @@ pub fn document(list: DrawList) -> Document {
 pub fn write_with_viewer(
     list: DrawList,
     labeled: &LabeledTree,
+    packed: &viewer::PackedTree,
     out: &mut dyn Write,
 ) -> io::Result<()> {
     const END: &str = "</svg>";
@@ -47,7 +48,7 @@ pub fn write_with_viewer(
         )?;
         io::Result::Ok(viewer::picture_script())
     };
-    let pack = || partial_escape(viewer::data(labeled).to_json()).into_owned();
+    let pack = || partial_escape(viewer::data_with(labeled, packed.clone()).to_json()).into_owned();
     let (script, data) = parallel::join(labeled.tree.nodes.len(), draw, pack);
     let script = script?;
     writeln!(out, r#"<metadata class="{DATA_CLASS}">{data}</metadata>"#)?;

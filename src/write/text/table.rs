@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use super::columns::{self, Column};
 use super::{Screen, lead};
 use crate::compare::Changes;
+use crate::error::Phrase;
 use crate::label::fitting;
 use crate::label::values::{self, Measure, count};
 use crate::label::verdict::{Finding, Verdict};
@@ -18,7 +19,7 @@ pub fn write(
     stacks: &StackTree,
     changes: Option<&Changes>,
     measure: &Measure,
-    (listing, screen): (TableOptions, Screen),
+    (listing, screen, for_more): (TableOptions, Screen, Phrase),
     out: &mut dyn Write,
 ) -> io::Result<()> {
     if let Some(caveat) = profile.metric().accuracy.caveat() {
@@ -65,7 +66,7 @@ pub fn write(
     columns::write(&table, screen, out)?;
     if screen.size.is_some() && listing.top.is_none() && rows.len() < available {
         let more = count((available - rows.len()) as u64);
-        screen.write_paragraph(&format!("… {more} more; see --top N and --sort total"), out)?;
+        screen.write_paragraph(&format!("… {more} more; see {}", for_more.as_str()), out)?;
     }
     Ok(())
 }

@@ -2,18 +2,18 @@
 //!
 //! Whatever depends on a name is decided here, so the script knows no language and no colour space.
 
-use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use ahash::RandomState;
 use indexmap::IndexSet;
 
 use super::geometry::geometry;
-use super::nodes::{nodes, quantum, spans};
+use super::nodes::spans;
+use super::packed_tree::PackedTree;
 use crate::codec::packed::{ALPHABET, Packed};
 use crate::codec::picture::{
-    self, Chart, Colorings, Colors, Comparison, Data, FrameRecord, LabelRecord, LabelRun,
-    LegendEntry, LegendSection, Package,
+    self, Chart, Colorings, Colors, Comparison, Data, FrameRecord, LegendEntry, LegendSection,
+    Package,
 };
 use crate::color::{Background, Mode, Shade, Theme};
 use crate::label::change::{ChangeScale, HIGHEST_LEVEL, THRESHOLDS};
@@ -21,7 +21,7 @@ use crate::label::values::{Measure, Precision};
 use crate::label::{self, LabeledTree, Style, Subject, fitting};
 use crate::model::{FrameKind, Origin, Recording, Unit, Weight};
 use crate::names::printable;
-use crate::parallel;
+
 use crate::summary::Holder;
 use crate::tree::{CallTree, Order, Shape, Widths};
 
@@ -47,18 +47,19 @@ struct Lists<'a> {
 }
 
 pub fn data(labeled: &LabeledTree) -> Data {
+    data_with(labeled, PackedTree::of(labeled.whole_tree()))
+}
+
+/// The same, if its whole tree has been packed already.
+pub fn data_with(labeled: &LabeledTree, packed: PackedTree) -> Data {
+    let PackedTree { quantum, nodes, names, labels, qualified, starts } = packed;
     let (tree, style) = (labeled.whole_tree(), &labeled.style);
     let mut lists = Lists {
         shades: IndexSet::from_iter([Shade::MARKER, style.highlight_shade()]),
         ..Lists::default()
     };
-    let quantum = quantum(tree);
-    let numbers = || {
-        let (frames, splits) = (lists.frames(labeled), lists.splits(tree, quantum));
-        (frames, splits, lists.legend(labeled), nodes(tree, quantum))
-    };
-    let ((frames, splits, legend, nodes), (names, labels, qualified)) =
-        parallel::join(tree.names.len(), numbers, || names(tree));
+    let (frames, splits) = (lists.frames(labeled), lists.splits(tree, quantum));
+    let legend = lists.legend(labeled);
     let unusual: BTreeSet<char> = tree
         .names
         .iter()
@@ -126,7 +127,7 @@ pub fn data(labeled: &LabeledTree) -> Data {
         stored_from: Recording::first_format_of(&labeled.recordings).map(str::to_owned),
         steps: labeled.steps.clone(),
         qualified,
-        starts: starts(tree),
+        starts,
         colorings,
         common_starts: labeled.common_starts.all(),
         paths: lists.paths.into_iter().map(str::to_owned).collect(),
@@ -287,43 +288,4 @@ impl<'a> Lists<'a> {
         let faded_ink = style.colors(Shade::MARKER, true, mode)[1].to_string();
         Colors { background, text, muted, fills, inks, faded_ink, faded }
     }
-}
-
-fn starts(tree: &CallTree) -> Packed {
-    let mut packed = Packed::default();
-    for (index, frame) in tree.frames.iter().enumerate() {
-        let numbers = frame.start.map(|(line, column)| [index, line as usize, column as usize]);
-        numbers.into_iter().flatten().for_each(|number| packed.push(number));
-    }
-    packed
-}
-
-fn names(tree: &CallTree) -> (String, Packed, Vec<(usize, usize)>) {
-    let units = |text: &str| if text.is_ascii() { text.len() } else { text.encode_utf16().count() };
-    let (mut lines, mut labels, mut previous) = (String::new(), Packed::default(), Cow::from(""));
-    let mut label = LabelRecord::default();
-    for same in tree.frames.chunk_by(|a, b| a.name == b.name) {
-        let name = tree.full_name_of(&same[0]);
-        let mut shared = name.bytes().zip(previous.bytes()).take_while(|(a, b)| a == b).count();
-        while !name.is_char_boundary(shared) {
-            shared -= 1;
-        }
-        lines.extend([&name[shared..], "\n"]);
-        label.shared = units(&name[..shared]);
-
-        let shortening = tree.shortening_of(&same[0]);
-        label.runs.clear();
-        let mut rest = &*name;
-        for run in shortening.runs() {
-            let (text, after) = rest.split_at(run.length);
-            let length = if after.is_empty() { 0 } else { units(text) };
-            label.runs.push(LabelRun { as_dot: run.as_dot, steps: run.steps, length });
-            rest = after;
-        }
-        label.pack(&mut labels);
-        previous = name;
-    }
-    let qualified =
-        tree.qualifiers.keys().map(|&name| (name as usize, units(&tree.names[name as usize])));
-    (lines, labels, qualified.collect())
 }

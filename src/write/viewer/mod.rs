@@ -4,9 +4,11 @@ mod data;
 mod folding;
 mod geometry;
 mod nodes;
+mod packed_tree;
 
-pub use data::{data, unit};
+pub use data::{data, data_with, unit};
 pub use nodes::common_divisor;
+pub use packed_tree::PackedTree;
 
 use super::script;
 

@@ -78,11 +78,12 @@ pub fn read(mut source: Source, options: &ReadOptions) -> Result<Builder> {
     // simpleperf has put its records in order.
     let mut feed = Feed::new(stream, header.events.clone(), header.is_simpleperf);
     let is_linked = header.events.all.iter().any(Event::has_linked_samples);
-    // A pipe has not named its events yet.
+    // A pipe has not named its events yet. Code with no symbol is named after its first address.
     let needs_order = is_linked
         || header.events.all.is_empty()
         || options.clock().is_needed()
-        || options.disassembles();
+        || options.disassembles()
+        || options.addresses;
     let new_session = || Session::new(header.clone(), Modules::new(options, &symbols), options);
     let session = match needs_order {
         true => players::play_in_order(&mut feed, options.job_count(), new_session()),

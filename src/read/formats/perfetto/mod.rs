@@ -43,8 +43,8 @@ pub fn sniff(head: &[u8]) -> bool {
     let is_packed = first.u8() == Some(PACKET)
         && first.varint().is_some()
         && matches!(first.0, [0x92, 3, ..] | [0xaa, 8, ..]);
-    let is_text = head.iter().all(|&byte| byte >= b' ' || byte.is_ascii_whitespace());
-    !is_text && (is_packed || packets.is_some_and(|packets| packets.contains(&true)))
+    let is_text = || head.iter().all(|&byte| byte >= b' ' || byte.is_ascii_whitespace());
+    (is_packed || packets.is_some_and(|packets| packets.contains(&true))) && !is_text()
 }
 
 pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
