@@ -59,7 +59,9 @@ export function stages() {
     );
     const times = Object.values(STAGES).map(() => 0);
     for (const line of folded.trim().split("\n")) {
-      const stage = Object.values(STAGES).findIndex((pattern) => pattern.test(line));
+      // Reading a whole input is a piece of work too, but there is only one.
+      const inner = line.replace(/(read_sum|read_all).*?parallel::stage::work/, "");
+      const stage = Object.values(STAGES).findIndex((pattern) => pattern.test(inner));
       times[stage] += Number(line.slice(line.lastIndexOf(" "))) / 1e6 / REPEATS;
     }
     const [parse, , wait] = times;

@@ -1,7 +1,9 @@
-//! Work on several threads: two jobs at once, or one input in pieces.
+//! Work on several threads: two jobs at once, or a list or an input in pieces.
 
 use std::collections::VecDeque;
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::convert::Infallible;
+use std::slice::Chunks;
+use std::sync::{Condvar, LazyLock, Mutex, MutexGuard, PoisonError};
 use std::thread;
 
 /// Starting a thread takes about as long as a job of this many small steps.
@@ -23,6 +25,53 @@ pub fn join<A, B: Send>(
             helper.flatten().map_or_else(&second, |helper| helper.join().expect("a job panicked")),
         )
     })
+}
+
+/// One for each core. Each keeps tables of its own, and beyond eight they wait for the input anyway.
+pub fn thread_count() -> usize {
+    static COUNT: LazyLock<usize> =
+        LazyLock::new(|| thread::available_parallelism().map_or(1, |cores| cores.get().min(8)));
+    *COUNT
+}
+
+/// Joins, in their order, what `map` makes of pieces of `items`. It takes about `steps` small steps in
+/// all, and every thread takes part if that pays.
+pub fn map_pieces<T: Sync, R: Send>(
+    items: &[T],
+    steps: usize,
+    map: impl Fn(&[T]) -> Vec<R> + Sync,
+) -> Vec<R> {
+    const PIECES_PER_THREAD: usize = 16;
+    if steps < 10 * LEAST_STEPS || items.len() < 2 {
+        return map(items);
+    }
+    let mut pieces = items.chunks(items.len().div_ceil(PIECES_PER_THREAD * thread_count()));
+    let mut mappers = Vec::from_iter((0..thread_count()).map(|_| Mapper { map: &map, piece: &[] }));
+    let mut all = Vec::with_capacity(items.len());
+    let Ok(()) = share(&mut pieces, &mut mappers, |mut mapped| {
+        all.append(&mut mapped);
+        Ok::<_, Infallible>(())
+    });
+    all
+}
+
+struct Mapper<'a, T, F> {
+    map: &'a F,
+    piece: &'a [T],
+}
+
+impl<'a, T: Sync, R: Send, F: Fn(&[T]) -> Vec<R> + Sync> Worker<Chunks<'a, T>>
+    for Mapper<'a, T, F>
+{
+    type Outcome = Vec<R>;
+
+    fn fetch(&mut self, pieces: &mut Chunks<'a, T>) -> bool {
+        pieces.next().map(|piece| self.piece = piece).is_some()
+    }
+
+    fn work(&mut self) -> Vec<R> {
+        (self.map)(self.piece)
+    }
 }
 
 /// What one thread does with the pieces of a source.

@@ -41,11 +41,9 @@ impl Folder {
     pub fn list(folder: &Path) -> Result<Self> {
         formats::check_folder(folder)?;
         let files = visible_files(folder)?;
-        let (first, second) = files.split_at(files.len() / 2);
-        let examine = |paths: &[PathBuf]| Vec::from_iter(paths.iter().map(|path| content_of(path)));
-        let (mut contents, rest) =
-            parallel::join(STEPS_PER_FILE * first.len(), || examine(first), || examine(second));
-        contents.extend(rest);
+        let mut contents = parallel::map_pieces(&files, STEPS_PER_FILE * files.len(), |paths| {
+            paths.iter().map(|path| content_of(path)).collect()
+        });
         let others = files.iter().zip(&contents).filter(|(path, _)| !has_extension(path, &FOLDED));
         let recordings = others.filter(|&(_, &content)| content == Content::Recording);
         let stems = AHashSet::from_iter(recordings.filter_map(|(path, _)| uncompressed_stem(path)));

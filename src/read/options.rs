@@ -13,8 +13,6 @@ use super::{Input, side_files};
 use crate::error::{Error, Result};
 use crate::model::{Amount, Decimal, Needs};
 
-/// Each thread keeps a tree of its own, and beyond this many they wait for the input anyway.
-const MAX_DEFAULT_JOBS: usize = 8;
 const MAX_JOBS: usize = 64;
 
 /// How to read a [`Profile`](crate::Profile).
@@ -297,7 +295,6 @@ impl ReadOptions {
     }
 
     pub(super) fn job_count(&self) -> usize {
-        let cores = || std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
-        self.jobs.map_or_else(|| cores().min(MAX_DEFAULT_JOBS), |jobs| jobs.get().min(MAX_JOBS))
+        self.jobs.map_or_else(crate::parallel::thread_count, |jobs| jobs.get().min(MAX_JOBS))
     }
 }

@@ -8,6 +8,7 @@ use indexmap::{IndexMap, IndexSet};
 use super::symbols::{Symbol, Symbols};
 use crate::model::{Frame, FrameKind, FunctionId, Notation, Origin, TextId};
 use crate::names::{self, provenance::Provenance};
+use crate::parallel;
 use crate::transform::Arranged;
 
 /// What a node shows. If it merged frames that differ, this is the heaviest of them.
@@ -133,12 +134,16 @@ impl<'a> Catalog<'a> {
             a.symbol.cmp(&b.symbol).then_with(|| a.order(profile).cmp(&b.order(profile)))
         });
         let text = |id| profile.texts.get(id).map(|text| names::printable(text).into_owned());
-        let (mut names, mut frames, mut renumbered) = (Vec::new(), Vec::new(), vec![0; keys.len()]);
+        let mut symbols = Vec::from_iter(keys.iter().map(|(_, (key, _))| key.symbol));
+        symbols.dedup();
+        let names = parallel::map_pieces(&symbols, symbols.len(), |piece| {
+            piece.iter().map(|&symbol| self.symbols.name(profile, symbol)).collect()
+        });
+        let (mut frames, mut renumbered) = (Vec::with_capacity(keys.len()), vec![0; keys.len()]);
         let (mut qualifiers, mut packages) =
             (BTreeMap::new(), IndexSet::<_, RandomState>::default());
-        for same in keys.chunk_by(|(_, (a, _)), (_, (b, _))| a.symbol == b.symbol) {
-            let (name, symbol) = (names.len() as u32, same[0].1.0.symbol);
-            names.push(self.symbols.name(profile, symbol));
+        let by_symbol = keys.chunk_by(|(_, (a, _)), (_, (b, _))| a.symbol == b.symbol);
+        for ((name, symbol), same) in (0..).zip(symbols).zip(by_symbol) {
             qualifiers.extend(self.symbols.qualifier(profile, symbol).map(|text| (name, text)));
             for &(number, (Key { kind, notation, texts, line, .. }, function)) in same {
                 renumbered[number] = frames.len() as u32;

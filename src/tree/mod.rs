@@ -23,7 +23,7 @@ pub use fold::{Detail, Folded, Folding, Group, Order, Standing};
 pub use symbols::Symbols;
 
 use self::catalog::Sorted;
-use self::merge::Merger;
+
 use self::symbols::{Representatives, Symbol};
 use crate::model::{FrameKind, Sides, Weight};
 use crate::names::provenance::Provenance;
@@ -89,7 +89,7 @@ impl CallTree {
     /// become one child called "omitted". A comparison gets the widths of `side`.
     pub fn merge(profile: &Arranged, max_nodes: usize, side: Widths) -> Self {
         let representatives = Representatives::new(profile);
-        let (mut tree, symbols) = Merger::new(profile, &representatives).into_tree(max_nodes);
+        let (mut tree, symbols) = merge::merge(profile, &representatives, max_nodes);
         if profile.is_comparison() {
             tree.split_sides(
                 profile,

@@ -231,3 +231,22 @@ fn allocations_of_art_count_for_the_stack_that_their_index_has_at_the_time() {
     let outcome = with_any_jobs(text, &["--to=folded"]);
     assert_eq!(outcome.assert_warns(":600005: ").text(), "a.f;int[] 600000\na.g;int[] 600000\n");
 }
+
+#[test]
+fn a_tree_that_threads_have_merged_has_the_heaviest_calls() {
+    // Each leaf has a weight of its own, and comes in two halves that are far apart.
+    let line = |n: u64| format!("main;g{};h{};leaf{n} {}\n", n % 7, n % 311, n + 1);
+    let text = String::from_iter((0..40_000).chain(0..40_000).map(line));
+    let outcome = with_any_jobs(text, &["--to=json", "--top=1", "--max-nodes=5185"]);
+    let document: serde_json::Value = serde_json::from_slice(&outcome.stdout).unwrap();
+    let (mut pending, mut leaves) = (vec![&document["tree"]], Vec::new());
+    while let Some(node) = pending.pop() {
+        let name = node["name"].as_str().unwrap();
+        let number = name.strip_prefix("leaf").map(|it| it.parse::<u64>().unwrap());
+        leaves.extend(number.map(|n| (n, node["total"].as_u64().unwrap())));
+        pending.extend(node["children"].as_array().into_iter().flatten());
+    }
+    leaves.sort_unstable();
+    // The callers take 1 + 7 + 7 × 311 nodes.
+    assert_eq!(leaves, Vec::from_iter((37_000..40_000).map(|n| (n, 2 * (n + 1)))));
+}
