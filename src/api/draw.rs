@@ -178,7 +178,7 @@ impl FlameGraph {
         let mut style = self.style()?.without_zoom();
         style.title.get_or_insert_with(|| report_title(&profile));
         style.theme = style.theme.or(style.background.mode().is_none().then_some(Theme::Auto));
-        let shares = Vec::from_iter(profile.each_metric().map(|profile| Shares::of(&profile)));
+        let shares = Vec::from_iter(profile.each_metric().map(|it| Shares::without_own_code(&it)));
         let colors = PackageColors::new(&shares, &stacks.tree, &style);
         let changes = Changes::of_metrics(&profile, &stacks, &self.checks, profile.metrics.len());
         let label = |profile: &Arranged, tree| {

@@ -41,7 +41,16 @@ pub struct Shares {
 
 impl Shares {
     pub fn of(profile: &Arranged) -> Self {
-        // A report may have thousands of metrics, each with few of the functions.
+        let shares = Self::without_own_code(profile);
+        // Where no code has a package, none is told as the user's, and a million names need no second look.
+        let is_told = profile.is_told_what_is_own()
+            || shares.packages.iter().any(|(it, _)| !it.package.is_empty());
+        if is_told { Self { own_code: OwnCode::of(profile), ..shares } } else { shares }
+    }
+
+    /// Looks only at the metric's rows, since a report may have thousands of metrics, each with few
+    /// of the functions.
+    pub fn without_own_code(profile: &Arranged) -> Self {
         let (rows, mut holding, mut types) = (profile.metric().rows(), Vec::new(), AHashMap::new());
         for (index, row) in (0_u32..).zip(rows).filter(|(_, row)| row.weight > 0) {
             let mut functions =
@@ -65,11 +74,8 @@ impl Shares {
                 *packages.entry(provenance).or_default() += weight;
             }
         }
-        // Where no code has a package, none is told as the user's, and a million names need no second look.
-        let is_told =
-            profile.is_told_what_is_own() || packages.keys().any(|it| !it.package.is_empty());
         Self {
-            own_code: if is_told { OwnCode::of(profile) } else { OwnCode::default() },
+            own_code: OwnCode::default(),
             total: profile.metric().total(),
             samples: profile.metric().samples(),
             holders,
