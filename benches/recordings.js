@@ -76,13 +76,18 @@ export function json() {
 export function profilers() {
   printHeadings("Format", "File", ...bench.RACE_HEADINGS);
   const [folded, path] = [workload("stacks.folded"), join(scratch, "profile")];
-  const collapsers = { dtrace: formats.dtrace, sample: formats.macosSample };
-  for (const [name, format] of Object.entries(collapsers)) {
-    const peer = [[`inferno-collapse-${name}`, path], ["inferno-flamegraph"]];
-    formats.convert(format, folded, path);
-    checkTotal([path], theirs(...peer), bench.infernoTotal);
-    against(name, path, ...peer);
-  }
+  const inferno = [["inferno-collapse-dtrace", path], ["inferno-flamegraph"]];
+  formats.convert(formats.dtrace, folded, path);
+  checkTotal([path], theirs(...inferno), bench.infernoTotal);
+  against("DTrace", path, ...inferno);
+  // inferno lets equal stacks of this format overwrite each other, so its total is a fifth too low.
+  formats.convert(formats.macosSample, folded, path);
+  against(
+    "sample, totals unequal",
+    path,
+    ["inferno-collapse-sample", path],
+    ["inferno-flamegraph"],
+  );
   const top = ["go", "tool", "pprof", "-top", path];
   cost({ ...ours(folded, "--to=pprof"), output: path });
   checkTotal([path], theirs(top), bench.printedTotal(/of (\d+) total/));
