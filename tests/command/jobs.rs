@@ -239,13 +239,11 @@ fn a_tree_that_threads_have_merged_has_the_heaviest_calls() {
     let text = String::from_iter((0..40_000).chain(0..40_000).map(line));
     let outcome = with_any_jobs(text, &["--to=json", "--top=1", "--max-nodes=5185"]);
     let document: serde_json::Value = serde_json::from_slice(&outcome.stdout).unwrap();
-    let (mut pending, mut leaves) = (vec![&document["tree"]], Vec::new());
-    while let Some(node) = pending.pop() {
-        let name = node["name"].as_str().unwrap();
-        let number = name.strip_prefix("leaf").map(|it| it.parse::<u64>().unwrap());
-        leaves.extend(number.map(|n| (n, node["total"].as_u64().unwrap())));
-        pending.extend(node["children"].as_array().into_iter().flatten());
-    }
+    let mut leaves =
+        Vec::from_iter(document["tree"].as_array().unwrap().iter().filter_map(|node| {
+            let number = node["name"].as_str().unwrap().strip_prefix("leaf")?;
+            Some((number.parse::<u64>().unwrap(), node["total"].as_u64().unwrap()))
+        }));
     leaves.sort_unstable();
     // The callers take 1 + 7 + 7 × 311 nodes.
     assert_eq!(leaves, Vec::from_iter((37_000..40_000).map(|n| (n, 2 * (n + 1)))));
