@@ -6,10 +6,10 @@ use crossterm::event::{
 use ratatui::layout::Position;
 
 use super::flame::Step;
-use super::list::List;
+use super::list::{List, Ranking};
 use super::page::exactly;
 use super::viewer::{Mode, Viewer};
-use flamesmith::{Result, Sort};
+use flamesmith::Result;
 
 impl Viewer {
     /// Whether an event may take a pass over the whole profile.
@@ -72,9 +72,9 @@ impl Viewer {
                 let choice = list.choice();
                 return self.choose(choice);
             }
-            (Mode::List(List { sort: Some(sort), .. }), KeyCode::Char('s')) => {
-                let other = if *sort == Sort::Total { Sort::SelfWeight } else { Sort::Total };
-                return self.list_functions(other);
+            (Mode::List(List { ranking: Some(ranking), .. }), KeyCode::Char('s')) => {
+                let next = ranking.next();
+                return self.list_functions(next);
             }
             (Mode::List(_), KeyCode::Char(letter @ ('p' | 'e'))) => {
                 return self.pivot(letter == 'p');
@@ -137,7 +137,7 @@ impl Viewer {
             'l' => self.press_in_picture(KeyCode::Right)?,
             'u' => self.undo()?,
             'r' => self.reset()?,
-            'f' => self.list_functions(Sort::SelfWeight)?,
+            'f' => self.list_functions(Ranking::Responsible)?,
             'T' => self.list_threads()?,
             'x' => self.switch_widths()?,
             't' => self.switch_theme()?,

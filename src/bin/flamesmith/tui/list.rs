@@ -3,7 +3,26 @@
 use regex::RegexBuilder;
 
 use super::page::exactly;
-use flamesmith::{Sort, Summary, Weight};
+use flamesmith::{OwnFunctionSummary, Summary, Weight};
+
+/// The order of the table of functions.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Ranking {
+    /// Only the user's own, by the time that each is responsible for. Without any, it is the next.
+    Responsible,
+    SelfWeight,
+    Total,
+}
+
+impl Ranking {
+    pub fn next(self) -> Self {
+        match self {
+            Self::Responsible => Self::SelfWeight,
+            Self::SelfWeight => Self::Total,
+            Self::Total => Self::Responsible,
+        }
+    }
+}
 
 /// What choosing a line does.
 #[derive(Clone)]
@@ -34,7 +53,7 @@ pub struct List {
     /// The first line on the screen.
     pub first: usize,
     /// Only for functions.
-    pub sort: Option<Sort>,
+    pub ranking: Option<Ranking>,
 }
 
 const KEYS: [(&str, &str); 19] = [
@@ -71,7 +90,7 @@ impl List {
             is_typing: false,
             selected: 0,
             first: 0,
-            sort: None,
+            ranking: None,
         }
     }
 
@@ -109,9 +128,15 @@ impl List {
         Self::new(columns.headings("Total") + "Thread", [all].into_iter().chain(threads))
     }
 
-    pub fn functions(summary: &Summary, sort: Sort) -> Self {
+    pub fn functions(summary: &Summary, ranking: Ranking) -> Self {
+        if ranking == Ranking::Responsible {
+            return match summary.own_functions() {
+                own if own.is_empty() => Self::functions(summary, ranking.next()),
+                own => Self::own_functions(summary, own),
+            };
+        }
         let mut functions = summary.functions();
-        if sort == Sort::Total {
+        if ranking == Ranking::Total {
             functions.sort_by(|a, b| b.total.share.total_cmp(&a.total.share));
         }
         let columns = Columns::of(summary);
@@ -123,12 +148,27 @@ impl List {
                 choice: Choice::Function(function.name.into()),
             }
         });
-        let titles = if sort == Sort::Total { ["Total▾", "Self"] } else { ["Total", "Self▾"] };
-        Self {
-            hint: "Enter find  / filter  p callers  e callees  s sort  Esc back",
-            sort: Some(sort),
-            ..Self::new(titles.map(|title| columns.headings(title)).concat() + "Function", entries)
-        }
+        let titles =
+            if ranking == Ranking::Total { ["Total▾", "Self"] } else { ["Total", "Self▾"] };
+        let heading = titles.map(|title| columns.headings(title)).concat() + "Function";
+        Self::new(heading, entries).ranked(ranking)
+    }
+
+    fn own_functions(summary: &Summary, functions: Vec<OwnFunctionSummary>) -> Self {
+        let columns = Columns::of(summary);
+        let entries = functions.into_iter().map(|function| Entry {
+            figures: columns.figures(function.weight) + &columns.figures(function.self_weight),
+            name: function.name.clone(),
+            choice: Choice::Function(function.name),
+        });
+        let titles = ["Own code▾", "Self"].map(|title| columns.headings(title)).concat();
+        Self::new(titles + "Function, with the libraries it calls", entries)
+            .ranked(Ranking::Responsible)
+    }
+
+    fn ranked(self, ranking: Ranking) -> Self {
+        let hint = "Enter find  / filter  p callers  e callees  s sort  Esc back";
+        Self { hint, ranking: Some(ranking), ..self }
     }
 
     /// Those that pass the filter.

@@ -139,6 +139,16 @@ fn the_table_leads_to_a_function() {
 }
 
 #[test]
+fn the_table_opens_with_the_users_own_functions() {
+    let stacks = "shop.Cart.total;java.util.HashMap.get 70\nshop.Cart.total 10\nshop.Cart.add 20\n";
+    let mut session = Session::new(profile(stacks));
+    let own = session.expect("f", "80  80.00%         10  10.00%  shop.Cart.total");
+    assert!(!own.contains("HashMap"), "{own}");
+    session.expect("s", "70  70.00%         70  70.00%  java.util.HashMap.get");
+    session.expect("ss↓p", "callers of shop.Cart.add");
+}
+
+#[test]
 fn the_table_is_filtered_by_plain_text_and_keeps_the_ends_of_names() {
     let long = format!("{}.(*Cart).Total", "shop/".repeat(20));
     let mut session = Session::new(profile(&format!("{STACKS}main;{long} 1310000000\n")));

@@ -2,9 +2,9 @@
 
 use super::colors::Colors;
 use super::flame::{Flame, Step, Window};
-use super::list::{Choice, List};
+use super::list::{Choice, List, Ranking};
 use super::page::{Page, Query, Subject, exactly};
-use flamesmith::{BarId, Output, Result, Sort, Theme, Warning, Widths};
+use flamesmith::{BarId, Output, Result, Theme, Warning, Widths};
 
 /// Each holds a scene, so only this many can be gone back to.
 const MAX_EARLIER_PAGES: usize = 12;
@@ -209,8 +209,8 @@ impl Viewer {
         })
     }
 
-    pub(super) fn list_functions(&mut self, sort: Sort) -> Result<()> {
-        let mut list = List::functions(self.page.summary(&self.subject)?, sort);
+    pub(super) fn list_functions(&mut self, ranking: Ranking) -> Result<()> {
+        let mut list = List::functions(self.page.summary(&self.subject)?, ranking);
         if let Mode::List(earlier) = &self.mode {
             list.edit_filter(|filter| filter.clone_from(&earlier.filter));
         }
