@@ -160,6 +160,17 @@ impl Binary {
         self.unwinder.get_or_init(|| Unwinder::of(&self.reopen()?.parse()?)).as_ref()
     }
 
+    /// The crates of Cargo's registry that are linked in. Even with no DWARF, the messages of their
+    /// panics have their paths.
+    pub fn registry_crates(&self) -> Vec<String> {
+        let find = |image: Image| {
+            let constants = image.parse()?.section_by_name(".rodata")?.data().ok()?;
+            Some(names::provenance::registry_crates_in(constants))
+        };
+        let is_rust = || self.symbols.names().any(|name| name.contains("rust_begin_unwind"));
+        is_rust().then(|| find(self.reopen()?)).flatten().unwrap_or_default()
+    }
+
     fn reopen(&self) -> Option<Image> {
         let archive = split_archive(&self.path).filter(|_| self.range.is_some());
         let file = open_regular(archive.map_or(&self.path, |(archive, _)| archive))?;

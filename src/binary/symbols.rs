@@ -71,6 +71,10 @@ impl SymbolTable {
         ))
     }
 
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.symbols.iter().map(|symbol| &*symbol.name)
+    }
+
     pub fn is_empty(&self) -> bool {
         self.symbols.is_empty()
     }

@@ -31,6 +31,8 @@ pub struct Recording {
     /// Whether it had no stacks, so that they were estimated from a call graph.
     pub is_estimate: bool,
     pub period: Option<Period>,
+    /// The crates that its binaries have from Cargo's registry.
+    pub registry_crates: Vec<String>,
 }
 
 /// What passed between two samples, in the words of a pprof profile, which an export has to repeat.
@@ -58,6 +60,7 @@ impl Recording {
             merges_same_names: false,
             is_estimate: false,
             period: None,
+            registry_crates: Vec::new(),
         }
     }
 

@@ -31,6 +31,7 @@ pub fn profile(
         is_estimate,
         period,
         stored_from,
+        registry_crates,
         clock: _,
         needs_only_first_metric: _,
         origin: _,
@@ -65,6 +66,7 @@ pub fn profile(
         is_estimate,
         period,
         stored_from,
+        registry_crates,
         lost_order: !options.clock().keeps_order,
         ..Recording::new(name, format.name)
     };

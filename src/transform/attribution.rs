@@ -5,7 +5,7 @@ use ahash::{AHashMap, AHashSet};
 
 use super::unmatched::Filter;
 use crate::error::{Setting, Warning};
-use crate::model::{FrameKind, Function, Origin, Tables, TextId, Texts};
+use crate::model::{FrameKind, Function, Origin, Recording, Tables, TextId, Texts};
 use crate::names::FrameTexts;
 use crate::names::provenance::{Clues, Project, Provenance, origin_of_package};
 
@@ -20,12 +20,18 @@ pub struct Attribution {
 }
 
 impl Attribution {
-    pub fn new(tables: &Tables, own: &[Pattern], warnings: &mut Vec<Warning>) -> Self {
+    pub fn new(
+        tables: &Tables,
+        recordings: &[Recording],
+        own: &[Pattern],
+        warnings: &mut Vec<Warning>,
+    ) -> Self {
         let functions = || tables.functions.ids().map(|id| &tables.functions[id]);
         let mut seen = AHashSet::new();
         let with_files = functions()
             .filter(|it| it.file.is_some() && seen.insert((it.kind, it.module, it.file)));
-        let project = Project::of(with_files.map(|function| clues(&tables.texts, function)));
+        let mut project = Project::of(with_files.map(|function| clues(&tables.texts, function)));
+        project.registry_crates.extend(recordings.iter().flat_map(|it| it.registry_crates.clone()));
         let attribution = Self { project, own: own.to_vec(), recorded: AHashMap::new() };
         for pattern in own {
             let is_match = |function| {

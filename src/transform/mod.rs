@@ -169,7 +169,8 @@ impl Filters {
         if self.grouping == Some(Grouping::Function) {
             locate::take_out_of_names(profile);
         }
-        profile.attribution = Attribution::new(profile, &self.own, warnings).into();
+        profile.attribution =
+            Attribution::new(profile, &profile.recordings, &self.own, warnings).into();
         if needs.defaults && !needs.recorded_spellings {
             same_names::tell_apart(profile);
         }

@@ -140,6 +140,31 @@ fn perf_records_whole_stacks_without_frame_pointers() {
     }
 }
 
+#[cfg(feature = "native")]
+#[test]
+fn a_crate_of_the_registry_is_a_dependency_without_debug_information() {
+    let library = "#[inline(never)] pub fn grind(values: &[u64], at: usize) -> u64 {
+        (0..300_000_000).fold(0, |sum, step| std::hint::black_box(sum ^ step)) + values[at]
+    }";
+    let program = "#[inline(never)] fn serve() { println!(\"{}\", mill_core::grind(&[1], 0)); }
+        fn main() { serve(); println!(); }";
+    let folder = Folder::with("lib.rs", library);
+    fs::write(folder.0.path().join("app.rs"), program).unwrap();
+    let source = "cargo/registry/src/index/mill-core-1.2.0/src";
+    let build = format!(
+        "mkdir -p {source} && mv lib.rs {source} &&
+         rustc -O --crate-type lib --crate-name mill_core {source}/lib.rs &&
+         rustc -O -C strip=debuginfo --extern mill_core=libmill_core.rlib --edition 2021 app.rs"
+    );
+    assert!(folder.can(&build));
+    if folder.can("perf record -o trial.data true") {
+        folder.run("--record -o app.json -- ./app").text();
+        let json = fs::read(folder.0.path().join("app.json")).unwrap();
+        let json: serde_json::Value = serde_json::from_slice(&json).unwrap();
+        assert_eq!(json["ownFunctions"][0]["name"], "app::serve");
+    }
+}
+
 #[test]
 fn flight_recorder_records_java() {
     let folder = Folder::with("App.java", JAVA);

@@ -10,6 +10,8 @@ use std::borrow::Cow;
 use ahash::AHashSet;
 
 pub use self::managed::origin_of_package;
+#[cfg(feature = "native")]
+pub use self::paths::registry_crates_in;
 use super::module;
 use crate::model::{FrameKind, Origin};
 
@@ -59,7 +61,7 @@ pub struct Project {
     /// The user's executables and libraries that have source files.
     own_modules: usize,
     /// The crates whose files are in Cargo's registry. Their functions don't all have a file.
-    registry_crates: AHashSet<String>,
+    pub registry_crates: AHashSet<String>,
 }
 
 impl Project {

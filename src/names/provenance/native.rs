@@ -17,8 +17,13 @@ static GO_LIBRARY_HOSTS: Words =
 static STANDARD_NAMESPACES: Words =
     Words::new("__cxxabiv1 __gnu_cxx __rustc alloc compiler_builtins core php std");
 static LIBRARY_NAMESPACES: Words = Words::new(
-    "Eigen absl boost crossbeam_epoch folly futures google grpc hashbrown hyper nlohmann rayon rayon_core
-     regex regex_automata serde serde_json spdlog tbb tokio",
+    "Eigen absl actix_http actix_server actix_web ahash aho_corasick anyhow axum axum_core boost clap_builder
+     criterion crossbeam_channel crossbeam_deque crossbeam_epoch crossbeam_utils flate2 folly futures
+     futures_channel futures_core futures_executor futures_util google grpc h2 hashbrown httparse hyper
+     hyper_util indexmap itertools itoa memchr miniz_oxide mio nlohmann once_cell parking_lot parking_lot_core
+     prost rand_chacha rand_core rayon rayon_core regex regex_automata regex_syntax reqwest rustls ryu serde
+     serde_core serde_json serde_yaml smallvec spdlog sqlx_core tbb tokio tokio_util tonic tower_http
+     tracing_core tracing_subscriber",
 );
 /// What is met in nearly every profile that has only names.
 static C_LIBRARY: Words = Words::new(

@@ -93,12 +93,26 @@ pub fn without_version(folder: &str) -> &str {
     folder.match_indices('-').find(starts_version).map_or(folder, |(at, _)| &folder[..at])
 }
 
+const REGISTRY: &str = "/registry/src/";
+
+/// The crates of all the paths into Cargo's registry that are among some bytes.
+#[cfg(feature = "native")]
+pub fn registry_crates_in(bytes: &[u8]) -> Vec<String> {
+    /// The folders of the registry and the crate are shorter than this together.
+    const PATH_BYTES: usize = 200;
+    let crates = memchr::memmem::find_iter(bytes, REGISTRY).filter_map(|start| {
+        let text = bytes[start..bytes.len().min(start + PATH_BYTES)].utf8_chunks().next()?;
+        registry_crate(text.valid()).map(Cow::into_owned)
+    });
+    Vec::from_iter(std::collections::BTreeSet::from_iter(crates))
+}
+
 /// The crate of a file in Cargo's registry, as Rust spells it.
 pub fn registry_crate(file: &str) -> Option<Cow<'_, str>> {
     let is_registry =
         |part: &&str| part.starts_with("index.crates.io-") || part.starts_with("github.com-");
     let mut parts = parts(file);
-    let folder = match file.split_once("/registry/src/") {
+    let folder = match file.split_once(REGISTRY) {
         Some((_, rest)) => self::parts(rest).nth(1)?,
         None => parts.find(is_registry).and_then(|_| parts.next())?,
     };

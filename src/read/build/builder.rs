@@ -40,6 +40,7 @@ pub struct Builder {
     pub is_estimate: bool,
     pub period: Option<Period>,
     pub stored_from: Option<String>,
+    pub registry_crates: Vec<String>,
     pub clock: Clock,
     /// Whether the other metrics are going to be dropped, so that a reader may neglect them.
     pub needs_only_first_metric: bool,
@@ -69,6 +70,7 @@ impl Builder {
             is_estimate: _,
             period: _,
             stored_from: _,
+            registry_crates: _,
             clock: _,
             needs_only_first_metric: _,
             origin: _,

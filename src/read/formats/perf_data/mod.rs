@@ -106,6 +106,7 @@ pub fn read(mut source: Source, options: &ReadOptions) -> Result<Builder> {
     let position = stream.finish();
     let ((damaged, damaged_bytes), is_simpleperf) = (session.damaged, session.header.is_simpleperf);
     let mut builder = session.finish();
+    builder.registry_crates = symbols.registry_crates(&builder.tables.texts);
     let cut = problem.map(|problem| {
         Warning::skipped_rest(
             position,

@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use ahash::AHashMap;
 
 use crate::binary::{Binary, KernelSymbols, Lack, Locator, Wanted, modified};
+use crate::model::Texts;
 use crate::read::ReadOptions;
 
 /// The first thread that needs it loads it.
@@ -36,6 +37,14 @@ impl SharedSymbols {
             beside,
         };
         Self { locator, kernel: OnceLock::new(), binaries: Mutex::default() }
+    }
+
+    /// Those of the binaries that have a frame. Which others were loaded is a matter of chance.
+    pub fn registry_crates(&self, texts: &Texts) -> Vec<String> {
+        let binaries = self.binaries.lock().unwrap_or_else(PoisonError::into_inner);
+        let sampled = binaries.iter().filter(|(wanted, _)| texts.find(&wanted.path).is_some());
+        let loaded = sampled.filter_map(|(_, binary)| binary.get()?.as_ref().ok());
+        loaded.flat_map(Binary::registry_crates).collect()
     }
 
     pub(super) fn binary(&self, wanted: &Wanted) -> LazyBinary {
