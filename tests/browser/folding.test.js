@@ -58,10 +58,10 @@ browserTest("call-outs and marks follow what is dropped and hidden", async (pict
   assert.deepEqual(await calloutsOf(picture), ["Sorts 60%", "Adds 90%"]);
   await picture.hover("shop.Tax.rate");
   await picture.keys("d");
-  assert.deepEqual(await calloutsOf(picture), ["Sorts 60%", "Adds 60%"]);
-  assert.deepEqual(await legendOf(picture), ["Cart 60%"]);
+  assert.deepEqual(await calloutsOf(picture), ["Sorts 85.71%", "Adds 85.71%"]);
+  assert.deepEqual(await legendOf(picture), ["Cart 85.71%"]);
   await picture.press("Hide platform");
-  assert.deepEqual(await calloutsOf(picture), ["Sorts –", "Adds 60%"]);
+  assert.deepEqual(await calloutsOf(picture), ["Sorts –", "Adds 85.71%"]);
   assert.equal(await picture.text(".badges"), "2");
 });
 

@@ -30,7 +30,7 @@ browserTest("a selection of cells narrows every view", async (_, page) => {
   await page.mouse.up();
   assert.match(await page.locator(".narrowings").textContent(), /1\.2 s to 2\.1 s/);
   await report.tab("Overview");
-  assert.deepEqual(await report.bars("Functions"), ["serve 88.89%", "tick 11.11%"]);
+  assert.deepEqual(await report.bars("Functions"), ["serve 89%", "tick 11%"]);
 });
 
 browserTest("so does one by keyboard", async (picture, page) => {

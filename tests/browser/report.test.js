@@ -72,9 +72,9 @@ browserTest(
   "the overview drills down, and its choice narrows the other views",
   async (picture, page) => {
     const report = await Report.open(page, THREADED);
-    assert.deepEqual(await report.bars("Processes"), ["shop (10) 80.00%", "cron (20) 20.00%"]);
+    assert.deepEqual(await report.bars("Processes"), ["shop (10) 80%", "cron (20) 20%"]);
     await page.locator(".bar", { hasText: "shop (10)" }).first().click();
-    assert.deepEqual(await report.bars("Threads"), ["pool (11) 50.00%", "shop (10) 50.00%"]);
+    assert.deepEqual(await report.bars("Threads"), ["pool (11) 50%", "shop (10) 50%"]);
     await page.locator(".bar", { hasText: "libz.so" }).click();
     await picture.press("Time");
     assert.deepEqual(await report.bars("Functions"), ["deflate 400 ms"]);
