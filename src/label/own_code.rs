@@ -44,9 +44,13 @@ pub fn folding(tree: &CallTree, profile: &Arranged, style: &Style, is_outline: b
     let roots =
         tree.frames.iter().filter(|it| it.kind == FrameKind::Thread && profile.has_usual_roots);
     let roots = roots.filter(|frame| !pinned.iter().any(|it| tree.matches(frame, it)));
-    let pools = roots.map(|frame| {
-        let name = tree.name_of(frame);
-        (frame.name, (generated::pool_of(name), threads.get(name).map_or(1, BTreeSet::len)))
+    let roots = BTreeMap::from_iter(roots.map(|frame| (frame.name, tree.name_of(frame))));
+    let mut members = BTreeMap::<_, usize>::new();
+    roots.values().for_each(|name| *members.entry(generated::pool_of(name)).or_default() += 1);
+    let pools = roots.into_iter().map(|(index, name)| {
+        // Where no other differs from it, the number is a part of the name, as in `python3`.
+        let pool = Some(generated::pool_of(name)).filter(|pool| members[pool] > 1);
+        (index, (pool.unwrap_or(name.to_owned()), threads.get(name).map_or(1, BTreeSet::len)))
     });
     Folding {
         is_outline,
