@@ -19,7 +19,7 @@ use self::callouts::{Area, Space};
 
 use self::fit::Fit;
 use self::header::{AXIS_HEIGHT, Header, RULE_OPACITY};
-use self::shapes::Emphasis;
+use self::shapes::{Emphasis, FramePaints};
 use crate::color::Background;
 use crate::error::{Error, ErrorKind, Result, Setting, phrase};
 use crate::label::{Face, LabeledTree, Placed, Role, Wording, annotations, fitting, own_code};
@@ -271,10 +271,10 @@ impl<'a> Layout<'a> {
         let top_of = |start: f64, height: f64| {
             header.height + if style.inverted { start } else { body - start - height }
         };
-        let mut wording = Wording::default();
+        let (mut wording, mut paints) = (Wording::default(), FramePaints::default());
         let rectangles = self.placed.iter().map(|item| {
             let y = top_of(f64::from(item.row) * self.row_height, self.row_height);
-            self.rectangle(item, y, &mut wording)
+            self.rectangle(item, y, &mut wording, &mut paints)
         });
         let rules = header.rules.iter().map(|&x| {
             let area = [x, header.height - AXIS_HEIGHT, 1.0, body + AXIS_HEIGHT];
@@ -306,11 +306,17 @@ impl<'a> Layout<'a> {
         }
     }
 
-    fn rectangle(&self, item: &Placed, y: f64, wording: &mut Wording) -> Rectangle {
+    fn rectangle(
+        &self,
+        item: &Placed,
+        y: f64,
+        wording: &mut Wording,
+        paints: &mut FramePaints,
+    ) -> Rectangle {
         let (style, (x, width)) = (&self.labeled.style, self.extent(item));
         let Face { shade, faded, is_strip, label, tooltip, attributes } = self.face(item, wording);
         let inset = if is_strip { (self.row_height * STRIP_INSET).round() } else { 0.0 };
-        let paint = |part: usize| style.paint(|mode| style.colors(shade, faded, mode)[part]);
+        let [fill, ink] = paints.of(style, shade, faded);
         let width = if width >= 4.0 * GAP { width - GAP } else { width };
         let is_crowded =
             matches!(self.labeled.tree.shape, Shape::Chart { .. }) && self.placed.len() > CROWD;
@@ -318,14 +324,14 @@ impl<'a> Layout<'a> {
             area: Patch {
                 radius: if label.is_some() { 2.0 } else { 0.0 },
                 opacity: style.opacity(faded),
-                ..paint(0).patch([x, y + inset, width, style.bar_height() - 2.0 * inset])
+                ..fill.patch([x, y + inset, width, style.bar_height() - 2.0 * inset])
             },
             is_sliver: is_crowded
                 && width < SLIVER_PIXELS
                 && label.is_none()
                 && attributes.is_none(),
             label: label.zip(style.font_size()).map(|(text, size)| {
-                let (x, y, ink) = (x + LABEL_INSET, y + style.baseline(), paint(1));
+                let (x, y) = (x + LABEL_INSET, y + style.baseline());
                 let size = if is_strip { (size * STRIP_FONT_SHARE).round() } else { size };
                 Text { text, x, y, size, is_bold: false, color: ink.color, in_dark: ink.in_dark }
             }),

@@ -1,7 +1,9 @@
 //! Making the items of a draw list, in the colours of a picture's theme.
 
+use ahash::AHashMap;
+
 use super::draw_list::{Paint, Patch, Text};
-use crate::color::{Color, Mode, Theme};
+use crate::color::{Color, Mode, Shade, Theme};
 use crate::label::Style;
 
 /// How much a text or a line stands out.
@@ -35,6 +37,17 @@ impl Style {
     ) -> Text {
         let Paint { color, in_dark } = self.ink(emphasis);
         Text { text, x, y, size, is_bold: emphasis == Emphasis::Title, color, in_dark }
+    }
+}
+
+/// The fills and inks that have been worked out so far. Converting a colour takes long.
+#[derive(Default)]
+pub struct FramePaints(AHashMap<(Shade, bool), [Paint; 2]>);
+
+impl FramePaints {
+    pub fn of(&mut self, style: &Style, shade: Shade, is_faded: bool) -> [Paint; 2] {
+        let paint = |part: usize| style.paint(|mode| style.colors(shade, is_faded, mode)[part]);
+        *self.0.entry((shade, is_faded)).or_insert_with(|| [0, 1].map(paint))
     }
 }
 

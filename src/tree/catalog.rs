@@ -133,38 +133,48 @@ impl<'a> Catalog<'a> {
         keys.sort_unstable_by(|(_, (a, _)), (_, (b, _))| {
             a.symbol.cmp(&b.symbol).then_with(|| a.order(profile).cmp(&b.order(profile)))
         });
-        let text = |id| profile.texts.get(id).map(|text| names::printable(text).into_owned());
-        let mut symbols = Vec::from_iter(keys.iter().map(|(_, (key, _))| key.symbol));
-        symbols.dedup();
-        let names = parallel::map_pieces(&symbols, symbols.len(), |piece| {
-            piece.iter().map(|&symbol| self.symbols.name(profile, symbol)).collect()
-        });
-        let (mut frames, mut renumbered) = (Vec::with_capacity(keys.len()), vec![0; keys.len()]);
-        let (mut qualifiers, mut packages) =
-            (BTreeMap::new(), IndexSet::<_, RandomState>::default());
-        let by_symbol = keys.chunk_by(|(_, (a, _)), (_, (b, _))| a.symbol == b.symbol);
-        for ((name, symbol), same) in (0..).zip(symbols).zip(by_symbol) {
-            qualifiers.extend(self.symbols.qualifier(profile, symbol).map(|text| (name, text)));
-            for &(number, (Key { kind, notation, texts, line, .. }, function)) in same {
-                renumbered[number] = frames.len() as u32;
-                let [_, module, file, address, start] = texts;
-                let provenance = function.and_then(|id| profile.provenance(id));
-                frames.push(Description {
-                    name,
-                    symbol,
-                    kind,
-                    notation,
-                    package: provenance.map(|it| packages.insert_full(it).0 as u32),
-                    module: text(module),
-                    file: text(file),
-                    line,
-                    address: profile
-                        .texts
-                        .get(address)
-                        .and_then(|digits| u64::from_str_radix(digits, 16).ok()),
-                    start: profile.texts.get(start).and_then(names::line_and_column),
-                });
+        let by_symbol =
+            Vec::from_iter(keys.chunk_by(|(_, (a, _)), (_, (b, _))| a.symbol == b.symbol));
+        let symbols = self.symbols;
+        // All that needs a function's texts is done together, as they are far apart in memory.
+        let described = parallel::map_pieces(&by_symbol, by_symbol.len(), |piece| {
+            let mut described = Vec::with_capacity(piece.len());
+            for same in piece {
+                let symbol = same[0].1.0.symbol;
+                let mut name =
+                    Some((symbols.name(profile, symbol), symbols.qualifier(profile, symbol)));
+                for &(_, (_, function)) in *same {
+                    described.push((name.take(), function.and_then(|id| profile.provenance(id))));
+                }
             }
+            described
+        });
+        let text = |id| profile.texts.get(id).map(|text| names::printable(text).into_owned());
+        let (mut frames, mut renumbered) = (Vec::with_capacity(keys.len()), vec![0; keys.len()]);
+        let (mut names, mut qualifiers) = (Vec::with_capacity(by_symbol.len()), BTreeMap::new());
+        let mut packages = IndexSet::<_, RandomState>::default();
+        for (&(number, (key, _)), (new_name, provenance)) in keys.iter().zip(described) {
+            if let Some((name, qualifier)) = new_name {
+                qualifiers.extend(qualifier.map(|text| (names.len() as u32, text)));
+                names.push(name);
+            }
+            renumbered[number] = frames.len() as u32;
+            let Key {
+                symbol, kind, notation, texts: [_, module, file, address, start], line, ..
+            } = key;
+            let address = profile.texts.get(address);
+            frames.push(Description {
+                name: names.len() as u32 - 1,
+                symbol,
+                kind,
+                notation,
+                package: provenance.map(|it| packages.insert_full(it).0 as u32),
+                module: text(module),
+                file: text(file),
+                line,
+                address: address.and_then(|digits| u64::from_str_radix(digits, 16).ok()),
+                start: profile.texts.get(start).and_then(names::line_and_column),
+            });
         }
         let packages = packages.into_iter().map(Provenance::into_printable).collect();
         Sorted { frames, names, qualifiers, packages, renumbered }

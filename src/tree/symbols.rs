@@ -126,10 +126,9 @@ impl Symbols {
         needed: impl Iterator<Item = FunctionId>,
     ) -> Self {
         let mut of_function = vec![Symbol::UNRANKED; representatives.0.len()];
-        let is_new = |id: &FunctionId| {
-            std::mem::replace(&mut of_function[id.index()], Symbol(0)) == Symbol::UNRANKED
-        };
-        let needed = needed.map(|id| representatives.of(id)).filter(is_new);
+        needed.for_each(|id| of_function[representatives.of(id).index()] = Symbol(0));
+        // In the order of their handles, names lie side by side in memory.
+        let needed = profile.functions.ids().filter(|id| of_function[id.index()] == Symbol(0));
         let mut sorted = Vec::from_iter(needed.map(|id| SortKey::of(profile, id)));
         sorted.sort_unstable_by(|a, b| a.compare(b, profile));
         let spelling = Vec::from_iter(sorted.into_iter().filter_map(|key| key.function));

@@ -8,7 +8,7 @@ use crate::names::{brackets, demangle, is_go_closure, is_number};
 impl Marks<'_> {
     pub(super) fn native(&mut self) {
         let name = self.name;
-        let is_library = (name.ends_with(".so") || name.contains(".so.")) && !name.contains('`');
+        let is_library = name.split('.').skip(1).any(|part| part == "so") && !name.contains('`');
         if name.starts_with('[') || is_library {
             return;
         }
