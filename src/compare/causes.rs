@@ -3,6 +3,8 @@
 //! The function that explains the most in the least weight is a cause. Its stacks are then taken out,
 //! with them its callees and its part of its callers, and what is left is searched again.
 
+use std::collections::BTreeSet;
+
 use super::calls::CallIndex;
 use super::noise::{Evidence, Noise, SIGNIFICANCE, discovery_cutoff};
 use super::unexplained::{Account, Unexplained};
@@ -96,20 +98,20 @@ impl Search<'_, '_> {
         (after - before).abs() / (before + after)
     }
 
+    fn is_own(&self, function: u32) -> bool {
+        let frame = self.functions.frames[function as usize];
+        let provenance = self.unexplained.index.stacks.tree.provenance_of(frame);
+        provenance.is_some_and(|it| it.origin == Origin::Own)
+    }
+
     /// The one of some functions that explains the most. Of equals, it is the innermost.
     fn best(&self, functions: impl Iterator<Item = u32>) -> Option<u32> {
         let score = |function: u32| {
             let parts = &self.unexplained.left.totals[&function];
-            let provenance = self
-                .unexplained
-                .index
-                .stacks
-                .tree
-                .provenance_of(self.functions.frames[function as usize]);
-            let is_own = provenance.is_some_and(|it| it.origin == Origin::Own);
+
             self.change(parts).powi(2)
                 * self.steepness(parts)
-                * if is_own { 1.0 } else { FOREIGN_DISCOUNT }
+                * if self.is_own(function) { 1.0 } else { FOREIGN_DISCOUNT }
         };
         let depth = |function: u32| self.unexplained.index.depths[function as usize];
         functions.max_by(|&a, &b| score(a).total_cmp(&score(b)).then(depth(a).cmp(&depth(b))))
@@ -136,8 +138,12 @@ impl Search<'_, '_> {
     }
 
     fn next_cause(&mut self, cutoff: Option<f64>) -> Option<Cause> {
-        let candidates = self.candidates(cutoff);
+        let mut candidates = self.candidates(cutoff);
         let mut function = self.best(candidates.iter().copied())?;
+        if cutoff.is_some() && self.noise.has_runs() && !self.is_own(function) {
+            candidates.extend(self.own_functions_around(function));
+            function = self.best(candidates.iter().copied())?;
+        }
         let mut within = self.unexplained.within(function);
         while let Some(callee) =
             self.best(candidates.iter().copied().filter(|callee| self.is_source(*callee, &within)))
@@ -164,6 +170,21 @@ impl Search<'_, '_> {
                 .collect(),
             inside: self.inside(&within),
         })
+    }
+
+    /// The user's functions that hold most of a discovered change, and pass a test of their own. Among few
+    /// runs, it is chance which part of a change is the plainest.
+    fn own_functions_around(&mut self, discovered: u32) -> Vec<u32> {
+        let (within, left) = (self.unexplained.within(discovered), &self.unexplained.left);
+        let holds_change = |function: &u32| {
+            let (part, all) = (&within.totals[function], &left.totals[function]);
+            self.change(part) / self.change(&within.whole) >= DOMINANT_SHARE
+                && self.change(all) / self.change(&within.whole) >= 1.0
+                && self.noise.chance(all) <= SIGNIFICANCE
+                && self.noise.chance_of_share(all, &left.whole) <= SIGNIFICANCE
+        };
+        let own = within.totals.keys().copied().filter(|&function| self.is_own(function));
+        Vec::from_iter(BTreeSet::from_iter(own.filter(holds_change)))
     }
 
     /// Whether a function's change comes from a callee, and is only diluted in itself.

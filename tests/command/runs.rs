@@ -55,6 +55,23 @@ fn each_change_is_told_once_in_every_output() {
 }
 
 #[test]
+fn among_few_runs_the_users_function_is_named_and_not_its_steadiest_callee() {
+    let side = |own_weights: [u32; 3], library: u32| {
+        let folder = TempDir::new().unwrap();
+        for (index, own) in own_weights.into_iter().enumerate() {
+            let mut stacks = format!("shop.Cart.total {own}\n");
+            stacks += &format!("shop.Cart.total;java.util.List.add {library}\n");
+            stacks.extend((0..40).map(|other| format!("shop.Other.step{other} 200\n")));
+
+            std::fs::write(folder.path().join(format!("{index}.folded")), stacks).unwrap();
+        }
+        folder
+    };
+    let (before, after) = (side([1000, 1200, 900], 500), side([1600, 2000, 1450], 750));
+    assert_eq!(causes(&json("", &sides(&before, &after, &["--runs"]))), ["shop.Cart.total"]);
+}
+
+#[test]
 fn a_mean_is_shown_with_its_sure_digits() {
     let folder = runs(&[1, 1, 2]);
     let table = run(&[folder.path().to_str().unwrap(), "--runs", "--to=table"]);
