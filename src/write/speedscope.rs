@@ -2,6 +2,7 @@
 //!
 //! Frames and threads are put in the order of their names, so the bytes don't depend on any handle.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
@@ -20,10 +21,27 @@ struct Frame<'a> {
     line: Option<u32>,
 }
 
+#[derive(PartialEq, Eq, PartialOrd, Ord, Serialize)]
+struct Described<'a> {
+    #[serde(flatten)]
+    frame: Frame<'a>,
+    flamesmith: Stated<'a>,
+}
+
+/// What a name and a file may not tell when the export is read back. speedscope ignores it.
+#[derive(PartialEq, Eq, PartialOrd, Ord, Serialize)]
+struct Stated<'a> {
+    kind: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    package: Option<Cow<'a, str>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    origin: Option<&'static str>,
+}
+
 /// The frames that the samples use, each once.
 struct Frames<'a> {
     profile: &'a Arranged,
-    sorted: Vec<Frame<'a>>,
+    sorted: Vec<Described<'a>>,
     /// For each function, its place among those.
     places: Vec<usize>,
 }
@@ -40,14 +58,22 @@ impl<'a> Frames<'a> {
         for (stack, _, top) in profile.stacks.iter() {
             is_called[top.function.index()] |= is_used[stack.index()];
         }
-        let mut sorted =
-            Vec::from_iter(profile.functions.ids().filter(|id| is_called[id.index()]).map(frame));
+        let describe = |id| {
+            let (package, origin) =
+                profile.provenance(id).map(|it| (it.package, it.origin.label())).unzip();
+            let kind = profile.functions[id].kind.label();
+            Described { frame: frame(id), flamesmith: Stated { kind, package, origin } }
+        };
+        let mut sorted = Vec::from_iter(
+            profile.functions.ids().filter(|id| is_called[id.index()]).map(describe),
+        );
         sorted.sort_unstable();
-        sorted.dedup();
+        // speedscope would draw two frames of one function apart.
+        sorted.dedup_by_key(|it| it.frame);
         let places = profile
             .functions
             .ids()
-            .map(|id| sorted.partition_point(|it| *it < frame(id)))
+            .map(|id| sorted.partition_point(|it| it.frame < frame(id)))
             .collect();
         Self { profile, sorted, places }
     }

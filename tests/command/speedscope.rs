@@ -97,7 +97,9 @@ fn an_export_has_each_thread_in_the_order_of_time() {
         json!({"type": "sampled", "name": name, "unit": "nanoseconds", "startValue": 0,
             "endValue": end, "samples": samples, "weights": weights})
     };
-    assert_eq!(export["shared"]["frames"], json!([{"name": "a"}, {"name": "b"}]));
+    let stated = json!({"kind": "native", "package": "", "origin": "own"});
+    let frames = ["a", "b"].map(|name| json!({"name": name, "flamesmith": stated}));
+    assert_eq!(export["shared"]["frames"], json!(frames));
     assert_eq!(
         export["profiles"],
         json!([
@@ -110,6 +112,17 @@ fn an_export_has_each_thread_in_the_order_of_time() {
             thread("two", json!([[1], [1, 0], [1]]), json!([1000, 2500, 500]), 4000),
         ])
     );
+}
+
+#[test]
+fn an_export_keeps_whose_code_each_frame_is() {
+    let own = |outcome: crate::run::Outcome| {
+        serde_json::from_str::<serde_json::Value>(outcome.text()).unwrap()["ownFunctions"].take()
+    };
+    for input in ["golden/gallery/c.pb.gz", "golden/shop.perf.xz"] {
+        let export = run(&[input, "--to=speedscope"]).stdout;
+        assert_eq!(own(piped(export, &["--to=json"])), own(run(&[input, "--to=json"])), "{input}");
+    }
 }
 
 #[test]

@@ -8,8 +8,8 @@ use serde::Deserialize;
 use serde::de::{DeserializeSeed, Deserializer};
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::model::MetricId;
 use crate::model::{Context, ContextId, Decimal, Frame, StackId, Timing, Unit, check_depth};
+use crate::model::{FrameKind, Function, MetricId, Origin, Texts};
 use crate::names;
 use crate::read::ReadOptions;
 use crate::read::build::calls::Calls;
@@ -49,6 +49,26 @@ struct Named {
     line: Scalar,
     #[serde(default)]
     col: Scalar,
+    flamesmith: Option<Stated>,
+}
+
+/// What our own exports say of a frame beside that.
+#[derive(Deserialize)]
+struct Stated {
+    kind: Text,
+    package: Option<Text>,
+    origin: Option<Text>,
+}
+
+impl Stated {
+    fn apply(&self, function: Function, texts: &mut Texts) -> Function {
+        Function {
+            kind: FrameKind::from_label(&self.kind.0).unwrap_or(function.kind),
+            package: self.package.as_ref().map(|package| texts.intern(&package.0)),
+            origin: Origin::from_label(Text::or_empty(&self.origin)),
+            ..function
+        }
+    }
 }
 
 #[derive(Default, Deserialize)]
@@ -198,8 +218,12 @@ fn play(mut builder: Builder, file: &File, name: &str, threads: &[&Thread]) -> R
         // py-spy has no column, and its line is the one that was running.
         let start = (column.is_some() || name == "(anonymous)").then(|| (line, frame.col.line()));
         let site = Site { file, line, start, ..Site::default() };
-        (!is_dotnet || !dotnet::is_pseudo_frame(name))
-            .then(|| site.frame(&mut builder.tables, name, names::kind_from_source(file, name)))
+        (!is_dotnet || !dotnet::is_pseudo_frame(name)).then(|| {
+            let tables = &mut builder.tables;
+            let plain = site.function(tables, name, names::kind_from_source(file, name));
+            let stated = frame.flamesmith.as_ref().map(|it| it.apply(plain, &mut tables.texts));
+            tables.functions.intern(stated.unwrap_or(plain)).at_line(line)
+        })
     }));
     let frame =
         |index: usize| frames.get(index).copied().ok_or_else(|| Error::dangling("frame", index));
