@@ -45,6 +45,8 @@ pub fn definer(name: &str, kind: FrameKind) -> Definer<'_> {
         "<setcomp>",
         "<genexpr>",
         "{closure",
+        // Debug information has no more of the name of a C++ lambda that was inlined.
+        "operator()",
     ];
     if unnamed.iter().any(|start| name.starts_with(start)) {
         return Definer::Anonymous;

@@ -11,6 +11,10 @@ pub fn kind_from_module(path: &str, name: &str) -> FrameKind {
     if module::is_jit(path) {
         return kind_of_generated(name);
     }
+    // No code is in a stack, so the unwinder has gone astray.
+    if path == "[stack]" {
+        return FrameKind::Unknown;
+    }
     match module::extension(path) {
         "oat" | "odex" => FrameKind::Java,
         "dex" | "vdex" | "jar" | "apk" if java::Method::recognise(name).is_some() => {
@@ -26,6 +30,7 @@ pub fn kind_from_source(file: &str, name: &str) -> FrameKind {
     match module::extension(file) {
         "java" | "kt" | "scala" => FrameKind::Java,
         "go" => FrameKind::Native,
+        _ if file.ends_with(module::GO_GENERATED) => FrameKind::Native,
         extension if module::is_script_extension(extension) => FrameKind::Script,
         _ if ["<frozen ", "<string>", "node:", "http://", "https://"]
             .iter()
@@ -151,6 +156,7 @@ mod tests {
             ("bpf_prog_2b95_filter", "bpf_prog_2b95_filter", Kernel),
             ("/usr/bin/bpf_loader", "main", Native),
             ("[vdso]", "clock_gettime", Native),
+            ("[stack]", "[[stack]]", Unknown),
             ("/lib/libc.so.6", "schedule", Native),
             ("/bin/app", "shop.Cart.total", Native),
             ("/bin/app", "Grid::at", Cpp),

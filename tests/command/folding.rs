@@ -72,6 +72,17 @@ fn the_threads_of_a_pool_are_one_root_unless_they_are_asked_for() {
 }
 
 #[test]
+fn threads_of_one_name_keep_its_number() {
+    let sample = |id| {
+        format!(
+            "x264 {id} 1.000000: 1 cpu-clock:\n\t1 memcpy (/lib/libc.so.6)\n\t2 encode (/app)\n\n"
+        )
+    };
+    let drawn = frames(piped(sample(7) + &sample(8), &["-q"]).text());
+    assert_eq!(drawn[1].name, "x264 ×2");
+}
+
+#[test]
 fn words_lead_with_what_each_own_function_is_responsible_for() {
     let expected = serde_json::json!([
         {"name": "shop.Cart.total", "responsible": 60, "self": 20, "heaviestCall": "java.lang.String.format", "heaviestCallTotal": 40},
@@ -90,6 +101,14 @@ fn words_lead_with_what_each_own_function_is_responsible_for() {
     }
     let packages = piped(SHOP, &["--to=table", "--by=package"]);
     assert!(packages.text().lines().nth(3).unwrap().ends_with("java.util"), "{}", packages.text());
+}
+
+#[test]
+fn an_inlined_lambda_counts_for_the_function_that_defines_it() {
+    let stacks = "geo::rank;std::sort;operator() 5\ngeo::clip;std::find_if;operator() 3\n";
+    let own = json(stacks, &[])["ownFunctions"].take();
+    let names = Vec::from_iter(own.as_array().unwrap().iter().map(|it| it["name"].clone()));
+    assert_eq!(names, ["geo::rank", "geo::clip"]);
 }
 
 #[test]

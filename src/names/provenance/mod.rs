@@ -58,6 +58,8 @@ pub struct Project {
     /// The folder that all the user's scripts are in, if there are any with a whole path.
     script_root: Option<String>,
     has_script_files: bool,
+    /// Whether some of those are the user's.
+    has_own_scripts: bool,
     /// The user's executables and libraries that have source files.
     own_modules: usize,
     /// The crates whose files are in Cargo's registry. Their functions don't all have a file.
@@ -71,6 +73,7 @@ impl Project {
         for Clues { kind, module, file, .. } in functions.filter(|clues| !clues.file.is_empty()) {
             if kind == FrameKind::Script {
                 project.has_script_files = true;
+                project.has_own_scripts |= script::is_own_file(file);
                 script::widen_root(&mut project.script_root, file);
             } else if paths::origin_of_module(module) == Origin::Own {
                 own_modules.insert(module);
@@ -89,6 +92,10 @@ impl Project {
             FrameKind::Script if !clues.file.is_empty() => script::provenance(clues, self),
             FrameKind::Script => {
                 managed::qualified(name).unwrap_or_else(|| script::provenance(clues, self))
+            }
+            // `[waiting]` and `[await]` stand for a wait of their caller.
+            FrameKind::OffCpu if module.is_empty() && name.starts_with('[') => {
+                Provenance::native("", Origin::Platform)
             }
             // These say how a frame is shown, and hide what it is.
             FrameKind::OffCpu | FrameKind::Waker => {

@@ -23,6 +23,14 @@ static PYTHON_LIBRARIES: Words = Words::new(
      requests scipy sklearn sqlalchemy starlette tensorflow torch transformers urllib3 uvicorn werkzeug yaml",
 );
 
+/// Python's file for the code of `-c` and `exec`. Beside real files, it is what the standard library has
+/// generated to start a worker, or for a data class.
+const EVALUATED: &str = "<string>";
+
+pub fn is_own_file(file: &str) -> bool {
+    file != EVALUATED && installed(file).is_none()
+}
+
 pub fn provenance<'a>(Clues { file, .. }: Clues<'a>, project: &Project) -> Provenance<'a> {
     if file.is_empty() || file == "(unknown)" {
         // Beside functions that have a file, one with none is the engine's own.
@@ -35,6 +43,9 @@ pub fn provenance<'a>(Clues { file, .. }: Clues<'a>, project: &Project) -> Prove
     }
     if let Some((package, origin)) = installed(file) {
         return Provenance::managed(package, origin);
+    }
+    if file == EVALUATED && project.has_own_scripts {
+        return Provenance::managed("built-in", Origin::Platform);
     }
     let within =
         project.script_root.as_ref().and_then(|root| file.strip_prefix(root)).unwrap_or(file);
@@ -79,6 +90,10 @@ fn installed(file: &str) -> Option<(Cow<'_, str>, Origin)> {
     }
     if file.starts_with("<internal:") {
         return platform("built-in");
+    }
+    // Python loads it before the program, and `--record` has one.
+    if paths::parts(file).next_back() == Some("sitecustomize.py") {
+        return platform("site");
     }
     if let Some(mut parts) = paths::borrowed_from(file) {
         let first = parts.next()?;
