@@ -5,7 +5,7 @@ use super::change::{ChangeScale, HIGHEST_LEVEL};
 use super::package_colors::{MAX_NAMES, PackageColors};
 use super::values::Precision;
 use crate::color::Shade;
-use crate::model::{Origin, Weight};
+use crate::model::{FrameKind, Origin, Weight};
 use crate::summary::{Holder, Shares};
 
 /// The least share that a package or a type has to have to be listed.
@@ -79,6 +79,7 @@ fn self_shares(shares: &Shares, colors: &PackageColors) -> Vec<Section> {
     };
     let holders = shares.holders.iter().map(|(&holder, &weight)| {
         let (label, shade) = match holder {
+            Holder::Kind(FrameKind::Marker) => ("no code", Shade::MARKER),
             Holder::Kind(kind) => (kind.label(), Shade::of_kind(kind)),
             // An origin has no hue, so it borrows that of its heaviest package.
             Holder::Origin(origin) => {

@@ -96,7 +96,9 @@ export class Shares {
     /** @param {(frame: Frame) => boolean} counts */
     const kindEntries = (counts) =>
       this.by((frame) => (counts(frame) ? frame.kind : undefined)).map(([kind, weight]) =>
-        this.entry(kinds[kind], weight, colorings.kinds[kind], { kind }),
+        this.entry(kinds[kind].replace("marker", "no code"), weight, colorings.kinds[kind], {
+          kind,
+        }),
       );
     const basis = `of ${this.base}, by where it is spent`;
     if (colorBy === "kind") return [{ heading: "Self", entries: kindEntries(() => true), basis }];
