@@ -30,6 +30,32 @@ fn a_native_program_s_waiting_is_told_and_fails_a_gate() {
 }
 
 #[test]
+fn a_java_program_s_waiting_counts_for_its_function_and_opens_again() {
+    let program = "class App {
+        static void nap() throws Exception { Thread.sleep(1500); }
+        public static void main(String[] words) throws Exception { nap(); }
+    }";
+    let folder = Folder::with("App.java", program);
+    if folder.can("javac App.java") {
+        folder.run("--record --wall -o wall.svg -- java App").text();
+        let again = folder.run("wall.jfr --to=json");
+        let document: serde_json::Value = serde_json::from_str(again.text()).unwrap();
+        assert_eq!(document["ownFunctions"][0]["name"], "App.nap");
+        assert!(!folder.run("wall.jfr --static").text().contains("--wall shows where"));
+    }
+}
+
+#[cfg(feature = "native")]
+#[test]
+fn a_program_that_go_has_built_is_recorded_by_its_frame_pointers() {
+    let program = "package main\nvar n int\nfunc main() { for i := range 1 << 29 { n += i } }";
+    let folder = Folder::with("app.go", program);
+    if folder.can("${FLAMESMITH_GO:-go} build app.go && perf record -o trial.data true") {
+        folder.run("--record -o app.svg -- ./app").assert_warns("--call-graph fp");
+    }
+}
+
+#[test]
 fn cprofile_refuses_threads() {
     let folder = Folder::with("app.py", include_str!("../launchers/app.py"));
     if folder.can("python3 --version") {

@@ -18,7 +18,7 @@ pub struct Findings {
 pub fn findings(args: &Args) -> Result<Findings> {
     let Some(after) = Timing::of_all(&args.files) else { return Ok(Findings::default()) };
     let Some(before) = Timing::of_all(&args.input.baseline) else {
-        return Ok(Findings { note: waiting(args, &after), breach: None });
+        return Ok(Findings { note: waiting(&after), breach: None });
     };
     let mut graph = FlameGraph::new();
     let limits = args.comparison.max_growth.iter().filter(|(pattern, _)| pattern.is_none());
@@ -48,12 +48,12 @@ pub fn findings(args: &Args) -> Result<Findings> {
 }
 
 /// Says so if a program mostly waited, and the picture may not show that.
-fn waiting(args: &Args, timings: &[Timing]) -> Option<String> {
+fn waiting(timings: &[Timing]) -> Option<String> {
     let elapsed: Duration = timings.iter().map(|timing| timing.elapsed).sum();
     let cpu: Duration = timings.iter().map(|timing| timing.cpu).sum::<Option<_>>()?;
     let waited = 100.0 * (1.0 - cpu.as_secs_f64() / elapsed.as_secs_f64());
     let is_telling = elapsed / timings.len() as u32 >= LEAST_TELLING && waited > 50.0;
-    (is_telling && !args.recording.wall).then(|| {
+    (is_telling && !timings.iter().all(|timing| timing.is_wall)).then(|| {
         format!("The program waited for {waited:.0}% of its time. --record --wall shows where")
     })
 }

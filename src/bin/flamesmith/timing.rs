@@ -12,6 +12,9 @@ pub struct Timing {
     pub elapsed: Duration,
     /// That of all its processes and of the recorder, if the system tells.
     pub cpu: Option<Duration>,
+    /// Whether it was recorded with `--wall`.
+    #[serde(default)]
+    pub is_wall: bool,
 }
 
 fn path_beside(recording: &Path) -> PathBuf {

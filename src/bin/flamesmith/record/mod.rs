@@ -14,6 +14,7 @@ use crate::options::is_standard;
 use crate::output;
 use crate::recorders::session::Ending;
 use crate::recorders::{self, Recorder, Target, not_found};
+use crate::timing::Timing;
 use crate::values::RootChoice;
 use flamesmith::{Error, Output, Result, Root};
 
@@ -32,6 +33,9 @@ pub fn split_off_program(words: &mut Vec<OsString>) -> Vec<OsString> {
 /// Makes the recording the input of `args`. Returns how the program has failed, if it has.
 pub fn record_if_asked(args: &mut Args) -> Result<Option<String>> {
     if !args.records() {
+        if args.input.metric.is_none() {
+            args.input.metric = wall_metric_of(args).map(str::to_owned);
+        }
         return Ok(None);
     }
     let target = target(args)?;
@@ -76,6 +80,14 @@ pub fn record_if_asked(args: &mut Args) -> Result<Option<String>> {
     // A program that stops early would pass any limit, and no output may say that it has.
     args.comparison.max_growth.clear();
     Ok(Some(failure))
+}
+
+/// What was recorded with `--wall` opens again with its waiting.
+fn wall_metric_of(args: &Args) -> Option<&'static str> {
+    let extension = args.files.first()?.extension()?;
+    let metric = Recorder::ALL.iter().find(|it| extension == it.extension)?.wall_metric?;
+    let timings = Timing::of_all(&[&args.files[..], &args.input.baseline].concat())?;
+    timings.iter().all(|timing| timing.is_wall).then_some(metric)
 }
 
 /// Whether a recording is a folder with Node's files of more than one process, each `PID-THREAD.json`.

@@ -82,5 +82,5 @@ pub fn record(
     }
     .map_err(failed)?;
     let is_program = matches!(target, Target::Program(_));
-    Ok((ending, timing.filter(|_| is_program)))
+    Ok((ending, timing.filter(|_| is_program).map(|it| Timing { is_wall: job.is_wall, ..it })))
 }

@@ -1,6 +1,7 @@
 //! Linux's perf. Cargo and Go are told to run it around what they have built, and not to be run in it.
 
 use std::ffi::OsStr;
+use std::io::Read;
 use std::process::Command;
 
 use super::session::Plan;
@@ -26,12 +27,24 @@ fn builder_of(target: &Target) -> Option<&'static str> {
     (!is_direct || words.iter().any(|word| runs.iter().any(|it| word == it))).then_some(kind)
 }
 
+/// Whether a program has the note with Go's build ID, which linkers put near its start.
+fn is_built_by_go(target: &Target) -> bool {
+    let path = match target {
+        Target::Program(words) => which::which(&words[0]).unwrap_or_default(),
+        Target::Process(pid) => format!("/proc/{pid}/exe").into(),
+    };
+    let mut start = Vec::new();
+    _ = std::fs::File::open(path).and_then(|file| file.take(1 << 16).read_to_end(&mut start));
+    memchr::memmem::find(&start, &[4_u32.to_ne_bytes(), *b"Go\0\0"].concat()).is_some()
+}
+
 fn plan(job: &Job) -> Result<Plan> {
     let how =
         "install linux-perf on Debian, linux-tools-generic on Ubuntu, or perf on Fedora and Arch";
     let (mut perf, builder) = (installed("perf", how)?, builder_of(job.target));
     // The largest copy of the stack that perf takes needs no frame pointers, which Go always has.
-    let unwinding = if builder == Some("go") { "fp" } else { "dwarf,65528" };
+    let is_go = builder.map_or_else(|| is_built_by_go(job.target), |builder| builder == "go");
+    let unwinding = if is_go { "fp" } else { "dwarf,65528" };
     let mut flags = vec!["record", "-F", "499", "--call-graph", unwinding];
     let features = output_of(Command::new("perf").args(["version", "--build-options"]));
     if features.is_some_and(|it| it.contains("zstd: [ on")) {

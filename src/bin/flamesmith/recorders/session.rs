@@ -91,7 +91,7 @@ pub fn run(
                 Some(failure) => Ending::Failed(failure),
                 None => Ending::Complete,
             };
-            Ok((ending, Some(Timing { elapsed, cpu })))
+            Ok((ending, Some(Timing { elapsed, cpu, is_wall: false })))
         }
         Plan::Remote { pid, mut start, mut stop } => {
             if let Some(failure) = failure(&mut spawn(&mut start, is_quiet)?)? {
