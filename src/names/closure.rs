@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::Located;
 use super::java::{self, Method};
 use crate::model::FrameKind;
 
@@ -28,7 +29,9 @@ pub fn definer(name: &str, kind: FrameKind) -> Definer<'_> {
         if name.contains("$$Lambda") {
             return Definer::Adapter;
         }
-        let dotted = java::dotted(name, &parts);
+        // HPROF has a name for each line.
+        let (bare, line) = name.split_at(parts.method.end);
+        let dotted = java::dotted(if line.starts_with(':') { bare } else { name }, &parts);
         let outer = dotted.rsplit_once(".lambda$").and_then(|(class, rest)| {
             Some(format!(
                 "{class}.{}",
@@ -51,11 +54,20 @@ pub fn definer(name: &str, kind: FrameKind) -> Definer<'_> {
     if unnamed.iter().any(|start| name.starts_with(start)) {
         return Definer::Anonymous;
     }
+    // Folded stacks of a script have a name for each line that was running.
+    let located = (kind == FrameKind::Script).then(|| Located::of(name)).flatten();
+    match located.filter(|it| it.start.is_none()) {
+        Some(it) => Definer::Named(format!("{} ({})", outer_function(it.function), it.file).into()),
+        None => Definer::Named(outer_function(name).into()),
+    }
+}
+
+fn outer_function(name: &str) -> &str {
     let name = method_of_block(name).unwrap_or(name);
     let may_be_closure =
         name.contains(['{', '$', '\'', '<']) || name.ends_with(|c: char| c.is_ascii_digit());
     let mark = may_be_closure.then(|| MARK.find_iter(name).find(|it| it.start() > 0)).flatten();
-    Definer::Named(mark.map_or(name, |it| &name[..it.start()]).into())
+    mark.map_or(name, |it| &name[..it.start()])
 }
 
 /// `total` for Ruby's `block in total` and `block (2 levels) in total`.
@@ -77,6 +89,9 @@ mod tests {
             ("route::{lambda#1}::operator()", FrameKind::Cpp, "route"),
             ("block (2 levels) in total", FrameKind::Script, "total"),
             ("shop/Cart.lambda$total$0", FrameKind::Java, "shop.Cart.total"),
+            ("rank (cl.py:3)", FrameKind::Script, "rank (cl.py)"),
+            ("rank.<locals>.<genexpr> (cl.py:5)", FrameKind::Script, "rank (cl.py)"),
+            ("shop.Cart.total:12", FrameKind::Java, "shop.Cart.total"),
             ("sha256", FrameKind::Native, "sha256"),
         ] {
             assert!(matches!(definer(name, kind), Definer::Named(it) if it == expected), "{name}");

@@ -126,6 +126,7 @@ fn is_script(name: &str) -> bool {
     SCRIPT_PREFIXES.iter().chain(&["RegExp:"]).any(has_prefix)
         || script_file_end(name).is_some()
         || name.contains("<frozen ")
+        || name.contains(" (<string>")
 }
 
 /// The end of the last script file's name in `name`, as in `draw (ui.py:12)`.

@@ -7,7 +7,7 @@ use super::unmatched::Filter;
 use crate::error::{Setting, Warning};
 use crate::model::{FrameKind, Function, Origin, Recording, Tables, TextId, Texts};
 use crate::names::FrameTexts;
-use crate::names::provenance::{Clues, Project, Provenance, origin_of_package};
+use crate::names::provenance::{Clues, Project, Provenance, is_of_jdk, origin_of_package};
 
 /// It is asked only for the functions that an output shows, which may be few of very many.
 #[derive(Clone, Debug, Default)]
@@ -31,6 +31,8 @@ impl Attribution {
         let with_files = functions()
             .filter(|it| it.file.is_some() && seen.insert((it.kind, it.module, it.file)));
         let mut project = Project::of(with_files.map(|function| clues(&tables.texts, function)));
+        project.has_jdk =
+            functions().any(|it| it.kind.is_java() && is_of_jdk(&tables.texts[it.name]));
         project.registry_crates.extend(recordings.iter().flat_map(|it| it.registry_crates.clone()));
         let attribution = Self { project, own: own.to_vec(), recorded: AHashMap::new() };
         for pattern in own {
@@ -82,7 +84,9 @@ impl Attribution {
         Some(match texts.get(function.package) {
             Some(package) => Provenance {
                 package: package.into(),
-                origin: function.origin.unwrap_or_else(|| origin_of_package(package)),
+                origin: function.origin.unwrap_or_else(|| {
+                    origin_of_package(package, texts.get(function.module).unwrap_or_default())
+                }),
                 is_managed: kind.is_java() || kind == FrameKind::Script,
             },
             None => self.project.provenance(clues(texts, function)),

@@ -108,7 +108,7 @@ fn the_legend_gives_shares_of_self_weight() {
 fn the_picture_says_how_many_samples_it_rests_on() {
     assert_eq!(
         header("", &["golden/native.perf"])[1],
-        "15 ms (cpu-clock) · 5 samples · own code: geo, png and 1 more"
+        "15 ms (cpu-clock) · 5 samples · own code: geo, tiler and 2 more"
     );
 }
 

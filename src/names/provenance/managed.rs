@@ -47,20 +47,18 @@ pub fn java(Clues { name, module, .. }: Clues) -> Provenance {
         };
     };
     let package = if package.is_empty() { "(default package)".into() } else { package };
-    let origin = match origin_of_package(&package) {
-        Origin::Own if !module.is_empty() => paths::origin_of_module(module),
-        origin => origin,
-    };
+    let origin = origin_of_package(&package, module);
     Provenance::managed(package, origin)
 }
 
-pub fn origin_of_package(package: &str) -> Origin {
+pub fn origin_of_package(package: &str, module: &str) -> Origin {
     let ends = package.match_indices('.').map(|(at, _)| at).chain([package.len()]).take(2);
     let is_in = |list: &Words| ends.clone().any(|end| list.has(&package[..end]));
     match (is_in(&JAVA_PLATFORM), is_in(&JAVA_LIBRARIES)) {
         (true, _) => Origin::Platform,
         (_, true) => Origin::Dependency,
-        _ => Origin::Own,
+        _ if module.is_empty() => Origin::Own,
+        _ => paths::origin_of_module(module),
     }
 }
 

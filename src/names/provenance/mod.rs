@@ -60,6 +60,8 @@ pub struct Project {
     has_script_files: bool,
     /// Whether some of those are the user's.
     has_own_scripts: bool,
+    /// Whether the JDK's classes run in it.
+    pub has_jdk: bool,
     /// The user's executables and libraries that have source files.
     own_modules: usize,
     /// The crates whose files are in Cargo's registry. Their functions don't all have a file.
@@ -111,6 +113,11 @@ impl Project {
             }),
         }
     }
+}
+
+/// Whether a function is of the JDK's `java` package.
+pub fn is_of_jdk(name: &str) -> bool {
+    ["java.", "java/", "Ljava/"].iter().any(|start| name.starts_with(start))
 }
 
 /// A set of the words in a text, which is made when it is first needed.

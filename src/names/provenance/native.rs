@@ -21,7 +21,7 @@ static GO_ASSEMBLY: Words = Words::new(
      indexbytebody memeqbody",
 );
 static STANDARD_NAMESPACES: Words =
-    Words::new("__cxxabiv1 __gnu_cxx __rustc alloc compiler_builtins core php std");
+    Words::new("__cxxabiv1 __gnu_cxx __rustc alloc collections compiler_builtins core php std");
 static LIBRARY_NAMESPACES: Words = Words::new(
     "Eigen absl actix_http actix_server actix_web ahash aho_corasick anyhow axum axum_core boost clap_builder
      criterion crossbeam_channel crossbeam_deque crossbeam_epoch crossbeam_utils flate2 folly futures
@@ -34,10 +34,20 @@ static LIBRARY_NAMESPACES: Words = Words::new(
 /// What is met in nearly every profile that has only names.
 static C_LIBRARY: Words = Words::new(
     "_int_free _int_malloc _start calloc cfree clone clone3 free malloc memchr memcmp memcpy memmove memset
-     realloc start_thread strchr strcmp strlen",
+     new_do_write realloc start_thread strchr strcmp strlen unlink_chunk",
 );
 const C_LIBRARY_PREFIXES: [&str; 8] =
     ["__libc_", "__GI_", "__mem", "__str", "_IO_", "_dl_", "pthread_", "__pthread_"];
+/// Valgrind gives files without their folders.
+static CPP_HEADERS: Words = Words::new(
+    "alloc_traits.h allocator.h basic_string.h char_traits.h hashtable.h hashtable_policy.h invoke.h
+     new_allocator.h predefined_ops.h shared_ptr.h shared_ptr_base.h std_function.h std_thread.h
+     unique_ptr.h unordered_map.h unordered_set.h",
+);
+static GLIBC_FILES: Words = Words::new(
+    "filedoalloc.c fileops.c genops.c libc-start.c libc_start_call_main.h printf.c pthread_create.c rtld.c
+     vfprintf-internal.c vfprintf-process-arg.c vg_replace_malloc.c",
+);
 
 /// An empty text that has an address. With AVX-512, glibc is fifty times as slow to compare `""`.
 const NO_PACKAGE: &str = " ".split_at(0).0;
@@ -45,7 +55,11 @@ const NO_PACKAGE: &str = " ".split_at(0).0;
 pub fn provenance<'a>(clues: Clues<'a>, project: &Project) -> Provenance<'a> {
     let clues = Clues { file: clues.file.trim_start_matches("./"), ..with_module_from_name(clues) };
     let Clues { name, kind, module, file } = clues;
-    if let Some(package) = go_package(clues) {
+    let of_module = if module.is_empty() { Origin::Own } else { paths::origin_of_module(module) };
+    // The names in .NET's assemblies look like Go's.
+    if let Some(package) =
+        go_package(clues).filter(|_| of_module == Origin::Own || !file.is_empty())
+    {
         // A dot in the last part of an import path is escaped.
         return Provenance::native(
             percent_decode_str(package).decode_utf8_lossy(),
@@ -54,11 +68,12 @@ pub fn provenance<'a>(clues: Clues<'a>, project: &Project) -> Provenance<'a> {
     }
     let is_generated = kind == FrameKind::Jit
         || !module.is_empty() && module::is_jit(module)
-        || file == GO_GENERATED;
-    if is_generated || kind == FrameKind::Cpp && name.starts_with('(') && name.ends_with(')') {
+        || file == GO_GENERATED
+        // Beside Java, it is the JVM or its libraries. Any of the user's counts for its Java caller.
+        || project.has_jdk && module.is_empty() && file.is_empty();
+    if is_generated || is_state_of_v8(name, kind) {
         return Provenance::native("runtime", Origin::Platform);
     }
-    let of_module = if module.is_empty() { Origin::Own } else { paths::origin_of_module(module) };
     let of_file = by_file(file);
     match (namespace(name), of_file) {
         (Some(namespace), _) if STANDARD_NAMESPACES.has(namespace) => {
@@ -76,11 +91,13 @@ pub fn provenance<'a>(clues: Clues<'a>, project: &Project) -> Provenance<'a> {
             Provenance::native(namespace, origin.max(of_module))
         }
         _ if of_module != Origin::Own => Provenance::native(paths::library(module), of_module),
+        // It only jumps to a library.
+        _ if name.ends_with("@plt") => Provenance::native(paths::library(module), Origin::Platform),
         (_, Some(provenance)) => provenance,
         _ if !file.is_empty() && project.own_modules <= 1 && !file.ends_with(".rs") => {
             Provenance::native(paths::parts(file).next_back().unwrap_or(file), Origin::Own)
         }
-        _ if file.is_empty() && is_of_c_library(name) => {
+        _ if file.is_empty() && is_of_c_library(name, module) => {
             Provenance::native("libc", Origin::Platform)
         }
         _ if GO_ASSEMBLY.has(name) => Provenance::native("runtime", Origin::Platform),
@@ -92,8 +109,12 @@ pub fn provenance<'a>(clues: Clues<'a>, project: &Project) -> Provenance<'a> {
 /// DTrace's ``libc.so.1`memcpy``, and `[libz.so.1]` or a path for code with no symbol.
 fn with_module_from_name(clues: Clues) -> Clues {
     let is_library = |path: &&str| path.split('.').skip(1).any(|part| part == "so");
+    // In .NET's `List`1`, a number of type parameters follows.
+    let is_function = |(_, name): &(&str, &str)| {
+        !name.starts_with(|c: char| c.is_ascii_digit()) || name.starts_with("0x")
+    };
     let unnamed = || Some((Some(clues.name.trim_matches(['[', ']'])).filter(is_library)?, ""));
-    match clues.name.split_once('`').or_else(unnamed) {
+    match clues.name.split_once('`').filter(is_function).or_else(unnamed) {
         Some((module, name)) if clues.module.is_empty() => Clues { name, module, ..clues },
         Some((module, "")) if module.starts_with('/') => Clues { name: "", module, ..clues },
         Some((_, name)) => Clues { name, ..clues },
@@ -101,8 +122,15 @@ fn with_module_from_name(clues: Clues) -> Clues {
     }
 }
 
-fn is_of_c_library(name: &str) -> bool {
-    let has_prefix = || C_LIBRARY_PREFIXES.iter().any(|prefix| name.starts_with(prefix));
+/// Folded stacks don't say that these are the engine's.
+fn is_state_of_v8(name: &str, kind: FrameKind) -> bool {
+    kind == FrameKind::Cpp && name.starts_with('(') && name.ends_with(')')
+        || matches!(name, "(garbage collector)" | "(program)")
+}
+
+fn is_of_c_library(name: &str, module: &str) -> bool {
+    let is_reserved = || module.is_empty() && name.starts_with("__") && !name.ends_with("__");
+    let has_prefix = || C_LIBRARY_PREFIXES.iter().any(|it| name.starts_with(it)) || is_reserved();
     C_LIBRARY.has(name) || name.starts_with(['_', 'p']) && has_prefix()
 }
 
@@ -119,7 +147,12 @@ fn by_file(file: &str) -> Option<Provenance<'_>> {
         file.ends_with(".rs") && (file.contains("rust") || file.starts_with("library/"))
     });
     let of_system = match file {
-        _ if file.contains("/include/c++/") => Some("std"),
+        _ if file.contains("/include/c++/") || CPP_HEADERS.has(file) => Some("std"),
+        _ if file.starts_with("stl_") && file.ends_with(".h") => Some("std"),
+        _ if file.ends_with(".tcc") && !file.contains('/') => Some("std"),
+        _ if GLIBC_FILES.has(file) || file.starts_with("dl-") && file.ends_with(".c") => {
+            Some("libc")
+        }
         _ if file.contains("/lib/gcc/") || file.contains("/lib/clang/") => Some("intrinsics"),
         _ => after("/rust/deps/").map(paths::without_version),
     };

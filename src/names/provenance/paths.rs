@@ -6,13 +6,16 @@ use super::Words;
 use crate::model::Origin;
 use crate::names::module;
 
-/// The standard libraries and runtimes, as [`library`] names them.
+/// The standard libraries and runtimes, as [`library`] names them but in lower case.
 static RUNTIMES: Words = Words::new(
     "[vdso] [vdso32] [vsyscall] dotnet dyld java ld ld-linux ld-linux-aarch64 ld-linux-x86 ld-musl-aarch64
-     ld-musl-x86_64 libart libasyncProfiler libc libc++ libc++abi libclrjit libcoreclr libdl libgcc_s libjava
+     ld-musl-x86_64 libart libasyncprofiler libc libc++ libc++abi libclrjit libcoreclr libdl libgcc_s libjava
      libjimage libjli libjvm libm libnet libnio libnode libpthread libpython libpython3 libresolv librt
-     libruby libstdc++ libverify libzip node perl php python python3 ruby",
+     libruby libstdc++ libverify libzip node perl php python python3 ruby
+     corefoundation foundation libdispatch libdyld libobjc
+     clr coreclr kernel32 kernelbase mscorlib msvcp140 msvcrt ntdll ucrtbase user32 vcruntime140 win32u",
 );
+const RUNTIME_PREFIXES: [&str; 3] = ["libsystem_", "system.", "vgpreload_"];
 /// Some recordings have only the names of libraries.
 static COMMON_LIBRARIES: Words = Words::new(
     "libbz2 libcrypto libcurl liblz4 liblzma libpq libsqlite3 libssl libxml2 libz libzstd",
@@ -53,19 +56,21 @@ pub fn library(path: &str) -> &str {
     let is_versioned =
         |&(at, _): &(usize, &str)| name[at + 1..].starts_with(|c: char| c.is_ascii_digit());
     let version = name.match_indices(['-', '.']).find(is_versioned).map(|(at, _)| at);
-    let ends =
-        [".so", ".dylib", ".dll", ".exe"].iter().filter_map(|extension| name.find(extension));
+    let extensions = [".so", ".dylib", ".dll", ".DLL", ".exe", ".EXE"];
+    let ends = extensions.iter().filter_map(|extension| name.find(extension));
     &name[..ends.chain(version).filter(|&end| end > 0).min().unwrap_or(name.len())]
 }
 
 pub fn origin_of_module(path: &str) -> Origin {
-    if RUNTIMES.has(library(path)) || SYSTEM_FOLDERS.iter().any(|folder| path.starts_with(folder)) {
+    let name = library(path).to_ascii_lowercase();
+    let is_runtime = RUNTIMES.has(&name) || RUNTIME_PREFIXES.iter().any(|it| name.starts_with(it));
+    if is_runtime || SYSTEM_FOLDERS.iter().any(|folder| path.starts_with(folder)) {
         return Origin::Platform;
     }
     let is_library = || module::file_name(path).starts_with("lib");
     let is_installed = LIBRARY_FOLDERS.iter().any(|folder| path.starts_with(folder))
         && is_library()
-        || COMMON_LIBRARIES.has(library(path));
+        || COMMON_LIBRARIES.has(&name);
     // Cargo builds the user's own tests in a folder called `deps`.
     if is_installed || is_borrowed(path) && path.contains('.') {
         Origin::Dependency

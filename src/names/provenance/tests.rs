@@ -19,7 +19,8 @@ fn assert_finds(table: &str) {
         };
         (Clues { name, kind, module, file }, expected)
     }));
-    let project = Project::of(rows.iter().map(|(clues, _)| *clues));
+    let mut project = Project::of(rows.iter().map(|(clues, _)| *clues));
+    project.has_jdk = rows.iter().any(|(clues, _)| super::is_of_jdk(clues.name));
     for (clues, expected) in rows {
         let found = project.provenance(clues);
         assert_eq!(
@@ -41,6 +42,8 @@ fn jvm_and_android() {
          io.shop.Cart.total          | | | io.shop own
          Main.run                    | | | (default package) own
          Interpreter                 | | | runtime platform
+         JavaCalls::call_helper      | | | runtime platform
+         /usr/lib/jvm/17/bin/java    | | | runtime platform
          com.acme.Hal.read           | /system/framework/acme.jar | | com.acme platform
          art::Execute                | /apex/com.android.art/lib64/libart.so | | art platform
          draw                        | /data/app/shop/lib/arm64/libgame.so | | libgame own",
@@ -93,11 +96,21 @@ fn c_and_cpp() {
          /usr/lib/libpng16.so.16 | | | libpng16 dependency
          _start                  | /opt/app | | libc platform
          libc.so.1`write         | | | libc platform
+         __mmap64                | | | libc platform
+         memcmp@plt              | /opt/app | | app platform
+         __open                  | libsystem_kernel.dylib | | libsystem_kernel platform
+         KERNEL32.DLL`Sleep      | | | KERNEL32 platform
+         List`1.Add(int32)       | mscorlib.dll | | mscorlib platform
          memcpy                  | | | libc platform",
     );
     assert_finds(
         "main | /opt/app | /src/main.c | app own
          draw | /opt/libui.so | /src/ui.c | libui own",
+    );
+    assert_finds(
+        "allocate  | | alloc_traits.h | std platform
+         call_init | | dl-init.c | libc platform
+         load      | | shop.c | shop.c own",
     );
 }
 

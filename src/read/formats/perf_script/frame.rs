@@ -1,5 +1,7 @@
 //! A frame's line, `ADDRESS SYMBOL+OFFSET (MODULE)`, and the source line that may follow it.
 
+use std::ops::Range;
+
 use super::header::has_only_memory_fields;
 use crate::model::{Frame, FrameKind, Function, FunctionId, StackId, Tables};
 use crate::names::{self, module};
@@ -91,11 +93,18 @@ pub struct Frames<'a> {
     known: Memo<Functions>,
     /// The current sample's, innermost first.
     pub stack: Vec<Frame>,
+    /// The address of the last frame that had no module, and the places in `stack` of all that have it.
+    without_module: (Vec<u8>, Range<usize>),
 }
 
 impl<'a> Frames<'a> {
     pub fn new(options: &'a ReadOptions) -> Self {
-        Self { options, known: Memo::default(), stack: Vec::new() }
+        Self {
+            options,
+            known: Memo::default(),
+            stack: Vec::new(),
+            without_module: Default::default(),
+        }
     }
 
     #[inline]
@@ -112,14 +121,40 @@ impl<'a> Frames<'a> {
     }
 
     #[inline]
-    fn push_functions(&mut self, tables: &Tables, functions: Functions, line: &FrameLine) {
+    fn push_functions(&mut self, tables: &mut Tables, functions: Functions, line: &FrameLine) {
         match functions {
-            Functions::One(function) => self.stack.push(function.into()),
+            Functions::One(function) => {
+                if !self.without_module.1.is_empty() {
+                    self.lend_module(tables, function, line);
+                }
+                self.stack.push(function.into());
+            }
             Functions::Chain(chain) => self.stack.extend(tables.stacks.frames(chain)),
             Functions::BySpace { user, kernel } => {
+                let (address, places) = &mut self.without_module;
+                if address != line.address || places.end != self.stack.len() {
+                    line.address.clone_into(address);
+                    places.start = self.stack.len();
+                }
+                places.end = self.stack.len() + 1;
                 self.stack.push(if line.is_in_kernel_space() { kernel } else { user }.into());
             }
             Functions::ByAddress => {}
+        }
+    }
+
+    /// perf prints `(inlined)` in the place of a module, and then the outer function at the same address.
+    fn lend_module(&mut self, tables: &mut Tables, outer: FunctionId, line: &FrameLine) {
+        let places = std::mem::take(&mut self.without_module.1);
+        if places.end != self.stack.len() || self.without_module.0 != line.address {
+            return;
+        }
+        for frame in &mut self.stack[places] {
+            let (inner, module) =
+                (tables.functions[frame.function], tables.functions[outer].module);
+            if inner.kind == FrameKind::InlinedNative {
+                frame.function = tables.functions.intern(Function { module, ..inner });
+            }
         }
     }
 
