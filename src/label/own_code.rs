@@ -25,9 +25,8 @@ pub fn folding(tree: &CallTree, profile: &Arranged, style: &Style, is_outline: b
     let standing = |frame: &Description| match tree.provenance_of(frame) {
         provenance if is_own(frame.kind, provenance) => Standing::Own,
         _ if tree.is_omitted(frame) => Standing::Foreign,
-        _ if !frame.kind.is_code() || pinned.iter().any(|it| tree.matches(frame, it)) => {
-            Standing::Kept
-        }
+        _ if !frame.kind.is_code() => Standing::Kept,
+        _ if pinned.iter().any(|it| tree.matches(frame, it)) => Standing::Pinned,
         _ => Standing::Foreign,
     };
     let mut threads = BTreeMap::<_, BTreeSet<_>>::new();

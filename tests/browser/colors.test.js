@@ -22,9 +22,11 @@ browserTest("hiding the platform gives its time to its callers", async (picture,
     "Cart.total 70%",
     "Price.compare 20%",
     "own 70%",
-    "dependency 30%",
+    "dependency 20%",
+    "platform 10%",
     "shop 70%",
     "io.netty 20%",
+    "runtime 10%",
   ]);
   await picture.hover("shop.Price.compare");
   await picture.keys("d", "b");
@@ -38,7 +40,7 @@ browserTest("colour can follow the origin, the kind or self time", async (pictur
   assert(!(await alike("java.lang.Thread.run", "java.util.List.sort")));
   await picture.keys("k");
   assert(await alike("java.lang.Thread.run", "java.util.List.sort"));
-  assert.deepEqual(await legendOf(picture), ["own 30%", "platform 50%", "kernel 20%"]);
+  assert.deepEqual(await legendOf(picture), ["own 20%", "platform 60%", "kernel 20%"]);
   await picture.keys("k");
   assert.deepEqual(await legendOf(picture), ["Java 70%", "kernel 20%", "C++/Rust/VM 10%"]);
   await picture.find("select").selectOption("self");

@@ -101,7 +101,7 @@ browserTest("idle samples are no activity, and a chart is of its range", async (
   assert(bars.filter((height) => height > 16).length < bars.length / 2);
 
   await report.go("view=chart&during=1000000000-2000000000");
-  assert.match(await picture.text(".summary"), /^(1 s|9\d\d ms) · 1 s to 2 s/);
+  assert.match(await picture.text(".summary"), /^468 samples · 1 s to 2 s/);
 });
 
 browserTest(

@@ -104,6 +104,21 @@ fn words_lead_with_what_each_own_function_is_responsible_for() {
 }
 
 #[test]
+fn an_outline_shows_the_way_to_a_frame_that_is_pointed_at() {
+    let stacks = "shop.A.run;java.io.B.one;java.io.B.two;java.io.B.three;java.io.B.four 1\n";
+    let drawn = frames(piped(stacks, &["--outline", "--callout=four=x"]).text());
+    assert_eq!([&drawn[3].name, &drawn[4].name], ["java.io, 2 frames", "java.io.B.four"]);
+}
+
+#[test]
+fn what_perf_script_calls_inlined_is_of_the_module_at_its_address() {
+    let sample = "app 7 1.000000: 1 cpu-clock:\n\t5c unlink (inlined)\n\t5c tidy (/lib/libc.so.6)\n\
+        \t20 step (inlined)\n\t20 main (/app)\n\n";
+    let own = json(sample, &[])["ownFunctions"].take();
+    assert_eq!([&own[0]["name"], &own[0]["heaviestCall"]], ["step", "tidy"]);
+}
+
+#[test]
 fn an_inlined_lambda_counts_for_the_function_that_defines_it() {
     let stacks = "geo::rank;std::sort;operator() 5\ngeo::clip;std::find_if;operator() 3\n";
     let own = json(stacks, &[])["ownFunctions"].take();

@@ -219,15 +219,14 @@ pub struct Chart {
 pub struct Folding {
     pub is_folded: bool,
     pub is_outline: bool,
-    /// A letter for each frame: `o` if it is own code, `f` if it may be folded, and else `k`.
+    /// A letter for each frame: `o` if it is own code, `f` if it may be folded, `p` if an author has pointed
+    /// at it, and else `k`.
     pub standings: String,
     /// The index of a thread's name, the name of its pool, and how many threads have that name.
     pub pools: Vec<(u32, String, usize)>,
     /// For the index of an own function's name: the name that its time counts for, a short form of
     /// that, and whether it is `anonymous` or an `adapter`. What is as usual is empty.
     pub definers: Vec<(u32, String, String, &'static str)>,
-    /// The decimals that the number of samples supports in a percentage.
-    pub decimals: i32,
     pub listed_functions: usize,
     pub thin_pixels: f64,
     pub strip_inset: f64,

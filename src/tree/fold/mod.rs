@@ -42,8 +42,10 @@ pub enum Order {
 pub enum Standing {
     Own,
     Foreign,
-    /// No code, or a frame that an author has pointed at.
+    /// No code.
     Kept,
+    /// Someone else's frame that an author has pointed at.
+    Pinned,
 }
 
 /// How a tree is folded.
@@ -187,8 +189,11 @@ impl CallTree {
         let standing = |index: usize| folding.standings[self.nodes[index].frame as usize];
         // For each node, the weight that goes on to own code, and that of its heaviest callee.
         let (mut reaching, mut heaviest) = (vec![0; parents.len()], vec![0; parents.len()]);
+        let mut leads_to_pinned = vec![false; parents.len()];
         for (index, &parent) in parents.iter().enumerate().skip(1).rev() {
             let (parent, bulk) = (parent as usize, self.bulk(index));
+            leads_to_pinned[parent] |= standing(index) == Standing::Pinned
+                || leads_to_pinned[index] && standing(index) != Standing::Own;
             reaching[parent] +=
                 if standing(index) == Standing::Own { bulk } else { reaching[index] };
             heaviest[parent] = bulk.max(heaviest[parent]);
@@ -202,14 +207,15 @@ impl CallTree {
             // A parser that calls back now and then is still a call out of own code.
             let least_reaching = if is_above_own[index] { bulk.div_ceil(2) } else { 1 };
             fates[index] = match standing(index) {
-                Standing::Own | Standing::Kept => Fate::Shown,
+                Standing::Own | Standing::Kept | Standing::Pinned => Fate::Shown,
                 _ if reaching[index] >= least_reaching => Fate::Folded(Run::ToOwnCode),
                 _ if is_above_own[index] => {
                     is_called[index] = true;
-                    if folding.is_outline && is_called[parent] {
-                        Fate::LeftOut
-                    } else {
-                        Fate::Shown
+                    match folding.is_outline && is_called[parent] {
+                        false => Fate::Shown,
+                        // Or else that frame would stand on one that never calls it.
+                        true if leads_to_pinned[index] => Fate::Folded(Run::ToOwnCode),
+                        true => Fate::LeftOut,
                     }
                 }
                 _ if heaviest[index] >= bulk - bulk / 4 => {

@@ -207,3 +207,11 @@ export class Model {
     return this.data.sourceUrl?.replaceAll("{name}", () => encodeURIComponent(bareName));
   }
 }
+
+/**
+ * What was taken as the user's code, in the words of the picture's caption.
+ * @param {Model} model
+ */
+export function ownCodeNote({ profile }) {
+  return profile.data.notes.find((note) => note.startsWith("own code: ")) ?? "";
+}

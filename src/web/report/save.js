@@ -82,7 +82,7 @@ function wrapText(text, room) {
  */
 function savedHeader({ profile, view, graph, width }) {
   const { colors, marks, geometry } = graph;
-  const { title, subtitle, verdict, notes } = profile.data;
+  const { title, subtitle, notes } = profile.data;
   const left = geometry.margin;
   /** @type {(x: number, y: number, size: number, fill: string, text: string) => Element} */
   const line = (x, y, size, fill, text) => shape("text", { x, y, fill, "font-size": size }, text);
@@ -90,20 +90,21 @@ function savedHeader({ profile, view, graph, width }) {
   const room = Math.max(Math.floor((width - 2 * left) / (12 * geometry.glyphWidth)), 10);
   const whole = (view.zoom.first > 0 || view.isNarrowed ? "all: " : "") + notes.join(" · ");
   const texts = [
-    [subtitle, verdict].filter(Boolean).join(" · "),
+    [subtitle, view.verdict()].filter(Boolean).join(" · "),
     describeChoices(view),
     whole,
     view.bound && explainBound(profile),
+    ...view.callouts.map(({ node, text }, index) => (node < 0 ? "" : `(${index + 1}) ${text}`)),
   ];
   let y = 30;
   for (const [rank, text] of texts.entries()) {
     for (const part of wrapText(text, room)) {
       y += 17;
-      parts.push(line(left, y, 12, rank < 2 ? colors.text : colors.muted, part));
+      parts.push(line(left, y, 12, rank < 2 || rank > 3 ? colors.text : colors.muted, part));
     }
   }
   y += 5;
-  for (const { heading, entries } of view.legend) {
+  for (const { heading, entries, basis } of view.legend) {
     let x = left + 66;
     y += 18;
     parts.push(line(left, y, 11, colors.muted, heading));
@@ -117,6 +118,9 @@ function savedHeader({ profile, view, graph, width }) {
       );
       x += room;
     }
+    if (!basis) continue;
+    if (x + basis.length * 10 * geometry.glyphWidth > width) [x, y] = [left + 66, y + 18];
+    parts.push(line(x, y, 10, colors.muted, basis));
   }
   y += marks.length > 0 ? 22 : 0;
   parts.push(
@@ -161,6 +165,18 @@ function savedFrame({ view, graph }, item) {
 }
 
 /**
+ * The dots on towers that are cut, and the numbers of call-outs.
+ * @param {Viewer} viewer
+ */
+function savedMarks({ graph: { dots, badges, colors } }) {
+  const stroke = { stroke: colors.muted, "stroke-width": 2, "stroke-dasharray": 2 };
+  const numbers = shape("g", { fill: colors.text, "font-size": 10, "text-anchor": "middle" });
+  numbers.append(...badges.cloneNode(true).childNodes);
+  for (const text of numbers.querySelectorAll("text")) text.setAttribute("fill", colors.background);
+  return [shape("path", { d: dots.getAttribute("d") ?? "", fill: "none", ...stroke }), numbers];
+}
+
+/**
  * Saves what a viewer shows, with the rows beyond its window, as a picture with no script.
  * @param {Viewer} viewer
  */
@@ -177,6 +193,7 @@ export function saveSvg(viewer) {
   };
   const frames = shape("g", place);
   for (const item of rows.flat()) frames.append(savedFrame(viewer, item));
+  frames.append(...savedMarks(viewer));
   const picture = shape(
     "svg",
     { width, height, viewBox: `0 0 ${width} ${height}`, "font-family": fontFamily },

@@ -98,6 +98,11 @@ export class Scope {
     this.rows = this.timely.filter(({ thread }) => this.hasThread[thread]);
     this.total = sumRows(this.rows);
     this.whole = sumRows(model.rowsOf(this.metric));
+    /** That of the metric, with the decimals that the selected samples support. */
+    this.unit = this.metric.unit;
+    const { samples } = this.total;
+    if (this.metric.hasSamples && !this.metric.changeScale && samples < 10_000)
+      this.unit = { ...this.unit, shareDecimals: Number(samples >= 1_000) };
     /** @type {Map<boolean, FunctionRow[]>} */
     this.tables = new Map();
   }
@@ -167,7 +172,7 @@ export class Scope {
    * @param {number} whole What a percentage is of.
    */
   format(weight, whole = this.total.after || this.scaledBefore(this.total)) {
-    const { unit } = this.metric;
+    const { unit } = this;
     if (this.route.as === "count") return formatExact(Math.round(weight), unit);
     if (this.route.as === "amount" && unit.multiples.length > 0)
       return formatWeight(Math.round(weight), unit);

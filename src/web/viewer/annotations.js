@@ -41,10 +41,12 @@ export function findCallouts(view) {
   const { profile, state, tree } = view;
   return profile.data.callouts.map(([stored, text]) => {
     // They are about stacks in the direction in which they were drawn.
-    const node = state.bottomUp === profile.data.reversed ? tree.endingOf(stored) : -1;
-    // The stacks of a hidden frame end in its caller.
-    const isShown = node > 0 && tree.name[node] === profile.frames[profile.nodeFrame[stored]].name;
-    if (!isShown) return { node: -1, text: fillIn(text, ["–", "–"]) };
+    const isSameWay = state.bottomUp === profile.data.reversed;
+    let node = isSameWay ? tree.showing(stored) : -1;
+    // Where its stack is not selected, the command would choose the widest that is.
+    if (node < 0 && isSameWay && !profile.spans)
+      node = tree.widestNamed(profile.frames[profile.nodeFrame[stored]].name);
+    if (node < 0) return { node, text: fillIn(text, ["–", "–"]) };
     return {
       node,
       text: fillIn(text, figuresOf(view, tree.sidesOf([node], "totals"), view.bound)),

@@ -198,7 +198,7 @@ class Filters {
 export class Controls {
   /** @param {Viewer} viewer */
   constructor(viewer) {
-    const { title, subtitle, verdict, notes, chart, comparison } = viewer.profile.data;
+    const { title, subtitle, chart, comparison } = viewer.profile.data;
     this.searchBox = new SearchBox(viewer);
     this.legend = new Legend(viewer);
     this.coloring = new Coloring(viewer);
@@ -284,12 +284,13 @@ export class Controls {
       viewer.toggleFolding(),
     );
     this.buttons = html("div", { class: "buttons" }, this.allFrames, ...buttons);
-    this.notes = html("span", { class: "muted" }, notes.join(" · "));
+    this.verdict = html("b", {});
+    this.notes = html("span", { class: "muted" });
     const summary = html(
       "div",
       { class: "summary" },
       html("span", {}, subtitle),
-      html("b", {}, verdict),
+      this.verdict,
       this.notes,
     );
     this.callouts = viewer.profile.data.callouts.map((_, index) =>
@@ -321,16 +322,15 @@ export class Controls {
     const { state } = view;
     this.searchBox.show(view, currentMatch);
     this.legend.show(view, colors);
+    let { notes } = view.profile.data;
     if (view.profile.data.comparison) {
-      const notes = view.profile.data.notes.filter((note) => !note.startsWith("widths are"));
-      const widths =
-        view.showsBoth && !view.hasPanels
-          ? ["widths are before plus after"]
-          : state.showsBefore
-            ? ["widths are from before"]
-            : [];
-      this.notes.textContent = [...notes, ...widths].join(" · ");
+      notes = notes.filter((note) => !note.startsWith("widths are"));
+      if (view.showsBoth && !view.hasPanels) notes.push("widths are before plus after");
+      else if (state.showsBefore) notes.push("widths are from before");
     }
+    this.verdict.textContent = view.verdict();
+    const isFiltered = view.selection.descriptions.length > 0;
+    this.notes.textContent = (isFiltered ? ["without filters", ...notes] : notes).join(" · ");
     for (const [index, { node, text }] of view.callouts.entries()) {
       this.callouts[index].textContent = text;
       this.callouts[index].disabled = node < 0;

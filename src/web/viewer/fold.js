@@ -37,7 +37,10 @@ const isRun = (fate) => fate !== SHOWN && fate !== LEFT_OUT;
 function fatesOf({ data, frames }, { frame, parent }, totals) {
   const { standings = "", isOutline = false } = data.folding ?? {};
   const [reaching, heaviest] = [0, 0].map(() => new Float64Array(totals.length));
+  const leadsToPinned = new Uint8Array(totals.length);
   for (let node = totals.length - 1; node > 0; node--) {
+    if (totals[node] > 0 && standings[frame[node]] !== "o")
+      leadsToPinned[parent[node]] |= leadsToPinned[node] | Number(standings[frame[node]] === "p");
     reaching[parent[node]] += standings[frame[node]] === "o" ? totals[node] : reaching[node];
     heaviest[parent[node]] = Math.max(heaviest[parent[node]], totals[node]);
   }
@@ -51,7 +54,7 @@ function fatesOf({ data, frames }, { frame, parent }, totals) {
       fates[node] = TO_OWN_CODE;
     } else if (isAboveOwn[node]) {
       isCalled[node] = 1;
-      if (isOutline && isCalled[above]) fates[node] = LEFT_OUT;
+      if (isOutline && isCalled[above]) fates[node] = leadsToPinned[node] ? TO_OWN_CODE : LEFT_OUT;
     } else if (4 * heaviest[node] >= 3 * total) {
       fates[node] = `:${data.packages[frames[frame[node]].package]?.name ?? ""}`;
     }
@@ -99,7 +102,7 @@ export function fold(profile, whole, weights, opened) {
     const shown = child(base, pool === undefined ? name : `pool ${pool}`, whole.frame[node]);
     if (pool !== undefined) {
       pools.set(shown, { name: pool, threads: (pools.get(shown)?.threads ?? 0) + threads });
-      // A pool keeps its first thread, by which links name it.
+      // A pool stands where its first thread would.
       if (name < frames[frame[shown]].name) frame[shown] = whole.frame[node];
     } else if (totals[node] > heaviest[shown]) {
       [frame[shown], heaviest[shown]] = [whole.frame[node], totals[node]];

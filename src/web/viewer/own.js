@@ -1,5 +1,7 @@
 // The time that each of the user's functions is responsible for, by the rules of summary/own_code.rs.
 
+import { isLabel } from "./merge.js";
+
 /** @import { Profile } from "./unpack.js" */
 
 /**
@@ -8,7 +10,6 @@
  * @property {string} label Its name, shortened.
  * @property {number} frame One of its frames.
  * @property {number} weight
- 
  */
 
 /** @type {WeakMap<object, Map<number, [string, string, string]>>} */
@@ -51,6 +52,32 @@ export function ownersOf(profile) {
   }
   knownOwners.set(nodeFrame, owners);
   return owners;
+}
+
+/**
+ * For the name of each own function, the function of someone else's in which it has spent the most.
+ * @param {Profile} profile
+ * @param {Float64Array} weights
+ */
+export function heaviestCalls(profile, weights) {
+  const { nodeFrame, nodeParent, frames, data } = profile;
+  const [owners, calls] = [ownersOf(profile), new Int32Array(weights.length).fill(-1)];
+  /** @type {Map<string, { name: number, weight: number }>[]} */
+  const [sums, heaviest] = [new Map(), new Map()];
+  for (let node = 1; node < weights.length; node++) {
+    const frame = nodeFrame[node];
+    if (owners[node] < 0 || data.folding?.standings[frame] === "o") continue;
+    const isCode = !isLabel(profile, frame) && data.kinds[frames[frame].kind] !== "marker";
+    const earlier = calls[nodeParent[node]];
+    calls[node] = earlier < 0 && isCode ? frames[frame].name : earlier;
+    if (calls[node] < 0 || weights[node] === 0) continue;
+    const owner = definerOf(profile, owners[node])?.name ?? "";
+    const sum = sums.get(`${calls[node]} ${owner}`) ?? { name: calls[node], weight: 0 };
+    sum.weight += weights[node];
+    sums.set(`${calls[node]} ${owner}`, sum);
+    if (sum.weight > (heaviest.get(owner)?.weight ?? 0)) heaviest.set(owner, sum);
+  }
+  return heaviest;
 }
 
 /**

@@ -240,6 +240,26 @@ export class Tree {
   }
 
   /**
+   * The node that shows a stored one's own frame, or -1. The stacks of a hidden frame end in its caller.
+   * @param {number} stored
+   */
+  showing(stored) {
+    const [node, { frames, nodeFrame }] = [this.endingOf(stored), this.profile];
+    return node > 0 && this.name[node] === frames[nodeFrame[stored]].name ? node : -1;
+  }
+
+  /**
+   * The widest node of a name, or -1.
+   * @param {number} name
+   */
+  widestNamed(name) {
+    let widest = -1;
+    for (let node = this.name.indexOf(name); node > 0; node = this.name.indexOf(name, node + 1))
+      if (widest < 0 || this.width[node] > this.width[widest]) widest = node;
+    return widest;
+  }
+
+  /**
    * A short text for a link. It depends only on the names that lead to the node, so it survives
    * sorting and filtering, and holds for a picture of another recording too.
    * @param {number} node
@@ -289,12 +309,18 @@ export class Tree {
     this.hashes = new Int32Array(this.count);
     for (let node = 1; node < this.count; node++) {
       const above = this.hashes[this.parent[node]];
-      const own = hashText(nameHashes[this.name[node]], this.stripAt(node)?.run ?? "");
+      // A pool stays the same whichever of its threads are selected.
+      const pool = this.folded?.pools.get(this.origin[node]);
+      const own = pool
+        ? hashText(HASH_START, pool.name)
+        : hashText(nameHashes[this.name[node]], this.stripAt(node)?.run ?? "");
       this.hashes[node] = mix((above << 13) | (above >>> 19), own);
     }
     return this.hashes;
   }
 }
+
+const HASH_START = 0x811c9dc5;
 
 /**
  * One step of FNV-1a. Saved links depend on it.
@@ -326,7 +352,7 @@ function nameHashesOf(profile) {
   /** @type {Map<number, number>} */
   const repeats = new Map();
   for (const [index, name] of profile.names.entries()) {
-    const hash = hashText(0x811c9dc5, name);
+    const hash = hashText(HASH_START, name);
     // A kernel function and a library's can have the same name, and then stand side by side.
     const earlier = repeats.get(hash);
     hashes[index] = earlier === undefined ? hash : hashText(earlier, name);

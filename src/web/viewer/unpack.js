@@ -44,7 +44,6 @@
  * @property {string} standings
  * @property {[name: number, pool: string, threads: number][]} pools
  * @property {[name: number, definer: string, label: string, way: string][]} definers
- * @property {number} decimals
  * @property {number} listedFunctions
  * @property {number} thinPixels
  * @property {number} stripInset
@@ -183,6 +182,8 @@ export class Profile {
     this.isMerged = true;
     /** Whether its weights are no longer those of which the stored legend gives the shares. */
     this.isReweighed = false;
+    /** The shares to give, where those of its own weights are rougher. @type {LegendSection[]} */
+    this.exactLegend = [];
     /** If given, which of the frames with a pivot's name are meant. @type {((frame: number) => boolean) | undefined} */
     this.isPivotFrame = undefined;
     /** @type {Weights} */

@@ -198,6 +198,11 @@ export class View {
     return { first: Math.min(first, last), last: Math.max(first, last) };
   }
 
+  /** The causes of a comparison are those of all stacks, and may be none of what filters leave. */
+  verdict() {
+    return this.selection.descriptions.length === 0 ? this.profile.data.verdict : "";
+  }
+
   /** Says what the state names that this picture does not have, as an old link may. */
   missing() {
     const { state, tree, profile, zoom, stretch, anchor } = this;
@@ -231,16 +236,17 @@ export class View {
   findLegend() {
     const { profile, state } = this;
     const { colorings, legend } = profile.data;
-    const isAsDrawn =
-      !profile.isReweighed && !this.hidesPlatform && this.selection.descriptions.length === 0;
+    const isWhole = !this.hidesPlatform && this.selection.descriptions.length === 0;
+    const isAsDrawn = isWhole && !profile.isReweighed;
     if (isAsDrawn && !state.colorBy) return legend;
     const others = !colorings
       ? legend.filter(({ heading }) => heading)
       : !colorings.hasLegend || this.dimsUnmarked()
         ? []
         : [...this.ownSection(), ...this.shares().legend(colorings, state.colorBy)];
-    for (const { heading, entries } of isAsDrawn && state.colorBy !== "kind" ? others : []) {
-      const stored = legend.find((section) => section.heading === heading)?.entries;
+    const exact = isAsDrawn ? legend : isWhole ? profile.exactLegend : [];
+    for (const { heading, entries } of state.colorBy !== "kind" ? others : []) {
+      const stored = exact.find((section) => section.heading === heading)?.entries;
       for (const entry of entries)
         entry.share = stored?.find(({ label }) => label === entry.label)?.share ?? entry.share;
     }
@@ -250,7 +256,7 @@ export class View {
   /** @returns {LegendSection[]} */
   ownSection() {
     const { profile, selection } = this;
-    const { folding } = profile.data;
+    const { folding, unit } = profile.data;
     if (!folding?.isFolded) return [];
     const shares = this.shares();
     const heaviest = ownFunctions(profile, selection.weights.after).slice(
@@ -259,7 +265,7 @@ export class View {
     );
     const entries = heaviest.map(({ name, label, weight, frame }) => ({
       ...shares.entry(label, weight, profile.frames[frame].shade, { function: name }),
-      share: shares.bound + formatSampledPercent(weight, shares.total, folding.decimals),
+      share: shares.bound + formatSampledPercent(weight, shares.total, unit.shareDecimals ?? 1),
     }));
     const basis = `of ${shares.base}, with the libraries it calls`;
     return entries.length > 0 ? [{ heading: "Own code", entries, basis }] : [];

@@ -249,11 +249,22 @@ export class Viewer {
   toggle(field) {
     // One frame is still there after sorting, but a row of neighbours is not.
     const { zoom } = this.view.state;
-    const losesZoom =
-      field === "bottomUp" ||
-      field === "hidesPlatform" ||
-      (field === "byWeight" && zoom.includes("-"));
-    this.change({ [field]: !this.view.state[field], zoom: losesZoom ? "" : zoom });
+    const losesZoom = field === "bottomUp" || (field === "byWeight" && zoom.includes("-"));
+    const changes = { [field]: !this.view.state[field], zoom: losesZoom ? "" : zoom };
+    if (field === "hidesPlatform" && zoom) changes.zoom = this.zoomAfter(changes);
+    this.change(changes);
+  }
+
+  /**
+   * The id that the zoomed frame has after some changes, if they leave it.
+   * @param {Partial<State>} changes
+   */
+  zoomAfter(changes) {
+    const { tree, zoom, state } = this.view;
+    const stored = this.profile.nodeFrame.findIndex((_, it) => tree.showing(it) === zoom.first);
+    if (stored < 0 || zoom.first !== zoom.last) return "";
+    const next = new View(this.profile, { ...state, ...changes, zoom: "" }, this.view).tree;
+    return next.showing(stored) > 0 ? next.idOf(next.showing(stored)) : "";
   }
 
   /** @param {string} [colorBy] Without one, it is the next. */
@@ -398,8 +409,11 @@ export class Viewer {
   /** @param {boolean} toCallers */
   pivotOnTarget(toCallers) {
     const node = this.targetFunction();
-    if (node !== undefined)
-      this.narrow({ pivot: this.view.tree.nameOf(node), bottomUp: toCallers, zoom: "" });
+    if (node === undefined) return;
+    const { tree } = this.view;
+    // A pool of threads is no name of any stack, and all that it calls is above it.
+    if (tree.labelsOf(node)) this.zoomTo(spanOf(node));
+    else this.narrow({ pivot: tree.nameOf(node), bottomUp: toCallers, zoom: "" });
   }
 
   leavePivot() {

@@ -1,8 +1,8 @@
 //! What the viewer needs to fold the stored tree, and to rank the user's functions.
 
 use crate::codec::picture::Folding;
+use crate::label::LabeledTree;
 use crate::label::own_code::{LISTED_FUNCTIONS, definer_of, short_name};
-use crate::label::{LabeledTree, values};
 use crate::layout::{STRIP_FONT_SHARE, STRIP_INSET, THIN_PIXELS};
 use crate::names::closure::{Definer, definer};
 use crate::tree::Standing;
@@ -13,6 +13,7 @@ pub fn folding(labeled: &LabeledTree) -> Option<Folding> {
         Standing::Own => 'o',
         Standing::Foreign => 'f',
         Standing::Kept => 'k',
+        Standing::Pinned => 'p',
     };
     let definers = tree.frames.chunk_by(|a, b| a.name == b.name).filter_map(|same| {
         let (frame, name) = same.iter().find_map(|it| Some((it, definer_of(tree, it)?)))?;
@@ -39,7 +40,6 @@ pub fn folding(labeled: &LabeledTree) -> Option<Folding> {
             .map(|(&name, (pool, threads))| (name, pool.clone(), *threads))
             .collect(),
         definers: definers.collect(),
-        decimals: values::Precision::of(labeled.samples).brief(),
         listed_functions: LISTED_FUNCTIONS,
         thin_pixels: THIN_PIXELS,
         strip_inset: STRIP_INSET,

@@ -4,8 +4,10 @@ import { button, html } from "../../viewer/dom.js";
 import { formatWeight } from "../../viewer/format.js";
 import { handleKey } from "../../viewer/keys.js";
 import { fromUrl, initialState, toFragment } from "../../viewer/state.js";
+import { View } from "../../viewer/view.js";
 import { Viewer } from "../../viewer/viewer.js";
 import { firstWhere } from "../find.js";
+import { ownCodeNote } from "../model.js";
 import { saveSvg } from "../save.js";
 import { describeSum } from "../scope.js";
 import { remark } from "../widgets.js";
@@ -14,7 +16,6 @@ import { remark } from "../widgets.js";
 /** @import { State } from "../../viewer/state.js" */
 /** @import { Tree } from "../../viewer/tree.js" */
 /** @import { Data, Profile, Weights } from "../../viewer/unpack.js" */
-/** @import { View } from "../../viewer/view.js" */
 /** @import { Model } from "../model.js" */
 /** @import { Call } from "../trace.js" */
 /** @import { Content, Page } from "../widgets.js" */
@@ -27,7 +28,7 @@ import { remark } from "../widgets.js";
  */
 export function weighted(page, weights, changes = {}) {
   const { model, scope } = page;
-  const { unit, changeScale, name, verdict } = scope.metric;
+  const [{ unit }, { changeScale, name, verdict }] = [scope, scope.metric];
   const [total, note] = describeSum(scope.total, scope.metric);
   const { data } = model.profile;
   const comparison = data.comparison && {
@@ -41,6 +42,7 @@ export function weighted(page, weights, changes = {}) {
     unit.plural.startsWith(name) ? total : `${total} (${name})`,
     note,
     verdict?.basis ?? "",
+    ownCodeNote(model),
     ...page.narrowings().map(({ text }) => text),
   ].filter(Boolean);
   // The causes are those of all threads.
@@ -186,14 +188,19 @@ function clipChart(chart, during) {
  */
 function selectedChart(page) {
   const chart = clipChart(narrowChart(page, page.chart()), page.scope.during);
-  if (!chart.data.chart?.isTimed && !chart.isReweighed) return chart;
-  const total = chart.weights.after.reduce((sum, weight) => sum + weight, 0);
-  // The stored notes start with the total of everything, which may count samples and not their time.
-  const others = chart.isReweighed
-    ? page.narrowings().map(({ text }) => text)
-    : chart.data.notes.slice(1);
-  const notes = [formatWeight(total, chart.data.unit), ...others];
-  return chart.with({ data: { ...chart.data, notes } });
+  if (!chart.isReweighed) return chart;
+  const { model, scope } = page;
+  const narrowings = page.narrowings().map(({ text }) => text);
+  if (scope.metric.name !== model.data.chartedMetric) {
+    const total = chart.weights.after.reduce((sum, weight) => sum + weight, 0);
+    const notes = [formatWeight(total, chart.data.unit), ...narrowings];
+    return chart.with({ data: { ...chart.data, notes } });
+  }
+  // A sample is drawn until the next one, which is not quite its weight.
+  const graph = weighted(page, scope.weights());
+  const notes = [...describeSum(scope.total, scope.metric).filter(Boolean), ...narrowings];
+  const exactLegend = new View(graph, { ...initialState(graph.data), allFrames: true }).legend;
+  return chart.with({ exactLegend, data: { ...chart.data, notes } });
 }
 
 /**

@@ -3,8 +3,8 @@
 import { formatGrowth } from "../../viewer/change.js";
 import { html } from "../../viewer/dom.js";
 import { formatCount, formatWeight } from "../../viewer/format.js";
-import { definerOf, ownersOf } from "../../viewer/own.js";
-import { NANOSECONDS } from "../model.js";
+import { definerOf, heaviestCalls, ownersOf } from "../../viewer/own.js";
+import { NANOSECONDS, ownCodeNote } from "../model.js";
 import { describeSum, Scope, sumRows } from "../scope.js";
 import { factList, fileName, NONE, remark, section, swatch } from "../widgets.js";
 import { changesSection } from "./changes.js";
@@ -97,25 +97,36 @@ function sharesColumn(
 /** @param {Page} page */
 function ownColumn(page) {
   const { profile, frameFunction } = page.model;
-  if (!profile.data.folding) return false;
+  if (!profile.data.folding) return "";
   const owners = ownersOf(profile);
   const definers = profile.frames.map((_, frame) => definerOf(profile, frame));
   const frames = new Map(definers.map((definer, frame) => [definer?.name, frame]));
   const rows = page.scope.rows.filter((row) => owners[row.node] >= 0);
-  return (
-    rows.length > 0 &&
-    sharesColumn(page, {
-      heading: "Own code, with the libraries it calls",
-      rows,
-      total: sumRows(page.scope.rows).after,
-      keyOf: (row) => frames.get(definers[owners[row.node]]?.name) ?? 0,
-      describe: (frame) => ({
-        parts: [swatch(page.colorOf(frameFunction[frame])), definers[frame]?.label ?? ""],
-        title: definers[frame]?.name ?? "",
+  if (rows.length === 0) return "";
+  const calls = heaviestCalls(profile, page.scope.weights().after);
+  const column = sharesColumn(page, {
+    heading: "Own code, with the libraries it calls",
+    rows,
+    total: sumRows(page.scope.rows).after,
+    keyOf: (row) => frames.get(definers[owners[row.node]]?.name) ?? 0,
+    describe: (frame) => {
+      const { name = "", label = "" } = definers[frame] ?? {};
+      const call = calls.get(name);
+      const where = call && `${page.scope.format(call.weight)} in ${profile.names[call.name]}`;
+      return {
+        parts: [
+          swatch(page.colorOf(frameFunction[frame])),
+          label,
+          where ? html("small", { class: "muted" }, ` ${where}`) : "",
+        ],
+        title: where ? `${name}, ${where}` : name,
         changes: page.routeTo(frameFunction[frame]),
-      }),
-    })
-  );
+      };
+    },
+  });
+  column.classList.add("own");
+  column.append(html("small", { class: "muted" }, ownCodeNote(page.model)));
+  return column;
 }
 
 /**
