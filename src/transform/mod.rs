@@ -115,6 +115,9 @@ impl Filters {
         self.settle_names(&mut profile, needs, warnings)?;
         self.select(&mut profile, warnings)?;
         self.trim(&mut profile, needs, warnings)?;
+        if !self.keeps_private {
+            private::conceal_arguments(&mut profile);
+        }
         self.regroup(&mut profile, needs, warnings)?;
         profile.retain_metrics(|metric| metric.total() > 0);
         steps::settle(&mut profile, warnings);

@@ -7,7 +7,7 @@ use regex::Regex;
 
 use super::Arranged;
 use super::restack::{change_contexts, replace_functions};
-use crate::model::{Fact, Recording, TextId, Weight};
+use crate::model::{Context, Fact, Recording, TextId, Weight};
 use crate::names::home::{self, Homes};
 use crate::names::module;
 
@@ -46,6 +46,34 @@ pub fn conceal(profile: &mut Arranged) {
         listing.module = homes.conceal(&listing.module).into_owned();
     }
     Arc::make_mut(&mut profile.attribution).remember_recorded_texts(&concealed);
+}
+
+/// Cuts the arguments from processes that are named by their command lines, before roots repeat them.
+pub fn conceal_arguments(profile: &mut Arranged) {
+    let has_arguments = |it: &Context| profile.texts.get(it.process).and_then(program_of).is_some();
+    if !profile.contexts.iter().any(|it| !it.is_command && has_arguments(it)) {
+        return;
+    }
+    change_contexts(profile.edit(), |tables, mut context| {
+        let line = tables.texts.get(context.process).unwrap_or_default().to_owned();
+        if let Some(program) = program_of(&line).filter(|_| !context.is_command) {
+            let Context { process, thread, usual_root, .. } = &mut context;
+            for name in [process, thread, usual_root].into_iter().flatten() {
+                *name = tables.texts.intern(&tables.texts[*name].replace(&line, program));
+            }
+        }
+        context
+    });
+}
+
+/// The first word of a command line. A title such as `GPU Process` is none.
+fn program_of(name: &str) -> Option<&str> {
+    let (program, rest) = name.split_once(' ')?;
+    let is_argument = |word: &str| {
+        word.len() > 1 && (word.starts_with('-') || word.contains(['=', '/', '\\']))
+            || module::is_source_file(word)
+    };
+    (program.starts_with(['/', '.']) || rest.split(' ').any(is_argument)).then_some(program)
 }
 
 /// Leaves out the labels whose keys speak of a host or a user, such as `host.name` and `userId`.

@@ -163,6 +163,18 @@ fn a_process_is_named_without_its_arguments() {
     let stacks = "process 7:\"python app.py --token=s3\";main (/home/user-a/app.py:3) 1\n";
     assert_eq!(folded(stacks, &[]).text(), "process 7:\"python\";main (~/app.py:3) 1\n");
     assert_eq!(folded(stacks, &["--keep-private"]).text(), stacks);
+
+    let root = |name: &str, flag| {
+        let trace = serde_json::json!([
+            {"ph": "M", "name": "process_name", "pid": 1, "tid": 1, "args": {"name": name}},
+            {"ph": "X", "name": "f", "pid": 1, "tid": 1, "ts": 0, "dur": 5},
+        ]);
+        folded(trace.to_string(), &["--root=pid", flag]).text().replace("-1;f 5000\n", "")
+    };
+    assert_eq!(root("python3 app.py --token=s3", "--process=token"), "python3");
+    assert_eq!(root("/bin/login s3", "-q"), "/bin/login");
+    assert_eq!(root("app --token=s3", "--keep-private"), "app --token=s3");
+    assert_eq!(root("GPU Process", "-q"), "GPU Process");
 }
 
 #[cfg(feature = "native")]
