@@ -52,12 +52,14 @@ pub fn split_runner(name: &str) -> Option<(&str, &str)> {
 
 /// `name` without the serial number of a generated class, or the id of a process or a thread.
 pub fn without_serials(name: &str, kind: FrameKind) -> Cow<'_, str> {
+    let may_be_hidden =
+        || (kind.is_java() || kind == FrameKind::AllocationType) && name.contains("0x");
     match kind {
         FrameKind::Script => name.into(),
         FrameKind::Thread => {
             split_runner(name).map_or(name.into(), |it| [it.0, it.1].concat().into())
         }
-        _ if !name.contains('$') && !name.contains("Accessor") => name.into(),
+        _ if !name.contains('$') && !name.contains("Accessor") && !may_be_hidden() => name.into(),
         FrameKind::AllocationType => {
             let (element, brackets) = java_type::split_array(name);
             let (_, class) = super::java::split_class(element, 0);
@@ -65,11 +67,14 @@ pub fn without_serials(name: &str, kind: FrameKind) -> Cow<'_, str> {
                 .concat()
                 .into()
         }
-        _ => Method::split(name).map_or(name.into(), |Method { class, .. }| {
+        _ => Method::split(name).map_or(name.into(), |Method { class, method, .. }| {
             let stem = java_type::without_serial(&name[class.clone()]);
             // Each class loader's proxies have a module of their own, such as `jdk.proxy2`.
             let package = PROXY_MODULE.replace(&name[..class.start], "$1$2");
-            [&package, stem, &name[class.end..]].concat().into()
+            let member = java_type::method_without_serial(&name[method.clone()]);
+            [&package, stem, &name[class.end..method.start], &member, &name[method.end..]]
+                .concat()
+                .into()
         }),
     }
 }
@@ -102,6 +107,12 @@ mod tests {
             ("jdk.proxy2.$Proxy41.total", Java, "jdk.proxy.$Proxy.total"),
             ("process 41:\"python\"", Thread, "process:\"python\""),
             ("thread (0x7F0A): main", Thread, "thread: main"),
+            ("Rule+0x00007fc8c0007400.1790421142.run", Java, "Rule.run"),
+            ("shop.Rule/0x0008", AllocationType, "shop.Rule"),
+            ("inflate+0x10.cold", Native, "inflate+0x10.cold"),
+            ("shop.Cart.sum$accessor$AbC3dE9f:12", Java, "shop.Cart.sum$accessor:12"),
+            ("a.B.f$original$AbC3dE9f$accessor$ZyXwVu12", Java, "a.B.f$original$accessor"),
+            ("shop.Cart.lambda$original$0", Java, "shop.Cart.lambda$original$0"),
             ("shop.Cart$1.run", Java, "shop.Cart$1.run"),
         ] {
             assert_eq!(without_serials(name, kind), expected);

@@ -58,6 +58,18 @@ pub fn without_serial(class: &str) -> &str {
     if NUMBERED.iter().any(|generated| stem.ends_with(generated)) { stem } else { class }
 }
 
+/// A method's name without the random words of ByteBuddy's `get$original$AbC3dE9f`.
+pub fn method_without_serial(method: &str) -> String {
+    /// The number of `lambda$original$0` is shorter, and is the same in every run.
+    const SHORTEST_WORD: usize = 7;
+    let mut previous = "";
+    let parts = method.split('$').enumerate().filter(|&(place, part)| {
+        let is_marked = matches!(std::mem::replace(&mut previous, part), "accessor" | "original");
+        !(is_marked && place > 1 && part.len() >= SHORTEST_WORD)
+    });
+    Vec::from_iter(parts.map(|(_, part)| part)).join("$")
+}
+
 /// `j.u.` for `java.util`.
 pub fn initials(package: &str) -> String {
     package

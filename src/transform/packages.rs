@@ -102,7 +102,8 @@ fn path_of(tables: &mut Tables, attribution: &Attribution, id: FunctionId) -> Op
             java_parts(tables, &name[package], &[&class], function)
         }
         (kind, Some(parts)) if kind.is_java() => {
-            let members = [java_type::without_serial(&name[parts.class]), &name[parts.method]];
+            let method = java_type::method_without_serial(&name[parts.method]);
+            let members = [java_type::without_serial(&name[parts.class]), &method];
             java_parts(
                 tables,
                 &name[parts.package],
