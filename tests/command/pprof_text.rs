@@ -59,3 +59,14 @@ fn labels_select_and_group() {
     assert_eq!(by_thread.text(), folded(&export, &["--root=thread"]).text());
     folded(&export, &["--label=thread=^none$"]).assert_fails(1, "leaves no samples");
 }
+
+#[test]
+fn pasted_text_keeps_its_names_and_files() {
+    let text = "goroutine profile: total 1\n1 @ 0x11 0x21\n#\t0x10\tmain.f+0x1a\t\t/my app/a.go:3\n\
+        #\t0x20\tmain.main+0x2\t/b.go:4\n\n";
+    for tab in ["\t", " ", "\u{a0} \u{a0} ", "\u{a0}"] {
+        let pasted = text.replace('\t', tab);
+        assert_eq!(folded(&pasted, &["--by=line"]).clean_text(), "main.main:4;main.f:3 1\n");
+        assert_eq!(folded(&pasted, &["--by=file"]).clean_text(), "/b.go;/my app/a.go 1\n");
+    }
+}

@@ -128,7 +128,8 @@ impl Parser<'_> {
     /// A last line with no end is whole if it names a function up to its offset, or has no part in a stack.
     fn parse_unterminated(&mut self, number: u64, line: &str) -> Result<()> {
         self.parse(number, line)?;
-        let is_frame = line.starts_with("#\t") || line == "#";
+        let is_frame = line == "#"
+            || line.strip_prefix('#').is_some_and(|it| it.trim_start().starts_with('0'));
         if !self.is_in_mappings && (line.contains('@') || is_frame && !line.contains("+0x")) {
             self.record = Record::default();
             self.skipped.line(number, line.len(), || "the input ends inside this stack".to_owned());
@@ -226,18 +227,19 @@ fn add(
     }
 }
 
-/// Parses `0x4c1000  main.grow+0x2c  /srv/pool.go:31`, which has tabs between its parts.
+/// Parses `0x4c1000  main.grow+0x2c  /srv/pool.go:31`. Pasting turns the tabs between its parts into
+/// spaces, which a name and a path may hold too, so the offset tells where the name ends.
 fn go_frame(tables: &mut Tables, comment: &str) -> Option<Frame> {
-    let mut parts = comment.split('\t').map(str::trim).filter(|part| !part.is_empty());
-    parts.next().filter(|address| address.starts_with("0x"))?;
-    let Some(name) = parts.next() else {
+    let comment = comment.trim().strip_prefix("0x")?;
+    let Some((_, rest)) = comment.split_once(char::is_whitespace) else {
         return Some(tables.function("[unknown]", FrameKind::Unknown).into());
     };
-    let (file, line) = parts.next().and_then(|place| place.rsplit_once(':')).unwrap_or_default();
+    let rest = rest.trim_start();
+    let (name, place) = match rest.split_once("+0x") {
+        Some((name, rest)) => (name, rest.trim_start_matches(|c: char| c.is_ascii_hexdigit())),
+        None => rest.split_once('\t').unwrap_or((rest, "")),
+    };
+    let (file, line) = place.trim_start().rsplit_once(':').unwrap_or_default();
     let site = Site { file, line: line.parse().unwrap_or(0), ..Site::default() };
-    Some(site.frame(
-        tables,
-        name.rsplit_once("+0x").map_or(name, |(name, _)| name),
-        FrameKind::Native,
-    ))
+    Some(site.frame(tables, name, FrameKind::Native))
 }
