@@ -220,3 +220,11 @@ fn bytes_lead_to_no_local_file_unless_that_is_allowed() {
     assert!(!has_symbols(ReadOptions::new()));
     assert!(has_symbols(ReadOptions::new().local_files(true)));
 }
+
+#[cfg(unix)]
+#[test]
+fn a_command_that_converts_a_file_can_be_pasted() {
+    let folder = Folder::with(&[("app.nettrace", "Nettrace\0"), ("it's$x", "Nettrace\0")]);
+    folder.run("app.nettrace").assert_fails(1, "speedscope app.nettrace`");
+    folder.run("it's$x").assert_fails(1, r"speedscope 'it'\''s$x'`");
+}

@@ -17,7 +17,9 @@ pub struct Detected<'a> {
 /// Finds the format of `source` unless one is given, and prepares the stream for its reader.
 pub fn detect<'a>(mut source: Source<'a>, given: Option<&str>) -> Result<Detected<'a>> {
     let doubt = given.and_then(|given| doubt(source.head(HEAD_BYTES).ok()?, given));
-    let (format, source) = find(source, given)?;
+    let path = source.path.clone();
+    let (format, source) = find(source, given)
+        .map_err(|error| lookalikes::with_path_in_hint(error, path.as_deref()))?;
     Ok(Detected { format, source, doubt })
 }
 

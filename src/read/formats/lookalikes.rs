@@ -93,6 +93,20 @@ fn unknown(what: &str, hint: impl Into<Phrase>) -> Error {
     Error::new(ErrorKind::UnknownFormat, message).with_hint(hint)
 }
 
+/// Puts the input's path, if it has one, in the place of `FILE`, so that the command can be pasted.
+pub fn with_path_in_hint(error: Error, path: Option<&Path>) -> Error {
+    let hint = error.hint().filter(|hint| hint.contains("FILE"));
+    let Some((hint, path)) = hint.zip(path.and_then(Path::to_str)) else { return error };
+    let path = [if path.starts_with('-') { "./" } else { "" }, path].concat();
+    let word = match path.chars().all(|c| c.is_alphanumeric() || "+,-./:=_".contains(c)) {
+        true => path,
+        false if cfg!(windows) => format!("\"{path}\""),
+        false => format!("'{}'", path.replace('\'', r"'\''")),
+    };
+    let hint = hint.replace("FILE", &word);
+    error.with_hint(hint)
+}
+
 /// The error for a file whose first bytes rule out every format.
 pub fn by_signature(head: &[u8]) -> Option<Error> {
     if let Some([b'u', b's', b't', b'a', b'r', 0 | b' ', ..]) = head.get(TAR_MAGIC_AT..)
@@ -132,7 +146,10 @@ pub fn by_encoding(head: &[u8]) -> Option<Error> {
 /// Fails for a folder that is one recording, and not a set of them.
 pub fn check_folder(folder: &Path) -> Result<()> {
     match folder.join("form.template").exists() {
-        true => Err(unknown("a bundle of Instruments", XML_KIND).in_file(folder.display())),
+        true => {
+            let error = unknown("a bundle of Instruments", XML_KIND).in_file(folder.display());
+            Err(with_path_in_hint(error, Some(folder)))
+        }
         false => Ok(()),
     }
 }
