@@ -10,6 +10,7 @@ use super::{Input, formats};
 use crate::codec::picture::PICTURE_CLASS;
 use crate::codec::{pprof, speedscope};
 use crate::error::{Error, ErrorKind, Result, Warning};
+use crate::model::Recording;
 use crate::parallel;
 
 const STEPS_PER_FILE: usize = 100;
@@ -71,6 +72,20 @@ impl Folder {
         });
         Ok(Self { files: kept.into_iter().map(|(path, _)| path.clone()).collect(), warning })
     }
+}
+
+/// Warns of folded stacks beside recordings of another format. They may have been made from those,
+/// and have no mark that would tell.
+pub fn doubt_folded(folder: &Path, recordings: &[Recording]) -> Option<Warning> {
+    let inside = || recordings.iter().filter(|it| Path::new(&it.name).parent() == Some(folder));
+    let folded = inside().find(|it| it.format == "folded")?.file_name();
+    let other = inside().find(|it| it.format != "folded")?.file_name();
+    let message = format!("the folded stacks of {folded} count in addition to {other}");
+    let mut warning = Warning::advice(message).with_hint(
+        "if they were made from a recording here, it counts twice; name the files to read",
+    );
+    warning.set_file(&folder.display().to_string());
+    Some(warning)
 }
 
 fn visible_files(folder: &Path) -> Result<Vec<PathBuf>> {

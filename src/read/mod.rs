@@ -112,6 +112,9 @@ impl ReadOptions {
     ) -> Result<Profile> {
         let (mut sum, mut comparisons) = (None::<Profile>, 0);
         let mut warnings = Vec::new();
+        let inputs = Vec::from_iter(inputs);
+        let folders = inputs.iter().filter_map(Input::path).filter(|path| path.is_dir());
+        let folders = Vec::from_iter(folders.map(Path::to_owned));
         let inputs = without_folders(inputs, &mut warnings)?;
         let several = (inputs.len() > 1).then(|| self.clone().for_one_of_several());
         let read = |options: &Self, input| options.read_one(input, is_baseline_of_recording);
@@ -127,6 +130,7 @@ impl ReadOptions {
             Ok(())
         })?;
         let mut sum = sum.ok_or_else(|| Error::new(ErrorKind::NoSamples, "there is no input"))?;
+        warnings.extend(folders.iter().filter_map(|it| folder::doubt_folded(it, &sum.recordings)));
         sum.warnings.extend(warnings);
         if (1..sum.recordings.len()).contains(&comparisons) {
             let message = "only some inputs are comparisons, so the others count as after alone";

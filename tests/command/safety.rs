@@ -82,6 +82,12 @@ fn folded_stacks_beside_their_recording_are_left_out() {
     let folder = Folder::with(&[("runs/1.txt", "app 1 1.000000: 5 cycles:\n\t1 main (/app)\n\n")]);
     folder.run("runs/1.txt -o runs/1.folded").clean_text();
     assert_eq!(folder.run("runs --to folded").assert_warns("1.folded").text(), "app;main 5\n");
+    folder.run("runs/1.txt --to folded -o runs/out.txt").clean_text();
+    for name in ["runs", "./runs/"] {
+        folder
+            .run(&format!("{name} --to folded"))
+            .assert_warns("out.txt count in addition to 1.txt");
+    }
 }
 
 #[test]
