@@ -6,3 +6,4 @@ pub mod packed;
 pub mod picture;
 pub mod pprof;
 pub mod speedscope;
+pub mod step;

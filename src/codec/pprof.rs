@@ -51,6 +51,9 @@ pub struct Profile {
     /// The filters that its samples have been through, each as a flag and a hash of its value.
     #[prost(string, repeated, tag = "104")]
     pub steps: Vec<String>,
+    /// The same for the options that chose or scaled them as they were read. They come first in the file.
+    #[prost(string, repeated, tag = "105")]
+    pub selections: Vec<String>,
 }
 
 /// Version 1 had no field for its number, and did not state a grouping by line.

@@ -31,6 +31,8 @@ pub struct Recording {
     /// Whether it had no stacks, so that they were estimated from a call graph.
     pub is_estimate: bool,
     pub period: Option<Period>,
+    /// The options that have chosen or scaled its samples during reading, as exports store them.
+    pub selections: Vec<String>,
     /// The crates that its binaries have from Cargo's registry.
     pub registry_crates: Vec<String>,
 }
@@ -60,6 +62,7 @@ impl Recording {
             merges_same_names: false,
             is_estimate: false,
             period: None,
+            selections: Vec::new(),
             registry_crates: Vec::new(),
         }
     }
@@ -73,6 +76,14 @@ impl Recording {
     pub fn first_format_of(recordings: &[Self]) -> Option<&str> {
         let format = recordings.first()?.first_format();
         recordings.iter().all(|recording| recording.first_format() == format).then_some(format)
+    }
+
+    /// The selections that all of these have been through.
+    pub fn selections_of(recordings: &[Self]) -> Vec<String> {
+        let all = recordings.iter().take(1).flat_map(|first| &first.selections);
+        all.filter(|step| recordings.iter().all(|it| it.selections.contains(step)))
+            .cloned()
+            .collect()
     }
 
     /// How many runs these are, before and after. Inputs that add up are one.

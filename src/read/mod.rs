@@ -146,9 +146,13 @@ impl ReadOptions {
         let options = local.as_ref().unwrap_or(self);
         let Detected { format, mut source, doubt } =
             formats::detect(input.open(&self.progress)?, self.format)?;
-        let unselective =
-            (is_baseline_of_recording && format.is_final).then(|| options.without_selection());
-        let options = unselective.as_ref().unwrap_or(options);
+        // An export lists its selections in its head, and their hashes are in no other file.
+        let head = source.head(HEAD_BYTES).map_err(Error::reading)?;
+        let (options, selections) = options.without_selections(|step| {
+            is_baseline_of_recording && format.is_final
+                || memchr::memmem::find(head, step.as_bytes()).is_some()
+        });
+        let options = &*options;
         if !options.states.is_empty() {
             format.require(Feature::States)?;
         }
@@ -160,7 +164,9 @@ impl ReadOptions {
         }
         source.jobs = options.job_count();
         let length = Arc::clone(&source.length);
-        let profile = (format.read)(source, options).and_then(|builder| {
+        let profile = (format.read)(source, options).and_then(|mut builder| {
+            builder.selections.retain(|step| !selections.contains(step));
+            builder.selections.extend(selections);
             finish::profile(builder, &name, length.load(Ordering::Relaxed), format, options)
         });
         profile.map_err(|error| match doubt {

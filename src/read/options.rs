@@ -1,5 +1,6 @@
 //! The choices that apply while an input is read.
 
+use std::borrow::Cow;
 use std::num::NonZeroUsize;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -10,6 +11,7 @@ use std::time::Duration;
 use super::build::labels::LabelChoice;
 use super::build::{Builder, Clock};
 use super::{Input, side_files};
+use crate::codec::step::step;
 use crate::error::{Error, Result};
 use crate::model::{Amount, Decimal, Needs};
 
@@ -252,16 +254,32 @@ impl ReadOptions {
         self.keeps_sequence() || self.needs.is_none_or(|needs| needs.all_metrics)
     }
 
-    /// The same options without those that choose or scale samples.
-    pub(super) fn without_selection(&self) -> Self {
-        Self {
-            labels: LabelChoice::default(),
-            states: Vec::new(),
-            object: None,
-            window: None,
-            factor: None,
-            ..self.clone()
-        }
+    /// The same options without the selections, those that choose or scale samples, which an input has
+    /// been through already. It also gives all the selections, as exports store them.
+    pub(super) fn without_selections(
+        &self,
+        mut is_done: impl FnMut(&str) -> bool,
+    ) -> (Cow<'_, Self>, Vec<String>) {
+        let patterns =
+            self.labels.patterns.iter().map(|(key, pattern)| format!("{key}={pattern} "));
+        let (mut options, mut steps) = (Cow::Borrowed(self), Vec::new());
+        let mut note = |flag, value: Option<String>, clear: fn(&mut Self)| {
+            if let Some(step) = value.filter(|it| !it.is_empty()).map(|it| step(flag, it)) {
+                if is_done(&step) {
+                    clear(options.to_mut());
+                }
+                steps.push(step);
+            }
+        };
+        note("label", Some(patterns.collect()), |it| it.labels.patterns.clear());
+        note("root-label", self.labels.root.clone(), |it| it.labels.root = None);
+        note("state", Some(self.states.join(" ")), |it| it.states.clear());
+        note("object", self.object.clone(), |it| it.object = None);
+        note("time", self.window.as_ref().map(|it| format!("{} {}", it.start, it.end)), |it| {
+            it.window = None
+        });
+        note("factor", self.factor.map(|it| it.to_string()), |it| it.factor = None);
+        (options, steps)
     }
 
     /// Whether to keep the order of samples even if they have no time stamps.

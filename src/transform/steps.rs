@@ -2,19 +2,12 @@
 //! are spared those.
 
 use std::collections::BTreeSet;
-use std::hash::Hasher;
 
 use super::Arranged;
 use super::restack::SetAside;
+pub use crate::codec::step::step;
 use crate::error::{Result, Warning};
 use crate::model::{Context, Metric};
-
-/// A filter as files store it: its flag, and a hash of its value, which may be private.
-pub fn step(flag: &str, value: impl AsRef<[u8]>) -> String {
-    let mut hasher = fnv::FnvHasher::default();
-    hasher.write(value.as_ref());
-    format!("{flag}:{:x}", hasher.finish())
-}
 
 /// Runs `change` on the samples that have not been through `step` yet.
 pub fn once(

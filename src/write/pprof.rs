@@ -180,7 +180,10 @@ pub fn write(profile: &Arranged, columns: &[Column], out: &mut dyn Write) -> io:
 
     // Messages that follow each other merge, so samples are written one by one, and the tables last.
     let mut out = io::BufWriter::new(GzEncoder::new(out, Compression::new(3)));
-    // The types go first, so that the file is recognised by its head however long a sample is.
+    // A reader has to know these before it starts, so it looks for them in the head.
+    let selections = Recording::selections_of(&profile.recordings);
+    out.write_all(&schema::Profile { selections, ..Default::default() }.encode_to_vec())?;
+    // The types go next, so that the file is recognised by its head however long a sample is.
     let types = schema::Profile {
         sample_types: std::mem::take(&mut message.sample_types),
         ..Default::default()

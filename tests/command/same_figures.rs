@@ -162,3 +162,36 @@ fn a_report_s_warnings_have_the_command_s_flags() {
     let report = piped("main 1\n", &["--hide=nothing", "--to=html"]);
     assert!(report.text().contains("no frame matches --hide nothing"));
 }
+
+/// Compares an input with each of these outputs, which are made with the same flags.
+#[track_caller]
+fn assert_no_change(input: &str, flags: &[&str], formats: &[&str]) {
+    for format in formats {
+        let stored = file(piped(input, &[flags, &["--to", format]].concat()).stdout);
+        let document = json(input, &[flags, &["--baseline", stored.to_str().unwrap()]].concat());
+        for node in document["tree"].as_array().unwrap() {
+            assert_eq!(node["total"], node["totalBefore"], "{flags:?} {format} {node}");
+        }
+    }
+}
+
+#[test]
+fn an_export_is_not_scaled_or_selected_again() {
+    let sample = |second| format!("app 1 {second}.000000: 5 cycles:\n\t1 f{second} (/app)\n\n");
+    let script = String::from_iter((1..5).map(sample));
+    let labeled = "goroutine profile: total 3\n2 @ 0x11\n# labels: {\"user\":\"a\"}\n\
+        #\t0x10\tmain.f+0x1\t/a.go:3\n\n1 @ 0x21\n#\t0x20\tmain.g+0x1\t/a.go:5\n\n";
+    let dump = "goroutine 1 [sleep]:\nmain.f()\n\t/a.go:3 +0x1\n\n";
+    for (input, flag) in [
+        (&*script, "--factor=3"),
+        (&script, "--time=0.5s..2.5s"),
+        (labeled, "--label=user=a"),
+        (labeled, "--root=label:user"),
+        (dump, "--state=all"),
+    ] {
+        assert_no_change(input, &[flag], &["svg", "pprof"]);
+    }
+    let plain = file(piped(&script, &["--to=pprof"]).stdout);
+    let document = json(&script, &["--factor=3", "--baseline", plain.to_str().unwrap()]);
+    assert_eq!([&document["total"], &document["totalBefore"]], [60, 60]);
+}

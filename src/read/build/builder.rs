@@ -39,6 +39,7 @@ pub struct Builder {
     pub merges_same_names: bool,
     pub is_estimate: bool,
     pub period: Option<Period>,
+    pub selections: Vec<String>,
     pub stored_from: Option<String>,
     pub registry_crates: Vec<String>,
     pub clock: Clock,
@@ -74,6 +75,7 @@ impl Builder {
             clock: _,
             needs_only_first_metric: _,
             origin: _,
+            selections: _,
         } = other;
         self.tables.join_shard(tables);
         self.warnings.extend(warnings);

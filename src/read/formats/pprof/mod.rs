@@ -32,7 +32,7 @@ pub fn sniff(head: &[u8]) -> bool {
     let fits = |field: &Field| match (field.number, field.body) {
         (1 | 11, Some(body)) => is_numbers(body),
         (2..=5, Some(body)) => protobuf::fields(body).all(|field| field.is_ok()),
-        (6 | 13 | 104, Some(_)) | (7..=10 | 12..=15 | 100..=103, None) => true,
+        (6 | 13 | 104 | 105, Some(_)) | (7..=10 | 12..=15 | 100..=103, None) => true,
         _ => false,
     };
     // No text has these bytes: they start a record's first field, or end the empty first string.
@@ -99,6 +99,7 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
         ));
     }
     builder.tables.mark_steps(&file.steps);
+    builder.selections.clone_from(&file.selections);
     builder.is_estimate =
         file.comments.iter().any(|&it| strings.get(it).is_ok_and(|it| it == schema::ESTIMATE));
     if let Some(stated) = file.period_type.filter(|stated| stated.name != 0) {
