@@ -159,7 +159,13 @@ impl Filters {
             })?;
         }
         let is_comparison = profile.is_comparison();
-        if !self.keeps_generated_names && (is_comparison || profile.recordings.len() > 1) {
+        // A stored baseline was renamed from the names of its profile alone. The profile has to go
+        // the same way, so the two sides are only made alike after that.
+        let is_several = match steps::has_stored_renaming(profile) {
+            true => profile.recordings.iter().filter(|it| !it.is_baseline).count() > 1,
+            false => is_comparison || profile.recordings.len() > 1,
+        };
+        if !self.keeps_generated_names && is_several {
             align::unify_generated_names(profile.edit(), !needs.recorded_spellings);
         }
         if !self.keeps_generated_names && is_comparison {
@@ -254,7 +260,15 @@ impl Filters {
             rename_once(profile, step("shorten-packages", ""), rename::shorten_packages)?;
         }
         if self.mask_digits {
-            rename_once(profile, step("mask-digits", ""), rename::mask_digits)?;
+            rename_once(profile, step("mask-digits", ""), |profile| {
+                rename::mask_digits(profile, self.keeps_generated_names)
+            })?;
+        }
+        if !self.keeps_generated_names
+            && profile.is_comparison()
+            && steps::has_stored_renaming(profile)
+        {
+            align::unify_generated_names(profile.edit(), !needs.recorded_spellings);
         }
         if self.threads_by_name {
             align::forget_ids(profile.edit());

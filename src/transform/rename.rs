@@ -32,9 +32,13 @@ pub fn shorten_packages(profile: &mut Arranged) -> NewNames {
     })
 }
 
-/// Turns every digit into `X`, so that numbered names merge.
-pub fn mask_digits(profile: &mut Arranged) -> NewNames {
-    rename(profile, |name, _| Some(name.replace(|c: char| c.is_ascii_digit(), "X")))
+/// Turns every digit into `X`, so that numbered names merge. Generated serials go first: they hold
+/// letters too, and no later comparison could recognise them once they are masked.
+pub fn mask_digits(profile: &mut Arranged, keeps_serials: bool) -> NewNames {
+    rename(profile, |name, kind| {
+        let name = if keeps_serials { name.into() } else { generated::without_serials(name, kind) };
+        Some(name.replace(|c: char| c.is_ascii_digit(), "X"))
+    })
 }
 
 /// Turns every hexadecimal number into `0x...`.

@@ -67,6 +67,12 @@ pub fn settle(profile: &mut Arranged, warnings: &mut Vec<Warning>) {
     profile.steps.extend(shared);
 }
 
+/// Whether some samples were stored with names that a filter had rewritten.
+pub fn has_stored_renaming(profile: &Arranged) -> bool {
+    let mut steps = profile.contexts.iter().flat_map(|context| stored_steps(profile, context));
+    steps.any(|step| step.starts_with("rename:") || step.starts_with("mask-digits:"))
+}
+
 fn stored_steps<'a>(
     profile: &'a Arranged,
     context: &Context,

@@ -195,3 +195,19 @@ fn an_export_is_not_scaled_or_selected_again() {
     let document = json(&script, &["--factor=3", "--baseline", plain.to_str().unwrap()]);
     assert_eq!([&document["total"], &document["totalBefore"]], [60, 60]);
 }
+
+#[test]
+fn generated_names_match_those_of_a_renamed_picture() {
+    let stacks = |address| format!("main;shop.Cart$$Lambda$7/0x{address}.apply;load0x1f 5\n");
+    for flag in ["--mask-digits", "--rename=a=aa", "--rename=7=8"] {
+        assert_no_change(&stacks("7fa0"), &[flag], &["svg", "pprof"]);
+    }
+    for flag in ["--mask-digits", "--rename=Cart=Bag"] {
+        let earlier = file(piped(stacks("7fa0"), &[flag]).stdout);
+        let document = json(stacks("7eb4"), &[flag, "--baseline", earlier.to_str().unwrap()]);
+        assert!(
+            document["tree"].as_array().unwrap().iter().all(|it| it["totalBefore"] == 5),
+            "{flag}"
+        );
+    }
+}
