@@ -8,8 +8,8 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use crate::codec::speedscope::EXPORT_START;
-use crate::model::{FunctionId, Row, StackId, Unit, Weight};
+use crate::codec::speedscope::{Description, EXPORT_START};
+use crate::model::{FunctionId, Grouping, Recording, Row, StackId, Unit, Weight};
 use crate::transform::Arranged;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -134,8 +134,10 @@ pub fn write(profile: &Arranged, out: &mut dyn Write) -> io::Result<()> {
 
     write!(
         out,
-        r#"{EXPORT_START}"$schema":"https://www.speedscope.app/file-format-schema.json","name":"#
+        r#"{EXPORT_START}"$schema":"https://www.speedscope.app/file-format-schema.json","flamesmith":"#
     )?;
+    serde_json::to_writer(&mut *out, &describe(profile))?;
+    write!(out, r#","name":"#)?;
     serde_json::to_writer(&mut *out, &title)?;
     write!(
         out,
@@ -160,6 +162,19 @@ pub fn write(profile: &Arranged, out: &mut dyn Write) -> io::Result<()> {
         write!(out, "}}")
     })?;
     writeln!(out, "}}")
+}
+
+fn describe(profile: &Arranged) -> Description {
+    let metric = profile.metric();
+    Description {
+        selections: Recording::selections_of(&profile.recordings),
+        steps: profile.steps.iter().cloned().collect(),
+        metric: metric.name.clone(),
+        things: if let Unit::Count(things) = &metric.unit { things.clone() } else { String::new() },
+        caveat: metric.accuracy.caveat().unwrap_or_default().into(),
+        stacks_estimated: profile.is_estimate(),
+        grouping: profile.grouping.filter(|it| it.is_coarse()).map_or("", Grouping::name).into(),
+    }
 }
 
 /// Weights are exact decimals, which serde has no number for.

@@ -189,7 +189,7 @@ fn an_export_is_not_scaled_or_selected_again() {
         (labeled, "--root=label:user"),
         (dump, "--state=all"),
     ] {
-        assert_no_change(input, &[flag], &["svg", "pprof"]);
+        assert_no_change(input, &[flag], &["svg", "pprof", "speedscope"]);
     }
     let plain = file(piped(&script, &["--to=pprof"]).stdout);
     let document = json(&script, &["--factor=3", "--baseline", plain.to_str().unwrap()]);

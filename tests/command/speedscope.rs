@@ -136,3 +136,25 @@ fn an_export_is_chosen_by_its_name_and_reads_back_the_same() {
     assert_eq!(run(&[&path(""), "--to=folded"]).assert_warns("run.speedscope.json").text(), stacks);
     piped("a 1 2\n", &["--to=speedscope"]).assert_fails(2, "cannot hold a comparison");
 }
+
+#[test]
+fn an_export_keeps_what_its_weights_mean() {
+    let export = |event: &str| {
+        let sample = |thread| format!("{thread} 1.000000: 5 {event}:\n\t1 main (/app)\n\n");
+        piped(sample("cpu 1") + &sample("wall 2"), &["--to=speedscope"]).stdout
+    };
+    let cycles = crate::run::json(export("cycles"), &[]);
+    assert_eq!(
+        json!([cycles["metric"], cycles["unit"], cycles["total"]]),
+        json!(["cycles", "cycles", 10])
+    );
+
+    let cpu = String::from_utf8(export("cpu-clock")).unwrap();
+    let wall = cpu.replace(r#""metric":"cpu-clock""#, r#""metric":"wall""#);
+    run(&[&crate::run::file(&cpu), &crate::run::file(wall)]).assert_fails(1, "cannot be added");
+
+    let marks =
+        r#""caveat":"a lower bound, without short or throttled events","stacksEstimated":true"#;
+    let marked = cpu.replace(r#""caveat":"","stacksEstimated":false"#, marks);
+    assert!(piped(marked, &["--to=speedscope"]).text().contains(marks));
+}

@@ -7,9 +7,10 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 use serde::de::{DeserializeSeed, Deserializer};
 
+use crate::codec::speedscope::Description;
 use crate::error::{Error, ErrorKind, Result};
+use crate::model::{Accuracy, FrameKind, Function, Grouping, MetricId, Origin, Texts};
 use crate::model::{Context, ContextId, Decimal, Frame, StackId, Timing, Unit, check_depth};
-use crate::model::{FrameKind, Function, MetricId, Origin, Texts};
 use crate::names;
 use crate::read::ReadOptions;
 use crate::read::build::calls::Calls;
@@ -34,6 +35,7 @@ struct File {
     /// The one that speedscope shows first.
     active_profile_index: Option<usize>,
     exporter: Option<Text>,
+    flamesmith: Option<Description>,
 }
 
 #[derive(Deserialize)]
@@ -166,7 +168,23 @@ pub fn read(source: Source, options: &ReadOptions) -> Result<Builder> {
         }
         if builder.tables.metrics.is_empty() { builder = part } else { builder.absorb(part) }
     }
+    if let Some(description) = file.flamesmith {
+        restore(&mut builder, description);
+    }
     Ok(builder)
+}
+
+/// Takes from one of our own exports what it says of itself.
+fn restore(builder: &mut Builder, stated: Description) {
+    if let Some(metric) = builder.tables.metrics.first_mut() {
+        (metric.name, metric.accuracy) = (stated.metric, Accuracy::stated_by(&stated.caveat));
+        if !stated.things.is_empty() {
+            metric.unit = Unit::Count(stated.things);
+        }
+    }
+    builder.tables.mark_steps(&stated.steps);
+    builder.applied_grouping = Grouping::from_name(&stated.grouping).filter(|it| it.is_coarse());
+    (builder.is_estimate, builder.selections) = (stated.stacks_estimated, stated.selections);
 }
 
 /// The format has no field for what a profile measures, so writers put that in its name. These are
@@ -185,8 +203,10 @@ const QUANTITIES: [(&[&str], &str, &str); 8] = [
 /// The profiles of each metric, the default first.
 fn by_metric(file: &File) -> Vec<(&'static str, Vec<&Thread>)> {
     let mut named = BTreeMap::<_, BTreeSet<_>>::new();
+    // An export of ours has one metric, whatever its threads are called.
     for thread in &file.profiles {
-        named.entry(thread.unit.metric().0).or_default().extend(thread.quantity());
+        let quantity = thread.quantity().filter(|_| file.flamesmith.is_none());
+        named.entry(thread.unit.metric().0).or_default().extend(quantity);
     }
     // One such word alone is no sign of two quantities: a thread may be called `cpu-worker`.
     let metric_of = |thread: &Thread| {
