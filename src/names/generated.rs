@@ -108,6 +108,7 @@ mod tests {
             ("process 41:\"python\"", Thread, "process:\"python\""),
             ("thread (0x7F0A): main", Thread, "thread: main"),
             ("Rule+0x00007fc8c0007400.1790421142.run", Java, "Rule.run"),
+            ("Cart$$Lambda$8+0x....1344.run", Java, "Cart$$Lambda.run"),
             ("shop.Rule/0x0008", AllocationType, "shop.Rule"),
             ("inflate+0x10.cold", Native, "inflate+0x10.cold"),
             ("shop.Cart.sum$accessor$AbC3dE9f:12", Java, "shop.Cart.sum$accessor:12"),

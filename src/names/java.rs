@@ -120,7 +120,12 @@ fn has_descriptor_prefix(name: &str, class_end: usize) -> bool {
 /// generated class, as in `Cart$$Lambda$7/0x0008.1234`, stay with the class.
 pub fn split_class(name: &str, start: usize) -> (Range<usize>, Range<usize>) {
     let mut separators = memrchr2_iter(b'.', b'/', &name.as_bytes()[start..]).map(|at| start + at);
-    match separators.find(|at| !name[at + 1..].starts_with(|c: char| c.is_ascii_digit())) {
+    let is_in_number = |at: usize| {
+        // A stripped address is spelt `0x...`.
+        name[at + 1..].starts_with(|c: char| c.is_ascii_digit())
+            || ["0x", "0x.", "0x.."].iter().any(|start| name[..at].ends_with(start))
+    };
+    match separators.find(|&at| !is_in_number(at)) {
         Some(at) => (start..at, at + 1..name.len()),
         None => (start..start, start..name.len()),
     }

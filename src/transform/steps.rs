@@ -70,7 +70,8 @@ pub fn settle(profile: &mut Arranged, warnings: &mut Vec<Warning>) {
 /// Whether some samples were stored with names that a filter had rewritten.
 pub fn has_stored_renaming(profile: &Arranged) -> bool {
     let mut steps = profile.contexts.iter().flat_map(|context| stored_steps(profile, context));
-    steps.any(|step| step.starts_with("rename:") || step.starts_with("mask-digits:"))
+    steps
+        .any(|step| ["rename:", "mask-digits:", "strip-hex:"].iter().any(|it| step.starts_with(it)))
 }
 
 fn stored_steps<'a>(

@@ -199,7 +199,7 @@ fn an_export_is_not_scaled_or_selected_again() {
 #[test]
 fn generated_names_match_those_of_a_renamed_picture() {
     let stacks = |address| format!("main;shop.Cart$$Lambda$7/0x{address}.apply;load0x1f 5\n");
-    for flag in ["--mask-digits", "--rename=a=aa", "--rename=7=8"] {
+    for flag in ["--mask-digits", "--rename=a=aa", "--rename=7=8", "--strip-hex"] {
         assert_no_change(&stacks("7fa0"), &[flag], &["svg", "pprof"]);
     }
     for flag in ["--mask-digits", "--rename=Cart=Bag"] {
