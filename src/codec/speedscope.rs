@@ -19,4 +19,6 @@ pub struct Description {
     pub stacks_estimated: bool,
     /// `package`, `module` or `file`, if those stand in the place of functions.
     pub grouping: String,
+    /// Whether its stacks start with roots that the user chose.
+    pub has_chosen_roots: bool,
 }

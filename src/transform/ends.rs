@@ -35,7 +35,9 @@ impl Root {
             Self::Usual => texts.get(context.usual_root)?.to_owned(),
             Self::None => return None,
             // A baseline is compared under the flags that drew it.
-            _ if context.applied.root && context.is_baseline => thread?.to_owned(),
+            _ if context.applied.root && context.is_baseline => {
+                texts.get(context.usual_root)?.to_owned()
+            }
             Self::Process => process?.to_owned(),
             Self::Pid => match process {
                 Some(process) => format!("{process}-{}", id(context.pid)),

@@ -8,6 +8,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
+use crate::codec::pprof::notation_code;
 use crate::codec::speedscope::{Description, EXPORT_START};
 use crate::model::{FunctionId, Grouping, Recording, Row, StackId, Unit, Weight};
 use crate::transform::Arranged;
@@ -36,6 +37,9 @@ struct Stated<'a> {
     package: Option<Cow<'a, str>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     origin: Option<&'static str>,
+    /// As in a pprof export.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    notation: Option<u32>,
 }
 
 /// The frames that the samples use, each once.
@@ -62,7 +66,8 @@ impl<'a> Frames<'a> {
             let (package, origin) =
                 profile.provenance(id).map(|it| (it.package, it.origin.label())).unzip();
             let kind = profile.functions[id].kind.label();
-            Described { frame: frame(id), flamesmith: Stated { kind, package, origin } }
+            let notation = Some(notation_code(profile.functions[id].notation)).filter(|&it| it > 0);
+            Described { frame: frame(id), flamesmith: Stated { kind, package, origin, notation } }
         };
         let mut sorted = Vec::from_iter(
             profile.functions.ids().filter(|id| is_called[id.index()]).map(describe),
@@ -172,6 +177,7 @@ fn describe(profile: &Arranged) -> Description {
         metric: metric.name.clone(),
         things: if let Unit::Count(things) = &metric.unit { things.clone() } else { String::new() },
         caveat: metric.accuracy.caveat().unwrap_or_default().into(),
+        has_chosen_roots: !profile.has_usual_roots,
         stacks_estimated: profile.is_estimate(),
         grouping: profile.grouping.filter(|it| it.is_coarse()).map_or("", Grouping::name).into(),
     }

@@ -211,3 +211,11 @@ fn generated_names_match_those_of_a_renamed_picture() {
         );
     }
 }
+
+#[test]
+fn a_speedscope_export_keeps_its_roots() {
+    let script = "my app 1/2 1.000000: 5 cycles:\n\t1 main (/app)\n\n";
+    for flag in ["-q", "--root=thread", "--root=tid", "--by=package"] {
+        assert_no_change(script, &[flag], &["speedscope"]);
+    }
+}

@@ -7,9 +7,10 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 use serde::de::{DeserializeSeed, Deserializer};
 
+use crate::codec::pprof;
 use crate::codec::speedscope::Description;
 use crate::error::{Error, ErrorKind, Result};
-use crate::model::{Accuracy, FrameKind, Function, Grouping, MetricId, Origin, Texts};
+use crate::model::{Accuracy, Applied, FrameKind, Function, Grouping, MetricId, Origin, Texts};
 use crate::model::{Context, ContextId, Decimal, Frame, StackId, Timing, Unit, check_depth};
 use crate::names;
 use crate::read::ReadOptions;
@@ -60,6 +61,7 @@ struct Stated {
     kind: Text,
     package: Option<Text>,
     origin: Option<Text>,
+    notation: Option<u32>,
 }
 
 impl Stated {
@@ -68,6 +70,7 @@ impl Stated {
             kind: FrameKind::from_label(&self.kind.0).unwrap_or(function.kind),
             package: self.package.as_ref().map(|package| texts.intern(&package.0)),
             origin: Origin::from_label(Text::or_empty(&self.origin)),
+            notation: self.notation.map_or(function.notation, pprof::notation),
             ..function
         }
     }
@@ -182,6 +185,8 @@ fn restore(builder: &mut Builder, stated: Description) {
             metric.unit = Unit::Count(stated.things);
         }
     }
+    let applied = Applied { root: stated.has_chosen_roots, ..Applied::default() };
+    builder.tables.contexts.mark(|context| Context { applied, ..context });
     builder.tables.mark_steps(&stated.steps);
     builder.applied_grouping = Grouping::from_name(&stated.grouping).filter(|it| it.is_coarse());
     (builder.is_estimate, builder.selections) = (stated.stacks_estimated, stated.selections);
