@@ -1,6 +1,6 @@
 //! The package view: each sample keeps only its innermost frame, split into the parts of its name.
 
-use ahash::AHashMap;
+use ahash::{AHashMap, AHashSet};
 
 use super::Arranged;
 use super::attribution::Attribution;
@@ -60,7 +60,29 @@ pub fn apply(profile: &mut Arranged, is_done: &[bool]) -> Result<()> {
     profile.idle = (idle > 0).then(|| profile.metric().amount(idle));
     let attribution = profile.attribution.clone();
     sparing(profile.edit(), is_done, |tables| split_names(tables, &attribution));
+    if is_done.contains(&true) {
+        qualify_stored_scripts(profile.edit());
+    }
     Ok(())
+}
+
+/// A function whose name held its file is qualified by the level before it. Qualifiers are not stored,
+/// so the same function of a stored profile needs that again.
+fn qualify_stored_scripts(tables: &mut Tables) {
+    // Only names can tell, as the stored paths may be concealed.
+    let own_name = |id| tables.texts.find(Located::of(tables.name_of(id))?.function);
+    let located = AHashSet::from_iter(tables.functions.ids().filter_map(own_name));
+    rewrite(tables, |tables, caller, mut frame| {
+        let function = tables.functions[frame.function];
+        if function.file.is_some()
+            && located.contains(&function.name)
+            && let Some((_, outer)) = tables.stacks.split(caller)
+        {
+            let qualifier = Some(tables.functions[outer.function].name);
+            frame.function = tables.functions.intern(Function { qualifier, ..function });
+        }
+        Some((caller, frame))
+    });
 }
 
 fn is_idle_loop(tables: &Tables, id: FunctionId) -> bool {

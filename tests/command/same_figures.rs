@@ -219,3 +219,9 @@ fn a_speedscope_export_keeps_its_roots() {
         assert_no_change(script, &[flag], &["speedscope"]);
     }
 }
+
+#[test]
+fn scripts_named_with_their_files_match_a_picture_by_package() {
+    let stacks = "f (/app/a/x.js:1) 1\nf (/app/b/y.js:1) 2\ng (/app/b/y.js:5) 4\n";
+    assert_no_change(stacks, &["--by=package"], &["svg", "pprof", "speedscope"]);
+}
