@@ -28,7 +28,9 @@ impl Attribution {
     ) -> Self {
         let functions = || tables.functions.ids().map(|id| &tables.functions[id]);
         let mut seen = AHashSet::new();
+        // A stored script has its package, and a concealed path that shares no root with the others.
         let with_files = functions()
+            .filter(|it| it.kind != FrameKind::Script || it.package.is_none())
             .filter(|it| it.file.is_some() && seen.insert((it.kind, it.module, it.file)));
         let mut project = Project::of(with_files.map(|function| clues(&tables.texts, function)));
         project.has_jdk =

@@ -225,3 +225,9 @@ fn scripts_named_with_their_files_match_a_picture_by_package() {
     let stacks = "f (/app/a/x.js:1) 1\nf (/app/b/y.js:1) 2\ng (/app/b/y.js:5) 4\n";
     assert_no_change(stacks, &["--by=package"], &["svg", "pprof", "speedscope"]);
 }
+
+#[test]
+fn concealed_paths_of_a_baseline_leave_the_packages_of_scripts_alone() {
+    let stacks = "f (/home/dev/app/a/x.js:1) 1\ng (/home/dev/app/b/y.js:1) 2\n";
+    assert_no_change(stacks, &["--by=package"], &["svg", "pprof", "speedscope"]);
+}
