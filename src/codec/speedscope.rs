@@ -1,8 +1,23 @@
 //! What tells our own exports in speedscope's format from recordings, and what they add to it.
 
+use std::borrow::Cow;
+
 use serde::{Deserialize, Serialize};
 
 pub const EXPORT_START: &str = r#"{"exporter":"flamesmith","#;
+
+/// A frame's field `flamesmith`, with what its name and its file may not tell.
+#[derive(PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Stated<'a> {
+    pub kind: Cow<'a, str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub package: Option<Cow<'a, str>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub origin: Option<Cow<'a, str>>,
+    /// As in a pprof export.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub notation: Option<u32>,
+}
 
 /// The top-level field `flamesmith`, with what the format has no place for. speedscope ignores it.
 #[derive(Default, Serialize, Deserialize)]

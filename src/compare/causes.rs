@@ -108,7 +108,6 @@ impl Search<'_, '_> {
     fn best(&self, functions: impl Iterator<Item = u32>) -> Option<u32> {
         let score = |function: u32| {
             let parts = &self.unexplained.left.totals[&function];
-
             self.change(parts).powi(2)
                 * self.steepness(parts)
                 * if self.is_own(function) { 1.0 } else { FOREIGN_DISCOUNT }

@@ -44,6 +44,11 @@ pub(super) fn is_script_extension(extension: &str) -> bool {
     )
 }
 
+/// Whether this is a path such as `libz.so` or `/lib/libz.so.1`.
+pub(super) fn is_shared_object(path: &str) -> bool {
+    path.split('.').skip(1).any(|part| part == "so")
+}
+
 pub fn is_kernel(path: &str) -> bool {
     let name = file_name(path);
     if let Some(inner) = name.strip_prefix('[').and_then(|name| name.strip_suffix(']')) {

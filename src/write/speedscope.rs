@@ -2,14 +2,13 @@
 //!
 //! Frames and threads are put in the order of their names, so the bytes don't depend on any handle.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use serde::Serialize;
 
 use crate::codec::pprof::notation_code;
-use crate::codec::speedscope::{Description, EXPORT_START};
+use crate::codec::speedscope::{Description, EXPORT_START, Stated};
 use crate::model::{FunctionId, Grouping, Recording, Row, StackId, Unit, Weight};
 use crate::transform::Arranged;
 
@@ -27,19 +26,6 @@ struct Described<'a> {
     #[serde(flatten)]
     frame: Frame<'a>,
     flamesmith: Stated<'a>,
-}
-
-/// What a name and a file may not tell when the export is read back. speedscope ignores it.
-#[derive(PartialEq, Eq, PartialOrd, Ord, Serialize)]
-struct Stated<'a> {
-    kind: &'static str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    package: Option<Cow<'a, str>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    origin: Option<&'static str>,
-    /// As in a pprof export.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    notation: Option<u32>,
 }
 
 /// The frames that the samples use, each once.
@@ -64,8 +50,8 @@ impl<'a> Frames<'a> {
         }
         let describe = |id| {
             let (package, origin) =
-                profile.provenance(id).map(|it| (it.package, it.origin.label())).unzip();
-            let kind = profile.functions[id].kind.label();
+                profile.provenance(id).map(|it| (it.package, it.origin.label().into())).unzip();
+            let kind = profile.functions[id].kind.label().into();
             let notation = Some(notation_code(profile.functions[id].notation)).filter(|&it| it > 0);
             Described { frame: frame(id), flamesmith: Stated { kind, package, origin, notation } }
         };

@@ -45,12 +45,11 @@ browserTest("the legend and a report's overview rank own code alike", async (pic
   assert.deepEqual((await legendOf(picture)).slice(0, 3), expected);
   await page.goto(save(svg(SHOP, "--to=html"), "html"));
   const bars = page.locator(".shares section").first().locator(".bar");
-  assert.deepEqual(
-    (await bars.allTextContents()).map((text) =>
-      text.replace(" 60.00% in java.util.List.sort", ""),
-    ),
-    expected.map((text) => text.replace(" ", "").replace("%", ".00%")),
-  );
+  assert.deepEqual(await bars.allTextContents(), [
+    "Cart.total 60.00% in java.util.List.sort60.00%",
+    "Tax.rate30.00%",
+    "Log.write10.00%",
+  ]);
 });
 
 const NOTES = ["--callout=sort=Sorts {share}", "--callout=total=Adds {share}", "--mark=Cart=Cart"];

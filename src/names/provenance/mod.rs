@@ -75,8 +75,10 @@ impl Project {
         for Clues { kind, module, file, .. } in functions.filter(|clues| !clues.file.is_empty()) {
             if kind == FrameKind::Script {
                 project.has_script_files = true;
-                project.has_own_scripts |= script::is_own_file(file);
-                script::widen_root(&mut project.script_root, file);
+                if script::is_own_file(file) {
+                    project.has_own_scripts = true;
+                    script::widen_root(&mut project.script_root, file);
+                }
             } else if paths::origin_of_module(module) == Origin::Own {
                 own_modules.insert(module);
                 project.registry_crates.extend(paths::registry_crate(file).map(Cow::into_owned));

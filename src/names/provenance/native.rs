@@ -66,12 +66,12 @@ pub fn provenance<'a>(clues: Clues<'a>, project: &Project) -> Provenance<'a> {
             origin_in_go(package, file),
         );
     }
-    let is_generated = kind == FrameKind::Jit
+    let is_runtime = kind == FrameKind::Jit
         || !module.is_empty() && module::is_jit(module)
         || file == GO_GENERATED
         // Beside Java, it is the JVM or its libraries. Any of the user's counts for its Java caller.
         || project.has_jdk && module.is_empty() && file.is_empty();
-    if is_generated || is_state_of_v8(name, kind) {
+    if is_runtime || is_state_of_v8(name, kind) {
         return Provenance::native("runtime", Origin::Platform);
     }
     let of_file = by_file(file);
@@ -108,7 +108,7 @@ pub fn provenance<'a>(clues: Clues<'a>, project: &Project) -> Provenance<'a> {
 
 /// DTrace's ``libc.so.1`memcpy``, and `[libz.so.1]` or a path for code with no symbol.
 fn with_module_from_name(clues: Clues) -> Clues {
-    let is_library = |path: &&str| path.split('.').skip(1).any(|part| part == "so");
+    let is_library = |path: &&str| module::is_shared_object(path);
     // In .NET's `List`1`, a number of type parameters follows.
     let is_function = |(_, name): &(&str, &str)| {
         !name.starts_with(|c: char| c.is_ascii_digit()) || name.starts_with("0x")

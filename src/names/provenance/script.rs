@@ -61,11 +61,9 @@ pub fn provenance<'a>(Clues { file, .. }: Clues<'a>, project: &Project) -> Prove
     Provenance::managed(package, Origin::Own)
 }
 
-/// Shortens the folder that the user's scripts have in common until it holds this file too.
+/// Shortens the folder that the user's scripts have in common until it holds this one too.
 pub fn widen_root(root: &mut Option<String>, file: &str) {
-    let Some(slash) =
-        file.rfind(['/', '\\']).filter(|_| is_whole(file) && installed(file).is_none())
-    else {
+    let Some(slash) = file.rfind(['/', '\\']).filter(|_| is_whole(file)) else {
         return;
     };
     let root = root.get_or_insert_with(|| file[..=slash].to_owned());

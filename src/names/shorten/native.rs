@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use super::{Marks, Until};
-use crate::names::{brackets, demangle, is_go_closure, is_number};
+use crate::names::{brackets, demangle, is_go_closure, is_number, module};
 
 impl Marks<'_> {
     pub(super) fn native(&mut self) {
         let name = self.name;
-        let is_library = name.split('.').skip(1).any(|part| part == "so") && !name.contains('`');
+        let is_library = module::is_shared_object(name) && !name.contains('`');
         if name.starts_with('[') || is_library {
             return;
         }

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde::de::{DeserializeSeed, Deserializer};
 
 use crate::codec::pprof;
-use crate::codec::speedscope::Description;
+use crate::codec::speedscope::{Description, Stated};
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::{Accuracy, Applied, FrameKind, Function, Grouping, MetricId, Origin, Texts};
 use crate::model::{Context, ContextId, Decimal, Frame, StackId, Timing, Unit, check_depth};
@@ -52,27 +52,17 @@ struct Named {
     line: Scalar,
     #[serde(default)]
     col: Scalar,
-    flamesmith: Option<Stated>,
+    flamesmith: Option<Stated<'static>>,
 }
 
-/// What our own exports say of a frame beside that.
-#[derive(Deserialize)]
-struct Stated {
-    kind: Text,
-    package: Option<Text>,
-    origin: Option<Text>,
-    notation: Option<u32>,
-}
-
-impl Stated {
-    fn apply(&self, function: Function, texts: &mut Texts) -> Function {
-        Function {
-            kind: FrameKind::from_label(&self.kind.0).unwrap_or(function.kind),
-            package: self.package.as_ref().map(|package| texts.intern(&package.0)),
-            origin: Origin::from_label(Text::or_empty(&self.origin)),
-            notation: self.notation.map_or(function.notation, pprof::notation),
-            ..function
-        }
+/// `function` as one of our own exports states it.
+fn as_stated(function: Function, stated: &Stated, texts: &mut Texts) -> Function {
+    Function {
+        kind: FrameKind::from_label(&stated.kind).unwrap_or(function.kind),
+        package: stated.package.as_ref().map(|package| texts.intern(package)),
+        origin: stated.origin.as_deref().and_then(Origin::from_label),
+        notation: stated.notation.map_or(function.notation, pprof::notation),
+        ..function
     }
 }
 
@@ -246,7 +236,8 @@ fn play(mut builder: Builder, file: &File, name: &str, threads: &[&Thread]) -> R
         (!is_dotnet || !dotnet::is_pseudo_frame(name)).then(|| {
             let tables = &mut builder.tables;
             let plain = site.function(tables, name, names::kind_from_source(file, name));
-            let stated = frame.flamesmith.as_ref().map(|it| it.apply(plain, &mut tables.texts));
+            let stated =
+                frame.flamesmith.as_ref().map(|it| as_stated(plain, it, &mut tables.texts));
             tables.functions.intern(stated.unwrap_or(plain)).at_line(line)
         })
     }));

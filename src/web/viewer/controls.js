@@ -329,8 +329,7 @@ export class Controls {
       else if (state.showsBefore) notes.push("widths are from before");
     }
     this.verdict.textContent = view.verdict();
-    const isFiltered = view.selection.descriptions.length > 0;
-    this.notes.textContent = (isFiltered ? ["without filters", ...notes] : notes).join(" · ");
+    this.notes.textContent = (view.isFiltered ? ["without filters", ...notes] : notes).join(" · ");
     for (const [index, { node, text }] of view.callouts.entries()) {
       this.callouts[index].textContent = text;
       this.callouts[index].disabled = node < 0;

@@ -129,6 +129,7 @@ export class View {
     /** @type {Selection} */
     this.selection =
       sameStacks?.selection ?? new Selection(profile, profile.spans ? [] : state.filters);
+    this.isFiltered = this.selection.descriptions.length > 0;
     /** Whether the stacks can be folded as they are merged now. */
     this.canFold = profile.data.folding !== null && !state.bottomUp;
     /** @param {boolean} folds */
@@ -200,7 +201,7 @@ export class View {
 
   /** The causes of a comparison are those of all stacks, and may be none of what filters leave. */
   verdict() {
-    return this.selection.descriptions.length === 0 ? this.profile.data.verdict : "";
+    return this.isFiltered ? "" : this.profile.data.verdict;
   }
 
   /** Says what the state names that this picture does not have, as an old link may. */
@@ -228,7 +229,7 @@ export class View {
   shares() {
     const isHidden = () => (this.hidesPlatform ? this.profile.calledPlatform() : undefined);
     this.knownShares ??= new Shares(this.profile, this.selection.weights.after, isHidden());
-    if (this.selection.descriptions.length > 0) this.knownShares.base = "shown";
+    if (this.isFiltered) this.knownShares.base = "shown";
     return this.knownShares;
   }
 
@@ -236,7 +237,7 @@ export class View {
   findLegend() {
     const { profile, state } = this;
     const { colorings, legend } = profile.data;
-    const isWhole = !this.hidesPlatform && this.selection.descriptions.length === 0;
+    const isWhole = !this.hidesPlatform && !this.isFiltered;
     const isAsDrawn = isWhole && !profile.isReweighed;
     if (isAsDrawn && !state.colorBy) return legend;
     const others = !colorings
